@@ -1,0 +1,51 @@
+#include <ruins/solver.hpp>
+
+#include "fuzz/cli/commands.hpp"
+#include "fuzz/system/files.hpp"
+#include "fuzz/system/terminal.hpp"
+#include "solver/text.hpp"
+
+namespace ruins::cli {
+namespace {
+
+void print_games(const harness::Generator& generator, std::uint64_t count) {
+    constexpr std::size_t kBlockBytes = 1 << 16;
+    std::string text;
+    Game game;
+    for (std::uint64_t index = 0; index < count; ++index) {
+        generator.make(index, game);
+        detail::append_text(text, game);
+        if (text.size() < kBlockBytes) continue;
+        system::print(text);
+        text.clear();
+    }
+    system::print(text);
+}
+
+void save_games(const harness::Generator& generator, const Gen& options) {
+    system::prepare_directory(options.out);
+    system::catch_interrupts();
+    for (std::uint64_t index = 0; index < options.count && !system::interrupted(); ++index) {
+        const Game game = generator(index);
+        const std::string stem = system::fs::path(options.out) / fmt::format("{:06}", index);
+        // The answer's place is looked at first, so that no game is ever left beside another game's
+        // answer.
+        system::require_free(stem + ".ans", to_text(play(game)));
+        system::write_new_file(stem + ".in", to_text(game));
+        system::write_new_file(stem + ".ans", to_text(play(game)));
+    }
+}
+
+}  // namespace
+
+ExitStatus run(const Gen& options) {
+    const harness::Generator generator(options.seed, options.profile);
+    system::note(fmt::format("seed {}", options.seed));
+    if (options.out.empty())
+        print_games(generator, options.count);
+    else
+        save_games(generator, options);
+    return system::kNothingWrong;
+}
+
+}  // namespace ruins::cli

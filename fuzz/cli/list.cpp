@@ -1,0 +1,45 @@
+#include "fuzz/cli/commands.hpp"
+#include "fuzz/harness/engines.hpp"
+#include "fuzz/judge/output_forms.hpp"
+#include "fuzz/system/terminal.hpp"
+
+namespace ruins::cli {
+namespace {
+
+using Rows = std::vector<std::pair<std::string_view, std::string_view>>;
+
+Rows rows_of(const auto& entries, Rows rows = {}) {
+    for (const auto& entry : entries) rows.emplace_back(entry.name, entry.summary);
+    return rows;
+}
+
+Rows rows_for(const std::string& what) {
+    if (what == "engines") return rows_of(harness::engines());
+    if (what == "profiles")
+        return rows_of(harness::profiles(),
+                       {{harness::kMix, "The default: all of these, weighted by the seed."}});
+    if (what == "mistakes") return rows_of(reference::catalogue());
+    if (what == "output-mistakes") return rows_of(judge::output_forms().subspan(1));
+    if (what != "targets")
+        throw std::invalid_argument(
+            "there are lists of engines, profiles, mistakes, output-mistakes and targets.");
+    Rows rows;
+    for (const detail::Target& target : detail::runnable_targets())
+        rows.emplace_back(target.name, target.pdep ? "Refills with pdep." : "Refills by table.");
+    return rows;
+}
+
+}  // namespace
+
+ExitStatus run(const List& options) {
+    const Rows rows = rows_for(options.what);
+    std::size_t width = 0;
+    for (const auto& row : rows) width = std::max(width, row.first.size());
+    std::string text;
+    for (const auto& [name, summary] : rows)
+        text += fmt::format("{:{}}  {}\n", name, width, summary);
+    system::print(text);
+    return system::kNothingWrong;
+}
+
+}  // namespace ruins::cli

@@ -1,0 +1,202 @@
+// The command line. CLI11 is slow to compile, so no other file includes it.
+#include <CLI/CLI.hpp>
+
+#include "fuzz/cli/values.hpp"
+#include "fuzz/system/terminal.hpp"
+
+namespace ruins::cli {
+namespace {
+
+/// An option whose value goes through `parse` into `target`.
+CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& type,
+                       auto& target, auto parse, const std::string& help) {
+    const auto store = [&target, parse, name](const std::string& text) {
+        try {
+            target = parse(text);
+        } catch (const std::invalid_argument& error) {
+            throw std::invalid_argument(name + ": " + error.what());
+        }
+    };
+    return app.add_option_function<std::string>(name, store, help)->type_name(type);
+}
+
+CLI::Option* add_seed(CLI::App& app, std::uint64_t& seed) {
+    return add_value(app, "--seed", "S", seed, parse_seed,
+                     "The same seed gives the same games (default: a fresh one)");
+}
+
+CLI::Option* add_profile(CLI::App& app, std::string& profile) {
+    return app
+        .add_option("--profile", profile,
+                    "The kind of games; see `ruins list profiles` (default: mix)")
+        ->type_name("P");
+}
+
+CLI::Option* add_files(CLI::App& app, Files& files,
+                       const std::string& help = "Games as text (default: standard input)") {
+    return app.add_option("FILE", files, help)->type_name("");
+}
+
+void add_language(CLI::App& app, report::Language& language) {
+    language = language_of_locale();
+    add_value(app, "--lang", "en|ko", language, parse_language,
+              "The language of findings (default: the locale's)");
+}
+
+void add_search(CLI::App& app, Search& search) {
+    auto* games = add_value(app, "--games", "N", search.games, parse_count, "Play this many games");
+    add_value(app, "--time", "T", search.time, parse_duration, "Play for this long: 10s, 5m, 8h")
+        ->excludes(games);
+    add_seed(app, search.seed);
+    add_value(app, "--jobs", "J", search.jobs, parse_jobs, "Work in parallel (default: all cores)");
+    add_value(app, "--out", "DIR", search.out, parse_path,
+              "Where findings go (default: under $XDG_STATE_HOME/ruins)");
+    app.add_flag("--json", search.json, "Print the result as one line of JSON");
+}
+
+void describe(CLI::App& app, Agree& agree) {
+    app.description("Compare every step of every engine, and print their speeds");
+    add_search(app, agree.search);
+    auto* shard = add_value(app, "--shard", "I/N", agree.shard, parse_shard,
+                            "Play only every Nth game, from game I on");
+    auto* profile = add_profile(app, agree.profile);
+    auto* playable = app.add_flag("--playable", agree.playable, "Mix in games that are not legal");
+    app.add_option("--oracle", agree.oracle,
+                   "The engine to trust; a bitboard one leaves out the naive ones")
+        ->type_name("ENGINE");
+    app.add_option("--plant", agree.plant,
+                   "Add an engine with this mistake; see `ruins list mistakes`")
+        ->type_name("MISTAKE");
+    add_files(app, agree.files, "Play these games, not generated ones")
+        ->excludes(shard, profile, playable);
+    app.footer(
+        "Examples:\n  ruins agree                            5,000 games\n"
+        "  ruins agree --time 1m --oracle scalar  millions of games\n"
+        "  ruins agree --plant tie-row-first      see what a finding looks like");
+}
+
+void describe(CLI::App& app, Check& check) {
+    app.description("Test a solution, shrink its failure and name its mistake");
+    add_search(app, check.search);
+    add_value(app, "--timeout", "T", check.timeout, parse_duration,
+              "Wall time for one run (default: 2s)");
+    add_value(app, "--memory", "SIZE", check.memory, parse_size,
+              "Memory for one run (default: 512M)");
+    app.add_flag("--sanitize", check.sanitize, "Add warnings from ASan and UBSan, for C and C++");
+    add_language(app, check.language);
+    app.add_option("SOLUTION", check.solutions, "Files in C, C++, Python or Java")->type_name("");
+    app.footer(
+        "Examples:\n  ruins check solution.py                for 10 seconds\n"
+        "  ruins check --lang ko a.cpp Main.java  several, with findings in Korean\n"
+        "  ruins check -- node solution.js        any command\n\n"
+        "This is no security sandbox: check only code that you would run anyway.");
+}
+
+void describe(CLI::App& app, Solve& solve) {
+    app.description("Print the answer to each game");
+    app.add_option("--engine", solve.engine, "See `ruins list engines` (default: the fastest)")
+        ->type_name("E");
+    add_files(app, solve.files);
+    app.footer(
+        "Examples:\n  ruins solve input.txt\n  ruins gen --count 3 | ruins solve --engine "
+        "reference");
+}
+
+void describe(CLI::App& app, Validate& validate) {
+    app.description("Say whether each game keeps the statement's promises");
+    add_files(app, validate.files);
+    app.footer("Example:\n  ruins validate input.txt");
+}
+
+void describe(CLI::App& app, Gen& gen) {
+    app.description("Make legal games");
+    add_seed(app, gen.seed);
+    add_value(app, "--count", "N", gen.count, parse_count, "How many (default: 1)");
+    add_profile(app, gen.profile);
+    add_value(app, "--out", "DIR", gen.out, parse_path, "Write .in and .ans files here");
+    app.footer(
+        "Examples:\n  ruins gen --seed 7 --profile tiny\n  ruins gen --count 100 --out cases");
+}
+
+void describe(CLI::App& app, Trace& trace) {
+    app.description("Draw a game turn by turn");
+    add_value(app, "--html", "FILE", trace.html, parse_path,
+              "Write a page to step through instead");
+    add_language(app, trace.language);
+    app.add_option("FILE", trace.file, "A game as text (default: standard input)")->type_name("");
+    app.footer("Examples:\n  ruins trace input.txt\n  ruins trace --html game.html input.txt");
+}
+
+void describe(CLI::App& app, List& list) {
+    app.description("List names, one a line");
+    app.add_option("WHAT", list.what, "engines, profiles, mistakes, output-mistakes or targets")
+        ->required()
+        ->type_name("");
+    app.footer("Example:\n  ruins list mistakes");
+}
+
+int parse_and_run(std::vector<std::string> arguments) {
+    CLI::App app("Solver and stress tester for the contest problem Ancient Ruin Exploration.",
+                 "ruins");
+    app.set_version_flag("--version", "ruins " RUINS_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(
+        "`ruins COMMAND --help` has examples.\n"
+        "Exit status: 0 nothing wrong, 1 found something, 2 could not do the job.");
+
+    std::function<ExitStatus()> chosen;
+    const auto add = [&](const std::string& name, auto& options) {
+        CLI::App& command = *app.add_subcommand(name);
+        describe(command, options);
+        command.callback([&] { chosen = [&] { return run(options); }; });
+    };
+    Agree agree;
+    Check check;
+    Solve solve;
+    Trace trace;
+    Gen gen;
+    Validate validate;
+    List list;
+    add("agree", agree);
+    add("check", check);
+    add("solve", solve);
+    add("trace", trace);
+    add("gen", gen);
+    add("validate", validate);
+    add("list", list);
+
+    // CLI11 would take what follows `--` for more solutions.
+    const auto dashes = std::ranges::find(arguments, "--");
+    if (dashes != arguments.end() && arguments.front() == "check") {
+        check.command.assign(dashes + 1, arguments.end());
+        arguments.erase(dashes, arguments.end());
+    }
+    try {
+        std::ranges::reverse(arguments);
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        app.exit(request, text);
+        system::print(text.str());
+        return system::kNothingWrong;
+    } catch (const CLI::ParseError& error) {
+        throw std::invalid_argument(std::string(error.what()) + ". See --help.");
+    }
+    if (!chosen) throw std::invalid_argument("name a command. See `ruins --help`.");
+    const ExitStatus status = chosen();
+    return system::interrupted() ? 128 + system::interrupting_signal() : status;
+}
+
+}  // namespace
+}  // namespace ruins::cli
+
+int main(int count, char** arguments) {
+    try {
+        return ruins::cli::parse_and_run({arguments + 1, arguments + count});
+    } catch (const ruins::system::InputError& error) {
+        ruins::system::note(error.what());
+    } catch (const std::exception& error) {
+        ruins::system::note(std::string("ruins: ") + error.what());
+    }
+    return ruins::system::kCouldNotDoTheJob;
+}

@@ -1,0 +1,50 @@
+#include "fuzz/harness/construction.hpp"
+
+namespace ruins::harness {
+
+Bitboard scattered(Bitboard board, Cells cells, Random& random, int colours) {
+    // Three random bits for every cell at once, drawn again where they make no allowed piece.
+    const int planes = std::bit_width(static_cast<unsigned>(colours));
+    board = painted(board, cells, 0);
+    while (cells != 0) {
+        const std::uint64_t two_planes = random.bits();
+        const std::array drawn{two_planes, two_planes >> 32, random.bits()};
+        for (int plane = 0; plane < planes; ++plane)
+            board[plane] ^= static_cast<Cells>(drawn[plane]) & cells;
+        Cells refused = cells_holding(board, 0);
+        for (int piece = colours + 1; piece < 1 << planes; ++piece)
+            refused |= cells_holding(board, piece);
+        cells &= refused;
+    }
+    return board;
+}
+
+Bitboard quietened(Bitboard board, Random& random, int colours) {
+    while (const Cells relics = relics_on(board)) board = scattered(board, relics, random, colours);
+    return board;
+}
+
+Bitboard quiet_board(Random& random, int colours) {
+    for (;;) {
+        const Bitboard board = scattered({}, detail::kAllCells, random, colours);
+        // With fewer colours, too few whole boards are quiet to wait for one.
+        if (colours < kColours) return quietened(board, random, colours);
+        if (relics_on(board) == 0) return board;
+    }
+}
+
+void extend_wall(Game& game, int size, Random& random, int colours) {
+    // Each piece is the next digit of a random fraction, written in base `colours`.
+    constexpr int kFractionBits = 60;
+    constexpr int kPiecesPerDraw = 12;
+    for (int filled = game.wall_size; filled < size;) {
+        std::uint64_t fraction = random.bits();
+        for (const int end = std::min(size, filled + kPiecesPerDraw); filled < end; ++filled) {
+            fraction = fraction % (std::uint64_t{1} << kFractionBits) * colours;
+            game.wall[filled] = static_cast<Piece>(1 + (fraction >> kFractionBits));
+        }
+    }
+    game.wall_size = std::max(game.wall_size, size);
+}
+
+}  // namespace ruins::harness

@@ -1,0 +1,31 @@
+// Makes a failing game smaller while it keeps failing.
+#pragma once
+
+#include <ruins/game.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace ruins::harness {
+
+/// Fewer numbers first, then fewer turns, then lower pieces. There is no endless descent.
+bool is_smaller(const Game& a, const Game& b);
+
+/// With a wall of `size`. Pieces added to reach it cycle through the colours.
+Game with_wall_size(Game game, int size);
+
+/// `game` from before each of its later turns, with K as it would be there and all the wall left.
+std::vector<Game> resumptions(const Game& game);
+
+/// The smaller games that are worth a try, most promising first: legal ones, if `game` is legal.
+std::vector<Game> smaller_games(const Game& game);
+
+/// Lower pieces are easier on the eye, but take hundreds of tries.
+enum class Polish { kLowerPieces, kNone };
+
+/// The smallest game found for which `fails` holds, as it does for `game`. It is legal if `game`
+/// is. The search is bounded, and the same for the same answers; it ends early on Ctrl-C.
+Game shrink(Game game, const std::function<bool(const Game&)>& fails,
+            Polish polish = Polish::kLowerPieces);
+
+}  // namespace ruins::harness

@@ -1,0 +1,203 @@
+#include "fuzz/judge/check.hpp"
+
+#include "fuzz/harness/generator.hpp"
+#include "fuzz/harness/shrinker.hpp"
+#include "fuzz/judge/built_in_games.hpp"
+#include "fuzz/judge/reduction.hpp"
+
+namespace ruins::judge {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A name is fitted to the first few games, and stands only if it explains this many more.
+constexpr int kFittingGames = 24;
+constexpr int kConfirmingGames = 100;
+
+class Check {
+  public:
+    Check(const Program& program, const CheckPlan& plan)
+        : program_(program), plan_(plan), referee_(program.command, plan.limits, plan.jobs) {}
+
+    CheckResult run() && {
+        if (const std::optional<Attempt> failure = hunt()) explain(*failure);
+        if (program_.sanitized) collect_sanitizer_warnings();
+        return std::move(result_);
+    }
+
+  private:
+    Game game_number(std::uint64_t number) const {
+        return number < built_in_games().size() ? built_in_games()[number] : mix_(number);
+    }
+
+    /// The lowest-numbered failure. A timeout that does not happen again was the machine's fault.
+    std::optional<Attempt> hunt() {
+        const system::Stopwatch stopwatch;
+        for (;;) {
+            const std::uint64_t first = result_.games;
+            std::optional<Attempt> failure;
+            std::uint64_t failing = UINT64_MAX;
+            const auto source = [&](std::uint64_t offset) -> std::optional<Game> {
+                const bool out_of_time =
+                    plan_.time && first + offset > 0 && stopwatch.elapsed() >= *plan_.time;
+                if (out_of_time || first + offset >= plan_.games) return std::nullopt;
+                return game_number(first + offset);
+            };
+            const auto sink = [&](std::uint64_t offset, Attempt attempt) {
+                ++result_.games;
+                if (attempt.failed() && first + offset < failing) {
+                    failing = first + offset;
+                    failure = std::move(attempt);
+                }
+                return !failure;
+            };
+            referee_.attempt_many(source, sink, [&] { plan_.on_progress(result_.games); });
+            result_.hunt_time = stopwatch.elapsed();
+            if (!failure) return std::nullopt;
+            result_.games = failing + 1;
+            if (failure->verdict == Verdict::kTimeout) failure = referee_.attempt(failure->game);
+            if (failure->failed()) return failure;
+        }
+    }
+
+    void explain(const Attempt& first) {
+        accuse(first);
+        if (program_.absent_file || first.verdict == Verdict::kMissingFile) {
+            result_.verdict = Verdict::kMissingFile;
+            result_.detail = missing_file_complaint(first.run.errors)
+                                 .value_or(program_.absent_file.value_or(""));
+        }
+        plan_.on_failure(result_.games, result_.verdict);
+        if (result_.verdict == Verdict::kMissingFile || !repeats(first)) return;
+
+        evidence_.push_back(referee_.attempt(padded(first.game)));
+        result_.diagnosis = name_mistakes();
+        if (!result_.diagnosis) result_.observations = observe(evidence_);
+
+        ReductionPlan reduction{{}, {}, plan_.seed};
+        if (result_.diagnosis) reduction.model = result_.diagnosis->model;
+        reduction.failures = failures_to_shrink(reduction.model);
+        if (reduction.failures.empty()) {
+            reduction.failures = {first};
+            result_.needs_short_wall = !system::interrupted();
+        }
+        const Attempt smallest = reduce(referee_, reduction);
+        accuse(smallest);
+        repeats(smallest);
+    }
+
+    void accuse(const Attempt& attempt) {
+        result_.counterexample = attempt;
+        result_.verdict = attempt.verdict;
+    }
+
+    /// Runs the game again, a quick solution several times, and says so if the result changes.
+    bool repeats(const Attempt& attempt) {
+        if (!attempt.answered() && attempt.verdict != Verdict::kCrash) return true;
+        const system::Stopwatch stopwatch;
+        for (int run = 0; run < 2 || (run < 12 && stopwatch.elapsed() < 300ms); ++run) {
+            const Attempt again = referee_.attempt(attempt.game);
+            if (system::interrupted()) return false;
+            if (again.behaved_like(attempt) || again.verdict == Verdict::kTimeout) continue;
+            result_.verdict = Verdict::kNondeterministic;
+            result_.second_opinion = again;
+            result_.diagnosis.reset();
+            result_.observations.clear();
+            return false;
+        }
+        return true;
+    }
+
+    /// Adds `count` fresh games to the evidence, in a mix that false fits are known not to survive.
+    /// False if the solution is too slow for that.
+    bool gather(int count) {
+        constexpr std::array kProfiles{"uniform", "tiny", "few-colours", "dead-turns"};
+        constexpr auto kMostTime = 60s;
+        constexpr auto kMostTimeLost = 4s;
+        const std::size_t first = evidence_.size();
+        std::vector<std::optional<Attempt>> attempts(count);
+        const auto has_time = [&] {
+            return gathering_ < kMostTime * plan_.jobs && lost_ < kMostTimeLost;
+        };
+        const auto source = [&](std::uint64_t offset) -> std::optional<Game> {
+            if (offset >= attempts.size() || !has_time()) return std::nullopt;
+            const std::uint64_t number = first + offset;
+            return padded(harness::Generator(~plan_.seed, kProfiles[number % 4])(number));
+        };
+        referee_.attempt_many(source, [&](std::uint64_t offset, Attempt attempt) {
+            gathering_ += attempt.run.exit.time;
+            const bool hit_limit = !attempt.answered() && attempt.verdict != Verdict::kCrash;
+            if (hit_limit) lost_ += std::max<system::Seconds>(attempt.run.exit.time, 250ms);
+            attempts[offset] = std::move(attempt);
+            return true;
+        });
+        for (auto& attempt : attempts)
+            if (attempt) evidence_.push_back(std::move(*attempt));
+        return evidence_.size() == first + count;
+    }
+
+    std::optional<Diagnosis> name_mistakes() {
+        constexpr int kMostRounds = 6;
+        int wanted = kFittingGames + kConfirmingGames;
+        for (int round = 0; round < kMostRounds && gather(wanted); ++round) {
+            std::optional<Diagnosis> diagnosis = diagnose(evidence_);
+            if (!diagnosis) break;
+            // Games on which the model runs off the wall are made up for.
+            wanted = kFittingGames + kConfirmingGames - diagnosis->outputs_explained;
+            if (wanted <= 0) return diagnosis;
+            wanted = 2 * wanted + 4;
+        }
+        return std::nullopt;
+    }
+
+    /// The padded failures that share the verdict of the earliest, shortest games first.
+    std::vector<Attempt> failures_to_shrink(const std::optional<Model>& model) const {
+        std::vector<Attempt> failures;
+        for (const Attempt& attempt : evidence_) {
+            if (!attempt.failed() || (model && !model->play(attempt.game))) continue;
+            if (failures.empty() || attempt.verdict == failures.front().verdict)
+                failures.push_back(attempt);
+        }
+        std::ranges::stable_sort(failures, {}, [](const Attempt& a) { return a.answer.turns; });
+        return failures;
+    }
+
+    void collect_sanitizer_warnings() {
+        constexpr std::uint64_t kGames = 100;
+        constexpr std::size_t kMostWarnings = 5;
+        const system::Limits roomy{5 * plan_.limits.time, 8 * plan_.limits.memory};
+        const system::Stopwatch stopwatch;
+        const auto source = [&](std::uint64_t number) -> std::optional<Game> {
+            if (number >= kGames || stopwatch.elapsed() > 5s) return std::nullopt;
+            return number == 0 && result_.counterexample ? result_.counterexample->game
+                                                         : game_number(number);
+        };
+        auto& warnings = result_.sanitizer_warnings;
+        const auto sink = [&](std::uint64_t, const Attempt& attempt) {
+            for (std::string& warning : sanitizer_reports(attempt.run.errors))
+                if (warnings.size() < kMostWarnings && std::ranges::count(warnings, warning) == 0)
+                    warnings.push_back(std::move(warning));
+            return true;
+        };
+        Referee(*program_.sanitized, roomy, plan_.jobs).attempt_many(source, sink);
+    }
+
+    const Program& program_;
+    const CheckPlan& plan_;
+    Referee referee_;
+    harness::Generator mix_{plan_.seed};
+    CheckResult result_;
+    std::vector<Attempt> evidence_;
+    system::Seconds gathering_{};
+    system::Seconds lost_{};
+};
+
+}  // namespace
+
+CheckResult check(const Program& program, const CheckPlan& plan) {
+    if (program.compile_error)
+        return {.verdict = Verdict::kCompileError, .detail = *program.compile_error};
+    return Check(program, plan).run();
+}
+
+}  // namespace ruins::judge

@@ -1,0 +1,133 @@
+#include "fuzz/judge/diagnosis.hpp"
+
+#include "reference/dfs.hpp"
+
+namespace ruins::judge {
+namespace {
+
+constexpr std::size_t kMostEntries = 3;
+/// Fewer wrong outputs than this are too easily explained by chance.
+constexpr int kFewestFailures = 3;
+
+struct Sample {
+    const Attempt* attempt;
+    Printed printed;
+};
+
+/// Failures before passes and short games before long, as most models fall at the first sample.
+std::vector<Sample> in_testing_order(std::span<const Attempt> attempts) {
+    std::vector<Sample> samples;
+    for (const Attempt& attempt : attempts)
+        samples.push_back({&attempt, Printed(attempt.run.output)});
+    std::ranges::stable_sort(samples, {}, [](const Sample& sample) {
+        return std::pair(!sample.attempt->failed(), sample.attempt->game.turn_limit);
+    });
+    return samples;
+}
+
+bool mostly_has_other_text(std::span<const Sample> samples) {
+    const auto count = std::ranges::count_if(samples, [](const Sample& sample) {
+        return has_other_text(sample.printed, sample.attempt->game.turn_limit);
+    });
+    return 2 * count > std::ssize(samples);
+}
+
+/// Two entries that set the same part of the rules cannot both hold.
+bool compatible(const reference::Mistake* a, const reference::Mistake* b) {
+    return Model{{a, b}}.rules() == Model{{b, a}}.rules();
+}
+
+/// Every set of up to kMostEntries compatible rule mistakes, smaller sets first.
+std::vector<Model> rule_models() {
+    const auto entries = reference::rule_mistakes();
+    std::vector<Model> models(1);
+    for (std::size_t i = 0; i < models.size() && models[i].mistakes.size() < kMostEntries; ++i) {
+        const auto held = models[i].mistakes;
+        for (const reference::Mistake& entry : entries) {
+            if (!held.empty() && &entry <= held.back()) continue;
+            if (!std::ranges::all_of(held, [&](auto* old) { return compatible(old, &entry); }))
+                continue;
+            models.push_back({held});
+            models.back().mistakes.push_back(&entry);
+        }
+    }
+    return models;
+}
+
+/// The first of `forms` with which the rules of `model` explain every sample.
+std::optional<Diagnosis> fit(Model model, std::vector<const OutputForm*> forms,
+                             std::span<const Sample> samples) {
+    int explained = 0;
+    int failures = 0;
+    for (const Sample& sample : samples) {
+        const std::optional<Outcome> outcome = model.play(sample.attempt->game);
+        if (!outcome) continue;
+        if (!sample.attempt->answered()) return std::nullopt;
+        const Words scores = words_of(*outcome);
+        std::erase_if(forms, [&](auto* form) { return !form->prints(scores, sample.printed); });
+        if (forms.empty()) return std::nullopt;
+        ++explained;
+        failures += static_cast<int>(sample.attempt->failed());
+    }
+    // A model that is evidence of almost nothing has explained nothing.
+    if (failures < kFewestFailures || 4 * explained < std::ssize(samples)) return std::nullopt;
+    model.form = forms.front();
+    return Diagnosis{model, explained};
+}
+
+/// Lower is better.
+std::pair<std::size_t, int> cost(const Model& model) {
+    int sightings = model.form->sightings;
+    for (const reference::Mistake* mistake : model.mistakes) sightings += mistake->sightings;
+    return {model.names().size(), -sightings};
+}
+
+}  // namespace
+
+reference::Rules Model::rules() const {
+    reference::Rules changed;
+    for (const reference::Mistake* mistake : mistakes) mistake->apply(changed);
+    return changed;
+}
+
+std::vector<std::string> Model::names() const {
+    std::vector<std::string> all;
+    all.reserve(mistakes.size() + 1);
+    for (const reference::Mistake* mistake : mistakes) all.emplace_back(mistake->name);
+    if (!form->name.empty()) all.emplace_back(form->name);
+    return all;
+}
+
+std::optional<Outcome> Model::play(const Game& game) const {
+    Outcome outcome;
+    reference::play_dfs({&game, 1}, {{&outcome, 1}}, rules());
+    const bool never_moved = outcome.ending == Ending::kDeadTurn && outcome.turns == 0;
+    if (outcome.ending == Ending::kWallExhausted || never_moved) return std::nullopt;
+    return outcome;
+}
+
+std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts) {
+    const std::vector<Sample> samples = in_testing_order(attempts);
+    const bool noisy = mostly_has_other_text(samples);
+    std::vector<const OutputForm*> forms;
+    for (const OutputForm& form : output_forms())
+        if (noisy || form.name != kDebugPrints) forms.push_back(&form);
+
+    std::optional<Diagnosis> best;
+    for (const Model& model : rule_models()) {
+        const std::size_t size = model.mistakes.size();
+        if (system::interrupted()) return std::nullopt;
+        if (best && size > cost(best->model).first) break;
+        const auto found = fit(model, size < kMostEntries ? forms : std::vector{forms[0]}, samples);
+        if (found && (!best || cost(found->model) < cost(best->model))) best = found;
+    }
+    if (!best && noisy) {
+        // Scores printed between lines of other text. This match is too loose to name rules with.
+        static const OutputForm interleaved{kDebugPrints, 0, "", scattered_through};
+        best = fit({}, {&interleaved}, samples);
+    }
+    if (best && best->model.names().empty()) return std::nullopt;
+    return best;
+}
+
+}  // namespace ruins::judge

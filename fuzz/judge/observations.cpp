@@ -1,0 +1,84 @@
+#include "fuzz/judge/observations.hpp"
+
+#include "fuzz/harness/construction.hpp"
+#include "fuzz/judge/output_forms.hpp"
+
+namespace ruins::judge {
+namespace {
+
+/// Looks for a way through a game, taking any best move each turn, that prints the given scores.
+class TieSearch {
+  public:
+    explicit TieSearch(const Attempt& attempt)
+        : game_(attempt.game), packed_(attempt.game), scores_(split(attempt.run.output)) {}
+
+    bool succeeds() { return continues(detail::to_bitboard(game_.board), 0, 0); }
+
+  private:
+    bool continues(const detail::Bitboard& board, int position, std::size_t turn) {
+        const detail::Choice choice = detail::choose_move(board);
+        if (std::cmp_equal(turn, game_.turn_limit) || choice.score == 0)
+            return turn == scores_.size();
+        if (turn == scores_.size() || --steps_left_ < 0) return false;
+        for (std::uint32_t best = choice.best; best != 0; best &= best - 1) {
+            detail::Bitboard next = detail::rotated(board, std::countr_zero(best));
+            const int end = play_waves(next, position);
+            if (end <= game_.wall_size && std::to_string(end - position) == scores_[turn] &&
+                continues(next, end, turn + 1))
+                return true;
+        }
+        return false;
+    }
+
+    /// Returns the wall position, which is past the end if the wall ran out.
+    int play_waves(detail::Bitboard& board, int position) const {
+        for (detail::Cells holes = harness::relics_on(board);
+             holes != 0 && position <= game_.wall_size; holes = harness::relics_on(board)) {
+            board = detail::refilled<detail::TableDeposit>(
+                board, holes, packed_.view().walls.pieces_from(position));
+            position += detail::count_cells(holes);
+        }
+        return position;
+    }
+
+    const Game& game_;
+    detail::PackedSingle packed_;
+    Words scores_;
+    int steps_left_ = 100'000;
+};
+
+}  // namespace
+
+std::vector<Observation> observe(std::span<const Attempt> attempts) {
+    constexpr int kFewestFailures = 5;
+    const auto count = [&](auto holds) { return std::ranges::count_if(attempts, holds); };
+    const auto failures = count([](const Attempt& a) { return a.failed(); });
+    if (failures < kFewestFailures) return {};
+    const auto every_failure = [&](auto holds) {
+        return count([&](const Attempt& a) { return a.failed() && holds(a); }) == failures;
+    };
+
+    const auto silent = count([](const Attempt& a) {
+        return a.verdict == Verdict::kTimeout || without_trailing_space(a.run.output).empty();
+    });
+    if (10 * silent >= 9 * std::ssize(attempts)) return {Observation::kAlmostNeverAnswers};
+    std::vector<Observation> observations;
+    if (every_failure([](const Attempt& a) {
+            return a.verdict == Verdict::kWrongAnswer && TieSearch(a).succeeds();
+        }))
+        observations.push_back(Observation::kPicksAnotherTiedMove);
+    if (every_failure([](const Attempt& a) { return a.answer.ending == Ending::kDeadTurn; }))
+        observations.push_back(Observation::kFailsOnlyWithDeadTurn);
+    return observations;
+}
+
+std::optional<int> first_wrong_turn(const Attempt& attempt) {
+    const Printed printed(attempt.run.output);
+    const Words expected = words_of(attempt.answer);
+    if (attempt.verdict != Verdict::kWrongAnswer ||
+        has_other_text(printed, attempt.game.turn_limit))
+        return std::nullopt;
+    return 1 + (std::ranges::mismatch(expected, printed.words).in1 - expected.begin());
+}
+
+}  // namespace ruins::judge

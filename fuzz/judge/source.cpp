@@ -1,0 +1,109 @@
+#include "fuzz/judge/source.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "fuzz/system/encoding.hpp"
+
+namespace ruins::judge {
+namespace {
+
+bool is_word_byte(unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '$' || c > 127;
+}
+
+std::size_t token_length(std::string_view text) {
+    const auto through = [&](std::string_view end, std::size_t from) {
+        return std::min(text.find(end, from), text.size()) + end.size();
+    };
+    if (text.starts_with("//")) return through("\n", 2);
+    if (text.starts_with("/*")) return through("*/", 2);
+    if (text.starts_with(R"(""")")) return through(R"(""")", 3);
+    if (text[0] == '"' || text[0] == '\'') {
+        std::size_t end = 1;
+        while (end < text.size() && text[end] != text[0] && text[end] != '\n')
+            end += text[end] == '\\' ? 2 : 1;
+        return end + 1;
+    }
+    return std::max<std::size_t>(1, std::ranges::find_if_not(text, is_word_byte) - text.begin());
+}
+
+/// The words, literals and signs of C, C++ or Java, without comments.
+std::vector<std::string_view> tokens_of(std::string_view source) {
+    std::vector<std::string_view> tokens;
+    while (!source.empty()) {
+        const std::string_view token = source.substr(0, token_length(source));
+        source.remove_prefix(token.size());
+        const bool is_comment = token.starts_with("//") || token.starts_with("/*");
+        if (!is_comment && static_cast<unsigned char>(token[0]) > ' ') tokens.push_back(token);
+    }
+    return tokens;
+}
+
+/// The text of a string literal, for the escapes that paths hold.
+std::string unquoted(std::string_view literal) {
+    std::string text;
+    for (std::size_t i = 1; i + 1 < literal.size(); ++i) {
+        if (literal.substr(i).starts_with(R"(\\)")) ++i;
+        text += literal[i];
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string to_utf8(std::string source) {
+    std::vector<const char*> encodings{"UTF-8", "CP949", "ISO-8859-1"};
+    if (const char* const wide = system::wide_encoding(source))
+        encodings.insert(encodings.begin(), wide);
+    for (const char* const encoding : encodings) {
+        std::string bytes = source;
+        std::string text;
+        if (!system::Decoder(encoding).decode(bytes, text) || !bytes.empty()) continue;
+        return text.starts_with(system::kUtf8Mark) ? text.substr(system::kUtf8Mark.size()) : text;
+    }
+    return source;
+}
+
+JavaProgram prepare_java(std::string source) {
+    const std::vector<std::string_view> tokens = tokens_of(source);
+    JavaProgram program{source, ""};
+    std::string package;
+    std::string_view type;
+    int depth = 0;
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        const std::string_view token = tokens[i];
+        depth += static_cast<int>(token == "{") - static_cast<int>(token == "}");
+        if (depth == 0 && token == "public")
+            program.source.replace(token.data() - source.data(), token.size(), token.size(), ' ');
+        if (depth == 0 && (token == "class" || token == "enum" || token == "interface"))
+            type = tokens[i + 1];
+        if (depth == 0 && token == "package") {
+            while (++i < tokens.size() && tokens[i] != ";") package += tokens[i];
+            package += '.';
+        }
+        const bool is_main = depth == 1 && token == "void" && tokens[i + 1] == "main";
+        if (is_main && (program.main_class.empty() || type == "Main")) program.main_class = type;
+    }
+    program.main_class = package + (program.main_class.empty() ? "Main" : program.main_class);
+    return program;
+}
+
+std::vector<std::string> files_read_by(std::string_view source) {
+    const std::vector<std::string_view> tokens = tokens_of(source);
+    const auto is_literal = [](std::string_view token) { return token.starts_with('"'); };
+    std::vector<std::string> files;
+    for (auto at = tokens.begin(); at != tokens.end(); ++at) {
+        const bool takes_mode = at->starts_with("freopen") || at->starts_with("fopen");
+        if (!takes_mode && *at != "ifstream" && *at != "open") continue;
+        const auto end = std::find(at, tokens.end(), ";");
+        const auto name = std::find_if(at, end, is_literal);
+        if (name == end) continue;
+        const auto mode = std::find_if(name + 1, end, is_literal);
+        if (!takes_mode || (mode != end && mode->starts_with("\"r")))
+            files.push_back(unquoted(*name));
+    }
+    return files;
+}
+
+}  // namespace ruins::judge

@@ -1,0 +1,23 @@
+// Source files as people save them.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ruins::judge {
+
+/// Without a byte-order mark, and from UTF-16, CP949 or else Latin-1 if it is not UTF-8.
+std::string to_utf8(std::string source);
+
+struct JavaProgram {
+    std::string source;      ///< With no public top-level type, so it compiles under any file name.
+    std::string main_class;  ///< With its package.
+};
+
+JavaProgram prepare_java(std::string source);
+
+/// The names that C or C++ `source` gives to freopen, fopen or an ifstream for reading.
+std::vector<std::string> files_read_by(std::string_view source);
+
+}  // namespace ruins::judge

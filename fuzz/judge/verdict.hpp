@@ -1,0 +1,48 @@
+#pragma once
+
+#include <ruins/game.hpp>
+
+#include "fuzz/system/process.hpp"
+
+namespace ruins::judge {
+
+enum class Verdict {
+    kAgrees,
+    kWrongAnswer,
+    kWrongFormat,
+    kCrash,
+    kTimeout,
+    kMemoryLimit,
+    kOutputLimit,
+    kCompileError,
+    kMissingFile,
+    kNondeterministic,
+};
+
+std::string_view name_of(Verdict verdict);
+
+/// One run of a solution on one game.
+struct Attempt {
+    Game game;
+    Outcome answer;
+    system::Run run;
+    Verdict verdict = Verdict::kAgrees;
+
+    bool failed() const { return verdict != Verdict::kAgrees; }
+    /// Whether the program ended well, so that its output is all that it had to say.
+    bool answered() const { return run.exit.succeeded(); }
+    bool behaved_like(const Attempt& other) const {
+        return verdict == other.verdict && (!answered() || run.output == other.run.output);
+    }
+};
+
+/// A run that Ctrl-C cut short counts as no failure.
+Verdict judge_run(const system::Run& run, const Outcome& answer);
+
+/// The line in which a program complains of a file that is not there.
+std::optional<std::string> missing_file_complaint(std::string_view errors);
+
+/// One line for each report of ASan or UBSan.
+std::vector<std::string> sanitizer_reports(std::string_view errors);
+
+}  // namespace ruins::judge

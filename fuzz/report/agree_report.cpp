@@ -1,0 +1,113 @@
+#include "fuzz/report/agree_report.hpp"
+
+#include "fuzz/judge/output_text.hpp"
+#include "fuzz/report/drawing.hpp"
+#include "fuzz/system/terminal.hpp"
+
+namespace ruins::report {
+namespace {
+
+using harness::Step;
+using system::with_commas;
+
+std::string describe(const Outcome& outcome) {
+    constexpr std::array kEndings{"at the turn limit", "on a dead turn", "with the wall exhausted"};
+    const auto ending = static_cast<std::size_t>(outcome.ending);
+    return fmt::format("ends {}, printing \"{}\"",
+                       ending < kEndings.size() ? kEndings[ending] : "without saying how",
+                       judge::line_of(outcome));
+}
+
+std::string describe(const Step& step) {
+    if (step.is_move()) return "rotates " + report::describe(step.move);
+    return fmt::format("takes {} pieces, and refills up to wall piece {}",
+                       std::popcount(step.vanished), step.wall_used);
+}
+
+/// A range of situations on one line: how many of them were reached, and the rarest.
+std::string range_row(const harness::Census& census, std::string_view name, int first, int end) {
+    const auto games = std::span(census.games).subspan(first, end - first);
+    const auto reached = std::ssize(games) - std::ranges::count(games, 0U);
+    return fmt::format("{:28}{:>11}", fmt::format("{} ({} of {})", name, reached, games.size()),
+                       "≥ " + with_commas(std::ranges::min(games)));
+}
+
+}  // namespace
+
+std::string speed_table(const std::vector<harness::Engine>& engines, const harness::Tally& tally) {
+    const auto speed = [&](std::size_t engine) { return tally.efforts[engine].turns_per_second(); };
+    if (speed(0) == 0) return "";
+    const auto row = [](std::string_view name, std::string_view turns, std::string_view ratio) {
+        return fmt::format("  {:16}{:>13}{:>10}\n", name, turns, ratio);
+    };
+    std::string text = row("engine", "turns/s", "ratio");
+    for (std::size_t engine = 0; engine < engines.size(); ++engine)
+        text += row(engines[engine].name, with_commas(static_cast<std::uint64_t>(speed(engine))),
+                    fmt::format("{:.1f}×", speed(engine) / speed(0)));
+    return text;
+}
+
+std::string situation_table(const harness::Census& census, bool with_illegal) {
+    using enum harness::Situation;
+    std::vector<std::string> cells{range_row(census, "each move wins", kMoveWins, kDeadTurnTwo),
+                                   range_row(census, "dead turns 2-10", kDeadTurnTwo, kBigMove)};
+    for (int situation = 0; situation < (with_illegal ? kSituations : kLegalSituations);
+         ++situation)
+        if (situation < kMoveWins || situation >= kBigMove)
+            cells.push_back(fmt::format("{:28}{:>11}", harness::situation_name(situation),
+                                        with_commas(census.games[situation])));
+    const std::size_t rows = (cells.size() + 1) / 2;
+    std::string text = fmt::format("  {0:28}{1:>11}    {0:28}{1:>11}\n", "situation", "games");
+    for (std::size_t row = 0; row < rows; ++row)
+        text += "  " + cells[row] + (row + rows < cells.size() ? "    " + cells[row + rows] : "") +
+                '\n';
+    return text;
+}
+
+Difference first_difference(const harness::Disagreement& disagreement) {
+    const auto& [expected, got] = std::tie(disagreement.expected, disagreement.got);
+    if (disagreement.unobserved || expected.trace == got.trace) {
+        const auto scores = expected.outcome.turn_scores();
+        const auto same =
+            std::ranges::mismatch(scores, got.outcome.turn_scores()).in1 - scores.begin();
+        return {static_cast<int>(same) + 1, 0, describe(expected.outcome), describe(got.outcome),
+                ""};
+    }
+    const std::size_t at =
+        std::ranges::mismatch(expected.trace, got.trace).in1 - expected.trace.begin();
+    Difference difference{0, 0, "", "", ""};
+    const bool expected_has_wave = at < expected.trace.size() && !expected.trace[at].is_move();
+    const auto& steps = expected_has_wave || at == got.trace.size() ? expected.trace : got.trace;
+    for (const Step& step : std::span(steps).first(at + 1)) {
+        difference.turn += static_cast<int>(step.is_move());
+        difference.wave = step.is_move() ? 0 : difference.wave + 1;
+    }
+    std::vector<Scene> scenes;
+    const auto tell_step = [&](const harness::Playthrough& played, const char* caption) {
+        if (at == played.trace.size()) return describe(played.outcome);
+        const Step& step = played.trace[at];
+        scenes.push_back(
+            {Scene::Kind::kRefill, detail::to_board(step.board), step.vanished, caption});
+        return describe(step);
+    };
+    difference.expected = tell_step(expected, "expected after it");
+    difference.got = tell_step(got, "got after it");
+    difference.drawing = draw_scenes(scenes, false);
+    return difference;
+}
+
+std::string describe(const harness::Disagreement& disagreement,
+                     const std::vector<harness::Engine>& engines) {
+    const Difference difference = first_difference(disagreement);
+    const std::string& oracle = engines.front().name;
+    const std::string other =
+        engines[disagreement.engine].name + (disagreement.unobserved ? " (unobserved)" : "");
+    return fmt::format(
+        "The first step that differs is in turn {}{}:\n  {} {}\n  {} {}\n\n{}"
+        "  expected: {}\n  got:      {}\n",
+        difference.turn, difference.wave > 0 ? fmt::format(", wave {}", difference.wave) : "",
+        oracle, difference.expected, other, difference.got, difference.drawing,
+        judge::line_of(disagreement.expected.outcome), judge::line_of(disagreement.got.outcome));
+}
+
+}  // namespace ruins::report

@@ -1,0 +1,27 @@
+// What `ruins agree` tells about a run.
+#pragma once
+
+#include "fuzz/harness/agreement.hpp"
+
+namespace ruins::report {
+
+std::string speed_table(const std::vector<harness::Engine>& engines, const harness::Tally& tally);
+
+std::string situation_table(const harness::Census& census, bool with_illegal);
+
+/// The first step at which two engines part.
+struct Difference {
+    int turn;  ///< From 1.
+    int wave;  ///< From 1; 0 for the move, and for a difference in the outcome alone.
+    std::string expected;
+    std::string got;
+    std::string drawing;
+};
+
+Difference first_difference(const harness::Disagreement& disagreement);
+
+/// A few lines: who disagrees, where, and how.
+std::string describe(const harness::Disagreement& disagreement,
+                     const std::vector<harness::Engine>& engines);
+
+}  // namespace ruins::report

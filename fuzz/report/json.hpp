@@ -1,0 +1,23 @@
+// The --json forms: one object on one line. Fields may be added, but never removed or changed.
+#pragma once
+
+#include "fuzz/harness/agreement.hpp"
+#include "fuzz/judge/check.hpp"
+
+namespace ruins::report {
+
+/// Where a finding was saved, and the command that shows it again.
+struct Saved {
+    std::string file;
+    std::string replay{};
+    std::string page{};
+};
+
+std::string to_json(const harness::Agreement& agreement,
+                    const std::vector<harness::Engine>& engines, std::uint64_t seed,
+                    const Saved& saved);
+
+std::string to_json(const std::string& solution, const judge::CheckResult& result,
+                    std::uint64_t seed, const Saved& saved);
+
+}  // namespace ruins::report

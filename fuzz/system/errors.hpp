@@ -1,0 +1,24 @@
+// Whatever is thrown ends the program with its message and status 2.
+#pragma once
+
+#include <cerrno>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+namespace ruins::system {
+
+enum ExitStatus { kNothingWrong = 0, kFoundSomething = 1, kCouldNotDoTheJob = 2 };
+
+/// Its message begins with `file:line:` and needs no other prefix.
+class InputError : public std::runtime_error {
+  public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Throws "`action`: what errno says".
+[[noreturn]] inline void throw_errno(const std::string& action) {
+    throw std::system_error(errno, std::generic_category(), action);
+}
+
+}  // namespace ruins::system

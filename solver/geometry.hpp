@@ -1,0 +1,51 @@
+// Masks and moves in the bit layout drawn in <ruins/detail/step.hpp>, all derived at compile time.
+#pragma once
+
+#include <ruins/detail/step.hpp>
+
+namespace ruins::detail {
+
+/// Index distances to the neighbour above and to the neighbour on the right.
+inline constexpr int kUp = 1;
+inline constexpr int kRight = kSide;
+
+constexpr Cells rectangle(int top, int left, int height, int width) {
+    Cells cells = 0;
+    for (int row = top; row < top + height; ++row)
+        for (int column = left; column < left + width; ++column) cells |= cell_at(row, column);
+    return cells;
+}
+
+inline constexpr Cells kAllCells = rectangle(0, 0, kSide, kSide);
+inline constexpr Cells kFirstColumn = rectangle(0, 0, kSide, 1);
+inline constexpr Cells kHasCellAbove = rectangle(1, 0, kSide - 1, kSide);
+inline constexpr Cells kHasCellOnRight = rectangle(0, 0, kSide, kSide - 1);
+
+/// How many sets of cells one column has.
+inline constexpr int kColumnPatterns = 1 << kSide;
+
+constexpr Cells column_pattern(Cells cells, int column) {
+    return cells >> (kRight * column) & kFirstColumn;
+}
+
+inline constexpr int kMoves = 27;
+
+/// Moves are ranked in tie-break order: by angle, then column, then row.
+constexpr Move move_of_rank(int rank) {
+    return Move::of(1 + rank / 9, 1 + rank % 3, 1 + rank / 3 % 3);
+}
+
+/// The cell whose piece `move` brings to cell `index`.
+constexpr int source_cell(Move move, int index) {
+    int down = (kSide - 1 - index % kSide) - move.row;
+    int across = index / kSide - move.column;
+    if (down < -1 || down > 1 || across < -1 || across > 1) return index;
+    for (int turn = 0; turn < move.quarter_turns; ++turn) {
+        const int old_down = down;
+        down = -across;
+        across = old_down;
+    }
+    return cell_index(move.row + down, move.column + across);
+}
+
+}  // namespace ruins::detail

@@ -1,0 +1,82 @@
+// The vector type of the current Highway target, and the change between its two uses: one game in
+// each 32-bit lane, or one game in each bit.
+#if defined(RUINS_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RUINS_LANES_INL
+#undef RUINS_LANES_INL
+#else
+#define RUINS_LANES_INL
+#endif
+
+#include <bit>
+
+#include "solver/relics-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ruins::detail::HWY_NAMESPACE {
+
+using Tag = hn::ScalableTag<Cells>;
+using Vector = hn::Vec<Tag>;
+using Mask = hn::Mask<Tag>;
+inline constexpr Tag kTag;
+inline constexpr int kLanes = hn::MaxLanes(kTag);
+
+HWY_INLINE std::uint64_t bits_of(Mask mask) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kTag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+}
+
+/// Moves some lanes of any number of vectors to the front. Highway's Compress does this, but below
+/// AVX-512 its release 1.0.3 copies a table to the stack at every call.
+class Selection {
+  public:
+    HWY_INLINE explicit Selection(Mask lanes) : lanes_(lanes), bits_(bits_of(lanes)) {}
+
+    HWY_INLINE int size() const { return static_cast<int>(hwy::PopCount(bits_)); }
+
+    HWY_INLINE Vector operator()(Vector values) const {
+        if constexpr (kLanes > kTableLanes)
+            return hn::Compress(values, lanes_);
+        else
+            return hn::TableLookupLanes(values, hn::SetTableIndices(kTag, kOrders[bits_].data()));
+    }
+
+  private:
+    static constexpr int kTableLanes = 8;
+
+    /// For each set of lanes, their numbers.
+    static constexpr auto kOrders = [] {
+        std::array<std::array<std::int32_t, kTableLanes>, 1 << kTableLanes> orders{};
+        for (unsigned lanes = 0; lanes < orders.size(); ++lanes)
+            for (unsigned left = lanes, place = 0; left != 0; left &= left - 1)
+                orders[lanes][place++] = std::countr_zero(left);
+        return orders;
+    }();
+
+    Mask lanes_;
+    std::uint64_t bits_;
+};
+
+inline constexpr int kLaneBits = 32;
+
+/// In each lane, a square matrix of bits.
+using BitMatrix = std::array<Vector, kLaneBits>;
+
+/// Transposes by exchanging the off-diagonal blocks of side kBlock, then those of half that side.
+template <int kBlock = kLaneBits / 2>
+HWY_INLINE void transpose(BitMatrix& rows) {
+    const Vector low_blocks = hn::Set(kTag, ~Cells{0} / ((Cells{1} << kBlock) + 1));
+    HWY_UNROLL(32)
+    for (int row = 0; row < kLaneBits; ++row) {
+        if ((row & kBlock) != 0) continue;
+        const Vector change = (hn::ShiftRight<kBlock>(rows[row]) ^ rows[row + kBlock]) & low_blocks;
+        rows[row] ^= hn::ShiftLeft<kBlock>(change);
+        rows[row + kBlock] ^= change;
+    }
+    if constexpr (kBlock > 1) transpose<kBlock / 2>(rows);
+}
+
+}  // namespace ruins::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,33 @@
+// What the engines accept.
+#pragma once
+
+#include <ruins/game.hpp>
+
+#include <stdexcept>
+
+namespace ruins::detail {
+
+constexpr bool is_piece(int value) { return value >= 1 && value <= kColours; }
+
+constexpr bool are_pieces(std::span<const Piece> values) {
+    // No early exit, so that the loop vectorises. Zero wraps round to 255.
+    Piece highest = 0;
+    for (const Piece value : values) highest = std::max(highest, static_cast<Piece>(value - 1));
+    return highest < kColours;
+}
+
+constexpr bool is_turn_limit(int turns) { return turns >= 1 && turns <= kMaxTurns; }
+
+constexpr bool is_wall_size(int size) { return size >= 0 && size <= kMaxWall; }
+
+inline bool is_playable(const Game& game) {
+    return is_turn_limit(game.turn_limit) && is_wall_size(game.wall_size) &&
+           std::ranges::all_of(game.board, are_pieces) && are_pieces(game.wall_pieces());
+}
+
+inline void require_playable(const Game& game) {
+    if (!is_playable(game))
+        throw std::invalid_argument("a game needs K 1 to 100, M 0 to 1000 and pieces 1 to 7");
+}
+
+}  // namespace ruins::detail

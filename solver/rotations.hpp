@@ -1,0 +1,59 @@
+// All 27 moves at once. A rotation only moves bits, so the rotated plane is the OR of what the
+// rotation does to each of its five columns, and one table row holds that for every move.
+#pragma once
+
+#include "solver/geometry.hpp"
+
+namespace ruins::detail {
+
+/// kMoves rounded up to whole vectors. The spare slots hold an empty board.
+inline constexpr int kMoveSlots = 32;
+
+template <class T>
+struct alignas(128) PerMove : std::array<T, kMoveSlots> {};
+
+using RotationTable = std::array<std::array<PerMove<Cells>, kColumnPatterns>, kSide>;
+
+constexpr RotationTable make_rotation_table() {
+    RotationTable table{};
+    for (int rank = 0; rank < kMoves; ++rank) {
+        for (int cell = 0; cell < kCells; ++cell) {
+            const int source = source_cell(move_of_rank(rank), cell);
+            for (Cells pattern = 0; pattern < kColumnPatterns; ++pattern)
+                table[source / kSide][pattern][rank] |= (pattern >> source % kSide & 1U) << cell;
+        }
+    }
+    return table;
+}
+
+/// Indexed [column][pattern][rank]. 20 KB, so it stays in the first-level cache.
+inline constexpr RotationTable kRotations = make_rotation_table();
+
+/// The table rows whose OR is `plane` after each move.
+constexpr std::array<const Cells*, kSide> rotation_rows(Cells plane) {
+    std::array<const Cells*, kSide> rows{};
+    for (int column = 0; column < kSide; ++column)
+        rows[column] = kRotations[column][column_pattern(plane, column)].data();
+    return rows;
+}
+
+constexpr Bitboard rotated(const Bitboard& board, int rank) {
+    Bitboard result{};
+    for (int plane = 0; plane < kPlanes; ++plane)
+        for (const Cells* row : rotation_rows(board[plane])) result[plane] |= row[rank];
+    return result;
+}
+
+/// A move's key is `score * kMoveSlots + tie_bonus(rank)`, so the best move has the largest key.
+constexpr int tie_bonus(int rank) { return kMoveSlots - 1 - rank; }
+constexpr int rank_of_key(int key) { return tie_bonus(key % kMoveSlots); }
+constexpr int score_of_key(int key) { return key / kMoveSlots; }
+
+/// The best move and its first wave, which has no holes on a dead turn.
+struct Opening {
+    int rank;
+    Bitboard board;
+    Cells holes;
+};
+
+}  // namespace ruins::detail
