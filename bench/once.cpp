@@ -1,5 +1,5 @@
-// Plays the `full` workload once on one engine, for Callgrind to count. Prints the vector target,
-// the number of turns and the signature.
+// Plays the `full` workload once on one engine, for Callgrind to count. Prints the number of
+// turns and the signature.
 #include <fmt/core.h>
 
 #include "bench/workload.hpp"
@@ -23,8 +23,7 @@ int main(int count, char** arguments) try {
     const bench::Workload workload("full", bench::kWorkloadGames / (is_naive ? 64 : 1));
     std::vector<Outcome> outcomes(workload.games.size());
     counted_play(engine, workload.deck(), {outcomes});
-    fmt::print("{} {} {}\n", harness::chosen_target().name, bench::turns_in(outcomes),
-               bench::signature_of(outcomes));
+    fmt::print("{} {}\n", bench::turns_in(outcomes), bench::signature_of(outcomes));
 } catch (const std::exception& error) {
     std::fputs((error.what() + std::string("\n")).c_str(), stderr);
     return 2;

@@ -53,3 +53,7 @@ target_link_libraries(ruins PRIVATE ruins_report CLI11::CLI11)
 set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_DEFINITIONS RUINS_VERSION="${PROJECT_VERSION}")
 install(TARGETS ruins)
+
+if(RUINS_BUILD_TESTS)
+  add_subdirectory(targets)
+endif()

@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_package(rapidcheck REQUIRED)
+pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
+
+add_library(ruins_trap_goals STATIC tools/trap_goals.cpp)
+target_link_libraries(ruins_trap_goals PUBLIC ruins_harness)
+add_executable(ruins-find-traps tools/find_traps.cpp)
+target_link_libraries(ruins-find-traps PRIVATE ruins_trap_goals)
+
+add_executable(ruins-props
+  agreement_test.cpp arbitrary.cpp canary_test.cpp corpus_test.cpp judge_test.cpp laws_test.cpp
+  library_test.cpp reader_test.cpp)
+target_link_libraries(ruins-props PRIVATE ruins_report ruins_trap_goals rapidcheck GTest::gtest_main)
+target_compile_definitions(ruins-props PRIVATE RUINS_CORPUS="${PROJECT_SOURCE_DIR}/corpus")
+
+add_executable(ruins-proofs proof_test.cpp)
+target_link_libraries(ruins-proofs PRIVATE ruins_harness PkgConfig::Z3 GTest::gtest_main)
+
+# The time goes to the code under test, and optimising the tests themselves takes minutes.
+target_compile_options(ruins-props PRIVATE -O0)
+target_compile_options(ruins-proofs PRIVATE -O1)
+
+include(GoogleTest)
+function(add_suite program label filter)
+  gtest_discover_tests(${program} TEST_FILTER ${filter} DISCOVERY_TIMEOUT 60 PROPERTIES
+    LABELS ${label} TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
+endfunction()
+add_suite(ruins-props props "Agreement.*:Law.*")
+add_suite(ruins-props canary "Canary.*")
+add_suite(ruins-props unit "-Agreement.*:Law.*:Canary.*")
+add_suite(ruins-proofs proof "*")
+
+foreach(target batches games reader shrinker)
+  add_test(NAME Replay.${target} COMMAND fuzz-${target} ${PROJECT_SOURCE_DIR}/corpus)
+  set_tests_properties(Replay.${target} PROPERTIES LABELS replay)
+endforeach()
+
+# These run the built programs. The others in end_to_end/ need builds or services of
+# their own, and scripts/test runs them on request.
+foreach(name commands check)
+  add_test(NAME EndToEnd.${name} COMMAND Python3::Interpreter -B -m unittest ${name}_test
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
+  set_tests_properties(EndToEnd.${name} PROPERTIES
+    LABELS end-to-end ENVIRONMENT RUINS_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()

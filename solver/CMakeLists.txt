@@ -3,15 +3,31 @@ find_package(hwy 1.0 REQUIRED)
 # The game's types alone: all that the reference engines may see of the solver.
 add_library(ruins_types INTERFACE)
 add_library(ruins::types ALIAS ruins_types)
-target_include_directories(ruins_types INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/types>)
+target_include_directories(ruins_types INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/types>)
+set_target_properties(ruins_types PROPERTIES EXPORT_NAME types)
 target_compile_features(ruins_types INTERFACE cxx_std_20)
 
 add_library(ruins_solver STATIC
   batch.cpp cpu.cpp packing.cpp play.cpp scalar.cpp simd.cpp text.cpp)
 add_library(ruins::solver ALIAS ruins_solver)
-set_target_properties(ruins_solver PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(ruins_solver PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_target_properties(ruins_solver PROPERTIES EXPORT_NAME solver POSITION_INDEPENDENT_CODE ON)
+target_include_directories(ruins_solver PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(ruins_solver PUBLIC ruins::types PRIVATE hwy::hwy)
 # The engines keep vectors in arrays, which vectors of run-time size do not allow.
 target_compile_definitions(ruins_solver PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Merging neighbouring 32-bit stores and loads into vectors only defeats store forwarding here.
+set_source_files_properties(batch.cpp simd.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
+include(CMakePackageConfigHelpers)
+set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/ruins)
+write_basic_package_version_file(ruins-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS ruins_solver ruins_types EXPORT ruins-targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES include/ruins/solver.hpp types/ruins/game.hpp
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ruins)
+install(EXPORT ruins-targets NAMESPACE ruins:: DESTINATION ${package_directory})
+install(FILES ruins-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/ruins-config-version.cmake
+        DESTINATION ${package_directory})

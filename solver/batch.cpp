@@ -29,7 +29,16 @@ struct alignas(Vector) Column : std::array<Cells, kWidth + kLanes> {
 };
 
 /// What a game carries with it, after the three planes of its board.
-enum Field { kPosition = kPlanes, kWallEnd, kTurnBegin, kTurn, kTurnLimit, kGame, kFields };
+enum Field { kPosition = kPlanes, kWallEnd, kTurnBegin, kScore, kLastScore, kFields };
+
+/// kScore says which game it is and in which turn, by the offset of that score in the outcomes.
+constexpr Cells kScoreBytes = sizeof(Outcome::scores[0]);
+
+constexpr Cells score_offset(std::size_t game, int turn) {
+    return game * sizeof(Outcome) + offsetof(Outcome, scores) + turn * kScoreBytes;
+}
+
+constexpr std::size_t game_of(Cells offset) { return offset / sizeof(Outcome); }
 
 using Group = std::array<Vector, kFields>;
 
@@ -38,6 +47,10 @@ struct Queue {
     int size = 0;
 
     Bitboard board(int i) const { return {fields[0][i], fields[1][i], fields[2][i]}; }
+
+    HWY_INLINE Planes<Vector> boards(int first) const {
+        return {fields[0].load(first), fields[1].load(first), fields[2].load(first)};
+    }
 
     HWY_INLINE Group load(int first) const {
         Group group;
@@ -112,13 +125,13 @@ class Batch {
         int size = playing_.size;
         for (; size < kWidth && admitted_ < packed_.games.size(); ++size, ++admitted_) {
             const PackedGame& game = packed_.games[admitted_];
+            prefetch(game, packed_.walls, outcomes_[admitted_]);
             auto& fields = playing_.fields;
             for (int plane = 0; plane < kPlanes; ++plane) fields[plane][size] = game.board[plane];
             fields[kPosition][size] = fields[kTurnBegin][size] = game.wall_begin;
             fields[kWallEnd][size] = game.wall_end;
-            fields[kTurn][size] = 0;
-            fields[kTurnLimit][size] = game.turn_limit;
-            fields[kGame][size] = static_cast<Cells>(admitted_);
+            fields[kScore][size] = score_offset(admitted_, 0);
+            fields[kLastScore][size] = score_offset(admitted_, game.turn_limit - 1);
         }
         playing_.size = size;
         return size > 0;
@@ -126,90 +139,106 @@ class Batch {
 
     void make_moves() {
         const auto chosen = make_best_moves(playing_);
-        for (int first = 0; first < playing_.size; first += kLanes) {
-            const Group group = playing_.load(first);
-            holes_.store(first, relic_cells<Vector>({group[0], group[1], group[2]}));
-        }
+        for (int first = 0; first < playing_.size; first += kLanes)
+            holes_.store(first, relic_cells(playing_.boards(first)));
         if constexpr (Observer::kWatching) report_moves(chosen);
     }
 
     /// A dead game passes through with no holes, and one that exhausts its wall is refilled with
     /// meaningless pieces. Both then rest, and end_turns tells them apart, so nothing branches.
-    HWY_FLATTEN void play_wave() {
+    void play_wave() {
+        draw_pieces();
         const int size = playing_.size;
-        const WallStreams walls = packed_.walls;
-        for (int i = 0; i < size; ++i) {
-            const Cells holes = holes_[i];
-            const Planes<Cells> pieces = walls.pieces_from(playing_.fields[kPosition][i]);
-            for (int plane = 0; plane < kPlanes; ++plane)
-                fresh_[plane][i] = Deposit::deposit(pieces[plane], holes);
-        }
-
-        int still_playing = 0;
+        int playing = 0;
         int resting = resting_.size;
         for (int first = 0; first < size; first += kLanes) {
             Group group = playing_.load(first);
             const Vector holes = holes_.load(first);
             for (int plane = 0; plane < kPlanes; ++plane)
                 group[plane] = hn::AndNot(holes, group[plane]) | fresh_[plane].load(first);
-            group[kPosition] += hn::PopulationCount(holes);
+            group[kPosition] += counts(holes);
             if constexpr (Observer::kWatching) report_waves(group, first);
 
             const Vector next_holes = relic_cells<Vector>({group[0], group[1], group[2]});
-            const Mask present = hn::FirstN(kTag, size - first);
-            const Mask stops =
-                hn::Or(next_holes == hn::Zero(kTag), exceeds(group[kPosition], group[kWallEnd]));
-            const Selection goes_on(hn::AndNot(stops, present));
-            holes_.store(still_playing, goes_on(next_holes));
-            still_playing = playing_.put(still_playing, group, goes_on);
-            resting = resting_.put(resting, group, Selection(hn::And(stops, present)));
+            const LaneSet stopping = bits_of(
+                hn::Or(next_holes == hn::Zero(kTag), exceeds(group[kPosition], group[kWallEnd])));
+            const LaneSet present = first_lanes(size - first);
+            const Selection going_on(present & ~stopping);
+            holes_.store(playing, going_on(next_holes));
+            playing = playing_.put(playing, group, going_on);
+            resting = resting_.put(resting, group, Selection(present & stopping));
         }
-        playing_.size = still_playing;
+        playing_.size = playing;
         resting_.size = resting;
     }
 
-    void end_turns() {
-        const int size = std::exchange(resting_.size, 0);
-        const auto& fields = resting_.fields;
-        Outcome* const outcomes = outcomes_.data();
-        for (int i = 0; i < size; ++i)
-            outcomes[fields[kGame][i]].scores[fields[kTurn][i]] =
-                static_cast<std::uint16_t>(fields[kPosition][i] - fields[kTurnBegin][i]);
+    HWY_FLATTEN void draw_pieces() {
+        const Walls walls = packed_.walls;
+        const int size = playing_.size;
+        HWY_UNROLL(4)
+        for (int i = 0; i < size; ++i) {
+            const Cells holes = holes_[i];
+            const Cells position = playing_.fields[kPosition][i];
+            for (int plane = 0; plane < kPlanes; ++plane)
+                fresh_[plane][i] = Deposit::deposit(walls.bits_from(position, plane), holes);
+        }
+    }
 
+    void end_turns() {
+        store_scores();
+        const int size = std::exchange(resting_.size, 0);
         int playing = 0;
         int finished = 0;
         for (int first = 0; first < size; first += kLanes) {
             Group group = resting_.load(first);
             const Mask scored = hn::AndNot(exceeds(group[kPosition], group[kWallEnd]),
                                            exceeds(group[kPosition], group[kTurnBegin]));
-            group[kTurn] += hn::Set(kTag, 1);
+            const LaneSet going_on =
+                bits_of(hn::And(scored, exceeds(group[kLastScore], group[kScore])));
+            const LaneSet present = first_lanes(size - first);
+            group[kScore] += hn::Set(kTag, kScoreBytes);
             group[kTurnBegin] = group[kPosition];
-            const Mask present = hn::FirstN(kTag, size - first);
-            const Mask goes_on = hn::And(scored, exceeds(group[kTurnLimit], group[kTurn]));
-            playing = playing_.put(playing, group, Selection(hn::And(goes_on, present)));
+            playing = playing_.put(playing, group, Selection(present & going_on));
 
-            const Selection ends(hn::AndNot(goes_on, present));
-            finished_.store(finished, ends(hn::Iota(kTag, first)));
-            finished += ends.size();
+            const Selection ending(present & ~going_on);
+            finished_.store(finished, ending(hn::Iota(kTag, 0) + hn::Set(kTag, first)));
+            finished += ending.size();
         }
         playing_.size = playing;
         for (int i = 0; i < finished; ++i) finish(static_cast<int>(finished_[i]));
     }
 
-    void finish(int i) {
+    /// Also those of dead and exhausted turns, which lie past their outcome's count of turns.
+    void store_scores() const {
         const auto& fields = resting_.fields;
-        Outcome& outcome = outcomes_[fields[kGame][i]];
-        const bool dead = fields[kPosition][i] == fields[kTurnBegin][i];
-        const bool exhausted = fields[kPosition][i] > fields[kWallEnd][i];
-        outcome.turns = static_cast<int>(fields[kTurn][i]) + (dead || exhausted ? 0 : 1);
-        outcome.ending = dead ? Ending::kDeadTurn : Ending::kTurnLimit;
-        if (exhausted) outcome.ending = Ending::kWallExhausted;
+        auto* const bytes = reinterpret_cast<std::byte*>(outcomes_.data());
+        const int size = resting_.size;
+        HWY_UNROLL(4)
+        for (int i = 0; i < size; ++i)
+            *reinterpret_cast<std::uint16_t*>(bytes + fields[kScore][i]) =
+                static_cast<std::uint16_t>(fields[kPosition][i] - fields[kTurnBegin][i]);
     }
 
-    void report(int i, Move move, Cells vanished, const Bitboard& board, Cells position) const {
-        const Cells game = playing_.fields[kGame][i];
+    void finish(int i) const {
+        const auto& fields = resting_.fields;
+        const std::size_t game = game_of(fields[kScore][i]);
+        Outcome& outcome = outcomes_[game];
+        outcome.turns = static_cast<int>((fields[kScore][i] - score_offset(game, 0)) / kScoreBytes);
+        if (fields[kPosition][i] == fields[kTurnBegin][i]) {
+            outcome.ending = Ending::kDeadTurn;
+        } else if (fields[kPosition][i] > fields[kWallEnd][i]) {
+            outcome.ending = Ending::kWallExhausted;
+        } else {
+            outcome.ending = Ending::kTurnLimit;
+            ++outcome.turns;
+        }
+    }
+
+    void report(int i, Move move, Cells vanished) const {
+        const Cells position = playing_.fields[kPosition][i];
+        const std::size_t game = game_of(playing_.fields[kScore][i]);
         const auto used = static_cast<int>(position - packed_.games[game].wall_begin);
-        observer_.record(game, {move, vanished, board, used});
+        observer_.record(game, {move, vanished, playing_.board(i), used});
     }
 
     void report_moves(const std::array<Vector, kMoves>& chosen) const {
@@ -220,21 +249,16 @@ class Batch {
         store_transposed(matrix, rank_bits);
         for (int i = 0; i < playing_.size; ++i) {
             if (holes_[i] == 0) continue;
-            report(i, move_of_rank(std::countr_zero(rank_bits[i])), 0, playing_.board(i),
-                   playing_.fields[kPosition][i]);
+            report(i, move_of_rank(std::countr_zero(rank_bits[i])), 0);
         }
     }
 
-    void report_waves(const Group& group, int first) const {
-        std::array<std::array<Cells, kLanes>, kFields> lanes;
-        for (int field = 0; field < kFields; ++field)
-            hn::StoreU(group[field], kTag, lanes[field].data());
-        for (int lane = 0; lane < std::min(kLanes, playing_.size - first); ++lane) {
-            const Cells holes = holes_[first + lane];
-            if (holes == 0 || lanes[kPosition][lane] > lanes[kWallEnd][lane]) continue;
-            report(first + lane, {}, holes, {lanes[0][lane], lanes[1][lane], lanes[2][lane]},
-                   lanes[kPosition][lane]);
-        }
+    void report_waves(const Group& group, int first) {
+        auto& fields = playing_.fields;
+        for (int field = 0; field <= kPosition; ++field) fields[field].store(first, group[field]);
+        for (int i = first; i < std::min(first + kLanes, playing_.size); ++i)
+            if (holes_[i] != 0 && fields[kPosition][i] <= fields[kWallEnd][i])
+                report(i, {}, holes_[i]);
     }
 
     Queue playing_;

@@ -1,6 +1,6 @@
 #include "solver/packing.hpp"
 
-#include <stdexcept>
+#include <cassert>
 
 #include "solver/geometry.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kRun = 32;
+constexpr std::size_t kRun = kWindowStep;
 
 /// Splits the kRun bytes at `offset` in `game` into planes, the first byte lowest. A run may pass
 /// the end of the board, or the used part of the wall, but never the end of the Game.
@@ -56,16 +56,20 @@ HWY_INLINE Bitboard pack_board(const Game& game) {
     return board;
 }
 
-void pack_games(std::span<const Game> games, PackedGame* packed, Planes<std::uint32_t*> streams) {
-    std::uint32_t word = 0;
+void pack_games(std::span<const Game> games, PackedGame* packed, WallWindow* windows) {
+    std::uint32_t begin = 0;
     for (const Game& game : games) {
-        const auto begin = static_cast<std::uint32_t>(word * kRun);
         *packed++ = {pack_board(game), begin, begin + game.wall_size, game.turn_limit};
-        const std::size_t runs = wall_words(game.wall_size);
-        for (std::size_t run = 0; run < runs; ++run, ++word) {
-            const Planes<Cells> planes = split_run(game, offsetof(Game, wall) + run * kRun);
-            for (int plane = 0; plane < kPlanes; ++plane) streams[plane][word] = planes[plane];
+        const std::size_t count = windows_for(game.wall_size);
+        WallWindow window{};
+        for (std::size_t i = count; i-- > 0;) {
+            const Planes<Cells> run = split_run(game, offsetof(Game, wall) + i * kRun);
+            for (int plane = 0; plane < kPlanes; ++plane)
+                window[plane] = window[plane] << kRun | run[plane];
+            windows[i] = window;
         }
+        windows += count;
+        begin += count * kWindowStep;
     }
 }
 
@@ -78,30 +82,18 @@ namespace ruins::detail {
 
 HWY_EXPORT(pack_games);  // NOLINT(modernize-avoid-c-arrays)
 
-namespace {
-
-auto data_of(auto& streams) {
-    return std::array{streams[0].data(), streams[1].data(), streams[2].data()};
-}
-
-}  // namespace
-
 void PackedGames::assign(std::span<const Game> games, const Target& target) {
-    if (games.size() > kMaxGames) throw std::length_error("too many games to pack at once");
-    std::size_t words = kSpareWords;
-    for (const Game& game : games) words += wall_words(game.wall_size);
+    assert(games.size() <= kMaxGames);
+    std::size_t windows = 0;
+    for (const Game& game : games) windows += windows_for(game.wall_size);
     games_.resize(games.size());
-    for (auto& stream : streams_) stream.resize(words);
-    compiled_for(target, HWY_DISPATCH_TABLE(pack_games))(games, games_.data(), data_of(streams_));
+    windows_.resize(windows);
+    compiled_for(target, HWY_DISPATCH_TABLE(pack_games))(games, games_.data(), windows_.data());
 }
-
-Packed PackedGames::view() const { return {games_, WallStreams(data_of(streams_))}; }
 
 PackedSingle::PackedSingle(const Game& game, const Target& target) {
-    compiled_for(target, HWY_DISPATCH_TABLE(pack_games))({&game, 1}, &game_, data_of(streams_));
+    compiled_for(target, HWY_DISPATCH_TABLE(pack_games))({&game, 1}, &game_, windows_.data());
 }
-
-Packed PackedSingle::view() const { return {{&game_, 1}, WallStreams(data_of(streams_))}; }
 
 }  // namespace ruins::detail
 #endif

@@ -1,17 +1,12 @@
-// Games in the form that the bitboard engines play. The walls of all games lie end to end in three
-// bit streams, one for each plane, so one number is both a game's place and its wall position.
+// Games in the form that the bitboard engines play. The walls of all games lie end to end as three
+// planes of bits, so one number is both a game's place in memory and its wall position.
 #pragma once
 
 #include <ruins/detail/step.hpp>
 
-#include <bit>
-#include <cstring>
-
 #include "solver/cpu.hpp"
 
 namespace ruins::detail {
-
-static_assert(std::endian::native == std::endian::little, "streams are read as whole words");
 
 struct PackedGame {
     Bitboard board;
@@ -20,30 +15,43 @@ struct PackedGame {
     int turn_limit;
 };
 
-class WallStreams {
-  public:
-    explicit WallStreams(const Planes<const std::uint32_t*>& streams) : streams_(streams) {}
+/// 64 pieces of wall. One begins at every 32nd piece, so any wave's pieces lie within one window.
+/// It takes 32 bytes, so a position rounded down is its window's offset.
+inline constexpr std::uint32_t kWindowStep = 32;
+struct alignas(kWindowStep) WallWindow : Planes<std::uint64_t> {};
 
-    /// The 25 pieces from `position` on, which is all that one wave can take: a word less the 7
-    /// bits that the shift may cost. Those beyond the game's own wall mean nothing.
-    Planes<Cells> pieces_from(std::uint32_t position) const {
-        Planes<Cells> pieces{};
-        for (int plane = 0; plane < kPlanes; ++plane) {
-            const auto* const bytes = reinterpret_cast<const std::byte*>(streams_[plane]);
-            std::memcpy(&pieces[plane], bytes + position / 8, sizeof(Cells));
-            pieces[plane] >>= position % 8;
-        }
-        return pieces;
+/// Each wall has windows of its own, with one for a read at its very end.
+constexpr std::size_t windows_for(int wall_size) { return wall_size / kWindowStep + 1; }
+
+struct Walls {
+    const WallWindow* windows;
+
+    const WallWindow& window_at(std::size_t position) const {
+        const auto* const bytes = reinterpret_cast<const std::byte*>(windows);
+        return *reinterpret_cast<const WallWindow*>(bytes +
+                                                    position / kWindowStep * sizeof(WallWindow));
     }
 
-  private:
-    Planes<const std::uint32_t*> streams_;
+    /// One plane of the 32 pieces from `position` on. Those past that wall's end mean nothing.
+    Cells bits_from(std::size_t position, int plane) const {
+        return static_cast<Cells>(window_at(position)[plane] >> position % kWindowStep);
+    }
+
+    Planes<Cells> pieces_from(std::size_t position) const {
+        return {bits_from(position, 0), bits_from(position, 1), bits_from(position, 2)};
+    }
 };
+
+/// Fetches what a game's first turns will touch, while its first move is being chosen.
+inline void prefetch(const PackedGame& game, const Walls& walls, const Outcome& outcome) {
+    __builtin_prefetch(&walls.window_at(game.wall_begin));
+    __builtin_prefetch(&outcome, 1);
+}
 
 /// A view of packed games.
 struct Packed {
     std::span<const PackedGame> games;
-    WallStreams walls;
+    Walls walls;
 };
 
 /// Packs any number of playable games, and keeps its memory for the next call.
@@ -53,28 +61,22 @@ class PackedGames {
     static constexpr std::size_t kMaxGames = 1 << 20;
 
     void assign(std::span<const Game> games, const Target& target = best_target());
-    Packed view() const;
+    Packed view() const { return {games_, {windows_.data()}}; }
 
   private:
     std::vector<PackedGame> games_;
-    Planes<std::vector<std::uint32_t>> streams_;
+    std::vector<WallWindow> windows_;
 };
-
-/// Each wall starts on a word of its own.
-constexpr std::size_t wall_words(int wall_size) { return (wall_size + 31) / 32; }
-
-/// A read may start at the very end of the last wall.
-inline constexpr std::size_t kSpareWords = 1;
 
 /// Packs one playable game without allocating.
 class PackedSingle {
   public:
     explicit PackedSingle(const Game& game, const Target& target = best_target());
-    Packed view() const;
+    Packed view() const { return {{&game_, 1}, {windows_.data()}}; }
 
   private:
     PackedGame game_{};
-    Planes<std::array<std::uint32_t, wall_words(kMaxWall) + kSpareWords>> streams_{};
+    std::array<WallWindow, windows_for(kMaxWall)> windows_;
 };
 
 }  // namespace ruins::detail

@@ -2,6 +2,8 @@
 // rotation does to each of its five columns, and one table row holds that for every move.
 #pragma once
 
+#include <bit>
+
 #include "solver/geometry.hpp"
 
 namespace ruins::detail {
@@ -30,24 +32,30 @@ constexpr RotationTable make_rotation_table() {
 inline constexpr RotationTable kRotations = make_rotation_table();
 
 /// The table rows whose OR is `plane` after each move.
-constexpr std::array<const Cells*, kSide> rotation_rows(Cells plane) {
+inline std::array<const Cells*, kSide> rotation_rows(Cells plane) {
     std::array<const Cells*, kSide> rows{};
-    for (int column = 0; column < kSide; ++column)
-        rows[column] = kRotations[column][column_pattern(plane, column)].data();
+    for (int column = 0; column < kSide; ++column) {
+        // kRotations[column][pattern], with the pattern shifted straight to its byte offset.
+        constexpr Cells kRowBytes = sizeof(PerMove<Cells>);
+        const Cells offset = std::rotr(plane, kRight * column - std::countr_zero(kRowBytes)) &
+                             kFirstColumn * kRowBytes;
+        rows[column] = reinterpret_cast<const Cells*>(
+            reinterpret_cast<const std::byte*>(&kRotations[column]) + offset);
+    }
     return rows;
 }
 
-constexpr Bitboard rotated(const Bitboard& board, int rank) {
+inline Bitboard rotated(const Bitboard& board, int rank) {
     Bitboard result{};
     for (int plane = 0; plane < kPlanes; ++plane)
         for (const Cells* row : rotation_rows(board[plane])) result[plane] |= row[rank];
     return result;
 }
 
-/// A move's key is `score * kMoveSlots + tie_bonus(rank)`, so the best move has the largest key.
-constexpr int tie_bonus(int rank) { return kMoveSlots - 1 - rank; }
-constexpr int rank_of_key(int key) { return tie_bonus(key % kMoveSlots); }
-constexpr int score_of_key(int key) { return key / kMoveSlots; }
+/// A move's key is its score in the top byte over its tie bonus, so the best move has the largest.
+inline constexpr int kScoreShift = 24;
+constexpr int tie_bonus(int rank) { return rank ^ (kMoveSlots - 1); }
+constexpr int rank_of_key(int key) { return tie_bonus(key & (kMoveSlots - 1)); }
 
 /// The best move and its first wave, which has no holes on a dead turn.
 struct Opening {

@@ -1,6 +1,6 @@
 #include "solver/engines.hpp"
 #include "solver/relics.hpp"
-#include "solver/turns-inl.hpp"
+#include "solver/table-inl.hpp"
 
 namespace ruins::detail {
 namespace {
@@ -23,7 +23,7 @@ Opening find_opening(const Bitboard& board) {
     PerMove<int> keys;
     for (int rank = 0; rank < kSlots; ++rank) {
         holes[rank] = portable::relic_cells(board_after(rank));
-        keys[rank] = count_cells(holes[rank]) * kMoveSlots + tie_bonus(rank);
+        keys[rank] = count_cells(holes[rank]) << kScoreShift | tie_bonus(rank);
     }
     int best = 0;
     for (int rank = 0; rank < kMoves; ++rank) best = std::max(best, keys[rank]);
@@ -34,7 +34,7 @@ Opening find_opening(const Bitboard& board) {
 }  // namespace
 
 void play_scalar(const Packed& packed, const Results& results) {
-    portable::play_one_by_one<find_opening, TableDeposit>(packed, results);
+    portable::play_at_table<find_opening, TableDeposit>(packed, results);
 }
 
 }  // namespace ruins::detail

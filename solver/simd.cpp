@@ -5,47 +5,52 @@
 #include <hwy/foreach_target.h>
 
 #include "solver/lanes-inl.hpp"
-#include "solver/turns-inl.hpp"
+#include "solver/table-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {
 namespace {
 
-/// The spare slots hold an empty board, which would count as one large relic. Their keys start so
-/// far below zero that no score can lift them.
-constexpr auto kBaseKeys = [] {
-    PerMove<int> keys{};
+/// The spare slots hold an empty board, which counts as one large relic, so their keys are made
+/// negative.
+constexpr auto kKeyBits = [] {
+    PerMove<Cells> bits{};
     for (int rank = 0; rank < kMoveSlots; ++rank)
-        keys[rank] = rank < kMoves ? tie_bonus(rank) : -kMoveSlots * kMoveSlots;
-    return keys;
+        bits[rank] = rank < kMoves ? tie_bonus(rank) : Cells{1} << 31;
+    return bits;
 }();
+
+constexpr int kVectors = (kMoves + kLanes - 1) / kLanes;
 
 struct Trials {
     Planes<PerMove<Cells>> boards;
     PerMove<Cells> holes;
+    PerMove<Cells> keys;
 };
 
 /// Makes every move, and returns the largest key.
 HWY_INLINE int try_moves(const Bitboard& board, Trials& trials) {
-    const hn::RebindToSigned<Tag> key_tag;
-    const std::array rows{rotation_rows(board[0]), rotation_rows(board[1]),
-                          rotation_rows(board[2])};
-    auto best = hn::Zero(key_tag);
-    HWY_UNROLL(8)
-    for (int first = 0; first < kMoves; first += kLanes) {
-        Planes<Vector> moved;
-        for (int plane = 0; plane < kPlanes; ++plane) {
-            moved[plane] = hn::Zero(kTag);
-            for (const Cells* row : rows[plane]) moved[plane] |= hn::Load(kTag, row + first);
-            hn::Store(moved[plane], kTag, &trials.boards[plane][first]);
+    std::array<Planes<Vector>, kVectors> moved;
+    for (int plane = 0; plane < kPlanes; ++plane) {
+        const auto rows = rotation_rows(board[plane]);
+        for (int i = 0; i < kVectors; ++i) {
+            moved[i][plane] = hn::Zero(kTag);
+            for (const Cells* row : rows) moved[i][plane] |= hn::Load(kTag, row + i * kLanes);
+            hn::Store(moved[i][plane], kTag, &trials.boards[plane][i * kLanes]);
         }
-        const Vector holes = relic_cells(moved);
-        hn::Store(holes, kTag, &trials.holes[first]);
-        const auto scores = hn::BitCast(key_tag, hn::PopulationCount(holes));
-        best = hn::Max(best, hn::ShiftLeft<std::countr_zero(unsigned{kMoveSlots})>(scores) +
-                                 hn::Load(key_tag, &kBaseKeys[first]));
     }
-    return hn::GetLane(hn::MaxOfLanes(key_tag, best));
+    const hn::RebindToSigned<Tag> signed_tag;
+    auto best = hn::Zero(signed_tag);
+    HWY_UNROLL(8)
+    for (int i = 0; i < kVectors; ++i) {
+        const Vector holes = relic_cells(moved[i]);
+        const Vector keys = hn::OrAnd(hn::Load(kTag, &kKeyBits[i * kLanes]), counts_on_top(holes),
+                                      hn::Set(kTag, ~Cells{0} << kScoreShift));
+        hn::Store(holes, kTag, &trials.holes[i * kLanes]);
+        hn::Store(keys, kTag, &trials.keys[i * kLanes]);
+        best = hn::Max(best, hn::BitCast(signed_tag, keys));
+    }
+    return hn::GetLane(hn::MaxOfLanes(signed_tag, best));
 }
 
 HWY_INLINE Opening find_opening(const Bitboard& board) {
@@ -57,20 +62,20 @@ HWY_INLINE Opening find_opening(const Bitboard& board) {
 
 Choice choose_in_lanes(const Bitboard& board) {
     Trials trials;
-    const int score = score_of_key(try_moves(board, trials));
+    const int score = try_moves(board, trials) >> kScoreShift;
     std::uint64_t best = 0;
     for (int first = 0; first < kMoves; first += kLanes) {
-        const Vector scores = hn::PopulationCount(hn::Load(kTag, &trials.holes[first]));
+        const Vector scores = hn::ShiftRight<kScoreShift>(hn::Load(kTag, &trials.keys[first]));
         best |= bits_of(scores == hn::Set(kTag, score)) << first;
     }
-    return {score, static_cast<std::uint32_t>(best) & ((1U << kMoves) - 1)};
+    return {score, static_cast<std::uint32_t>(best)};
 }
 
 void play_in_lanes(const Packed& packed, const Results& results, bool pdep) {
     if (pdep)
-        play_one_by_one<find_opening, PdepWherePossible<HWY_TARGET>>(packed, results);
+        play_at_table<find_opening, PdepWherePossible<HWY_TARGET>>(packed, results);
     else
-        play_one_by_one<find_opening, TableDeposit>(packed, results);
+        play_at_table<find_opening, TableDeposit>(packed, results);
 }
 
 }  // namespace

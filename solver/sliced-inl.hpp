@@ -27,6 +27,20 @@ using SlicedScore = std::array<Slice, 5>;
 template <class Slice>
 using EqualPairs = std::array<Slice, kWiring.pair_count>;
 
+/// kWiring.moves as byte offsets into EqualPairs, which saves a shift for every edge of every move.
+template <class Slice>
+inline constexpr auto kWires = [] {
+    auto moves = kWiring.moves;
+    for (EdgeWires& wires : moves)
+        for (std::uint16_t& wire : wires) wire *= sizeof(Slice);
+    return moves;
+}();
+
+template <class Slice>
+HWY_INLINE const Slice& at_offset(const EqualPairs<Slice>& equal, std::size_t offset) {
+    return *reinterpret_cast<const Slice*>(reinterpret_cast<const std::byte*>(&equal) + offset);
+}
+
 template <class Slice>
 HWY_INLINE void compare_pairs(const SlicedBoard<Slice>& board, EqualPairs<Slice>& equal) {
     HWY_UNROLL(256)
@@ -50,7 +64,7 @@ HWY_INLINE SlicedCells<Slice> sliced_relic_cells(const EqualPairs<Slice>& equal,
         HWY_UNROLL(4)
         for (int side = 0; side < 4; ++side) {
             const int edge = kNeighbours[cell][side].edge;
-            links[side] = edge == kNoEdge ? none : equal[wires[edge]];
+            links[side] = edge == kNoEdge ? none : at_offset(equal, wires[edge]);
         }
         hubs[cell] = at_least_two(links[0], links[1], links[2], links[3]);
         relics[cell] = none;
@@ -99,14 +113,15 @@ HWY_INLINE std::array<Slice, kMoves> choose_moves(const SlicedBoard<Slice>& boar
     EqualPairs<Slice> equal;
     compare_pairs(board, equal);
 
-    // A loop, not 27 copies with their common terms shared: this stays in the micro-op cache.
+    // Unrolled, the moves share terms and need a sixth fewer instructions, but take no less time:
+    // only the loop fits the micro-op cache.
     SlicedScore<Slice> best;
     best.fill(constant<Slice>(0));
     std::array<Slice, kMoves> chosen;
     HWY_UNROLL(1)
     for (int rank = 0; rank < kMoves; ++rank) {
         SlicedScore<Slice> score;
-        add_bits(sliced_relic_cells(equal, kWiring.moves[rank]), score);
+        add_bits(sliced_relic_cells(equal, kWires<Slice>[rank]), score);
         chosen[rank] = raise_to(best, score);
     }
 

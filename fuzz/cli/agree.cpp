@@ -2,6 +2,7 @@
 #include "fuzz/harness/reader.hpp"
 #include "fuzz/report/agree_report.hpp"
 #include "fuzz/report/json.hpp"
+#include "fuzz/system/environment.hpp"
 #include "fuzz/system/files.hpp"
 #include "fuzz/system/terminal.hpp"
 
@@ -9,8 +10,6 @@ namespace ruins::cli {
 namespace {
 
 using system::with_commas;
-
-constexpr std::uint64_t kDefaultGames = 5000;
 
 /// The first `limit` games of `files`.
 harness::GameFeed file_feed(const Files& files, std::uint64_t limit) {
@@ -35,13 +34,12 @@ harness::GameFeed feed_for(const Agree& options) {
     if (!options.files.empty()) return file_feed(options.files, search.games.value_or(UINT64_MAX));
     return harness::generated_feed(
         harness::Generator(search.seed, options.profile, options.playable),
-        search.games.value_or(search.time ? UINT64_MAX : kDefaultGames), options.shard.index,
-        options.shard.count);
+        search.games.value_or(search.time ? UINT64_MAX : harness::kDefaultGames),
+        options.shard.index, options.shard.count);
 }
 
 std::string replay_command(const Agree& options, const std::string& file) {
-    std::string command =
-        system::shell_word(system::fs::read_symlink("/proc/self/exe").string()) + " agree";
+    std::string command = system::shell_word(system::own_program()) + " agree";
     if (&harness::chosen_target() != &detail::best_target())
         command = fmt::format("RUINS_TARGET={} {}", harness::chosen_target().name, command);
     if (options.oracle != harness::reference_engine().name)

@@ -1,7 +1,8 @@
 #include "fuzz/cli/values.hpp"
 
 #include <charconv>
-#include <cstdlib>
+
+#include "fuzz/system/environment.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -96,9 +97,8 @@ report::Language parse_language(std::string_view text) {
 
 report::Language language_of_locale() {
     for (const char* const variable : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
-        const char* const value = std::getenv(variable);
-        if (!value || *value == '\0') continue;
-        const std::string_view locale = value;
+        const std::string locale = system::setting(variable);
+        if (locale.empty()) continue;
         return parse_language(locale.substr(0, locale.find_first_of("_.-@")) == "ko" ? "ko" : "en");
     }
     return report::Language::kEnglish;

@@ -7,6 +7,9 @@
 
 namespace ruins::harness {
 
+/// Enough to catch every catalogue entry, and a second or two of work.
+inline constexpr std::uint64_t kDefaultGames = 5000;
+
 /// Games numbered from 0.
 struct GameFeed {
     /// Puts games `first` and on into `room`, and returns how many. Fewer than fit means the end.

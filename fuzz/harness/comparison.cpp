@@ -2,20 +2,24 @@
 
 #include <utility>
 
+#include "fuzz/harness/named.hpp"
+
 namespace ruins::harness {
 
-std::vector<Engine> line_up(std::string_view oracle, std::string_view plant) {
-    std::vector<Engine> chosen{engine_named(oracle)};
+std::vector<Engine> line_up(std::string_view oracle, std::string_view plant,
+                            const detail::Target& target) {
+    const std::vector<Engine> all = engines_for(target);
+    std::vector<Engine> chosen{find_named(all, oracle, "engine")};
     const bool with_naive = chosen.front().kind == Engine::Kind::kNaive;
-    for (const Engine& engine : engines())
+    for (const Engine& engine : all)
         if (engine.name != oracle && (with_naive || engine.kind != Engine::Kind::kNaive))
             chosen.push_back(engine);
     if (!plant.empty()) chosen.push_back(planted(mistake_named(plant)));
     return chosen;
 }
 
-Comparison::Comparison(std::vector<Engine> engines)
-    : engines_(std::move(engines)), efforts_(engines_.size()) {}
+Comparison::Comparison(std::vector<Engine> engines, detail::Target target)
+    : engines_(std::move(engines)), target_(std::move(target)), efforts_(engines_.size()) {}
 
 Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
     outcomes.resize(std::max(games, outcomes.size()));
@@ -31,7 +35,7 @@ Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
 }
 
 std::optional<Disagreement> Comparison::run(std::span<const Game> games) {
-    packed_.assign(games, chosen_target());
+    packed_.assign(games, target_);
     const Deck deck{games, packed_.view()};
     std::optional<Disagreement> earliest;
     engines_.front().play(deck, expected_.cleared(games.size(), true));

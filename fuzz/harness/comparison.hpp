@@ -22,11 +22,13 @@ struct Disagreement {
 };
 
 /// The oracle, then every other engine (the naive ones only beside a naive oracle), then the plant.
-std::vector<Engine> line_up(std::string_view oracle, std::string_view plant = "");
+std::vector<Engine> line_up(std::string_view oracle, std::string_view plant = "",
+                            const detail::Target& target = chosen_target());
 
 class Comparison {
   public:
-    explicit Comparison(std::vector<Engine> engines);
+    /// Games are packed by the code for `target`.
+    explicit Comparison(std::vector<Engine> engines, detail::Target target = chosen_target());
 
     /// The disagreement on the earliest game, and there with the earliest engine.
     std::optional<Disagreement> run(std::span<const Game> games);
@@ -62,6 +64,7 @@ class Comparison {
                  std::optional<Disagreement>& earliest) const;
 
     std::vector<Engine> engines_;
+    detail::Target target_;
     std::vector<Effort> efforts_;
     detail::PackedGames packed_;
     Buffers expected_;

@@ -3,19 +3,20 @@
 namespace ruins::harness {
 
 Bitboard scattered(Bitboard board, Cells cells, Random& random, int colours) {
-    // Three random bits for every cell at once, drawn again where they make no allowed piece.
-    const int planes = std::bit_width(static_cast<unsigned>(colours));
-    board = painted(board, cells, 0);
-    while (cells != 0) {
-        const std::uint64_t two_planes = random.bits();
-        const std::array drawn{two_planes, two_planes >> 32, random.bits()};
-        for (int plane = 0; plane < planes; ++plane)
-            board[plane] ^= static_cast<Cells>(drawn[plane]) & cells;
-        Cells refused = cells_holding(board, 0);
-        for (int piece = colours + 1; piece < 1 << planes; ++piece)
-            refused |= cells_holding(board, piece);
-        cells &= refused;
+    // Three random bits for every cell at once, drawn again where they make no piece. Two draws
+    // a round are nearly always enough, so the loop is predictable.
+    for (Cells empty = cells; empty != 0; empty &= cells_holding(board, 0)) {
+        const std::array drawn{random.bits(), random.bits(), random.bits()};
+        const auto first_gives_piece = static_cast<Cells>(drawn[0] | drawn[1] | drawn[2]);
+        for (int plane = 0; plane < detail::kPlanes; ++plane) {
+            const auto bits =
+                static_cast<Cells>(drawn[plane] | (drawn[plane] >> 32 & ~first_gives_piece));
+            board[plane] = (board[plane] & ~empty) | (bits & empty);
+        }
     }
+    for (int piece = colours + 1; piece <= kColours; ++piece)
+        for (Cells left = cells & cells_holding(board, piece); left != 0; left &= left - 1)
+            board = painted(board, left & -left, random.between(1, colours));
     return board;
 }
 

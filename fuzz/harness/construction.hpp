@@ -65,9 +65,10 @@ int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
     game.turn_limit = turn_limit;
     game.wall_size = 0;
     game.board = detail::to_board(start);
+    const detail::Target& target = detail::best_target();
     Bitboard board = start;
     for (int turn = 1; turn <= turn_limit; ++turn) {
-        const detail::Choice choice = detail::choose_move(board);
+        const detail::Choice choice = detail::choose_move(board, target);
         if (choice.score == 0) return turn - 1;
         board = detail::rotated(board, choice.rank());
         int used = game.wall_size;

@@ -1,8 +1,7 @@
 #include "fuzz/harness/engines.hpp"
 
-#include <cstdlib>
-
 #include "fuzz/harness/named.hpp"
+#include "fuzz/system/environment.hpp"
 #include "reference/dfs.hpp"
 #include "reference/reference.hpp"
 #include "solver/engines.hpp"
@@ -19,8 +18,8 @@ void play_alone(const Game& game, const Engine& engine, const Results& results) 
 
 const detail::Target& chosen_target() {
     static const detail::Target& target = []() -> const detail::Target& {
-        const char* const name = std::getenv("RUINS_TARGET");
-        if (!name || *name == '\0') return detail::best_target();
+        const std::string name = system::setting("RUINS_TARGET");
+        if (name.empty()) return detail::best_target();
         return find_named(detail::runnable_targets(), name, "target");
     }();
     return target;

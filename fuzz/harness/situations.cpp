@@ -91,10 +91,11 @@ Situations situations_in(const Game& game, const Outcome& outcome, const detail:
     reached[kStartingRelic] = relics_on(board) != 0;
     reached[kFewColours] = has_few_colours(game, board);
     reached[kSmallestGame] = game.turn_limit == 1 && game.wall_size == kMinLegalWall;
+    const detail::Target& target = detail::best_target();
     int wave = 0;
     for (const detail::Step& step : trace) {
         if (step.is_move()) {
-            const detail::Choice choice = detail::choose_move(board);
+            const detail::Choice choice = detail::choose_move(board, target);
             const TieLevel level = tie_level(choice);
             if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
             reached.set(kMoveWins + choice.rank());

@@ -13,18 +13,20 @@ class TieSearch {
         : game_(attempt.game), packed_(attempt.game), scores_(split(attempt.run.output)) {}
 
     bool succeeds() { return continues(detail::to_bitboard(game_.board), 0, 0); }
+    bool ran_off_the_wall() const { return ran_off_; }
 
   private:
     bool continues(const detail::Bitboard& board, int position, std::size_t turn) {
         const detail::Choice choice = detail::choose_move(board);
         if (std::cmp_equal(turn, game_.turn_limit) || choice.score == 0)
             return turn == scores_.size();
-        if (turn == scores_.size() || --steps_left_ < 0) return false;
+        if (--steps_left_ < 0) return false;
         for (std::uint32_t best = choice.best; best != 0; best &= best - 1) {
             detail::Bitboard next = detail::rotated(board, std::countr_zero(best));
             const int end = play_waves(next, position);
-            if (end <= game_.wall_size && std::to_string(end - position) == scores_[turn] &&
-                continues(next, end, turn + 1))
+            ran_off_ |= end > game_.wall_size;
+            if (end <= game_.wall_size && turn < scores_.size() &&
+                std::to_string(end - position) == scores_[turn] && continues(next, end, turn + 1))
                 return true;
         }
         return false;
@@ -45,6 +47,7 @@ class TieSearch {
     detail::PackedSingle packed_;
     Words scores_;
     int steps_left_ = 100'000;
+    bool ran_off_ = false;
 };
 
 }  // namespace
@@ -63,9 +66,15 @@ std::vector<Observation> observe(std::span<const Attempt> attempts) {
     });
     if (10 * silent >= 9 * std::ssize(attempts)) return {Observation::kAlmostNeverAnswers};
     std::vector<Observation> observations;
-    if (every_failure([](const Attempt& a) {
-            return a.verdict == Verdict::kWrongAnswer && TieSearch(a).succeeds();
-        }))
+    int by_ties = 0;
+    const auto is_by_ties_or_no_evidence = [&](const Attempt& a) {
+        if (a.verdict != Verdict::kWrongAnswer) return true;
+        TieSearch search(a);
+        const bool found = search.succeeds();
+        by_ties += static_cast<int>(found);
+        return found || search.ran_off_the_wall();
+    };
+    if (every_failure(is_by_ties_or_no_evidence) && by_ties >= kFewestFailures)
         observations.push_back(Observation::kPicksAnotherTiedMove);
     if (every_failure([](const Attempt& a) { return a.answer.ending == Ending::kDeadTurn; }))
         observations.push_back(Observation::kFailsOnlyWithDeadTurn);

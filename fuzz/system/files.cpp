@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "fuzz/system/environment.hpp"
 #include "fuzz/system/errors.hpp"
 
 namespace ruins::system {
@@ -60,15 +61,10 @@ fs::path make_unique_directory(const fs::path& prefix) {
     return name;
 }
 
-fs::path environment_path(const char* variable) {
-    const char* const value = std::getenv(variable);
-    return value ? value : "";
-}
-
 fs::path fresh_state_directory() {
-    fs::path state = environment_path("XDG_STATE_HOME");
+    fs::path state = setting("XDG_STATE_HOME");
     if (!state.is_absolute()) {
-        const fs::path home = environment_path("HOME");
+        const fs::path home = setting("HOME");
         state = home.empty() ? fs::temp_directory_path() : home / ".local/state";
     }
     prepare_directory(state / "ruins");

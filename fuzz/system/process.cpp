@@ -9,6 +9,7 @@
 #include <array>
 #include <sstream>
 
+#include "fuzz/system/environment.hpp"
 #include "fuzz/system/errors.hpp"
 #include "fuzz/system/warden.hpp"
 
@@ -47,8 +48,7 @@ std::optional<std::string> find_program(const std::string& name) {
         return fs::absolute(path);
     };
     if (name.find('/') != std::string::npos) return runnable(name);
-    const char* const search_path = std::getenv("PATH");
-    std::istringstream directories(search_path ? search_path : "/usr/bin:/bin");
+    std::istringstream directories(setting("PATH"));
     for (std::string directory; std::getline(directories, directory, ':');)
         if (auto found = runnable(fs::path(directory) / name)) return found;
     return std::nullopt;

@@ -4,19 +4,16 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
 
+#include "fuzz/system/environment.hpp"
 #include "fuzz/system/files.hpp"
 #include "fuzz/system/unicode.hpp"
 
 namespace ruins::system {
 namespace {
 
-bool is_terminal(int descriptor) {
-    const char* const kind = std::getenv("TERM");
-    return ::isatty(descriptor) != 0 && (!kind || std::string_view(kind) != "dumb");
-}
+bool is_terminal(int descriptor) { return ::isatty(descriptor) != 0 && setting("TERM") != "dumb"; }
 
 /// Writes to standard error, first erasing the progress line if there is one.
 void write_status(const std::string& text, bool is_progress) {
@@ -45,10 +42,7 @@ void show_progress(std::string_view line) {
     if (enabled) write_status(printable(line), !line.empty());
 }
 
-bool output_has_colour() {
-    const char* const refusal = std::getenv("NO_COLOR");
-    return is_terminal(STDOUT_FILENO) && (!refusal || *refusal == '\0');
-}
+bool output_has_colour() { return is_terminal(STDOUT_FILENO) && setting("NO_COLOR").empty(); }
 
 std::string styled(std::string_view text, std::string_view style, bool enabled) {
     return enabled ? fmt::format("\033[{}m{}\033[0m", style, text) : std::string(text);

@@ -1,0 +1,17 @@
+add_library(ruins_fuzzing STATIC features.cpp mutator.cpp support.cpp)
+target_link_libraries(ruins_fuzzing PUBLIC ruins_report)
+
+add_custom_target(fuzzers)
+foreach(name batches games reader shrinker)
+  add_executable(fuzz-${name} ${name}.cpp)
+  target_link_libraries(fuzz-${name} PRIVATE ruins_fuzzing)
+  add_dependencies(fuzzers fuzz-${name})
+  if(RUINS_LIBFUZZER)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz-${name} PRIVATE $<TARGET_OBJECTS:ruins_replay>)
+  endif()
+endforeach()
+
+add_library(ruins_replay OBJECT EXCLUDE_FROM_ALL replay.cpp)
+target_link_libraries(ruins_replay PRIVATE ruins_system)

@@ -1,0 +1,67 @@
+// Do any bytes give playable games or a clear error, the same however they arrive?
+#include "fuzz/harness/reader.hpp"
+
+#include <ruins/solver.hpp>
+
+#include "fuzz/system/errors.hpp"
+#include "fuzz/targets/support.hpp"
+#include "solver/playable.hpp"
+#include "solver/text.hpp"
+
+namespace {
+
+using namespace ruins;
+using fuzzing::require;
+
+struct Reading {
+    std::vector<Game> games;
+    std::string error;
+
+    bool operator==(const Reading&) const = default;
+};
+
+Reading read_in_blocks(std::string_view input, std::size_t block_size) {
+    const auto read = [&](std::span<char> block) {
+        const std::size_t count = input.copy(block.data(), std::min(block.size(), block_size));
+        input.remove_prefix(count);
+        return count;
+    };
+    harness::GameReader reader({"input", read}, [](const std::string&) {});
+    Reading reading;
+    try {
+        for (Game game; reader.next(game);) reading.games.push_back(game);
+    } catch (const system::InputError& error) {
+        reading.error = error.what();
+    }
+    return reading;
+}
+
+std::optional<Game> parse_strictly(std::string_view input) {
+    try {
+        return parse(input);
+    } catch (const ParseError& error) {
+        require(error.line() >= 1, "a parse error names a line");
+        return std::nullopt;
+    }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const std::string_view input = fuzzing::as_text(data, size);
+    const Reading whole = read_in_blocks(input, SIZE_MAX);
+    require(whole == read_in_blocks(input, fuzzing::random_from(input).between(1, 64)),
+            "the size of the blocks does not matter");
+    require(!whole.games.empty() || !whole.error.empty(), "no game is an error");
+    for (const Game& game : whole.games) {
+        require(detail::is_playable(game), "every game read is playable");
+        require(parse(to_text(game)) == game, "print then parse is the identity");
+    }
+    // To the strict parser a lone carriage return is a space, and to the reader a line end.
+    const std::optional<Game> strict = parse_strictly(input);
+    if (strict && input.find('\r') == std::string_view::npos)
+        require(whole == Reading{{*strict}, ""}, "the reader accepts what parse() accepts");
+    if (Game game; const std::size_t length = detail::parse_exact(input, game))
+        require(to_text(game) == input.substr(0, length), "the fast path takes only exact text");
+    return 0;
+}

@@ -1,0 +1,32 @@
+// A plain main for the fuzz targets, so that ordinary builds run the corpus as a test.
+#include <fmt/core.h>
+
+#include "fuzz/system/errors.hpp"
+#include "fuzz/system/files.hpp"
+#include "fuzz/system/terminal.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
+
+int main(int count, char** arguments) try {
+    using namespace ruins::system;
+    std::size_t replayed = 0;
+    const auto replay = [&](const fs::path& file) {
+        show_progress(file.string());
+        const std::string input = read_file(file, SIZE_MAX);
+        LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(input.data()), input.size());
+        ++replayed;
+    };
+    for (int i = 1; i < count; ++i) {
+        if (!fs::is_directory(arguments[i])) {
+            replay(arguments[i]);
+            continue;
+        }
+        for (const auto& entry : fs::recursive_directory_iterator(arguments[i]))
+            if (entry.is_regular_file()) replay(entry);
+    }
+    if (replayed == 0) throw std::invalid_argument("give files or directories to replay");
+    print(fmt::format("replayed {} inputs\n", replayed));
+} catch (const std::exception& error) {
+    ruins::system::note(error.what());
+    return ruins::system::kCouldNotDoTheJob;
+}

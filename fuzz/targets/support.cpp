@@ -1,0 +1,112 @@
+#include "fuzz/targets/support.hpp"
+
+#include <fmt/core.h>
+#include <ruins/solver.hpp>
+
+#include <cstdlib>
+#include <map>
+#include <thread>
+
+#include "fuzz/harness/reader.hpp"
+#include "fuzz/report/agree_report.hpp"
+#include "fuzz/system/environment.hpp"
+#include "fuzz/system/errors.hpp"
+#include "fuzz/system/files.hpp"
+#include "fuzz/system/terminal.hpp"
+#include "fuzz/targets/features.hpp"
+
+namespace ruins::fuzzing {
+namespace {
+
+using system::setting;
+
+/// Misbehaves on games with a dead turn 2, to show that a campaign survives that.
+harness::Engine saboteur(const std::string& kind) {
+    const auto play = [kind](const harness::Deck& deck, const harness::Results& results) {
+        harness::engine_named("scalar").play(deck, results);
+        const auto triggers = [](const Outcome& outcome) {
+            return outcome.ending == Ending::kDeadTurn && outcome.turns == 1;
+        };
+        if (std::ranges::none_of(results.outcomes, triggers)) return;
+        if (kind == "crash") std::abort();
+        for (std::vector<std::string> hoard;;) {
+            if (kind == "hog") hoard.emplace_back(1 << 24, 'x');
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+    };
+    return {kind, harness::Engine::Kind::kPlanted, "", play};
+}
+
+harness::Comparison comparison_on(std::string_view oracle, const detail::Target& target) {
+    const std::string plant = setting("RUINS_PLANT");
+    const bool sabotage = plant == "crash" || plant == "hang" || plant == "hog";
+    std::vector<harness::Engine> engines = harness::line_up(oracle, sabotage ? "" : plant, target);
+    if (sabotage) engines.push_back(saboteur(plant));
+    return harness::Comparison(std::move(engines), target);
+}
+
+/// A campaign reads this line to learn how many turns were compared.
+void count_turns(int turns) {
+    static std::uint64_t total = 0;
+    [[maybe_unused]] static const int at_exit =
+        std::atexit([] { system::note(fmt::format("stat::turns_compared: {}", total)); });
+    total += turns;
+}
+
+void report(const harness::Comparison& comparison, const harness::Disagreement& disagreement,
+            const Game& game, const detail::Target& target, std::string_view input) {
+    constexpr int kMostSavedForEngine = 2;
+    static std::map<std::string, int> saved;
+    const std::string& engine = comparison.engines()[disagreement.engine].name;
+    const std::string directory = setting("RUINS_FINDINGS");
+    if (saved[engine]++ >= kMostSavedForEngine) return;
+    if (directory.empty()) {
+        const std::string story = report::describe(disagreement, comparison.engines());
+        std::fputs((to_text(game) + story).c_str(), stderr);
+        require(false, engine + " agrees with the oracle");
+    }
+    const std::string name =
+        fmt::format("disagreement_{}_{:016x}", target.name, harness::TextHash().add(input).value);
+    system::write_new_file(system::fs::path(directory) / name, input);
+}
+
+}  // namespace
+
+std::vector<Game> leading_games(std::string_view text) {
+    std::vector<Game> games;
+    harness::GameReader reader = harness::games_in(text, [](const std::string&) {});
+    try {
+        for (Game game; reader.next(game);) games.push_back(game);
+    } catch (const system::InputError&) {
+        return games;
+    }
+    return games;
+}
+
+void require(bool holds, std::string_view promise) {
+    if (holds) return;
+    system::note(fmt::format("broken promise: {}", promise));
+    std::abort();
+}
+
+const harness::Comparison& compare_engines(std::string_view oracle, std::span<const Game> games,
+                                           std::string_view input) {
+    static const bool with_features = setting("RUINS_FEATURES") != "off";
+    static std::map<std::string, harness::Comparison> comparisons;
+    const auto& targets = detail::runnable_targets();
+    const detail::Target& target =
+        targets[random_from(input).below(static_cast<int>(targets.size()))];
+    if (!comparisons.contains(target.name))
+        comparisons.emplace(target.name, comparison_on(oracle, target));
+    harness::Comparison& comparison = comparisons.at(target.name);
+
+    if (const auto found = comparison.run(games))
+        report(comparison, *found, games[found->game], target, input);
+    for (std::size_t i = 0; i < games.size(); ++i) {
+        count_turns(comparison.outcome(i).turns);
+        if (with_features) note_features(games[i], comparison.outcome(i), comparison.trace(i));
+    }
+    return comparison;
+}
+
+}  // namespace ruins::fuzzing

@@ -1,0 +1,33 @@
+// What the fuzz targets share. They take their settings from the environment:
+//
+//   RUINS_PLANT=MISTAKE     adds a wrong engine; `crash`, `hang` and `hog` add one that does that
+//   RUINS_FINDINGS=DIR      saves disagreements there and carries on, where the default is to abort
+//   RUINS_FEATURES=off      gives libFuzzer only edge coverage
+#pragma once
+
+#include "fuzz/harness/comparison.hpp"
+#include "fuzz/harness/random.hpp"
+
+namespace ruins::fuzzing {
+
+inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {
+    return {reinterpret_cast<const char*>(data), size};
+}
+
+/// The games at the front of `text`, up to the first thing that is none.
+std::vector<Game> leading_games(std::string_view text);
+
+/// Choices beyond the games themselves come from the input too, so that it replays alone.
+inline harness::Random random_from(std::string_view text) {
+    return harness::Random(harness::TextHash().add(text).value);
+}
+
+/// Aborts unless `holds`.
+void require(bool holds, std::string_view promise);
+
+/// Compares `oracle` with the engines, on the vector target that `input` picks, and reports the
+/// games' features to libFuzzer. Returns the oracle's view.
+const harness::Comparison& compare_engines(std::string_view oracle, std::span<const Game> games,
+                                           std::string_view input);
+
+}  // namespace ruins::fuzzing

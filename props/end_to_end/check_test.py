@@ -1,0 +1,198 @@
+"""`ruins check`, on contest-style solutions that share nothing with the catalogue's engine."""
+import signal
+from pathlib import Path
+
+from support import RUINS, Case, processes_mentioning
+
+ROW_FIRST = ("r = place % 3, c = place / 3", "r = place / 3, c = place % 3")
+PER_LINE = ('"%d ", score', '"%d\\n", score')
+
+
+def at_start(code):
+    return ("int k, m;", f"int k, m; {code}")
+
+
+class Naming(Case):
+    def test_right_solutions_are_cleared(self):
+        for template, name in (
+            ("solution.c", None),
+            ("solution.c", "a.cpp"),
+            ("solution.py", None),
+        ):
+            self.assertEqual(
+                self.check(self.solution(template, name=name), verdict="agrees")["games"], 60
+            )
+
+    def test_mistakes_are_named_and_shrunk(self):
+        for changes, names in (
+            ([ROW_FIRST], ["tie-row-first"]),
+            ([("times <= 3", "times < 3")], ["no-270"]),
+            (
+                [("if (best == 0) break;", ""), ('printf("%d ', 'if (score) printf("%d ')],
+                ["no-stop"],
+            ),
+            (
+                [
+                    ("best_c, best_times);", "best_c, 1);"),
+                    ('printf("%d ', 'if (score) printf("%d '),
+                ],
+                ["apply-90"],
+            ),
+            ([("if (best == 0) break;", "if (best == 0) break; used = 0;")], ["wall-reset"]),
+            ([at_start('puts("start");')], ["debug-prints"]),
+            (
+                [ROW_FIRST, ("r = 4; r >= 0; r--", "r = 0; r < 5; r++")],
+                ["tie-row-first", "refill-top-down"],
+            ),
+        ):
+            with self.subTest(names):
+                result = self.check(
+                    self.solution("solution.c", *changes), verdict="wrong-answer", mistakes=names
+                )
+                self.assertLessEqual(len(result["counterexample"]["input"].split()), 45)
+                self.assertGreaterEqual(result["outputs_explained"], 100)
+
+    def test_a_rule_and_a_format_together(self):
+        self.check(
+            self.solution("solution.c", PER_LINE), verdict="wrong-format", mistakes=["one-per-line"]
+        )
+        self.check(
+            self.solution("solution.c", PER_LINE, ("times <= 3", "times < 3")),
+            verdict="wrong-format",
+            mistakes=["no-270", "one-per-line"],
+        )
+
+    def test_mistakes_outside_the_catalogue_get_no_name(self):
+        for change in (
+            ("place < 9", "place < 8"),
+            ("c + 2 - i / 3", "c + i / 3"),
+            ("got > best)", "got > best || (got == best && r < best_r))"),
+        ):
+            with self.subTest(change):
+                result = self.check(
+                    self.solution("solution.c", change), verdict="wrong-answer", games=3000
+                )
+                self.assertGreaterEqual(result["counterexample"]["step"]["turn"], 1)
+        self.assertEqual(result["observations"], ["picks-another-tied-move"])
+
+    def test_the_finding_in_words_and_files(self):
+        path = self.solution("solution.py", ("m[2], m[1]))", "m[1], m[2]))"), name="유적 $(x).py")
+        output = self.ruins("check", "--seed", 1, "--out", "found", path, status=1).stdout
+        self.assertIn("You break ties by row before column.", output)
+        self.assertRegex(output, r"both score \d+, and the rules pick the smaller column")
+        self.assertEqual(
+            sorted(p.suffix for p in (self.home / "found").iterdir()), [".ans", ".html", ".in"]
+        )
+        self.assertEqual(list(path.parent.iterdir()), [path])
+        self.assertEqual(list((self.home / "tmp").iterdir()), [])
+
+    def test_korean_and_a_summary_of_several(self):
+        self.environment["LC_ALL"] = "ko_KR.UTF-8"
+        files = self.solution("solution.c", name="right.c"), self.solution("solution.c", ROW_FIRST)
+        output = self.ruins("check", "--games", 40, *files, status=1).stdout
+        self.assertIn("동점일 때 열보다 행을 먼저 비교합니다.", output)
+        self.assertRegex(output, r"agrees +40  - .*right.c\nwrong-answer +\d+  tie-row-first")
+
+
+class Running(Case):
+    def test_sources_as_people_save_them(self):
+        def as_windows(encoding):
+            return lambda text: text.replace("contest", "대회").replace("\n", "\r\n").encode(encoding)
+
+        for encoding in ("cp949", "utf-16", "utf-8-sig"):
+            for template in ("solution.c", "solution.py"):
+                self.check(
+                    self.solution(template, encode=as_windows(encoding)), verdict="agrees", games=3
+                )
+        msvc = (
+            ("scanf(", "scanf_s("),
+            ("void spin", "int spin"),
+            ("<stdio.h>", "<cstdio>"),
+            at_start('freopen("input.txt", "r", stdin);'),
+        )
+        self.check(self.solution("solution.c", *msvc, name="-o 풀이.cpp"), verdict="agrees")
+
+    def test_any_command_with_relative_paths(self):
+        self.check(
+            "--",
+            "sh",
+            "-c",
+            'test "$(ls)" = input.txt && touch litter && "$0" solve',
+            RUINS,
+            verdict="agrees",
+        )
+        self.solution("solution.py")
+        self.check("--", "python3", "user/solution.py", verdict="agrees", games=2)
+
+    def test_each_trouble_has_its_verdict(self):
+        for code, verdict in (
+            ("abort();", "crash"),
+            ("for (;;) {}", "timeout"),
+            ('for (;;) puts("x");', "output-limit"),
+            ("for (;;) memset(malloc(1 << 20), 1, 1 << 20);", "memory-limit"),
+            ('freopen("입력.txt", "r", stdin); k = m = 0;', "missing-file"),
+            ("oops", "compile-error"),
+            ('printf("%d ", getpid());', "nondeterministic"),
+        ):
+            with self.subTest(verdict):
+                timeout = "200ms" if verdict == "timeout" else "20s"
+                self.check(
+                    "--timeout",
+                    timeout,
+                    "--memory",
+                    "32M",
+                    self.solution("solution.c", at_start(code)),
+                    verdict=verdict,
+                )
+
+    def test_python_troubles(self):
+        crash = self.check(
+            self.solution("solution.py", ("if score == 0:", "if 1 / score < 0:")), verdict="crash"
+        )
+        self.assertIn("ZeroDivisionError", crash["counterexample"]["errors"])
+        self.assertEqual(crash["observations"], ["fails-only-with-dead-turn"])
+        self.check(
+            self.solution("solution.py", ("\nmain()", "\nopen('in.txt')")), verdict="missing-file"
+        )
+        self.check(
+            self.solution("solution.py", ("def main():", "def main(")), verdict="compile-error"
+        )
+
+    def test_a_missing_compiler_names_its_package(self):
+        self.environment["PATH"] = str(self.home)
+        self.assertIn(
+            "apt install default-jdk-headless",
+            self.ruins("check", self.solution("Main.java"), status=2).stderr,
+        )
+
+    def test_sanitizer_reports_are_only_warnings(self):
+        path = self.solution("solution.c", at_start("volatile int past = 400; m = wall[past];"))
+        self.assertIn(
+            "solution.c:", self.check("--sanitize", path, verdict="agrees")["warnings"][0]
+        )
+
+    def test_output_stays_text(self):
+        path = self.solution(
+            "solution.c", at_start(r'puts("\033[2J<script>x\377"); return 0;'), name="<b>\033.c"
+        )
+        result = self.ruins("check", "--out", "found", path, status=1)
+        self.assertNotIn("\033", result.stdout + result.stderr)
+        page = Path(self.home, "found/counterexample.html").read_text()
+        self.assertIn(r"\x1b[2J&#60;script&#62;x\xff", page)
+        self.assertIn(r"&#60;b&#62;\x1b.c", page)
+
+    def test_no_child_outlives_a_timeout_a_ctrl_c_or_us(self):
+        mark = self.home / "mark"
+        escapee = f"setsid sh -c 'touch {mark}; sleep 100; : {mark}' & sleep 100"
+        self.check("--timeout", "100ms", "--", "sh", "-c", escapee, verdict="timeout")
+        self.assertEqual(processes_mentioning(mark), [])
+        for number, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
+            mark.unlink()
+            process = self.start(
+                RUINS, "check", "--timeout", "100s", "--jobs", 1, "--", "sh", "-c", escapee
+            )
+            self.wait_until(mark.exists)
+            process.send_signal(number)
+            self.assertEqual(process.wait(), status)
+            self.wait_until(lambda: not processes_mentioning(mark), 20)
+            self.assertEqual(list((self.home / "tmp").iterdir()), [])

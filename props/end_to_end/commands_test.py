@@ -1,0 +1,195 @@
+"""Every command but `check`: results, statuses and what they do to files."""
+import os
+import pty
+import resource
+import signal
+import subprocess
+
+from support import EXAMPLE, RUINS, Case
+
+GAME = EXAMPLE.read_text()
+SHORT_WALL = "".join(["2 18\n", *GAME.splitlines(True)[1:6], GAME.splitlines()[6][:35], "\n"])
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+
+class Solve(Case):
+    def test_every_engine_answers(self):
+        engines = [line.split()[0] for line in self.ruins("list", "engines").stdout.splitlines()]
+        self.assertEqual(engines, ["reference", "dfs", "scalar", "simd", "batch"])
+        for engine in engines:
+            self.assertEqual(self.ruins("solve", "--engine", engine, EXAMPLE).stdout, "17 3\n")
+
+    def test_an_exhausted_wall_is_reported_and_play_goes_on(self):
+        result = self.ruins("solve", input=SHORT_WALL + GAME, status=1)
+        self.assertEqual(result.stdout, "17\n17 3\n")
+        self.assertIn("<stdin>:1: wall exhausted in turn 2", result.stderr)
+
+    def test_games_before_an_error_are_answered(self):
+        result = self.ruins("solve", input=GAME * 1500 + GAME[:15], status=2)
+        self.assertEqual(result.stdout, "17 3\n" * 1500)
+        self.assertEqual(
+            result.stderr, "<stdin>:10502: game 1501 ends in the middle of its board.\n"
+        )
+
+    def test_endless_and_binary_input_is_refused(self):
+        for source in (
+            ["cat", "/dev/zero"],
+            ["cat", "/dev/urandom"],
+            ["yes"],
+            ["yes", ""],
+            ["yes", "1 2"],
+        ):
+            feed = self.start(*source)
+            result = self.ruins("solve", stdin=feed.stdout, preexec_fn=cap_memory, status=2)
+            self.assertRegex(result.stderr.splitlines()[-1], r"^<stdin>:\d+: ")
+
+    def test_validate_names_each_broken_promise(self):
+        games = GAME + SHORT_WALL + "11 0\n" + "1 1 1 1 1\n" * 5 + "\n" + GAME.replace(" ", ",")
+        self.assertEqual(
+            self.ruins("validate", input=games, status=1).stdout.splitlines(),
+            [
+                "<stdin>:1: legal",
+                "<stdin>:8: illegal: the wall runs out in turn 2",
+                "<stdin>:15: illegal: K is 11, not 1 to 10; M is 0, not 10 to 300; "
+                "the starting board holds a relic; the wall runs out in turn 1",
+                "<stdin>:22: legal, "
+                "but not in the exact layout that solutions reading by line need",
+            ],
+        )
+
+
+class Gen(Case):
+    def test_a_game_depends_only_on_seed_profile_and_number(self):
+        many = self.ruins("gen", "--seed", 5, "--count", 50).stdout
+        self.assertTrue(many.startswith(self.ruins("gen", "--seed", 5, "--count", 7).stdout))
+        self.assertNotEqual(many, self.ruins("gen", "--seed", 6, "--count", 50).stdout)
+        self.assertEqual(self.ruins("validate", input=many).stdout.count(": legal\n"), 50)
+
+    def test_files_are_never_overwritten(self):
+        self.ruins("gen", "--seed", 1, "--count", 2, "--out", "cases")
+        before = {path.name: path.read_text() for path in (self.home / "cases").iterdir()}
+        self.assertEqual(self.ruins("solve", "cases/000001.in").stdout, before["000001.ans"])
+        self.assertIn(
+            "exists already", self.ruins("gen", "--seed", 2, "--out", "cases", status=2).stderr
+        )
+        self.assertEqual(
+            before, {path.name: path.read_text() for path in (self.home / "cases").iterdir()}
+        )
+
+    def test_a_closed_pipe_and_a_full_disk(self):
+        process = self.start(RUINS, "gen", "--count", 10**9)
+        process.stdout.close()
+        self.assertEqual(process.wait(), -signal.SIGPIPE)
+        with open("/dev/full", "w") as full:
+            self.assertIn("No space left", self.ruins("gen", stdout=full, status=2).stderr)
+
+
+class Agree(Case):
+    def test_it_agrees_and_shows_speeds_and_situations(self):
+        output = self.ruins("agree", "--games", 300, "--playable").stdout
+        for text in (
+            "seed ",
+            "batch",
+            "wall exhausted",
+            "5 engines agree on every step of 300 games",
+        ):
+            self.assertIn(text, output)
+
+    def test_the_finding_does_not_depend_on_jobs_and_replays(self):
+        run = (
+            "agree",
+            "--seed",
+            3,
+            "--oracle",
+            "scalar",
+            "--plant",
+            "fault-tenth-turn",
+            "--profile",
+            "uniform",
+        )
+        one, four = (self.ruins_json(*run, "--jobs", jobs, status=1) for jobs in (1, 4))
+        self.assertEqual((one["verdict"], one["games"]), ("disagrees", four["games"]))
+        self.assertEqual(one["counterexample"]["input"], four["counterexample"]["input"])
+        self.assertEqual(self.ruins_json(*run, "--games", one["games"] - 1)["verdict"], "agrees")
+        replay = self.call("bash", "-c", one["counterexample"]["replay"], status=1).stdout
+        self.assertIn("The first step that differs is in turn 10", replay)
+
+    def test_shards_share_out_the_games(self):
+        run = ("agree", "--seed", 1, "--oracle", "scalar", "--games", 4000)
+        shards = [self.ruins_json(*run, "--shard", f"{i}/3") for i in range(3)]
+        whole = self.ruins_json(*run)
+        for key in ("games", "turns"):
+            self.assertEqual(sum(shard[key] for shard in shards), whole[key])
+
+    def test_progress_on_a_terminal_and_a_summary_on_ctrl_c(self):
+        screen, terminal = pty.openpty()
+        self.environment["TERM"] = "xterm"
+        process = self.start(RUINS, "agree", "--time", "1h", stderr=terminal)
+        os.close(terminal)
+        self.assertIn(b"games agree", os.read(screen, 100))
+        process.send_signal(signal.SIGINT)
+        self.assertIn("Interrupted. So far, 5 engines agree", process.communicate()[0])
+        self.assertEqual(process.returncode, 130)
+        os.close(screen)
+
+
+class Trace(Case):
+    def test_it_draws_scores_reasons_and_waves(self):
+        output = self.ruins("trace", EXAMPLE).stdout
+        for text in (
+            "Turn 1: 17 points",
+            "row 3     3 [ 7]  0",
+            "the rules pick the smaller angle",
+            "Wave 3: +3",
+            "Wall 18-20",
+            "Answer: 17 3",
+        ):
+            self.assertIn(text, output)
+        self.assertNotIn("\033", output)
+
+    def test_a_page_replaces_only_a_page(self):
+        for _ in range(2):
+            self.ruins("trace", "--html", "game.html", EXAMPLE)
+        (self.home / "mine.html").write_text("mine")
+        self.ruins("trace", "--html", "mine.html", EXAMPLE, status=2)
+        self.assertEqual((self.home / "mine.html").read_text(), "mine")
+
+
+class Usage(Case):
+    def test_senseless_requests_end_with_one_line_and_status_2(self):
+        for request in (
+            "",
+            "dance",
+            "list",
+            "list cats",
+            "solve absent",
+            "solve .",
+            "solve --engine x",
+            "gen --count -1",
+            "gen --seed x",
+            "gen --profile x",
+            "gen --out /dev/null/x",
+            "agree --jobs 0",
+            "agree --games 0",
+            "agree --time soon",
+            "agree --time nan",
+            "agree --shard 3/2",
+            "agree --games 1 --time 1s",
+            "agree --plant x",
+            "agree --out /dev/null/x",
+            "check",
+            "check absent.c",
+            "check --memory 1 -- true",
+            "check --lang fr -- true",
+            "check -- no-such-program",
+        ):
+            result = self.ruins(*request.split(), stdin=subprocess.DEVNULL, status=2)
+            self.assertRegex(result.stderr, r"\Aruins: .+\n\Z", request)
+
+    def test_every_command_has_examples(self):
+        self.assertRegex(self.ruins("--version").stdout, r"^ruins \d+\.\d+\.\d+")
+        for command in ("agree", "check", "solve", "trace", "gen", "validate", "list"):
+            self.assertIn(f"  ruins {command}", self.ruins(command, "--help").stdout)

@@ -1,0 +1,16 @@
+"""One binary runs on any x86-64."""
+import platform
+import unittest
+
+from support import RUINS, Case
+
+
+@unittest.skipUnless(platform.machine() == "x86_64", "the program is not built for x86-64")
+class OldCpu(Case):
+    def test_the_engines_agree_on_cpus_before_avx2(self):
+        for cpu, target in (("qemu64", "scalar"), ("Nehalem", "ssse3"), ("Westmere", "sse4")):
+            output = self.call(
+                "qemu-x86_64", "-cpu", cpu, RUINS, "agree", "--games", 200, "--playable"
+            ).stdout
+            self.assertIn(f"vectors {target}\n", output)
+            self.assertIn("5 engines agree on every step of 200 games", output)

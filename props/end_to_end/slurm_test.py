@@ -1,0 +1,95 @@
+"""A campaign on a real one-node Slurm, which the test starts on loopback and stops. Needs root."""
+import json
+import os
+import socket
+import subprocess
+
+from support import ROOT, Case
+
+SETTINGS = """
+ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+SlurmctldPort={ports[0]}
+SlurmdPort={ports[1]}
+SlurmUser=root
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthInfo=socket={home}/munge.socket
+StateSaveLocation={home}/saved
+SlurmdSpoolDir={home}/spool
+SlurmctldPidFile={home}/slurmctld.pid
+SlurmdPidFile={home}/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+PartitionName=all Nodes=ALL Default=YES State=UP
+"""
+
+
+def free_ports():
+    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
+        return a.getsockname()[1], b.getsockname()[1]
+
+
+class Slurm(Case):
+    def daemon(self, *words):
+        process = self.start(*words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+
+    def ask(self, *words):
+        return subprocess.run(words, **self.options({})).stdout.strip()
+
+    def setUp(self):
+        super().setUp()
+        self.home.chmod(0o755)
+        key = self.home / "munge.key"
+        key.write_bytes(os.urandom(128))
+        key.chmod(0o600)
+        self.daemon(
+            "munged",
+            "-F",
+            "--force",
+            f"--key-file={key}",
+            f"--socket={self.home}/munge.socket",
+            f"--pid-file={self.home}/munge.pid",
+            f"--seed-file={self.home}/munge.seed",
+        )
+        self.wait_until((self.home / "munge.socket").exists)
+        (self.home / "slurm.conf").write_text(SETTINGS.format(ports=free_ports(), home=self.home))
+        self.environment["SLURM_CONF"] = str(self.home / "slurm.conf")
+        # Slurm listens on the address of the host's name, so theirs is made localhost.
+        for daemon in ("slurmctld", "slurmd"):
+            self.daemon("unshare", "--uts", "sh", "-c", f"hostname localhost && exec {daemon} -D")
+        self.wait_until(lambda: self.ask("sinfo", "-h", "-o", "%t") == "idle", 60)
+        self.addCleanup(self.ask, "scancel", "--partition=all")
+
+    def test_the_merge_names_the_shard_that_died(self):
+        directory = self.home / "shared dir"
+        reply = self.call(
+            ROOT / "scripts/campaign",
+            "submit",
+            "--no-build",
+            "--dir",
+            directory,
+            "--shards",
+            3,
+            "--time",
+            "5s",
+        )
+        self.wait_until((directory / "shards/1/report.json").exists)
+        self.call("scancel", "--signal=KILL", "--full", f"{reply.stdout.split()[1]}_1")
+        self.wait_until(lambda: not self.ask("squeue", "-h"), 600)
+
+        report = json.loads((directory / "report.json").read_text())
+        shards = [json.loads(path.read_text()) for path in directory.glob("shards/*/report.json")]
+        self.assertEqual([dead["shard"] for dead in report["dead_shards"]], [1])
+        self.assertEqual(report["verdict"], "incomplete")
+        self.assertEqual(
+            sorted(shard["state"] == "finished" for shard in shards), [False, True, True]
+        )
+        self.assertEqual(report["executions"], sum(shard["executions"] for shard in shards))
+        self.assertIn("Shard 1 died", (directory / "slurm/merge.log").read_text())

@@ -1,0 +1,96 @@
+"""What the end-to-end tests share."""
+import json
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+BIN = Path(os.environ.get("RUINS_BIN", ROOT / ".build/release/bin"))
+RUINS = BIN / "ruins"
+EXAMPLE = ROOT / "corpus/examples/2.in"
+
+
+def processes_mentioning(text):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            if str(text).encode() in path.read_bytes():
+                found.append(path.parent.name)
+        except OSError:
+            pass
+    return found
+
+
+class Case(unittest.TestCase):
+    """Each test has a directory of its own, which is also where findings and scratch files go."""
+
+    def setUp(self):
+        self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.home / "tmp").mkdir()
+        self.environment = {
+            **os.environ,
+            "XDG_STATE_HOME": str(self.home / "state"),
+            "TMPDIR": str(self.home / "tmp"),
+            "LC_ALL": "C.UTF-8",
+        }
+
+    def options(self, more):
+        return {
+            "cwd": self.home,
+            "env": self.environment,
+            "encoding": "utf-8",
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+            **more,
+        }
+
+    def call(self, *words, status=0, **more):
+        result = subprocess.run(list(map(str, words)), timeout=900, **self.options(more))
+        self.assertEqual(result.returncode, status, f"{words}\n{result.stdout}\n{result.stderr}")
+        return result
+
+    def start(self, *words, **more):
+        process = self.enterContext(subprocess.Popen(list(map(str, words)), **self.options(more)))
+        self.addCleanup(process.kill)
+        return process
+
+    def ruins(self, *words, **more):
+        return self.call(RUINS, *words, **more)
+
+    def ruins_json(self, *words, **more):
+        return json.loads(self.ruins(words[0], "--json", *words[1:], **more).stdout)
+
+    def wait_until(self, condition, patience=120):
+        deadline = time.monotonic() + patience
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "it never happened")
+            time.sleep(0.02)
+
+    def solution(self, template, *changes, name=None, encode=str.encode):
+        text = (HERE / "solutions" / template).read_text()
+        for old, new in changes:
+            self.assertIn(old, text)
+            text = text.replace(old, new)
+        path = self.home / "user" / (name or template)
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(encode(text))
+        return path
+
+    def check(self, *arguments, verdict, mistakes=(), games=60):
+        result = self.ruins_json(
+            "check", "--seed", 1, "--games", games, *arguments, status=int(verdict != "agrees")
+        )
+        self.assertEqual(
+            (result["verdict"], sorted(result["mistakes"])), (verdict, sorted(mistakes)), result
+        )
+        if example := result.get("counterexample"):
+            self.assertEqual(
+                self.ruins("validate", input=example["input"]).stdout, "<stdin>:1: legal\n"
+            )
+            answer = self.ruins("solve", "--engine", "reference", input=example["input"]).stdout
+            self.assertEqual(answer, example["expected"] + "\n")
+        return result

@@ -1,0 +1,98 @@
+"""Times the engines of one build, and counts their instructions."""
+import json
+import os
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from lib.common import COULD_NOT_DO_THE_JOB, Failure, output_of
+
+BITBOARD_ENGINES = ("scalar", "simd", "batch")
+ENGINES = ("reference", "dfs", *BITBOARD_ENGINES)
+
+
+@dataclass
+class Count:
+    per_turn: float
+    signature: str
+
+
+@dataclass
+class Build:
+    """A build directory, to be measured with one form of the vector engines."""
+
+    directory: Path
+    target: str = ""
+    status_on_failure: int = COULD_NOT_DO_THE_JOB
+
+    def call(self, *words: str | Path) -> str:
+        return output_of(
+            words, self.status_on_failure, env={**os.environ, "RUINS_TARGET": self.target}
+        )
+
+    def compiler(self) -> str:
+        settings = "".join(
+            path.read_text() for path in self.directory.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")
+        )
+        name, version = (
+            re.findall(rf'set\(CMAKE_CXX_COMPILER_{key} "(.*)"\)', settings)[-1]
+            for key in ("ID", "VERSION")
+        )
+        return f"{name} {version}"
+
+    def flags(self) -> str:
+        cache = (self.directory / "CMakeCache.txt").read_text()
+        return " ".join(
+            " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.*)", cache, re.M)).split()
+        )
+
+    def count(self, engine: str) -> Count:
+        with tempfile.NamedTemporaryFile("r") as profile:
+            turns, signature = self.call(
+                "valgrind",
+                "--quiet",
+                "--tool=callgrind",
+                "--toggle-collect=counted_play",
+                f"--callgrind-out-file={profile.name}",
+                self.directory / "bin/ruins-bench-once",
+                engine,
+            ).split()
+            total = re.search(
+                r"^(?:summary|totals): ([1-9]\d*)", Path(profile.name).read_text(), re.M
+            )
+        if not total:
+            raise Failure(f"Callgrind counted nothing for {engine}.", self.status_on_failure)
+        return Count(int(total[1]) / int(turns), signature)
+
+    def time(self, names: list[str], seconds: float) -> dict[str, float]:
+        """Turns per second of CPU time, for each named benchmark."""
+        output = self.call(
+            self.directory / "bin/ruins-bench",
+            "--benchmark_format=json",
+            f"--benchmark_filter=^({'|'.join(names)})$",
+            f"--benchmark_min_time={seconds}",
+        )
+        rates = {
+            run["name"]: run.get("turns_per_second") for run in json.loads(output)["benchmarks"]
+        }
+        if missing := [name for name in names if not rates.get(name)]:
+            raise Failure(
+                f"a benchmark has gone missing: {', '.join(missing)}", self.status_on_failure
+            )
+        return rates
+
+
+def benchmark_name(engine: str, family: str = "turns") -> str:
+    return f"{family}/{engine}/full"
+
+
+def cpu_name() -> str:
+    info = dict(
+        re.findall(
+            r"^(model name|cpu family|model)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.M
+        )
+    )
+    if len(info) < 3:
+        return os.uname().machine
+    return f"{info['model name']} (family {info['cpu family']}, model {info['model']})"

@@ -1,0 +1,123 @@
+"""Keeping corpora small, measuring what they cover, and committing them."""
+import json
+import tempfile
+from pathlib import Path
+
+from lib.campaigns import findings
+from lib.campaigns.store import EXACT_GAME, TARGETS, Store, digest, files_in
+from lib.campaigns.workers import Settings
+from lib.common import ROOT, Failure, Json, capture, note, output_of, programs, write_whole
+
+MOST_FILES = 2000
+MOST_COMMITTED_BYTES = 900_000
+
+
+def minimal(target: str, directories: list[Path], scratch: Path) -> list[bytes]:
+    """Inputs with all the coverage of `directories`, smallest first."""
+    with tempfile.TemporaryDirectory(dir=scratch) as temporary:
+        kept = Path(temporary, "kept")
+        kept.mkdir()
+        settings = Settings()
+        output_of(
+            [*settings.fuzzer(target), "-merge=1", kept, *filter(Path.is_dir, directories)],
+            cwd=temporary,
+            env=settings.environment(TMPDIR=temporary, RUINS_FINDINGS=temporary),
+        )
+        return sorted(
+            (path.read_bytes() for path in files_in(kept)), key=lambda data: (len(data), data)
+        )
+
+
+def is_overgrown(store: Store, target: str) -> bool:
+    return len(files_in(store.corpus(target))) > MOST_FILES
+
+
+def thin(store: Store, target: str) -> None:
+    """Drops the files that add nothing and, if that is not enough, the largest."""
+    kept = set(
+        map(digest, minimal(target, [store.corpus(target)], store.work)[: MOST_FILES * 3 // 4])
+    )
+    for path in files_in(store.corpus(target)) if kept else []:
+        if path.name not in kept:
+            path.unlink()
+
+
+def branch_coverage(store: Store) -> Json:
+    """By file, for solver/ and reference/. A template counts by its best-covered instantiation."""
+    binaries = [programs("coverage") / f"fuzz-{target}" for target in TARGETS]
+    with tempfile.TemporaryDirectory(dir=store.work) as temporary:
+        for target, binary in zip(TARGETS, binaries):
+            environment = Settings().environment(
+                LLVM_PROFILE_FILE=f"{temporary}/{target}.raw", RUINS_FINDINGS=temporary
+            )
+            if capture([binary, store.corpus(target)], 120, env=environment)[0] != 0:
+                note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
+        profile = f"{temporary}/all"
+        output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])
+        export = output_of(
+            [
+                "llvm-cov-19",
+                "export",
+                "--summary-only",
+                f"--instr-profile={profile}",
+                *(f"--object={binary}" for binary in binaries),
+                "--sources",
+                ROOT / "solver",
+                ROOT / "reference",
+            ]
+        )
+    return {
+        str(Path(file["filename"]).relative_to(ROOT)): {
+            key: branches[key] for key in ("covered", "count")
+        }
+        for file in json.loads(export)["data"][0]["files"]
+        if (branches := file["summary"]["branches"])["count"]
+    }
+
+
+def promote_findings(store: Store, directory: Path) -> None:
+    for finding in findings.load_all(store):
+        case = finding.record["cases"][0]
+        if case["whole_run"]:
+            note(f"{finding.record['id']} has only a seed, and no input to keep.")
+            continue
+        content = finding.content(case)
+        path = directory / f"{finding.directory.name}-{digest(content)[:6]}.in"
+        directory.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content)
+        # The fuzz targets replay any input, but only a single game gets an answer beside it.
+        status, answer, _ = capture(
+            [programs("release") / "ruins", "solve", "--engine", "reference", path], 60
+        )
+        if status in (0, 1) and EXACT_GAME.fullmatch(content):
+            write_whole(path.with_suffix(".ans"), answer)
+        print(f"{path}: {finding.record['summary']}")
+
+
+def promote(store: Store, committed: Path) -> None:
+    chosen = {
+        target: minimal(target, [committed / "fuzz" / target, store.corpus(target)], store.work)
+        for target in TARGETS
+    }
+    promote_findings(store, committed / "regressions")
+    room = MOST_COMMITTED_BYTES - sum(
+        path.stat().st_size
+        for path in committed.rglob("*")
+        if path.is_file() and committed / "fuzz" not in path.parents
+    )
+    if room < 0:
+        raise Failure(f"{committed} is over its size without any fuzz input.")
+    # The lightest target goes first, and leaves what it does not need to the others.
+    for done, target in enumerate(sorted(TARGETS, key=lambda name: sum(map(len, chosen[name])))):
+        directory, share = committed / "fuzz" / target, room // (len(TARGETS) - done)
+        directory.mkdir(parents=True, exist_ok=True)
+        kept = set()
+        for content in chosen[target]:
+            if len(content) <= share:
+                share, room = share - len(content), room - len(content)
+                kept.add(digest(content))
+                write_whole(directory / digest(content), content)
+        for path in files_in(directory):
+            if path.name not in kept and path.name == digest(path.read_bytes()):
+                path.unlink()
+        print(f"{directory}: {len(kept)} of {len(chosen[target])} inputs that add coverage")

@@ -1,0 +1,106 @@
+"""The findings of a campaign: one directory for each bug."""
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from lib.campaigns.store import Store, digest, files_in, now
+from lib.common import Json, parse_json, write_json, write_whole
+
+MOST_CASES = 4
+
+
+@dataclass
+class Finding:
+    """`record["cases"]` lists its inputs, smallest first: a bug is fixed when all of them pass."""
+
+    directory: Path
+    record: Json
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.record["status"] == "open")
+
+    def content(self, case: Json) -> bytes:
+        return self.path(case).read_bytes()
+
+    def path(self, case: Json) -> Path:
+        return self.directory / Path(case["file"]).name
+
+    def save(self) -> None:
+        write_json(self.directory / "finding.json", self.record)
+
+    def add_case(self, case: Json, content: bytes) -> None:
+        case = {**case, "file": f"{digest(content)[:12]}.in", "bytes": len(content)}
+        cases = self.record["cases"]
+        if any(old["file"] == case["file"] for old in cases):
+            return
+        # A bug that comes back is shown by its new input: the old ones pass.
+        if not self.is_open:
+            cases.insert(0, case)
+        elif len(cases) < MOST_CASES:
+            cases.append(case)
+            cases.sort(key=lambda kept: kept["bytes"])
+        else:
+            return
+        write_whole(self.path(case), content)
+
+
+def load_all(store: Store) -> list[Finding]:
+    """Open ones first."""
+    found = [
+        Finding(path.parent, parse_json(path.read_bytes(), path, ["id", "status", "cases"]))
+        for directory in files_in(store.directory / "findings")
+        for path in directory.glob("finding.json")
+    ]
+    return sorted(found, key=lambda finding: not finding.is_open)
+
+
+def identify(key: str) -> str:
+    return f"{re.sub('[^a-z0-9]+', '-', key.lower())[:40].strip('-')}-{digest(key.encode())[:6]}"
+
+
+def find(store: Store, key: str) -> Finding:
+    """The finding with this key, or a new one that exists once it is saved."""
+    directory = store.directory / "findings" / identify(key)
+    for finding in load_all(store):
+        if finding.directory == directory:
+            return finding
+    shutil.rmtree(directory, ignore_errors=True)
+    directory.mkdir(parents=True)
+    return Finding(
+        directory,
+        {
+            "format": 1,
+            "id": directory.name,
+            "summary": key,
+            "status": "open",
+            "first_seen": now(),
+            "sightings": {},
+            "cases": [],
+        },
+    )
+
+
+def keep(store: Store, key: str, case: Json, content: bytes) -> Finding:
+    finding = find(store, key)
+    finding.add_case(case, content)
+    sightings = finding.record["sightings"]
+    sightings[store.state["id"]] = sightings.get(store.state["id"], 0) + 1
+    finding.record.update(status="open", fixed_in=None)
+    finding.save()
+    return finding
+
+
+def absorb(store: Store, other: Finding) -> None:
+    """Doing this twice changes nothing. A bug that is open in either campaign stays open."""
+    finding = find(store, other.record["summary"])
+    if not finding.record["cases"]:
+        finding.record.update({**other.record, "cases": [], "sightings": {}})
+    for case in other.record["cases"]:
+        finding.add_case(case, other.content(case))
+    for source, count in other.record["sightings"].items():
+        finding.record["sightings"][source] = max(count, finding.record["sightings"].get(source, 0))
+    if other.is_open:
+        finding.record.update(status="open", fixed_in=None)
+    finding.save()

@@ -1,0 +1,136 @@
+"""A campaign directory. Every file in it appears whole or not at all."""
+import fcntl
+import hashlib
+import os
+import re
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lib.common import ROOT, Failure, Json, git, parse_json, write_json, write_whole
+
+TARGETS = ("games", "batches", "reader", "shrinker")
+EXACT_GAME = re.compile(rb"[0-9]+ [0-9]+\n(?:[1-7 ]{9}\n){5}[1-7 ]*\n")
+MOST_SAMPLES = 2000
+FEWEST_FREE_BYTES = 16 << 20
+
+
+def digest(content: bytes) -> str:
+    """The name that libFuzzer gives to a file with this content."""
+    return hashlib.sha1(content, usedforsecurity=False).hexdigest()
+
+
+def files_in(directory: Path) -> list[Path]:
+    """Without drafts, whose names begin with a dot."""
+    return sorted(directory.glob("[!.]*"))
+
+
+def current_commit() -> str:
+    try:
+        return git("describe", "--always", "--dirty", "--abbrev=12", "--exclude=*").strip()
+    except Failure:
+        return "unknown"
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+class Store:
+    def __init__(self, directory: Path) -> None:
+        self.directory = directory.resolve()
+        self.state_file = self.directory / "campaign.json"
+        self.work = self.directory / "work"
+        self.incoming = self.directory / "incoming"
+        self.state: Json = {}
+
+    def load(self) -> "Store":
+        if not self.state_file.exists():
+            raise Failure(f"{self.directory} is not a campaign directory.")
+        self.state = parse_json(
+            self.state_file.read_bytes(), self.state_file, ["id", "ledgers", "last_run"]
+        )
+        return self
+
+    @contextmanager
+    def locked(self) -> Iterator["Store"]:
+        """Opens the campaign for changes, and starts it if the directory is new or empty."""
+        self.directory.mkdir(parents=True, exist_ok=True)
+        if not self.state_file.exists() and any(
+            path.name != "lock" for path in files_in(self.directory)
+        ):
+            raise Failure(f"{self.directory} holds other files. Give a new or empty directory.")
+        with (self.directory / "lock").open("a+") as lock:
+            try:
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError) as error:
+                raise Failure(f"{self.directory} is in use by another run.") from error
+            if not self.state_file.exists():
+                self.state = {"format": 1, "id": uuid.uuid4().hex, "ledgers": {}, "last_run": {}}
+                self.save()
+            self.load()
+            for directory in (self.work, self.incoming, *map(self.corpus, TARGETS)):
+                directory.mkdir(parents=True, exist_ok=True)
+            yield self
+
+    def in_use(self) -> bool:
+        """Whether another process holds the lock. Taking it to find out could refuse a run."""
+        try:
+            with (self.directory / "lock").open("rb") as lock:
+                os.lockf(lock.fileno(), os.F_TEST, 0)
+        except (BlockingIOError, PermissionError):
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
+    def save(self) -> None:
+        write_json(self.state_file, self.state)
+
+    def require_room(self) -> None:
+        if shutil.disk_usage(self.directory).free < FEWEST_FREE_BYTES:
+            raise Failure(f"the disk that holds {self.directory} is full.")
+
+    def corpus(self, target: str) -> Path:
+        return self.directory / "corpus" / target
+
+    def add_to_corpus(self, target: str, content: bytes) -> None:
+        path = self.corpus(target) / digest(content)
+        if not path.exists():
+            # The draft lies elsewhere, as libFuzzer would read it, and a kill would leave it there.
+            write_whole(self.work / path.name, content)
+            (self.work / path.name).replace(path)
+
+    def seed_corpus(self) -> None:
+        committed = ROOT / "corpus"
+        for target in TARGETS:
+            if not files_in(self.corpus(target)):
+                for path in [*committed.glob("*/*.in"), *files_in(committed / "fuzz" / target)]:
+                    self.add_to_corpus(target, path.read_bytes())
+
+    def record(self, worker: str, work: Json, sample: Json) -> None:
+        """Adds a slice of work to this directory's own ledger, which merging keeps apart."""
+        ledger = self.state["ledgers"].setdefault(
+            self.state["id"], {"seconds": 0, "workers": {}, "samples": []}
+        )
+        totals = ledger["workers"].setdefault(worker, {"executions": 0, "turns": 0, "seconds": 0})
+        for key in totals:
+            totals[key] += work[key]
+        ledger["seconds"] += work["seconds"]
+        ledger["samples"].append({"at": round(ledger["seconds"], 1), "worker": worker, **sample})
+        if len(ledger["samples"]) > MOST_SAMPLES:
+            by_worker = sorted(ledger["samples"], key=lambda sample: str(sample["worker"]))
+            ledger["samples"] = sorted(by_worker[::2], key=lambda sample: float(sample["at"]))
+        self.save()
+
+    def totals(self) -> dict[str, Json]:
+        totals: dict[str, Json] = {}
+        for ledger in self.state["ledgers"].values():
+            for worker, work in ledger["workers"].items():
+                totals[worker] = {
+                    key: totals.get(worker, {}).get(key, 0) + work[key] for key in work
+                }
+        return totals

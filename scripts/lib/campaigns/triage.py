@@ -1,0 +1,210 @@
+"""Turns what workers leave into findings: reproduced, shrunk and grouped."""
+import json
+import re
+import shlex
+import signal
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from lib.campaigns import findings
+from lib.campaigns.store import EXACT_GAME, Store, current_commit, digest, files_in
+from lib.campaigns.workers import AGREE_ORACLES, Settings
+from lib.common import Failure, Json, capture, note, parse_json, programs
+
+SHRINK_SECONDS = 10
+FRAME = re.compile(r"^ *#\d+ 0x\w+ in .* \S*?((?:solver|reference|fuzz)/[\w/-]+\.[ch]pp):\d+", re.M)
+
+
+@dataclass
+class Symptom:
+    key: str  # Equal for all inputs that show one bug.
+    detail: str
+    shrunk: bytes | None = None
+
+
+def classify(log: str) -> str:
+    if promise := re.search(r"^broken promise: (.*)", log, re.M):
+        engine = re.fullmatch(r"(\S+) agrees with the oracle", promise[1])
+        return disagreement_key(engine[1]) if engine else promise[0]
+    if "out-of-memory" in log:
+        return "out of memory"
+    files = FRAME.findall(log)
+    if "libFuzzer: timeout" in log:
+        # The innermost frame of a hang is chance. The outermost one in an engine is not.
+        engines = [file for file in files if not file.startswith("fuzz/")]
+        return f"hang in {engines[-1]}" if engines else "hang"
+    kind = re.search(r"(?:AddressSanitizer|LeakSanitizer): ([a-zA-Z-]+)|(runtime error)", log)
+    cause = kind[1] or kind[2] if kind else "signal"
+    return f"crash ({cause}) in {files[0] if files else 'unknown code'}"
+
+
+def disagreement_key(engine: str) -> str:
+    return f"{engine} disagrees with the oracle"
+
+
+def replay_words(case: Json, path: Path, settings: Settings) -> list[str]:
+    """A whole command, so that what the report shows is what was run."""
+    if case["worker"] not in AGREE_ORACLES:
+        return ["env", f"RUINS_PLANT={settings.plant}", *settings.fuzzer(case["worker"]), str(path)]
+    games = [str(path)]
+    if case["whole_run"]:
+        games = ["--playable", "--seed", str(case["seed"]), "--time", f"{2 * case['seconds']:.3f}s"]
+    return [
+        "env",
+        f"RUINS_TARGET={case['vectors']}",
+        str(programs("release") / "ruins"),
+        "agree",
+        "--oracle",
+        AGREE_ORACLES[case["worker"]],
+        *settings.plant_flags(),
+        *games,
+    ]
+
+
+def replay_command(case: Json, path: Path) -> str:
+    words = replay_words(case, path, Settings(case["plant"], case["timeout"], case["memory"]))
+    return shlex.join(
+        word for word in words if not re.fullmatch("RUINS_[A-Z]+=", word)
+    ).removeprefix("env ")
+
+
+def smaller_inputs(content: bytes) -> Iterator[bytes]:
+    """Single games first, then fewer turns or less wall, then the halves of any text."""
+    games = EXACT_GAME.findall(content)
+    if len(games) > 1:
+        yield from games
+    elif games == [content]:
+        (turns, _), *rows, wall = (line.split() for line in content.split(b"\n")[:7])
+        for limit, size in [(k, len(wall)) for k in (1, 2, int(turns) // 2)] + [
+            (int(turns), len(wall) // 2)
+        ]:
+            if limit >= 1 and (size, limit) < (len(wall), int(turns)):
+                yield b"".join(
+                    b" ".join(line) + b"\n"
+                    for line in [[b"%d %d" % (limit, size)], *rows, wall[:size]]
+                )
+    if len(content) > 1:
+        middle = len(content) // 2
+        yield from (content[:middle], content[middle:])
+
+
+class Triage:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store = store
+        self.settings = settings
+
+    def replay(self, case: Json, content: bytes) -> Symptom | None:
+        path = self.store.work / "replayed"
+        path.write_bytes(content)
+        words = replay_words(case, path, self.settings)
+        is_agree = case["worker"] in AGREE_ORACLES
+        if is_agree:
+            words += ["--json", "--out", str(self.store.work / "replays")]
+        patience = (
+            2 * self.settings.timeout + 30 + (2 * case["seconds"] if case["whole_run"] else 0)
+        )
+        status, output, log = capture(
+            words, patience, env=self.settings.environment(), cwd=self.store.work
+        )
+        if status == 0 or (is_agree and status == 2 and ": no game found" in log):
+            return None
+        if status is None:
+            return Symptom("hang", f"It did not end within {patience:.0f} s.")
+        if is_agree and status == 1:
+            result = json.loads(output)
+            example, step = result["counterexample"], result["counterexample"]["step"]
+            Path(example["file"]).unlink()
+            return Symptom(
+                disagreement_key(result["engine"]),
+                f"In turn {step['turn']}, the oracle {step['expected']}, and {result['engine']} "
+                f"{step['got']}.\nexpected: {example['expected']}\ngot:      {example['got']}",
+                example["input"].encode(),
+            )
+        if is_agree and status < 0:
+            return Symptom(f"crash ({signal.Signals(-status).name}) in ruins agree", log[-3000:])
+        if not is_agree and "Running: " in log:
+            return Symptom(classify(log), log.partition("Running: ")[2].partition("\n")[2][:3000])
+        raise Failure(f"cannot replay a finding:\n{log[-1500:]}")
+
+    def shrink(self, case: Json, content: bytes, symptom: Symptom) -> bytes:
+        deadline = time.monotonic() + SHRINK_SECONDS
+        while not case["whole_run"]:
+            for candidate in smaller_inputs(content):
+                if time.monotonic() > deadline:
+                    return content
+                if (again := self.replay(case, candidate)) and again.key == symptom.key:
+                    content = candidate
+                    break
+            else:
+                break
+        return content
+
+    def examine(self, case: Json, content: bytes) -> tuple[Json, Symptom]:
+        """`ruins agree` shrinks best, so it has the first try at any disagreement."""
+        as_agree = {**case, "worker": "agree-reference"}
+        for route in ([as_agree] if case["vectors"] else []) + [case]:
+            try:
+                if symptom := self.replay(route, content):
+                    return route, symptom
+            except Failure:
+                if route is case:
+                    raise
+        return case, Symptom(
+            f"failure of {case['worker']} that did not happen again",
+            "The worker failed on this input, but a replay passed.",
+            content,
+        )
+
+    def take_incoming(self) -> None:
+        for path in sorted(self.store.incoming.glob("[!.]*.in")):
+            origin_file, content = path.with_suffix(".json"), path.read_bytes()
+            origin = parse_json(origin_file.read_bytes(), origin_file)
+            # It is examined as it was found, even if this run has another plant.
+            settings = Settings(origin["plant"], self.settings.timeout, self.settings.memory)
+            Triage(self.store, settings).file(origin, content)
+            path.unlink()
+        for leftover in files_in(self.store.incoming):
+            leftover.unlink()
+
+    def file(self, origin: Json, content: bytes) -> None:
+        case, symptom = self.examine(origin, content)
+        is_new = all(
+            f.record["summary"] != symptom.key or not f.is_open
+            for f in findings.load_all(self.store)
+        )
+        kept = symptom.shrunk or (self.shrink(case, content, symptom) if is_new else content)
+        case = {
+            **case,
+            "found_by": origin["worker"],
+            "timeout": self.settings.timeout,
+            "memory": self.settings.memory,
+            "detail": symptom.detail,
+        }
+        finding = findings.keep(self.store, symptom.key, case, kept)
+        if is_new:
+            note(f"Finding: {symptom.key}")
+        # A corpus file that ends the process would end every later slice at its start.
+        deadly = self.store.corpus(origin["worker"]) / digest(content)
+        if not origin["vectors"] and deadly.exists():
+            (finding.directory / "corpus").mkdir(exist_ok=True)
+            deadly.replace(finding.directory / "corpus" / deadly.name)
+
+    def review(self) -> None:
+        """Replays every finding with this build and this plant, and marks it fixed or open."""
+        commit = current_commit()
+        for finding in findings.load_all(self.store):
+            fails = any(
+                self.replay(case, finding.content(case)) for case in finding.record["cases"]
+            )
+            # One that never replayed is no more fixed for passing again on the same code.
+            unproven = "did not happen again" in finding.record["summary"] and all(
+                case["commit"] == commit for case in finding.record["cases"]
+            )
+            if (fails or unproven) != finding.is_open:
+                finding.record.update(
+                    status="open" if fails else "fixed", fixed_in=None if fails else commit
+                )
+                finding.save()
+                note(f"{'Back again' if fails else 'Fixed'}: {finding.record['summary']}")
