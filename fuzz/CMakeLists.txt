@@ -35,8 +35,10 @@ add_library(ruins_judge STATIC
   judge/output_forms.cpp judge/program.cpp judge/reduction.cpp judge/referee.cpp judge/source.cpp
   judge/verdict.cpp)
 target_link_libraries(ruins_judge PUBLIC ruins_harness)
-file(GLOB built_in_games CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/corpus/examples/*.in ${PROJECT_SOURCE_DIR}/corpus/traps/*.in)
+set(corpus ${PROJECT_SOURCE_DIR}/corpus)
+file(GLOB built_in_games ${corpus}/examples/*.in ${corpus}/traps/*.in)
+# Watching the directories, not the glob, lets a build with nothing to do say so beforehand.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${corpus}/examples ${corpus}/traps)
 embed_text(ruins_judge built_in_text.hpp kBuiltInText ${built_in_games})
 
 add_library(ruins_report STATIC

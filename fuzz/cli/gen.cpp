@@ -23,16 +23,15 @@ void print_games(const harness::Generator& generator, std::uint64_t count) {
 }
 
 void save_games(const harness::Generator& generator, const Gen& options) {
-    system::prepare_directory(options.out);
     system::catch_interrupts();
     for (std::uint64_t index = 0; index < options.count && !system::interrupted(); ++index) {
         const Game game = generator(index);
         const std::string stem = system::fs::path(options.out) / fmt::format("{:06}", index);
-        // The answer's place is looked at first, so that no game is ever left beside another game's
-        // answer.
-        system::require_free(stem + ".ans", to_text(play(game)));
+        const std::string answer = to_text(play(game));
+        // Looked at first, so that no game is ever left beside another game's answer.
+        system::require_free(stem + ".ans", answer);
         system::write_new_file(stem + ".in", to_text(game));
-        system::write_new_file(stem + ".ans", to_text(play(game)));
+        system::write_new_file(stem + ".ans", answer);
     }
 }
 
@@ -40,6 +39,7 @@ void save_games(const harness::Generator& generator, const Gen& options) {
 
 ExitStatus run(const Gen& options) {
     const harness::Generator generator(options.seed, options.profile);
+    if (!options.out.empty()) system::prepare_directory(options.out);
     system::note(fmt::format("seed {}", options.seed));
     if (options.out.empty())
         print_games(generator, options.count);
