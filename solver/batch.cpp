@@ -73,22 +73,22 @@ HWY_INLINE Mask exceeds(Vector a, Vector b) {
 
 HWY_INLINE void store_transposed(BitMatrix& matrix, Column& column) {
     transpose(matrix);
-    HWY_UNROLL(32)
+    RUINS_UNROLL(32)
     for (int row = 0; row < kLaneBits; ++row) column.store(row * kLanes, matrix[row]);
 }
 
 HWY_NOINLINE void slice_plane(const Column& column, int plane, SlicedBoard<Vector>& board) {
     BitMatrix matrix;
-    HWY_UNROLL(32)
+    RUINS_UNROLL(32)
     for (int row = 0; row < kLaneBits; ++row) matrix[row] = column.load(row * kLanes);
     transpose(matrix);
-    HWY_UNROLL(32)
+    RUINS_UNROLL(32)
     for (int cell = 0; cell < kCells; ++cell) board[cell][plane] = matrix[cell];
 }
 
 HWY_NOINLINE void unslice_plane(const SlicedCells<Vector>& cells, Column& column) {
     BitMatrix matrix;
-    HWY_UNROLL(32)
+    RUINS_UNROLL(32)
     for (int row = 0; row < kLaneBits; ++row)
         matrix[row] = row < kCells ? cells[row] : hn::Zero(kTag);
     store_transposed(matrix, column);
@@ -99,7 +99,7 @@ HWY_NOINLINE std::array<Vector, kMoves> make_best_moves(Queue& queue) {
     SlicedBoard<Vector> board;
     for (int plane = 0; plane < kPlanes; ++plane) slice_plane(queue.fields[plane], plane, board);
     const auto chosen = choose_moves(board);
-    HWY_UNROLL(1)
+    RUINS_UNROLL(1)
     for (int plane = 0; plane < kPlanes; ++plane)
         unslice_plane(moved_plane(board, plane, chosen), queue.fields[plane]);
     return chosen;
@@ -175,7 +175,7 @@ class Batch {
     HWY_FLATTEN void draw_pieces() {
         const Walls walls = packed_.walls;
         const int size = playing_.size;
-        HWY_UNROLL(4)
+        RUINS_UNROLL(4)
         for (int i = 0; i < size; ++i) {
             const Cells holes = holes_[i];
             const Cells position = playing_.fields[kPosition][i];
@@ -213,7 +213,7 @@ class Batch {
         const auto& fields = resting_.fields;
         auto* const bytes = reinterpret_cast<std::byte*>(outcomes_.data());
         const int size = resting_.size;
-        HWY_UNROLL(4)
+        RUINS_UNROLL(4)
         for (int i = 0; i < size; ++i)
             *reinterpret_cast<std::uint16_t*>(bytes + fields[kScore][i]) =
                 static_cast<std::uint16_t>(fields[kPosition][i] - fields[kTurnBegin][i]);

@@ -93,7 +93,7 @@ using BitMatrix = std::array<Vector, kLaneBits>;
 template <int kBlock = kLaneBits / 2>
 HWY_INLINE void transpose(BitMatrix& rows) {
     const Vector low_blocks = hn::Set(kTag, ~Cells{0} / ((Cells{1} << kBlock) + 1));
-    HWY_UNROLL(32)
+    RUINS_UNROLL(32)
     for (int row = 0; row < kLaneBits; ++row) {
         if ((row & kBlock) != 0) continue;
         const Vector change = (hn::ShiftRight<kBlock>(rows[row]) ^ rows[row + kBlock]) & low_blocks;

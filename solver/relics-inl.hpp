@@ -12,6 +12,7 @@
 #include <concepts>
 
 #include "solver/geometry.hpp"
+#include "solver/unroll.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {

@@ -41,7 +41,7 @@ HWY_INLINE int try_moves(const Bitboard& board, Trials& trials) {
     }
     const hn::RebindToSigned<Tag> signed_tag;
     auto best = hn::Zero(signed_tag);
-    HWY_UNROLL(8)
+    RUINS_UNROLL(8)
     for (int i = 0; i < kVectors; ++i) {
         const Vector holes = relic_cells(moved[i]);
         const Vector keys = hn::OrAnd(hn::Load(kTag, &kKeyBits[i * kLanes]), counts_on_top(holes),

@@ -43,7 +43,7 @@ HWY_INLINE const Slice& at_offset(const EqualPairs<Slice>& equal, std::size_t of
 
 template <class Slice>
 HWY_INLINE void compare_pairs(const SlicedBoard<Slice>& board, EqualPairs<Slice>& equal) {
-    HWY_UNROLL(256)
+    RUINS_UNROLL(256)
     for (int pair = 0; pair < kWiring.pair_count; ++pair) {
         const auto [a, b] = kWiring.pairs[pair];
         equal[pair] = AndNot(differing(board[a], board[b]), constant<Slice>(~Cells{0}));
@@ -58,17 +58,17 @@ HWY_INLINE SlicedCells<Slice> sliced_relic_cells(const EqualPairs<Slice>& equal,
     const auto none = constant<Slice>(0);
     SlicedCells<Slice> hubs;
     SlicedCells<Slice> relics;
-    HWY_UNROLL(32)
+    RUINS_UNROLL(32)
     for (int cell = 0; cell < kCells; ++cell) {
         std::array<Slice, 4> links;
-        HWY_UNROLL(4)
+        RUINS_UNROLL(4)
         for (int side = 0; side < 4; ++side) {
             const int edge = kNeighbours[cell][side].edge;
             links[side] = edge == kNoEdge ? none : at_offset(equal, wires[edge]);
         }
         hubs[cell] = at_least_two(links[0], links[1], links[2], links[3]);
         relics[cell] = none;
-        HWY_UNROLL(2)
+        RUINS_UNROLL(2)
         for (int side = 0; side < kEarlierSides; ++side) {
             const auto [edge, other] = kNeighbours[cell][side];
             if (edge == kNoEdge) continue;
@@ -85,7 +85,7 @@ template <std::size_t kWeight = 0, class Slice, std::size_t kCount>
 HWY_INLINE void add_bits(const std::array<Slice, kCount>& bits, SlicedScore<Slice>& score) {
     std::array<Slice, kCount / 2> carries;
     Slice sum = bits[0];
-    HWY_UNROLL(16)
+    RUINS_UNROLL(16)
     for (std::size_t i = 1; i < kCount; i += 2) {
         const Slice second = i + 1 < kCount ? bits[i + 1] : constant<Slice>(0);
         const Slice partial = sum ^ bits[i];
@@ -118,7 +118,7 @@ HWY_INLINE std::array<Slice, kMoves> choose_moves(const SlicedBoard<Slice>& boar
     SlicedScore<Slice> best;
     best.fill(constant<Slice>(0));
     std::array<Slice, kMoves> chosen;
-    HWY_UNROLL(1)
+    RUINS_UNROLL(1)
     for (int rank = 0; rank < kMoves; ++rank) {
         SlicedScore<Slice> score;
         add_bits(sliced_relic_cells(equal, kWires<Slice>[rank]), score);
@@ -140,11 +140,11 @@ template <class Slice>
 HWY_INLINE SlicedCells<Slice> moved_plane(const SlicedBoard<Slice>& board, int plane,
                                           const std::array<Slice, kMoves>& chosen) {
     SlicedCells<Slice> moved;
-    HWY_UNROLL(32)
+    RUINS_UNROLL(32)
     for (int cell = 0; cell < kCells; ++cell) {
         auto moving = constant<Slice>(0);
         auto arriving = constant<Slice>(0);
-        HWY_UNROLL(32)
+        RUINS_UNROLL(32)
         for (int rank = 0; rank < kMoves; ++rank) {
             const int source = kWiring.sources[rank][cell];
             if (source == cell) continue;

@@ -158,7 +158,7 @@ class Check {
             if (failures.empty() || attempt.verdict == failures.front().verdict)
                 failures.push_back(attempt);
         }
-        std::ranges::stable_sort(failures, {}, [](const Attempt& a) { return a.answer.turns; });
+        std::ranges::sort(failures, {}, [](const Attempt& a) { return a.answer.turns; });
         return failures;
     }
 

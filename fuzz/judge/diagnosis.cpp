@@ -19,7 +19,7 @@ std::vector<Sample> in_testing_order(std::span<const Attempt> attempts) {
     std::vector<Sample> samples;
     for (const Attempt& attempt : attempts)
         samples.push_back({&attempt, Printed(attempt.run.output)});
-    std::ranges::stable_sort(samples, {}, [](const Sample& sample) {
+    std::ranges::sort(samples, {}, [](const Sample& sample) {
         return std::pair(!sample.attempt->failed(), sample.attempt->game.turn_limit);
     });
     return samples;

@@ -69,7 +69,7 @@ std::vector<Game> cover(const std::vector<Candidate>& candidates) {
         traps.push_back(harness::shrink(best.game, meets, harness::Polish::kNone));
         open &= ~props::goals_met(traps.back());
     }
-    std::ranges::stable_sort(traps, harness::is_smaller);
+    std::ranges::sort(traps, harness::is_smaller);
     return traps;
 }
 
