@@ -45,7 +45,7 @@ void pack(benchmark::State& state, const std::string& profile) {
 }  // namespace
 
 void register_turns() {
-    const auto add = [](const std::string& name, auto... arguments) {
+    const auto add = [](const std::string& name, const auto&... arguments) {
         benchmark::RegisterBenchmark(name.c_str(), arguments...)->Unit(benchmark::kMillisecond);
     };
     for (const std::string profile : {"full", "uniform", "chains"})

@@ -35,5 +35,13 @@ TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
     }
 }
 
+TEST(Canary, AShrunkFindingStillShowsWhatTheMistakePrints) {
+    const auto engines = harness::line_up("scalar", "tie-row-first");
+    const auto finding =
+        harness::run_agreement({engines, generated_feed(harness::Generator(1), 50)}).finding;
+    ASSERT_TRUE(finding);
+    EXPECT_FALSE(finding->disagreement.exhausts_wall());
+}
+
 }  // namespace
 }  // namespace ruins::props

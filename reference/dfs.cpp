@@ -31,8 +31,9 @@ std::vector<Move> moves_in_tie_order(const Rules& rules) {
             for (int column = 1; column <= choice.centres_tried; ++column)
                 moves.push_back(Move::of(choice.angles[angle], row, column));
     std::ranges::sort(moves, {}, [&](Move move) {
-        const auto angle = std::ranges::find(choice.angles, move.quarter_turns);
-        return sort_value(choice.ties, {move.row, move.column}, angle - choice.angles.begin());
+        const auto angle =
+            std::ranges::find(choice.angles, move.quarter_turns) - choice.angles.begin();
+        return sort_value(choice.ties, {move.row, move.column}, angle);
     });
     moves.resize(std::min<std::size_t>(moves.size(), rules.faults.moves_compared));
     return moves;

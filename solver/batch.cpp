@@ -159,7 +159,7 @@ class Batch {
             group[kPosition] += counts(holes);
             if constexpr (Observer::kWatching) report_waves(group, first);
 
-            const Vector next_holes = relic_cells<Vector>({group[0], group[1], group[2]});
+            const auto next_holes = relic_cells<Vector>({group[0], group[1], group[2]});
             const LaneSet stopping = bits_of(
                 hn::Or(next_holes == hn::Zero(kTag), exceeds(group[kPosition], group[kWallEnd])));
             const LaneSet present = first_lanes(size - first);

@@ -47,7 +47,7 @@ HWY_INLINE Word differing(const Planes<Word>& a, const Planes<Word>& b) {
 }
 
 template <class Word>
-HWY_INLINE Word at_least_two(Word a, Word b, Word c, Word d) {
+HWY_INLINE Word at_least_two(const Word& a, const Word& b, const Word& c, const Word& d) {
     return (a & b) | (c & d) | ((a | b) & (c | d));
 }
 
@@ -80,7 +80,7 @@ HWY_INLINE Word linked_twice(const Links<Word>& links) {
 
 /// Both ends of every link that has an end in `cells`.
 template <class Word>
-HWY_INLINE Word spread(Word cells, const Links<Word>& links) {
+HWY_INLINE Word spread(const Word& cells, const Links<Word>& links) {
     const Word up = links.up & (cells | ShiftRight<kUp>(cells));
     const Word right = links.right & (cells | ShiftRight<kRight>(cells));
     return (up | right) | (ShiftLeft<kUp>(up) | ShiftLeft<kRight>(right));

@@ -36,7 +36,9 @@ void shrink_finding(Finding& finding, const std::vector<Engine>& engines) {
     Comparison pair({engines.front(), engines[first.engine]});
     const auto fails = [&](const Game& game) {
         const auto found = pair.run(game);
-        return found && (found->changes_output() || !first.changes_output());
+        // Running off a wall that was cut short would hide what the engine really prints.
+        return found && (found->changes_output() || !first.changes_output()) &&
+               (!found->exhausts_wall() || first.exhausts_wall());
     };
     if (!fails(finding.games[first.game])) return;
     finding.games = {shrink(finding.games[first.game], fails)};

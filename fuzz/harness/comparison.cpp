@@ -28,6 +28,7 @@ Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
         // What the last engine wrote must not pass for the next one's answer.
         Outcome& outcome = outcomes[i];
         std::fill_n(outcome.scores.begin(), std::exchange(outcome.turns, 0), 0);
+        // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
         outcome.ending = static_cast<Ending>(0xFF);
         if (observed) traces[i].clear();
     }

@@ -16,6 +16,7 @@ struct Disagreement {
     /// Whether it shows only when the engine plays unobserved, which leaves no steps to compare.
     bool unobserved = false;
 
+    bool exhausts_wall() const { return got.outcome.ending == Ending::kWallExhausted; }
     bool changes_output() const {
         return !std::ranges::equal(expected.outcome.turn_scores(), got.outcome.turn_scores());
     }

@@ -142,7 +142,7 @@ bool GameReader::starts_game() {
     if (count != kHeaderNumbers) return is_first_bare;
     if (line.interrupted) return false;
     const Line* const after = peek(1);
-    const bool board_follows = after && after->numbers.size() > kHeaderNumbers &&
+    const bool board_follows = after != nullptr && after->numbers.size() > kHeaderNumbers &&
                                (after->numbers.size() == kSide || !after->labelled) &&
                                !is_whole_game(*after);
     return board_follows || (is_first_bare && count_at(1) != kHeaderNumbers);

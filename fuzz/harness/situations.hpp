@@ -15,7 +15,7 @@ enum class TieLevel { kAngle, kColumn, kRow, kNoTie };
 TieLevel tie_level(detail::Choice choice);
 
 /// Bit numbers in Situations. The first three each begin a range.
-enum Situation {
+enum Situation {                                // NOLINT(readability-enum-initial-value)
     kTieSettled = 0,                            ///< Plus the TieLevel.
     kMoveWins = kTieSettled + 3,                ///< Plus the move's rank.
     kDeadTurnTwo = kMoveWins + detail::kMoves,  ///< Plus the turn, less 2.

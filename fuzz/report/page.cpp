@@ -86,7 +86,7 @@ std::string frames_html(std::span<const Page::Play> plays, Language language) {
         for (std::size_t index = 0; any_has(turn, index); ++index) {
             const Scene* const first = scene_at(plays.front().story, turn, index);
             const Scene* const last = scene_at(plays.back().story, turn, index);
-            const bool same = first && last && *first == *last;
+            const bool same = first != nullptr && last != nullptr && *first == *last;
             html += fmt::format(R"(<section class="frame row{}">)", same ? "" : " differs");
             for (const Page::Play& play : plays) html += panel_html(play, turn, index, language);
             html += "</section>\n";
