@@ -1,7 +1,7 @@
 #include "fuzz/judge/check.hpp"
 
 #include "fuzz/harness/generator.hpp"
-#include "fuzz/harness/shrinker.hpp"
+#include "fuzz/harness/legality.hpp"
 #include "fuzz/judge/built_in_games.hpp"
 #include "fuzz/judge/reduction.hpp"
 
@@ -13,6 +13,8 @@ using namespace std::chrono_literals;
 /// A name is fitted to the first few games, and stands only if it explains this many more.
 constexpr int kFittingGames = 24;
 constexpr int kConfirmingGames = 100;
+
+constexpr std::uint64_t kStatementExamples = 2;
 
 class Check {
   public:
@@ -27,7 +29,15 @@ class Check {
 
   private:
     Game game_number(std::uint64_t number) const {
-        return number < built_in_games().size() ? built_in_games()[number] : mix_(number);
+        if (number < built_in_games().size()) return built_in_games()[number];
+        // A launch costs the same for any game, and a slow solution gets only a few hundred. So the
+        // rare profiles take every other one, and the longest of three games is played.
+        const auto profiles = harness::profiles();
+        const harness::Generator generator(
+            plan_.seed, number % 2 == 0 ? "uniform" : profiles[number / 2 % profiles.size()].name);
+        return std::ranges::max(
+            {generator(3 * number), generator(3 * number + 1), generator(3 * number + 2)}, {},
+            [](const Game& game) { return play(game).turns; });
     }
 
     /// The lowest-numbered failure. A timeout that does not happen again was the machine's fault.
@@ -73,6 +83,9 @@ class Check {
         evidence_.push_back(referee_.attempt(padded(first.game)));
         result_.diagnosis = name_mistakes();
         if (!result_.diagnosis) result_.observations = observe(evidence_);
+        // One that answered the first games may be silenced only by the evidence's long walls.
+        if (result_.games > kStatementExamples + 1)
+            std::erase(result_.observations, Observation::kAlmostNeverAnswers);
 
         ReductionPlan reduction{{}, {}, plan_.seed};
         if (result_.diagnosis) reduction.model = result_.diagnosis->model;
@@ -150,7 +163,7 @@ class Check {
         return std::nullopt;
     }
 
-    /// The padded failures that share the verdict of the earliest, shortest games first.
+    /// The padded failures that share the verdict of the earliest, first those that show soonest.
     std::vector<Attempt> failures_to_shrink(const std::optional<Model>& model) const {
         std::vector<Attempt> failures;
         for (const Attempt& attempt : evidence_) {
@@ -158,7 +171,10 @@ class Check {
             if (failures.empty() || attempt.verdict == failures.front().verdict)
                 failures.push_back(attempt);
         }
-        std::ranges::sort(failures, {}, [](const Attempt& a) { return a.answer.turns; });
+        std::ranges::sort(failures, {}, [](const Attempt& failure) {
+            return std::pair(first_wrong_turn(failure).value_or(failure.answer.turns),
+                             harness::pieces_used(failure.answer));
+        });
         return failures;
     }
 
@@ -185,7 +201,6 @@ class Check {
     const Program& program_;
     const CheckPlan& plan_;
     Referee referee_;
-    harness::Generator mix_{plan_.seed};
     CheckResult result_;
     std::vector<Attempt> evidence_;
     system::Seconds gathering_{};

@@ -14,13 +14,13 @@ struct Sample {
     Printed printed;
 };
 
-/// Failures before passes and short games before long, as most models fall at the first sample.
+/// Most models fall at almost any sample, so short games come first. A failure fells more.
 std::vector<Sample> in_testing_order(std::span<const Attempt> attempts) {
     std::vector<Sample> samples;
     for (const Attempt& attempt : attempts)
         samples.push_back({&attempt, Printed(attempt.run.output)});
     std::ranges::sort(samples, {}, [](const Sample& sample) {
-        return std::pair(!sample.attempt->failed(), sample.attempt->game.turn_limit);
+        return sample.attempt->game.turn_limit * (sample.attempt->failed() ? 1 : 3);
     });
     return samples;
 }

@@ -5,6 +5,7 @@
 #include "fuzz/harness/generator.hpp"
 #include "fuzz/harness/legality.hpp"
 #include "fuzz/harness/shrinker.hpp"
+#include "fuzz/judge/observations.hpp"
 
 namespace ruins::judge {
 namespace {
@@ -20,7 +21,7 @@ class Reduction {
         // A few hundred runs of a quick solution, and a few dozen of a slow one.
         const bool hangs = best_.verdict == Verdict::kTimeout;
         const system::Seconds allowance =
-            std::clamp<system::Seconds>(hangs ? 5s : 100 * referee_.slowest(), 600ms, 7s);
+            std::clamp<system::Seconds>(hangs ? 5s : 100 * referee_.slowest(), 600ms, 6s);
 
         deadline_ = allowance * 0.6;
         shrink_from(plan_.failures.front());
@@ -42,16 +43,44 @@ class Reduction {
     }
 
     void shrink_from(const Attempt& failure) {
-        const auto in_time_and_fails = [&](const Game& game) {
-            return stopwatch_.elapsed() <= deadline_ && fails(game);
-        };
-        harness::shrink(failure.game, in_time_and_fails, harness::Polish::kNone);
+        const Game game = without_unused_wall(from_the_faulty_turn(failure));
+        harness::shrink(
+            game, [&](const Game& smaller) { return failure_on(smaller).has_value(); },
+            harness::Polish::kNone);
+    }
+
+    /// The output tells which turn shows the mistake, and the turn that makes it is that one or
+    /// not long before. A slow solution has no time for the shrinker's blind search for it.
+    Attempt from_the_faulty_turn(const Attempt& failure) {
+        std::vector<Game> starts = harness::resumptions(failure.game);
+        starts.insert(starts.begin(), failure.game);
+        const int shown = first_wrong_turn(failure).value_or(0);
+        for (int turn = std::min<int>(shown, starts.size()); turn >= 1; --turn) {
+            Game game = harness::with_wall_size(starts[turn - 1], failure.game.wall_size);
+            game.turn_limit = shown - turn + 1;
+            if (!harness::is_legal(game)) continue;
+            if (const auto again = failure_on(game)) return *again;
+        }
+        return failure;
+    }
+
+    /// Its scores also tell how much of the wall the solution took.
+    Game without_unused_wall(const Attempt& failure) {
+        long long taken = 0;
+        for (const std::string& score : split(failure.run.output))
+            taken += std::clamp(std::atoll(score.c_str()), 0LL, 1LL * kMaxWall);
+        const auto size = std::max<long long>(
+            {taken, harness::pieces_used(failure.answer), harness::kMinLegalWall});
+        if (size >= failure.game.wall_size) return failure.game;
+        const Game game = harness::with_wall_size(failure.game, static_cast<int>(size));
+        return failure_on(game) ? game : failure.game;
     }
 
     void try_smallest_games() {
         constexpr std::uint64_t kMostTries = 3000;
         const harness::Generator tiny(plan_.seed, "tiny");
-        for (std::uint64_t index = 0; index < kMostTries && !done(); ++index) fails(tiny(index));
+        for (std::uint64_t index = 0; index < kMostTries && !done(); ++index)
+            failure_on(tiny(index));
     }
 
     bool model_sees_failure(const Game& game) const {
@@ -61,20 +90,23 @@ class Reduction {
         return !plan_.model->form->name.empty() || line_of(*outcome) != line_of(play(game));
     }
 
-    bool fails(const Game& game) {
-        if (!tried_.insert(to_text(game)).second || !model_sees_failure(game)) return false;
+    /// Nothing, too, if the game has been tried before or the time is up.
+    std::optional<Attempt> failure_on(const Game& game) {
+        if (stopwatch_.elapsed() > deadline_ || !tried_.insert(to_text(game)).second ||
+            !model_sees_failure(game))
+            return std::nullopt;
         const bool hangs = best_.verdict == Verdict::kTimeout;
         const auto attempt = [&](const Game& g) {
             return referee_.attempt(g, hangs ? referee_.patience() : 4 * referee_.patience());
         };
         const Attempt tried = attempt(game);
-        if (tried.verdict != best_.verdict) return false;
+        if (tried.verdict != best_.verdict) return std::nullopt;
         const bool needs_padding_test =
             plan_.failures.front().game.wall_size == harness::kMaxLegalWall &&
             game.wall_size < harness::kMaxLegalWall;
-        if (needs_padding_test && !attempt(padded(game)).behaved_like(tried)) return false;
+        if (needs_padding_test && !attempt(padded(game)).behaved_like(tried)) return std::nullopt;
         if (harness::is_smaller(game, best_.game)) best_ = tried;
-        return true;
+        return tried;
     }
 
     Referee& referee_;

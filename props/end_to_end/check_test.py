@@ -73,7 +73,14 @@ class Naming(Case):
                     self.solution("solution.c", change), verdict="wrong-answer", games=3000
                 )
                 self.assertGreaterEqual(result["counterexample"]["step"]["turn"], 1)
+                self.assertLessEqual(len(result["counterexample"]["input"].split()), 45)
         self.assertEqual(result["observations"], ["picks-another-tied-move"])
+
+    def test_a_solution_that_fails_only_on_long_walls_is_not_called_silent(self):
+        small_array = ("while (k--) {", "if (m > 100) abort(); while (k--) {")
+        result = self.check(self.solution("solution.c", small_array), verdict="crash")
+        self.assertEqual(result["observations"], [])
+        self.assertEqual(result["counterexample"]["input"].split()[:2], ["1", "101"])
 
     def test_the_finding_in_words_and_files(self):
         path = self.solution("solution.py", ("m[2], m[1]))", "m[1], m[2]))"), name="유적 $(x).py")
