@@ -44,8 +44,13 @@ struct Walls {
 
 /// Fetches what a game's first turns will touch, while its first move is being chosen.
 inline void prefetch(const PackedGame& game, const Walls& walls, const Outcome& outcome) {
+    constexpr std::uint32_t kPiecesInCacheLine = 2 * kWindowStep;
+    constexpr int kUsualTurns = 10;
+    const std::uint32_t later = std::min(game.wall_begin + kPiecesInCacheLine, game.wall_end);
     __builtin_prefetch(&walls.window_at(game.wall_begin));
+    __builtin_prefetch(&walls.window_at(later));
     __builtin_prefetch(&outcome, 1);
+    __builtin_prefetch(&outcome.scores[kUsualTurns - 1], 1);
 }
 
 /// A view of packed games.
