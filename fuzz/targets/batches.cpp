@@ -25,6 +25,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (std::size_t i = 0; i < games.size(); ++i)
         require(outcomes[i] == compared.outcome(i), "play() of many games agrees with the oracle");
     require(play(games[0]) == outcomes[0], "play() of one game agrees with play() of many");
+    require(std::ranges::count(to_text(outcomes[0]), ' ') == std::max(0, outcomes[0].turns - 1),
+            "the answer has one score for each turn");
 
     // Whatever is out of range, the public interface must refuse before any engine sees it.
     Game& spoilt = games[random.below(distinct)];

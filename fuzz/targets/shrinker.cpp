@@ -26,8 +26,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     int tries_left = 40;
     const Game shrunk = harness::shrink(
         game, [&](const Game& candidate) { return tries_left-- > 0 && pair.run(candidate); },
-        harness::Polish::kNone);
-    require(!harness::is_smaller(game, shrunk), "a shrunk game is no larger");
+        random.one_in(2) ? harness::Polish::kNone : harness::Polish::kLowerPieces);
+    require(shrunk == game || harness::is_smaller(shrunk, game), "a shrunk game is no larger");
     require(pair.run(shrunk).has_value(), "a shrunk game still fails");
     require(!harness::is_legal(game) || harness::is_legal(shrunk), "a shrunk game is still legal");
     return 0;

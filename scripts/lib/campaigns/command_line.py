@@ -3,7 +3,7 @@ import argparse
 import os
 from pathlib import Path
 
-from lib.campaigns import corpus, merging, report, slurm
+from lib.campaigns import corpus, coverage, merging, report, slurm
 from lib.campaigns.store import TARGETS, Store, current_commit
 from lib.campaigns.supervisor import SHARES, Supervisor
 from lib.campaigns.workers import SABOTAGE, Settings
@@ -123,7 +123,7 @@ def merge(store: Store, others: list[Store], arguments: argparse.Namespace) -> i
     for target in TARGETS:
         if corpus.is_overgrown(store, target):
             corpus.thin(store, target)
-    store.state["branches"] = corpus.branch_coverage(store)
+    store.state["branches"] = coverage.branch_coverage(store)
     store.state["last_run"] = {
         "state": "finished",
         "commit": current_commit(),

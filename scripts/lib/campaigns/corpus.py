@@ -1,12 +1,11 @@
-"""Keeping corpora small, measuring what they cover, and committing them."""
-import json
+"""Keeping corpora small, and committing them."""
 import tempfile
 from pathlib import Path
 
 from lib.campaigns import findings
 from lib.campaigns.store import EXACT_GAME, TARGETS, Store, digest, files_in
 from lib.campaigns.workers import Settings
-from lib.common import ROOT, Failure, Json, capture, note, output_of, programs, write_whole
+from lib.common import Failure, capture, note, output_of, programs, write_whole
 
 MOST_FILES = 2000
 MOST_COMMITTED_BYTES = 900_000
@@ -40,39 +39,6 @@ def thin(store: Store, target: str) -> None:
     for path in files_in(store.corpus(target)) if kept else []:
         if path.name not in kept:
             path.unlink()
-
-
-def branch_coverage(store: Store) -> Json:
-    """By file, for solver/ and reference/. A template counts by its best-covered instantiation."""
-    binaries = [programs("coverage") / f"fuzz-{target}" for target in TARGETS]
-    with tempfile.TemporaryDirectory(dir=store.work) as temporary:
-        for target, binary in zip(TARGETS, binaries):
-            environment = Settings().environment(
-                LLVM_PROFILE_FILE=f"{temporary}/{target}.raw", RUINS_FINDINGS=temporary
-            )
-            if capture([binary, store.corpus(target)], 120, env=environment)[0] != 0:
-                note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
-        profile = f"{temporary}/all"
-        output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])
-        export = output_of(
-            [
-                "llvm-cov-19",
-                "export",
-                "--summary-only",
-                f"--instr-profile={profile}",
-                *(f"--object={binary}" for binary in binaries),
-                "--sources",
-                ROOT / "solver",
-                ROOT / "reference",
-            ]
-        )
-    return {
-        str(Path(file["filename"]).relative_to(ROOT)): {
-            key: branches[key] for key in ("covered", "count")
-        }
-        for file in json.loads(export)["data"][0]["files"]
-        if (branches := file["summary"]["branches"])["count"]
-    }
 
 
 def promote_findings(store: Store, directory: Path) -> None:

@@ -3,7 +3,7 @@ from html import escape
 from operator import itemgetter
 
 from lib import charts
-from lib.campaigns import findings
+from lib.campaigns import coverage, findings
 from lib.campaigns.store import TARGETS, Store, files_in, now
 from lib.campaigns.triage import replay_command
 from lib.common import (
@@ -155,15 +155,14 @@ def coverage_html(branches: Json) -> str:
             key: sum(b[key] for file, b in branches.items() if file.startswith(folder))
             for key in ("covered", "count")
         }
-        for folder in ("solver/", "reference/")
+        for folder in coverage.FOLDERS
     }
-    return charts.html_table(
-        [["", "taken", "branches", "share"]]
-        + [
-            [name, str(b["covered"]), str(b["count"]), f"{b['covered'] / max(1, b['count']):.1%}"]
-            for name, b in {**rows, **branches}.items()
-        ]
-    )
+    table_rows = [["", "taken", "branches", "share", "missed on lines"]]
+    for name, b in {**rows, **branches}.items():
+        share = f"{b['covered'] / max(1, b['count']):.1%}"
+        missed = ", ".join(map(str, b.get("missed_lines", [])))
+        table_rows.append([name, str(b["covered"]), str(b["count"]), share, missed])
+    return charts.html_table(table_rows)
 
 
 def write(store: Store, running: bool = False) -> None:

@@ -3,7 +3,7 @@ import os
 import subprocess
 import time
 
-from lib.campaigns import corpus, findings, report
+from lib.campaigns import corpus, coverage, findings, report
 from lib.campaigns.store import TARGETS, Store, current_commit, files_in, now
 from lib.campaigns.triage import Triage
 from lib.campaigns.workers import Settings, Slice, harvest
@@ -41,7 +41,7 @@ class Supervisor:
                 self.store.seed_corpus()
             self.hunt(seconds)
             show_progress("measuring branch coverage")
-            self.store.state["branches"] = corpus.branch_coverage(self.store)
+            self.store.state["branches"] = coverage.branch_coverage(self.store)
         except Interrupted:
             self.wind_up()
             self.set_state("interrupted")

@@ -1,0 +1,48 @@
+"""The branches of solver/ and reference/ that a campaign's corpus takes, from llvm-cov."""
+import json
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from lib.campaigns.store import TARGETS, Store
+from lib.campaigns.workers import Settings
+from lib.common import ROOT, Json, capture, note, output_of, programs
+
+FOLDERS = ("solver/", "reference/")
+
+
+def replay_and_export(store: Store) -> Any:
+    binaries = [programs("coverage") / f"fuzz-{target}" for target in TARGETS]
+    with tempfile.TemporaryDirectory(dir=store.work) as temporary:
+        for target, binary in zip(TARGETS, binaries):
+            environment = Settings().environment(
+                LLVM_PROFILE_FILE=f"{temporary}/{target}.raw", RUINS_FINDINGS=temporary
+            )
+            if capture([binary, store.corpus(target)], 120, env=environment)[0] != 0:
+                note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
+        profile = f"{temporary}/all"
+        output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])
+        export = ["llvm-cov-19", "export", "--skip-expansions", f"--instr-profile={profile}"]
+        objects = [f"--object={binary}" for binary in binaries]
+        return json.loads(output_of([*export, *objects]))["data"][0]
+
+
+def branch_coverage(store: Store) -> Json:
+    """By file. llvm-cov's own summary takes each function's best instantiation, but no single
+    Highway target can take every branch, so here a branch counts if any of them takes it."""
+    taken: dict[str, dict[tuple[int, ...], bool]] = defaultdict(lambda: defaultdict(bool))
+    for function in replay_and_export(store)["functions"]:
+        for *place, if_true, if_false, file_id, _, _ in function["branches"]:
+            file = function["filenames"][file_id].removeprefix(f"{ROOT}/")
+            if file.startswith(FOLDERS):
+                for side, count in enumerate((if_true, if_false)):
+                    taken[file][(*place, side)] |= count > 0
+    return {
+        file: {
+            "covered": sum(branches.values()),
+            "count": len(branches),
+            "missed_lines": sorted({line for (line, *_), hit in branches.items() if not hit}),
+        }
+        for file, branches in sorted(taken.items())
+    }
