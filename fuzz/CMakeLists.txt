@@ -26,8 +26,8 @@ target_link_libraries(ruins_system PUBLIC fmt::fmt Threads::Threads)
 add_library(ruins_harness STATIC
   harness/agreement.cpp harness/bulk.cpp harness/comparison.cpp harness/construction.cpp
   harness/engines.cpp harness/generator.cpp harness/legality.cpp harness/line_scan.cpp
-  harness/line_source.cpp harness/profiles.cpp harness/reader.cpp harness/shrinker.cpp
-  harness/situations.cpp)
+  harness/line_source.cpp harness/plain_line.cpp harness/profiles.cpp harness/reader.cpp
+  harness/shrinker.cpp harness/situations.cpp)
 target_link_libraries(ruins_harness PUBLIC ruins::solver ruins_reference ruins_system hwy::hwy)
 
 add_library(ruins_judge STATIC

@@ -101,6 +101,34 @@ TEST(Reader, SkipsTextAndSaysSo) {
         1, true);
 }
 
+TEST(Reader, TakesGamesFromPagesAndPrograms) {
+    expect_games({replaced(kClean, "\n", "<br>\n"), replaced(kClean, " ", "&nbsp;"),
+                  "<p class=\"a\">" + replaced(kClean, "\n", "</p>\n<p>")},
+                 1, false);
+    std::vector<std::string> texts{
+        "1: " + replaced(kClean, "\n", "\n9: "),
+        "1) " + kClean,
+        "[1] " + kClean,
+        "if (y < 0 || x < 0) return;\nreturn 1 + f(y + 1) + f(y - 1, 2, 3);\n" + kClean,
+        "int dx[] = {\n0, 1, 0, -1\n};\n" + kClean,
+        "int d[4][2] = {\n{0, 1},\n{1, 0},\n{0, -1},\n{-1, 0}};\n" + kClean,
+        kHeader + kBoard + "/* 7 3 3 7 3 2\n * 6 5 6 4 2 1 */\n"};
+    for (const char* title : {"[2]\n", "(2)\n", "2)\n", "2.\n", "#2\n"})
+        texts.push_back(title + kClean);
+    for (const char* answer : {" -> 9 3", " => 9 3", " = 9 3", " (9 3)", " → 9 3"})
+        texts.push_back(kClean.substr(0, kClean.size() - 1) + answer);
+    expect_games(texts, 1, true);
+}
+
+TEST(Reader, NeverCompletesAShortWallWithAnAnswerOrATitle) {
+    const std::string one_short = kClean.substr(0, kClean.size() - 3);
+    for (const char* more :
+         {" (3)", " -> 3", " = 3", " // 3", "\n#2", "\n2)", "\n[2]", "\n// 3", "\n=> 3", "\n= 3"})
+        EXPECT_TRUE(
+            read(one_short + more).error.starts_with("<text>:7: M is 12, but the wall has 11"))
+            << more;
+}
+
 TEST(Reader, TakesSeveralGames) {
     expect_games({kClean + kClean, kClean + '\n' + kClean, kClean + "\xEF\xBB\xBF" + kClean}, 2,
                  false);
@@ -121,6 +149,9 @@ TEST(Reader, RefusesWhatIsAmbiguousWithLineAndCause) {
         {kClean + kBoard + kWall, "8: these numbers are neither a game nor an answer"},
         {kClean + "1 2 3 4\n", "8: these numbers are neither a game nor an answer"},
         {kClean + "2 l2\n" + kBoard + kWall, "9: these numbers are neither"},
+        {"M = 12, K = 2\n" + kBoard + kWall, "1: M stands before K"},
+        {"M = 12\nK = 2\n" + kBoard + kWall, "1: M stands before K"},
+        {"K M: " + kHeader + replaced(kBoard, "7 4 4 7", "7 4 4") + kWall, "2: this row has 4"},
         {"2 12 5\n" + kBoard + kWall, "1: a game starts with two numbers"},
         {"2 99999999999999999999\n" + kBoard + kWall, "1: 99999999999999999999 is not a valid M"},
         {kHeader + replaced(kBoard, "1 5 6", "8 5 6") + kWall, "3: 8 is not a piece"},

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fuzz/system/unicode.hpp"
+#include "fuzz/harness/plain_line.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -15,39 +15,6 @@ constexpr std::string_view kCommentMarks = "#/*%>";
 constexpr std::string_view kTokenEnds = " ,;|[](){}\"'`:=#/*%>";
 
 bool is_one_of(char c, std::string_view set) { return set.find(c) != kNowhere; }
-
-bool is_space(char32_t code) {
-    constexpr char32_t kDosEndOfFile = 0x1A;
-    return code == '\t' || code == '\v' || code == '\f' || code == kDosEndOfFile || code == 0xA0 ||
-           code == 0x1680 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F ||
-           code == 0x205F || code == 0x3000 || code == 0x3164;
-}
-
-/// What a character stands for in ASCII. A letter of any other script becomes '?'.
-char ascii_for(char32_t code) {
-    constexpr char32_t kFullWidthOffset = 0xFEE0;
-    const bool is_curly_quote = code >= 0x2018 && code <= 0x201F;
-    if (is_space(code) || is_curly_quote || code == U'、') return ' ';
-    if (code == U'−' || code == U'–') return '-';
-    if (code >= U'！' && code <= U'～') return static_cast<char>(code - kFullWidthOffset);
-    return code >= ' ' && code <= '~' ? static_cast<char>(code) : '?';
-}
-
-std::string to_ascii(std::string_view line) {
-    std::string ascii;
-    while (!line.empty()) {
-        // A game copied out of a string literal has its line ends spelled out.
-        if (line.size() >= 2 && line[0] == '\\' && is_one_of(line[1], "nrt")) {
-            ascii += ' ';
-            line.remove_prefix(2);
-            continue;
-        }
-        const system::Character character = system::first_character(line);
-        if (!system::is_invisible(character.code)) ascii += ascii_for(character.code);
-        line.remove_prefix(character.length);
-    }
-    return ascii;
-}
 
 bool is_number(std::string_view token) {
     if (token.starts_with('-') || token.starts_with('+')) token.remove_prefix(1);
@@ -64,31 +31,61 @@ std::string plain_number(std::string_view token) {
     return std::string(token);
 }
 
+/// The length of a leading "3:", "3)", "(3)" or "[3]", which numbers a line or a game; or 0.
+std::size_t numbering_length(std::string_view line) {
+    const std::size_t start = line.find_first_not_of(" ([");
+    const std::size_t end = line.find_first_not_of(kDigits, start);
+    if (end == start || end == kNowhere || !is_one_of(line[end], ":)]")) return 0;
+    const std::string_view rest = line.substr(end + 1);
+    const bool stands_alone = rest.find(line[end]) == kNowhere && rest.substr(0, 1) <= " ";
+    return stands_alone ? end + 1 : 0;
+}
+
+/// A table of directions, which stands in nearly every solution that has a game in a comment.
+bool are_directions(const std::vector<std::string>& numbers) {
+    const auto count = [&](const char* number) { return std::ranges::count(numbers, number); };
+    return numbers.size() >= 2 && count("-1") + count("0") + count("1") == std::ssize(numbers) &&
+           (count("-1") > 0 || numbers.front() == "0" || count("0") > 1);
+}
+
 class Scanner {
   public:
     ScannedLine scan(std::string_view rest) && {
+        const std::size_t numbering = numbering_length(rest);
+        line_.has_text = numbering > 0;
+        rest.remove_prefix(numbering);
         while (!rest.empty()) {
             const char first = rest.front();
             const std::size_t length = std::max<std::size_t>(1, rest.find_first_of(kTokenEnds));
             const std::string_view token = rest.substr(0, length);
-            if (is_one_of(first, kLabelEnds)) {
-                end_label();
-            } else if (is_one_of(first, kCommentMarks)) {
+            if (starts_remark(rest)) {
                 line_.has_text = true;
-                if (starts_remark(rest)) break;
+                break;
+            }
+            in_parentheses_ |= first == '(';
+            if (is_one_of(first, kLabelEnds) && in_words_) {
+                end_label();
+            } else if (is_one_of(first, kCommentMarks) || is_one_of(first, kLabelEnds)) {
+                line_.has_text = true;
+                if (line_.numbers.empty()) line_.marks += first;
             } else if (!is_one_of(first, kSeparators)) {
                 take(token);
             }
             rest.remove_prefix(token.size());
         }
+        if (are_directions(line_.numbers)) line_.has_text = line_.labelled = true;
         return std::move(line_);
     }
 
   private:
-    /// A comment after the numbers is a remark. One before them is how the game was saved.
+    /// After the numbers, a comment or an answer, as in "-> 17" or "(17)". A comment marker before
+    /// them is how the game was saved.
     bool starts_remark(std::string_view rest) const {
-        return !line_.numbers.empty() &&
-               (rest.starts_with('#') || rest.starts_with("//") || rest.starts_with("/*"));
+        if (line_.numbers.empty()) return false;
+        if (rest[0] == '=') return !in_words_;
+        if (rest[0] == '(')
+            return !in_parentheses_ && !in_words_ && rest.find_first_of("(,", 1) == kNowhere;
+        return is_one_of(rest[0], "#>") || rest.starts_with("//") || rest.starts_with("/*");
     }
 
     void take(std::string_view token) {
@@ -100,6 +97,8 @@ class Scanner {
         line_.has_text = true;
         const bool is_bullet = token.find_first_not_of("-+.\\") == kNowhere;
         if (is_bullet) return;
+        if (token == "K" || token == "k") line_.names += 'K';
+        if (token == "M" || token == "m") line_.names += 'M';
         line_.labelled |= line_.numbers.empty();
         word_after_number_ |= !line_.numbers.empty();
         if (!in_words_) numbers_before_word_ = line_.numbers.size();
@@ -108,8 +107,6 @@ class Scanner {
 
     /// Numbers within a label, as in "row 1:" or "int board[5][5] =", are not data.
     void end_label() {
-        line_.has_text = true;
-        if (!in_words_) return;
         line_.numbers.resize(numbers_before_word_);
         line_.interrupted = in_words_ = word_after_number_ = false;
     }
@@ -117,11 +114,12 @@ class Scanner {
     ScannedLine line_;
     bool in_words_ = false;  // Whether a word has come since the last label ended.
     bool word_after_number_ = false;
+    bool in_parentheses_ = false;
     std::size_t numbers_before_word_ = 0;
 };
 
 }  // namespace
 
-ScannedLine scan_line(std::string_view line) { return Scanner().scan(to_ascii(line)); }
+ScannedLine scan_line(std::string_view line) { return Scanner().scan(plain_line(line)); }
 
 }  // namespace ruins::harness

@@ -35,8 +35,25 @@ bool is_whole_game(const ScannedLine& line) {
            std::cmp_equal(line.numbers.size() - kNumbersBeforeWall, value_of(line.numbers[1]));
 }
 
+/// Two lines with words among their numbers may well be code, so they take more convincing. A
+/// broken first row that is passed over for that is not lost: the rows below it are refused.
+bool could_begin_board(const ScannedLine& line, bool after_words) {
+    const std::size_t count = line.numbers.size();
+    if (after_words && line.has_text &&
+        (line.interrupted || count < kSide || !holds_only_pieces(line)))
+        return false;
+    return count > kHeaderNumbers && (count == kSide || !line.labelled) && !is_whole_game(line);
+}
+
+/// A marker that the wall lacks, as in "#2" or "=> 17", begins something else.
+bool could_continue(const ScannedLine& wall, const ScannedLine& line) {
+    return !line.labelled && holds_only_pieces(line) &&
+           line.marks.find_first_not_of(wall.marks) == std::string::npos;
+}
+
 void append(ScannedLine& line, const ScannedLine& more) {
     line.numbers.insert(line.numbers.end(), more.numbers.begin(), more.numbers.end());
+    line.names += more.names;
 }
 
 /// Moves the first `count` numbers of `line` to a line of their own.
@@ -142,9 +159,7 @@ bool GameReader::starts_game() {
     if (count != kHeaderNumbers) return is_first_bare;
     if (line.interrupted) return false;
     const Line* const after = peek(1);
-    const bool board_follows = after != nullptr && after->numbers.size() > kHeaderNumbers &&
-                               (after->numbers.size() == kSide || !after->labelled) &&
-                               !is_whole_game(*after);
+    const bool board_follows = after != nullptr && could_begin_board(*after, line.labelled);
     return board_follows || (is_first_bare && count_at(1) != kHeaderNumbers);
 }
 
@@ -182,6 +197,7 @@ Game GameReader::read_loose() {
     for (std::size_t i = 1; i < joined; ++i) append(pending, take());
     game_line_ = pending.number;
     exact_ = false;
+    if (pending.names == "MK") source_.fail(game_line_, "M stands before K. Put K first.");
 
     const bool holds_board = pending.numbers.size() >= kNumbersBeforeWall;
     std::vector<Line> parts{split_front(pending, holds_board ? kHeaderNumbers : SIZE_MAX)};
@@ -217,7 +233,7 @@ GameReader::Line GameReader::read_wall(Line wall, std::int64_t size) {
     std::int64_t last_line = wall.number;
     while (std::ssize(wall.numbers) < size && detail::is_wall_size(size)) {
         const Line* const more = peek(0);
-        if (!more || more->follows_gap || more->labelled || !holds_only_pieces(*more)) break;
+        if (!more || more->follows_gap || !could_continue(wall, *more)) break;
         last_line = more->number;
         append(wall, take());
     }

@@ -72,7 +72,9 @@ class Check {
 
     void explain(const Attempt& first) {
         accuse(first);
-        if (program_.absent_file || first.verdict == Verdict::kMissingFile) {
+        // Many solutions look for a file of their author's, and do well without it.
+        const bool lacks_input = result_.games == 1 && !first.run.exit.read_input;
+        if ((program_.absent_file && lacks_input) || first.verdict == Verdict::kMissingFile) {
             result_.verdict = Verdict::kMissingFile;
             result_.detail = missing_file_complaint(first.run.errors)
                                  .value_or(program_.absent_file.value_or(""));

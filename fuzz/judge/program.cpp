@@ -78,6 +78,8 @@ Program build_native(const Job& job, const std::string& copy_name, const Words& 
                        "-DONLINE_JUDGE",
                        "-Dscanf_s=scanf",
                        "-Dprintf_s=printf",
+                       "-Dfopen_s(file,name,mode)=(!(*(file)=fopen(name,mode)))",
+                       "-Dfreopen_s(file,name,mode,stream)=(!(*(file)=freopen(name,mode,stream)))",
                        "-D__int64=long long",
                        "-iquote",
                        fs::absolute(job.file).parent_path()};

@@ -56,7 +56,8 @@ Verdict judge_run(const system::Run& run, const Outcome& answer) {
     }
     if (without_trailing_space(run.output) == line_of(answer)) return Verdict::kAgrees;
     if (split(run.output) == words_of(answer)) return Verdict::kWrongFormat;
-    return missing_file_complaint(run.errors) ? Verdict::kMissingFile : Verdict::kWrongAnswer;
+    const bool lacks_input = !run.exit.read_input && missing_file_complaint(run.errors);
+    return lacks_input ? Verdict::kMissingFile : Verdict::kWrongAnswer;
 }
 
 }  // namespace ruins::judge

@@ -28,6 +28,8 @@ std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& 
                              Language language) {
     switch (result.verdict) {
         case Verdict::kAgrees:
+            if (result.games == 0)
+                return say(language, "No game was finished.", "끝난 게임이 없습니다.");
             return say(language, "It gave the right answer on all {} games, in {:.1f} s.",
                        "게임 {}개를 모두 맞혔습니다({:.1f}초).", system::with_commas(result.games),
                        result.hunt_time.count());
@@ -52,15 +54,16 @@ std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& 
             return say(language, "It does not compile.", "컴파일되지 않습니다.");
         case Verdict::kMissingFile:
             return say(language,
-                       "It opens a file that is not there. Read standard input or input.txt.",
-                       "없는 파일을 엽니다. 표준 입력이나 input.txt에서 읽으세요.");
+                       "It opens a file that is not there. Read standard input, or input.txt in "
+                       "the working directory.",
+                       "없는 파일을 엽니다. 표준 입력이나 현재 디렉터리의 input.txt에서 읽으세요.");
         case Verdict::kNondeterministic: break;
     }
     return say(language,
                "It answers the same game differently when run again. Look for a variable that is "
-               "never set, or a read past an array.",
-               "같은 게임인데 실행할 때마다 결과가 다릅니다. 초기화하지 않은 변수나 배열 범위를 "
-               "벗어난 접근을 찾아보세요.");
+               "never set, a read past an array, or a printed time.",
+               "같은 게임인데 실행할 때마다 결과가 다릅니다. 초기화하지 않은 변수, 배열 범위를 "
+               "벗어난 접근, 실행 시간 출력이 있는지 찾아보세요.");
 }
 
 std::string describe(judge::Observation observation, Language language) {
@@ -90,6 +93,21 @@ void add_diagnosis(Page& page, const CheckResult& result, Language language) {
                           tell(result.counterexample->game, language, model.rules())});
     const std::string here = first_departure(page.plays[0].story, page.plays[1].story, language);
     if (!here.empty()) page.paragraphs.push_back(here);
+}
+
+/// For the failures that have nothing to do with the rules.
+std::optional<std::string> plain_cause(const Attempt& attempt, Language language) {
+    const system::Run& run = attempt.run;
+    if (attempt.verdict == Verdict::kWrongAnswer && !run.written_file.empty())
+        return say(language, "It writes to the file {}. Print to standard output instead.",
+                   "{} 파일에 출력합니다. 표준 출력으로 출력하세요.",
+                   system::printable(run.written_file));
+    if (attempt.verdict == Verdict::kCrash && run.exit.cause == system::Exit::Cause::kReturned &&
+        run.errors.empty() &&
+        judge::without_trailing_space(run.output) == judge::line_of(attempt.answer))
+        return say(language, "Its output is right, but it must end with status 0.",
+                   "출력은 맞지만, 종료 코드가 0이어야 합니다.");
+    return std::nullopt;
 }
 
 void add_what_is_known(Page& page, const CheckResult& result, Language language) {
@@ -127,6 +145,8 @@ void add_counterexample(Page& page, const CheckResult& result, Language language
                 *result.second_opinion, language);
     else if (result.diagnosis)
         add_diagnosis(page, result, language);
+    else if (const auto cause = plain_cause(attempt, language))
+        page.paragraphs.push_back(*cause);
     else if (!system::interrupted())
         add_what_is_known(page, result, language);
 }

@@ -81,7 +81,18 @@ Run Runner::run(std::string_view input, const Limits& limits) {
     const Exit exit = await_exit();
     if (exit.cause == Exit::Cause::kNotStarted)
         throw std::system_error(exit.code, std::generic_category(), "cannot run " + program_);
-    return {exit, drain(output_, static_cast<off_t>(limits.output)), drain(errors_, kErrorsKept)};
+    Run run{exit, drain(output_, static_cast<off_t>(limits.output)), drain(errors_, kErrorsKept)};
+    if (run.output.empty()) run.written_file = written_file();
+    return run;
+}
+
+std::string Runner::written_file() const {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(scratch_.path(), ignored))
+        if (entry.path().filename() != kInputFile && entry.is_regular_file(ignored) &&
+            entry.file_size(ignored) > 0)
+            return entry.path().filename();
+    return "";
 }
 
 void Runner::prepare_scratch(std::string_view input) const {

@@ -29,6 +29,7 @@ struct Exit {
     Cause cause = Cause::kReturned;
     int code = 0;  ///< The exit status, the signal, or errno if it did not start.
     Seconds time{};
+    bool read_input = false;  ///< Whether it took anything from standard input.
 
     bool succeeded() const { return cause == Cause::kReturned && code == 0; }
 };
@@ -36,7 +37,8 @@ struct Exit {
 struct Run {
     Exit exit;
     std::string output;
-    std::string errors;  ///< Its start and its end, if it is long.
+    std::string errors;          ///< Its start and its end, if it is long.
+    std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
 };
 
 /// The program that `name` means in a shell, as an absolute path.
@@ -55,6 +57,7 @@ class Runner {
 
   private:
     void prepare_scratch(std::string_view input) const;
+    std::string written_file() const;
     Exit await_exit() const;
 
     std::string program_;

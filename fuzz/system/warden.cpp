@@ -116,9 +116,10 @@ Exit run_once(char* const* words, const Limits& limits) {
 
     if (!cause && wrote_too_much(limits)) cause = Cause::kOutput;
     if (!cause && std::cmp_greater(usage.ru_maxrss * 1024, limits.memory)) cause = Cause::kMemory;
-    if (cause) return {*cause, 0, time};
-    if (WIFSIGNALED(status)) return {Cause::kSignal, WTERMSIG(status), time};
-    return {Cause::kReturned, WEXITSTATUS(status), time};
+    const bool read_input = ::lseek(STDIN_FILENO, 0, SEEK_CUR) > 0;
+    if (cause) return {*cause, 0, time, read_input};
+    if (WIFSIGNALED(status)) return {Cause::kSignal, WTERMSIG(status), time, read_input};
+    return {Cause::kReturned, WEXITSTATUS(status), time, read_input};
 }
 
 void set_limit(int resource, rlim_t value) {

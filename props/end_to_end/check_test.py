@@ -152,6 +152,19 @@ class Running(Case):
                     verdict=verdict,
                 )
 
+    def test_a_file_that_it_can_do_without_is_not_the_trouble(self):
+        probe = at_start('if (fopen("mine.txt", "r")) freopen("mine.txt", "r", stdin);')
+        path = self.solution("solution.c", probe, ("times <= 3", "times < 3"))
+        self.check(path, verdict="wrong-answer", mistakes=["no-270"])
+
+    def test_troubles_beside_the_rules_are_spelt_out(self):
+        for change, words in (
+            (at_start('FILE* f; freopen_s(&f, "out.txt", "w", stdout);'), "to the file out.txt"),
+            (("    return 0;\n}", "    return 3;\n}"), "it must end with status 0"),
+        ):
+            path = self.solution("solution.c", change)
+            self.assertIn(words, self.ruins("check", path, status=1).stdout)
+
     def test_python_troubles(self):
         crash = self.check(
             self.solution("solution.py", ("if score == 0:", "if 1 / score < 0:")), verdict="crash"
