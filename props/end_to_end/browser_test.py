@@ -23,15 +23,9 @@ class Pages(Case):
         self.assertNotRegex(page.read_text(), r"https?:|<link|<img")
         page.write_text(page.read_text() + WALK)
         flags = [
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-sync",
-            "--disable-background-networking",
-            "--disable-component-update",
-            f"--user-data-dir={self.home}/browser",
-            *["--no-sandbox"] * (os.geteuid() == 0),
+            "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+            "--disable-background-networking", "--disable-component-update",
+            f"--user-data-dir={self.home}/browser", *["--no-sandbox"] * (os.geteuid() == 0),
         ]
         dom = self.call("chromium", *flags, "--dump-dom", page.as_uri()).stdout
         return re.search("<title>(.*)</title>", dom)[1].split("|")

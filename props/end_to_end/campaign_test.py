@@ -15,14 +15,7 @@ class Campaign(Case):
     def run_words(self, name, time, *more):
         return (
             CAMPAIGN,
-            "run",
-            "--no-build",
-            "--empty",
-            "--dir",
-            self.home / name,
-            "--time",
-            time,
-            *more,
+            "run", "--no-build", "--empty", "--dir", self.home / name, "--time", time, *more,
         )
 
     def report(self, name):
@@ -66,18 +59,8 @@ class Campaign(Case):
         for plant, summary in (("crash", "crash"), ("hang", "hang"), ("hog", "out of memory")):
             self.call(
                 *self.run_words(
-                    plant,
-                    "3s",
-                    "--plant",
-                    plant,
-                    "--only",
-                    "batches",
-                    "--jobs",
-                    1,
-                    "--memory",
-                    400,
-                    "--timeout",
-                    "1s" if plant == "hang" else "30s",
+                    plant, "3s", "--plant", plant, "--only", "batches", "--jobs", 1,
+                    "--memory", 400, "--timeout", "1s" if plant == "hang" else "30s",
                 ),
                 status=1,
             )

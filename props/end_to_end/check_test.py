@@ -144,10 +144,7 @@ class Running(Case):
             with self.subTest(verdict):
                 timeout = "200ms" if verdict == "timeout" else "20s"
                 self.check(
-                    "--timeout",
-                    timeout,
-                    "--memory",
-                    "32M",
+                    "--timeout", timeout, "--memory", "32M",
                     self.solution("solution.c", at_start(code)),
                     verdict=verdict,
                 )

@@ -36,11 +36,7 @@ class Solve(Case):
 
     def test_endless_and_binary_input_is_refused(self):
         for source in (
-            ["cat", "/dev/zero"],
-            ["cat", "/dev/urandom"],
-            ["yes"],
-            ["yes", ""],
-            ["yes", "1 2"],
+            ["cat", "/dev/zero"], ["cat", "/dev/urandom"], ["yes"], ["yes", ""], ["yes", "1 2"],
         ):
             feed = self.start(*source)
             result = self.ruins("solve", stdin=feed.stdout, preexec_fn=cap_memory, status=2)
@@ -100,15 +96,8 @@ class Agree(Case):
 
     def test_the_finding_does_not_depend_on_jobs_and_replays(self):
         run = (
-            "agree",
-            "--seed",
-            3,
-            "--oracle",
-            "scalar",
-            "--plant",
-            "fault-tenth-turn",
-            "--profile",
-            "uniform",
+            "agree", "--seed", 3, "--oracle", "scalar", "--plant", "fault-tenth-turn",
+            "--profile", "uniform",
         )
         one, four = (self.ruins_json(*run, "--jobs", jobs, status=1) for jobs in (1, 4))
         self.assertEqual((one["verdict"], one["games"]), ("disagrees", four["games"]))
@@ -140,12 +129,8 @@ class Trace(Case):
     def test_it_draws_scores_reasons_and_waves(self):
         output = self.ruins("trace", EXAMPLE).stdout
         for text in (
-            "Turn 1: 17 points",
-            "row 3     3 [ 7]  0",
-            "the rules pick the smaller angle",
-            "Wave 3: +3",
-            "Wall 18-20",
-            "Answer: 17 3",
+            "Turn 1: 17 points", "row 3     3 [ 7]  0", "the rules pick the smaller angle",
+            "Wave 3: +3", "Wall 18-20", "Answer: 17 3",
         ):
             self.assertIn(text, output)
         self.assertNotIn("\033", output)
@@ -161,30 +146,12 @@ class Trace(Case):
 class Usage(Case):
     def test_senseless_requests_end_with_one_line_and_status_2(self):
         for request in (
-            "",
-            "dance",
-            "list",
-            "list cats",
-            "solve absent",
-            "solve .",
-            "solve --engine x",
-            "gen --count -1",
-            "gen --seed x",
-            "gen --profile x",
-            "gen --out /dev/null/x",
-            "agree --jobs 0",
-            "agree --games 0",
-            "agree --time soon",
-            "agree --time nan",
-            "agree --shard 3/2",
-            "agree --games 1 --time 1s",
-            "agree --plant x",
-            "agree --out /dev/null/x",
-            "check",
-            "check absent.c",
-            "check --memory 1 -- true",
-            "check --lang fr -- true",
-            "check -- no-such-program",
+            "", "dance", "list", "list cats", "solve absent", "solve .", "solve --engine x",
+            "gen --count -1", "gen --seed x", "gen --profile x", "gen --out /dev/null/x",
+            "agree --jobs 0", "agree --games 0", "agree --time soon", "agree --time nan",
+            "agree --shard 3/2", "agree --games 1 --time 1s", "agree --plant x",
+            "agree --out /dev/null/x", "check", "check absent.c", "check --memory 1 -- true",
+            "check --lang fr -- true", "check -- no-such-program",
         ):
             result = self.ruins(*request.split(), stdin=subprocess.DEVNULL, status=2)
             self.assertRegex(result.stderr, r"\Aruins: .+\n\Z", request)

@@ -50,13 +50,8 @@ class Slurm(Case):
         key.write_bytes(os.urandom(128))
         key.chmod(0o600)
         self.daemon(
-            "munged",
-            "-F",
-            "--force",
-            f"--key-file={key}",
-            f"--socket={self.home}/munge.socket",
-            f"--pid-file={self.home}/munge.pid",
-            f"--seed-file={self.home}/munge.seed",
+            "munged", "-F", "--force", f"--key-file={key}", f"--socket={self.home}/munge.socket",
+            f"--pid-file={self.home}/munge.pid", f"--seed-file={self.home}/munge.seed",
         )
         self.wait_until((self.home / "munge.socket").exists)
         (self.home / "slurm.conf").write_text(SETTINGS.format(ports=free_ports(), home=self.home))
@@ -70,15 +65,8 @@ class Slurm(Case):
     def test_the_merge_names_the_shard_that_died(self):
         directory = self.home / "shared dir"
         reply = self.call(
-            ROOT / "scripts/campaign",
-            "submit",
-            "--no-build",
-            "--dir",
-            directory,
-            "--shards",
-            3,
-            "--time",
-            "5s",
+            ROOT / "scripts/campaign", "submit", "--no-build", "--dir", directory, "--shards", 3,
+            "--time", "5s",
         )
         self.wait_until((directory / "shards/1/report.json").exists)
         self.call("scancel", "--signal=KILL", "--full", f"{reply.stdout.split()[1]}_1")

@@ -8,13 +8,7 @@ from lib.common import (
     FOUND_SOMETHING,
     NOTHING_WRONG,
     ROOT,
-    Failure,
-    Json,
-    note,
-    parse_json,
-    show_progress,
-    table,
-    write_json,
+    Failure, Json, note, parse_json, show_progress, table, write_json,
 )
 
 PATH = ROOT / "bench" / "baseline.json"
@@ -79,11 +73,8 @@ def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
             packed, count = figures.get("ratio_with_packing"), figures["instructions_per_turn"]
             rows.append(
                 [
-                    engine,
-                    f"{figures['turns_per_second']:,}",
-                    f"{figures['ratio']:,.0f}×",
-                    f"{packed:,.0f}×" if packed else "",
-                    f"{count:,.0f}" if count else "-",
+                    engine, f"{figures['turns_per_second']:,}", f"{figures['ratio']:,.0f}×",
+                    f"{packed:,.0f}×" if packed else "", f"{count:,.0f}" if count else "-",
                 ]
             )
         print(f"{key}, {entry['flags']}, {entry['cpu']}\n\n{table(rows)}")

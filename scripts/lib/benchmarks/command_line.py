@@ -38,11 +38,7 @@ def build_working_tree(target: str | None, status_on_failure: int) -> Build:
     if not target:
         # Under Valgrind, the program sees only the instruction sets that Valgrind can run.
         listing = [
-            "valgrind",
-            "--quiet",
-            "--tool=none",
-            str(programs("release") / "ruins"),
-            "list",
+            "valgrind", "--quiet", "--tool=none", str(programs("release") / "ruins"), "list",
             "targets",
         ]
         target = output_of(listing, status_on_failure).split()[0]

@@ -12,12 +12,7 @@ from lib.common import (
     FOUND_SOMETHING,
     NOTHING_WRONG,
     ROOT,
-    Failure,
-    git,
-    note,
-    output_of,
-    show_progress,
-    table,
+    Failure, git, note, output_of, show_progress, table,
 )
 
 UNMEASURABLE = 125

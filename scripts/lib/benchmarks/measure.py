@@ -50,12 +50,8 @@ class Build:
     def count(self, engine: str) -> Count:
         with tempfile.NamedTemporaryFile("r") as profile:
             turns, signature = self.call(
-                "valgrind",
-                "--quiet",
-                "--tool=callgrind",
-                "--toggle-collect=counted_play",
-                f"--callgrind-out-file={profile.name}",
-                self.directory / "bin/ruins-bench-once",
+                "valgrind", "--quiet", "--tool=callgrind", "--toggle-collect=counted_play",
+                f"--callgrind-out-file={profile.name}", self.directory / "bin/ruins-bench-once",
                 engine,
             ).split()
             total = re.search(

@@ -10,13 +10,7 @@ from lib.campaigns.workers import SABOTAGE, Settings
 from lib.common import (
     NOTHING_WRONG,
     ROOT,
-    Failure,
-    Interrupted,
-    at_least,
-    call_script,
-    duration,
-    output_of,
-    programs,
+    Failure, Interrupted, at_least, call_script, duration, output_of, programs,
 )
 
 
@@ -159,11 +153,7 @@ def main() -> int:
         else:
             plant = ["--plant", arguments.plant] if arguments.plant else []
             slurm.submit(
-                store.directory,
-                arguments.shards,
-                arguments.time,
-                arguments.jobs,
-                plant,
+                store.directory, arguments.shards, arguments.time, arguments.jobs, plant,
                 arguments.sbatch,
             )
     return NOTHING_WRONG

@@ -10,11 +10,7 @@ from lib.common import (
     COULD_NOT_DO_THE_JOB,
     FOUND_SOMETHING,
     NOTHING_WRONG,
-    Json,
-    printable,
-    table,
-    write_json,
-    write_whole,
+    Json, printable, table, write_json, write_whole,
 )
 
 
@@ -97,10 +93,7 @@ def remarks(report: Json) -> list[str]:
 def worker_rows(report: Json) -> list[list[str]]:
     return [["worker", "time", "executions", "turns compared", "corpus"]] + [
         [
-            worker,
-            clock(total["seconds"]),
-            f"{total['executions']:,}",
-            f"{total['turns']:,}",
+            worker, clock(total["seconds"]), f"{total['executions']:,}", f"{total['turns']:,}",
             str(report["corpus"].get(worker, "")),
         ]
         for worker, total in sorted(report["workers"].items())

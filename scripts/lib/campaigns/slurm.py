@@ -23,12 +23,8 @@ def sbatch(directory: Path, name: str, command: str, options: list[str]) -> str:
     write_whole(script, f"#!/bin/sh\nexec {command}\n")
     reply = output_of(
         [
-            "sbatch",
-            "--parsable",
-            f"--job-name=ruins-{name}",
-            f"--chdir={script.parent}",
-            *options,
-            script,
+            "sbatch", "--parsable", f"--job-name=ruins-{name}", f"--chdir={script.parent}",
+            *options, script,
         ]
     )
     return reply.strip().split(";")[0]
@@ -45,16 +41,8 @@ def submit(
     campaign = [sys.executable, str(ROOT / "scripts" / "campaign")]
     run = shlex.join(
         [
-            *campaign,
-            "run",
-            "--no-build",
-            "--time",
-            f"{seconds:.3f}s",
-            "--jobs",
-            str(jobs),
-            *run_flags,
-            "--dir",
-            f"{shard_directory(directory, '')}/",
+            *campaign, "run", "--no-build", "--time", f"{seconds:.3f}s", "--jobs", str(jobs),
+            *run_flags, "--dir", f"{shard_directory(directory, '')}/",
         ]
     )
     array = sbatch(
@@ -71,15 +59,8 @@ def submit(
     )
     merge = shlex.join(
         [
-            *campaign,
-            "merge",
-            "--no-build",
-            "--dir",
-            str(directory),
-            "--shards",
-            str(shards),
-            "--job",
-            array,
+            *campaign, "merge", "--no-build", "--dir", str(directory), "--shards", str(shards),
+            "--job", array,
         ]
     )
     try:

@@ -52,14 +52,8 @@ def replay_words(case: Json, path: Path, settings: Settings) -> list[str]:
     if case["whole_run"]:
         games = ["--playable", "--seed", str(case["seed"]), "--time", f"{2 * case['seconds']:.3f}s"]
     return [
-        "env",
-        f"RUINS_TARGET={case['vectors']}",
-        str(programs("release") / "ruins"),
-        "agree",
-        "--oracle",
-        AGREE_ORACLES[case["worker"]],
-        *settings.plant_flags(),
-        *games,
+        "env", f"RUINS_TARGET={case['vectors']}", str(programs("release") / "ruins"), "agree",
+        "--oracle", AGREE_ORACLES[case["worker"]], *settings.plant_flags(), *games,
     ]
 
 

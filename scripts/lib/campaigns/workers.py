@@ -72,34 +72,15 @@ class Slice:
         found.mkdir()
         if worker in AGREE_ORACLES:
             words = [
-                str(programs("release") / "ruins"),
-                "agree",
-                "--json",
-                "--playable",
-                "--jobs",
-                "1",
-                "--oracle",
-                AGREE_ORACLES[worker],
-                "--seed",
-                str(seed),
-                "--time",
-                f"{seconds:.3f}s",
-                *settings.plant_flags(),
-                "--out",
-                str(found),
+                str(programs("release") / "ruins"), "agree", "--json", "--playable", "--jobs", "1",
+                "--oracle", AGREE_ORACLES[worker], "--seed", str(seed), "--time", f"{seconds:.3f}s",
+                *settings.plant_flags(), "--out", str(found),
             ]
         else:
             words = [
-                *settings.fuzzer(worker),
-                f"-seed={seed}",
-                f"-max_total_time={math.ceil(seconds)}",
-                f"-max_len={LONGEST_INPUT}",
-                "-print_final_stats=1",
-                "-print_funcs=0",
-                "-reload=0",
-                f"-artifact_prefix={found}/",
-                str(new),
-                str(store.corpus(worker)),
+                *settings.fuzzer(worker), f"-seed={seed}", f"-max_total_time={math.ceil(seconds)}",
+                f"-max_len={LONGEST_INPUT}", "-print_final_stats=1", "-print_funcs=0", "-reload=0",
+                f"-artifact_prefix={found}/", str(new), str(store.corpus(worker)),
             ]
         self.origin: Json = {
             "format": 1,
