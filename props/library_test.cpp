@@ -62,6 +62,8 @@ TEST(Library, RefusesWhatIsNotPlayable) {
         EXPECT_EQ(outcomes[0].turns, 0);
     }
     EXPECT_THROW(play(std::vector{parse(kExample)}, {}), std::invalid_argument);
+    std::array<Outcome, 2> too_many;
+    EXPECT_THROW(play(std::vector{parse(kExample)}, too_many), std::invalid_argument);
     EXPECT_THROW(to_text(Outcome{.turns = 101}), std::invalid_argument);
     EXPECT_THROW(to_text(Outcome{.turns = -1}), std::invalid_argument);
 }
@@ -113,6 +115,7 @@ TEST(ParseExact, TakesExactTextAndNoOneByteChangeThatIsNot) {
         ASSERT_EQ(detail::parse_exact(to_text(made) + "more", game), to_text(made).size());
         ASSERT_EQ(game, made);
     }
+    EXPECT_EQ(detail::parse_exact('0' + kExample, game), 0U);
     for (std::size_t at = 0; at < kExample.size(); ++at) {
         EXPECT_EQ(detail::parse_exact(std::string_view(kExample).substr(0, at), game), 0U);
         for (int byte = 0; byte < 256; ++byte) {

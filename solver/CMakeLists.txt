@@ -21,6 +21,11 @@ target_compile_definitions(ruins_solver PRIVATE
 # Merging neighbouring 32-bit stores and loads into vectors only defeats store forwarding here.
 set_source_files_properties(batch.cpp simd.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
+if(CMAKE_BUILD_TYPE STREQUAL "Coverage")
+  # Highway includes these files again from a system header, which would hide all targets but one.
+  target_compile_options(ruins_solver PRIVATE -mllvm -system-headers-coverage)
+endif()
+
 include(CMakePackageConfigHelpers)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/ruins)
 write_basic_package_version_file(ruins-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -11,14 +11,17 @@ MOST_FILES = 2000
 MOST_COMMITTED_BYTES = 900_000
 
 
-def minimal(target: str, directories: list[Path], scratch: Path) -> list[bytes]:
+def minimal(target: str, directories: list[Path], scratch: Path, *flags: str) -> list[bytes]:
     """Inputs with all the coverage of `directories`, smallest first."""
     with tempfile.TemporaryDirectory(dir=scratch) as temporary:
         kept = Path(temporary, "kept")
         kept.mkdir()
         settings = Settings()
         output_of(
-            [*settings.fuzzer(target), "-merge=1", kept, *filter(Path.is_dir, directories)],
+            [
+                *settings.fuzzer(target), "-set_cover_merge=1", *flags,
+                kept, *filter(Path.is_dir, directories),
+            ],
             cwd=temporary,
             env=settings.environment(TMPDIR=temporary, RUINS_FINDINGS=temporary),
         )
@@ -61,8 +64,12 @@ def promote_findings(store: Store, directory: Path) -> None:
 
 
 def promote(store: Store, committed: Path) -> None:
+    # Telling apart how often each edge is taken would keep eight times the files.
+    flag = "-use_counters=0"
     chosen = {
-        target: minimal(target, [committed / "fuzz" / target, store.corpus(target)], store.work)
+        target: minimal(
+            target, [committed / "fuzz" / target, store.corpus(target)], store.work, flag
+        )
         for target in TARGETS
     }
     promote_findings(store, committed / "regressions")

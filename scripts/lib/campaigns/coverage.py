@@ -25,7 +25,8 @@ def replay_and_export(store: Store) -> Any:
         output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])
         export = ["llvm-cov-19", "export", "--skip-expansions", f"--instr-profile={profile}"]
         objects = [f"--object={binary}" for binary in binaries]
-        return json.loads(output_of([*export, *objects]))["data"][0]
+        not_ours = "--ignore-filename-regex=^/usr/(include|lib)/"
+        return json.loads(output_of([*export, not_ours, *objects]))["data"][0]
 
 
 def branch_coverage(store: Store) -> Json:
