@@ -152,6 +152,7 @@ TEST(Reader, RefusesWhatIsAmbiguousWithLineAndCause) {
         {"M = 12, K = 2\n" + kBoard + kWall, "1: M stands before K"},
         {"M = 12\nK = 2\n" + kBoard + kWall, "1: M stands before K"},
         {"K M: " + kHeader + replaced(kBoard, "7 4 4 7", "7 4 4") + kWall, "2: this row has 4"},
+        {replaced(std::string(280, '1'), "1", "1\n"), "4: expected `K M`"},
         {"2 12 5\n" + kBoard + kWall, "1: a game starts with two numbers"},
         {"2 99999999999999999999\n" + kBoard + kWall, "1: 99999999999999999999 is not a valid M"},
         {kHeader + replaced(kBoard, "1 5 6", "8 5 6") + kWall, "3: 8 is not a piece"},

@@ -144,7 +144,10 @@ GameReader::Line GameReader::take() {
 std::size_t GameReader::lines_to_join() {
     std::size_t singles = 0;
     while (singles < kNumbersBeforeWall && count_at(singles) == 1) ++singles;
-    if (singles == kNumbersBeforeWall && !ahead_.front().labelled) return singles;
+    // With a smaller M, any long column of pieces would pass for games.
+    if (singles == kNumbersBeforeWall && !ahead_.front().labelled &&
+        value_of(ahead_[1].numbers[0]) > kColours)
+        return singles;
     const bool board_follows = count_at(singles) == kSide || count_at(singles) == kBoardNumbers;
     return singles == kHeaderNumbers && board_follows ? singles : 0;
 }

@@ -66,23 +66,23 @@ std::optional<std::string> absent_file(const std::string& source, const fs::path
 }
 
 /// Tries each of `standards` in turn, as a name that is free in one is taken in the next.
-Program build_native(const Job& job, const std::string& copy_name, const Words& standards) {
+Program build_native(const Job& job, const std::string& copy_name, const Words& compiler,
+                     const Words& standards) {
     const std::string copy = job.save(copy_name, job.source);
     const std::string binary = job.directory / "solution";
-    // Unoptimised, a function that lacks its `return` still returns, as its author expects.
-    const Words common{job.tool,
-                       copy,
-                       "-O0",
-                       "-w",
-                       "-lm",
-                       "-DONLINE_JUDGE",
-                       "-Dscanf_s=scanf",
-                       "-Dprintf_s=printf",
-                       "-Dfopen_s(file,name,mode)=(!(*(file)=fopen(name,mode)))",
-                       "-Dfreopen_s(file,name,mode,stream)=(!(*(file)=freopen(name,mode,stream)))",
-                       "-D__int64=long long",
-                       "-iquote",
-                       fs::absolute(job.file).parent_path()};
+    const Words common =
+        compiler +
+        Words{copy,
+              "-w",
+              "-lm",
+              "-DONLINE_JUDGE",
+              "-Dscanf_s=scanf",
+              "-Dprintf_s=printf",
+              "-Dfopen_s(file,name,mode)=(!(*(file)=fopen(name,mode)))",
+              "-Dfreopen_s(file,name,mode,stream)=(!(*(file)=freopen(name,mode,stream)))",
+              "-D__int64=long long",
+              "-iquote",
+              fs::absolute(job.file).parent_path()};
     std::optional<system::Run> first_refusal;
     for (const std::string& standard : standards) {
         const system::Run run = run_tool(common + Words{standard, "-o", binary});
@@ -103,10 +103,14 @@ Program build_native(const Job& job, const std::string& copy_name, const Words& 
     return refused(*first_refusal, job, copy);
 }
 
-Program build_c(const Job& job) { return build_native(job, "solution.c", {"-std=gnu17"}); }
+Program build_c(const Job& job) {
+    return build_native(job, "solution.c", {job.tool, "-O1"}, {"-std=gnu17"});
+}
 
 Program build_cpp(const Job& job) {
-    return build_native(job, "solution.cpp", {"-std=gnu++17", "-std=gnu++20", "-std=gnu++14"});
+    // Unoptimised, a function that lacks its `return` still returns, as it always does in C.
+    return build_native(job, "solution.cpp", {job.tool, "-O0"},
+                        {"-std=gnu++17", "-std=gnu++20", "-std=gnu++14"});
 }
 
 Program build_python(const Job& job) {
