@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -15,6 +16,15 @@
 
 namespace ruins::system {
 namespace {
+
+constexpr mode_t kInputMode = 0600;
+
+/// Not so if a program has put a link in its place, through which we must not write.
+bool is_as_we_made_it(const fs::path& input) {
+    struct stat status{};
+    return ::lstat(input.c_str(), &status) == 0 && status.st_mode == (S_IFREG | kInputMode) &&
+           status.st_nlink == 1;
+}
 
 Descriptor memory_file() {
     Descriptor file(::memfd_create("ruins", MFD_CLOEXEC));
@@ -96,11 +106,14 @@ std::string Runner::written_file() const {
 }
 
 void Runner::prepare_scratch(std::string_view input) const {
-    fs::create_directory(scratch_.path());
-    for (const auto& entry : fs::directory_iterator(scratch_.path())) fs::remove_all(entry);
+    // The last run's input file is written over: making a new one slows the quickest runs.
     const fs::path path = scratch_.path() / kInputFile;
-    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-    if (!file.is_open()) throw_errno("cannot write " + path.string());
+    fs::create_directory(scratch_.path());
+    for (const auto& entry : fs::directory_iterator(scratch_.path()))
+        if (entry.path() != path || !is_as_we_made_it(path)) fs::remove_all(entry);
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, kInputMode));
+    if (!file.is_open() || ::ftruncate(file.get(), std::ssize(input)) != 0)
+        throw_errno("cannot write " + path.string());
     write_all(file.get(), input, path);
 }
 

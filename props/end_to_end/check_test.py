@@ -131,6 +131,14 @@ class Running(Case):
         self.solution("solution.py")
         self.check("--", "python3", "user/solution.py", verdict="agrees", games=2)
 
+    def test_a_link_left_in_the_place_of_the_input_is_not_written_through(self):
+        kept = self.home / "kept"
+        kept.write_text("mine")
+        for flags in ("-sf", "-f"):
+            script = f'"$0" solve && ln {flags} "$1" input.txt'
+            self.check("--", "sh", "-c", script, RUINS, kept, verdict="agrees", games=10)
+        self.assertEqual(kept.read_text(), "mine")
+
     def test_each_trouble_has_its_verdict(self):
         for code, verdict in (
             ("abort();", "crash"),
