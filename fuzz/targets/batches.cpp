@@ -18,12 +18,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const int total = random.below(random.one_in(16) ? 600 : 40);
     games.reserve(total);
     while (std::ssize(games) < total) games.push_back(games[random.below(distinct)]);
-    const harness::Comparison& compared = compare_engines("scalar", games, input);
+    const harness::Comparison* const compared = compare_engines("scalar", games, input);
+    if (!compared) return 0;
 
     std::vector<Outcome> outcomes(games.size());
     play(games, outcomes);
     for (std::size_t i = 0; i < games.size(); ++i)
-        require(outcomes[i] == compared.outcome(i), "play() of many games agrees with the oracle");
+        require(outcomes[i] == compared->outcome(i), "play() of many games agrees with the oracle");
     require(play(games[0]) == outcomes[0], "play() of one game agrees with play() of many");
     require(std::ranges::count(to_text(outcomes[0]), ' ') == std::max(0, outcomes[0].turns - 1),
             "the answer has one score for each turn");

@@ -50,7 +50,7 @@ void resize_wall(Game& game, Random& random) {
 /// Changes the pieces that one wave takes, as a change past the last of them does nothing. A refill
 /// of one colour vanishes again, and grows if its neighbours have that colour.
 void change_refill(Game& game, Random& random) {
-    const auto trace = playthrough_of(game, harness::engine_named("simd")).trace;
+    const auto trace = playthrough_of(game, harness::reference_engine()).trace;
     if (trace.empty()) return;
     const detail::Step& step = any_of(trace, random);
     const int count = std::popcount(step.vanished);

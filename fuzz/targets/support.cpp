@@ -89,7 +89,7 @@ void require(bool holds, std::string_view promise) {
     std::abort();
 }
 
-const harness::Comparison& compare_engines(std::string_view oracle, std::span<const Game> games,
+const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input) {
     static const bool with_features = setting("RUINS_FEATURES") != "off";
     static std::map<std::string, harness::Comparison> comparisons;
@@ -100,13 +100,13 @@ const harness::Comparison& compare_engines(std::string_view oracle, std::span<co
         comparisons.emplace(target.name, comparison_on(oracle, target));
     harness::Comparison& comparison = comparisons.at(target.name);
 
-    if (const auto found = comparison.run(games))
-        report(comparison, *found, games[found->game], target, input);
+    const auto found = comparison.run(games);
+    if (found) report(comparison, *found, games[found->game], target, input);
     for (std::size_t i = 0; i < games.size(); ++i) {
         count_turns(comparison.outcome(i).turns);
         if (with_features) note_features(games[i], comparison.outcome(i), comparison.trace(i));
     }
-    return comparison;
+    return found ? nullptr : &comparison;
 }
 
 }  // namespace ruins::fuzzing

@@ -26,8 +26,9 @@ inline harness::Random random_from(std::string_view text) {
 void require(bool holds, std::string_view promise);
 
 /// Compares `oracle` with the engines, on the vector target that `input` picks, and reports the
-/// games' features to libFuzzer. Returns the oracle's view.
-const harness::Comparison& compare_engines(std::string_view oracle, std::span<const Game> games,
+/// games' features to libFuzzer. Returns the oracle's view, or null after a disagreement, so that a
+/// target stops there and one bug makes one finding.
+const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input);
 
 }  // namespace ruins::fuzzing

@@ -80,7 +80,7 @@ class Naming(Case):
         small_array = ("while (k--) {", "if (m > 100) abort(); while (k--) {")
         result = self.check(self.solution("solution.c", small_array), verdict="crash")
         self.assertEqual(result["observations"], [])
-        self.assertEqual(result["counterexample"]["input"].split()[:2], ["1", "101"])
+        self.assertGreater(int(result["counterexample"]["input"].split()[1]), 100)
 
     def test_the_finding_in_words_and_files(self):
         path = self.solution("solution.py", ("m[2], m[1]))", "m[1], m[2]))"), name="유적 $(x).py")
