@@ -66,13 +66,14 @@ class Reduction {
 
     /// Its scores also tell how much of the wall the solution took.
     Game without_unused_wall(const Attempt& failure) {
-        long long taken = 0;
+        int taken = 0;
         for (const std::string& score : split(failure.run.output))
-            taken += std::clamp(std::atoll(score.c_str()), 0LL, 1LL * kMaxWall);
-        const auto size = std::max<long long>(
-            {taken, harness::pieces_used(failure.answer), harness::kMinLegalWall});
+            taken += static_cast<int>(
+                std::clamp<long>(std::strtol(score.c_str(), nullptr, 10), 0, kMaxWall));
+        const int size =
+            std::max({taken, harness::pieces_used(failure.answer), harness::kMinLegalWall});
         if (size >= failure.game.wall_size) return failure.game;
-        const Game game = harness::with_wall_size(failure.game, static_cast<int>(size));
+        const Game game = harness::with_wall_size(failure.game, size);
         return failure_on(game) ? game : failure.game;
     }
 
@@ -99,7 +100,7 @@ class Reduction {
         const auto attempt = [&](const Game& g) {
             return referee_.attempt(g, hangs ? referee_.patience() : 4 * referee_.patience());
         };
-        const Attempt tried = attempt(game);
+        Attempt tried = attempt(game);
         if (tried.verdict != best_.verdict) return std::nullopt;
         const bool needs_padding_test =
             plan_.failures.front().game.wall_size == harness::kMaxLegalWall &&
