@@ -97,11 +97,13 @@ class Campaign(Case):
         self.assertEqual(self.report("d")["state"], "interrupted")
 
     def test_a_worker_that_cannot_start_is_an_error(self):
-        shutil.copytree(ROOT / "scripts", self.home / "unbuilt/scripts")
+        caches = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / "scripts", self.home / "unbuilt/scripts", ignore=caches)
         result = self.call(
             self.home / "unbuilt/scripts/campaign", *self.run_words("d", "5s")[1:], status=2
         )
         self.assertIn("cannot start", result.stderr)
+        self.assertEqual(list(self.home.glob("unbuilt/**/*.pyc")), [])
         self.assertEqual(self.report("d")["verdict"], "incomplete")
 
     def test_a_disk_that_takes_no_more_is_an_error(self):

@@ -38,7 +38,7 @@ def submit(
     run_flags: list[str],
     sbatch_options: list[str],
 ) -> None:
-    campaign = [sys.executable, str(ROOT / "scripts" / "campaign")]
+    campaign = [sys.executable, "-B", str(ROOT / "scripts" / "campaign")]
     run = shlex.join(
         [
             *campaign, "run", "--no-build", "--time", f"{seconds:.3f}s", "--jobs", str(jobs),
