@@ -30,7 +30,9 @@ def files_in(directory: Path) -> list[Path]:
 
 def current_commit() -> str:
     try:
-        return git("describe", "--always", "--dirty", "--abbrev=12", "--exclude=*").strip()
+        # `git describe --dirty` locks the index, and a kill would leave the checkout locked.
+        changes = git("--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+        return git("rev-parse", "--short=12", "HEAD").strip() + "-dirty" * bool(changes)
     except Failure:
         return "unknown"
 
