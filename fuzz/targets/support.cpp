@@ -20,14 +20,11 @@ namespace {
 
 using system::setting;
 
-/// Misbehaves on games with a dead turn 2, to show that a campaign survives that.
+/// Misbehaves on games with a dead turn, to show that a campaign survives that.
 harness::Engine saboteur(const std::string& kind) {
     const auto play = [kind](const harness::Deck& deck, const harness::Results& results) {
         harness::engine_named("scalar").play(deck, results);
-        const auto triggers = [](const Outcome& outcome) {
-            return outcome.ending == Ending::kDeadTurn && outcome.turns == 1;
-        };
-        if (std::ranges::none_of(results.outcomes, triggers)) return;
+        if (std::ranges::count(results.outcomes, Ending::kDeadTurn, &Outcome::ending) == 0) return;
         if (kind == "crash") std::abort();
         for (std::vector<std::string> hoard;;) {
             if (kind == "hog") hoard.emplace_back(1 << 24, 'x');
