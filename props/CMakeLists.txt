@@ -15,7 +15,7 @@ add_executable(ruins-props
 target_link_libraries(ruins-props PRIVATE ruins_report ruins_trap_goals rapidcheck GTest::gtest_main)
 target_compile_definitions(ruins-props PRIVATE RUINS_CORPUS="${PROJECT_SOURCE_DIR}/corpus")
 
-add_executable(ruins-proofs proof_test.cpp)
+add_executable(ruins-proofs proof_test.cpp quiet_proof_test.cpp)
 target_link_libraries(ruins-proofs PRIVATE ruins_harness PkgConfig::Z3 GTest::gtest_main)
 
 # The time goes to the code under test, and optimising the tests themselves takes minutes.

@@ -22,13 +22,17 @@ harness::Comparison against_reference(const detail::Target& target) {
 }
 
 TEST(Agreement, OnEveryTargetWithAndWithoutPdep) {
-    // More games than the widest round holds, so that finished ones are replaced.
-    const std::vector<Game> games = harness::Generator(1, harness::kMix, true).first(1300);
-    for (const detail::Target& target : detail::runnable_targets()) {
-        harness::Comparison comparison = against_reference(target);
-        if (const auto found = comparison.run(games))
-            ADD_FAILURE() << target.name << '\n'
-                          << games[found->game] << report::describe(*found, comparison.engines());
+    // More games than the widest round holds, so that finished ones are replaced. One illegal game
+    // takes a whole round off the circuit for quiet boards, so the legal ones are kept apart.
+    for (const bool playable : {false, true}) {
+        const std::vector<Game> games = harness::Generator(1, harness::kMix, playable).first(1300);
+        for (const detail::Target& target : detail::runnable_targets()) {
+            harness::Comparison comparison = against_reference(target);
+            if (const auto found = comparison.run(games))
+                ADD_FAILURE() << target.name << '\n'
+                              << games[found->game]
+                              << report::describe(*found, comparison.engines());
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 #include "solver/deposit.hpp"
 #include "solver/relics.hpp"
 #include "solver/rotations.hpp"
-#include "solver/sliced-inl.hpp"
+#include "solver/sliced_moves-inl.hpp"
 
 namespace ruins::props {
 namespace {
@@ -145,11 +145,11 @@ bool sliced_rule_holds(int rank, const EdgeWires& wires) {
 
 TEST(Proof, TheSlicedRuleFindsTheSameRelicsAfterEachMove) {
     for (int rank = 0; rank < kMoves; ++rank)
-        EXPECT_TRUE(sliced_rule_holds(rank, portable::kWires<BitTerm>[rank])) << rank;
+        EXPECT_TRUE(sliced_rule_holds(rank, kWiring.moves[rank])) << rank;
 }
 
 TEST(Proof, TwinWithOneWireAstray) {
-    EdgeWires wires = portable::kWires<BitTerm>[26];
+    EdgeWires wires = kWiring.moves[26];
     wires.back() = wires.front();
     EXPECT_FALSE(sliced_rule_holds(26, wires));
 }
@@ -194,7 +194,8 @@ bool sliced_move_holds(int chosen_rank, int rank) {
         Bits expected;
         for (int cell = 0; cell < kCells; ++cell)
             expected[cell] = board[naive_sources(rank)[cell]][plane];
-        if (has_counterexample(all_equal(portable::moved_plane(board, plane, chosen), expected)))
+        if (has_counterexample(all_equal(
+                portable::moved_plane(board, plane, portable::split_moves(chosen)), expected)))
             return false;
     }
     return true;

@@ -13,7 +13,8 @@
 #include <hwy/foreach_target.h>
 
 #include "solver/lanes-inl.hpp"
-#include "solver/sliced-inl.hpp"
+#include "solver/sliced_moves-inl.hpp"
+#include "solver/sliced_quiet-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {
@@ -29,7 +30,23 @@ struct alignas(Vector) Column : std::array<Cells, kWidth + kLanes> {
 };
 
 /// What a game carries with it, after the three planes of its board.
-enum Field { kPosition = kPlanes, kWallEnd, kTurnBegin, kScore, kLastScore, kFields };
+enum Field { kPosition = kPlanes, kLedger, kScore, kFields };
+
+/// kLedger holds three counts, as every field is copied twice in every wave. From its lowest bit:
+/// the turn's score, the turns after this one, and the wall left, which goes below 0 if it runs
+/// out.
+constexpr int kTurnsLeftShift = 11;
+constexpr int kWallLeftShift = 20;
+constexpr Cells kTurnScore = (1U << kTurnsLeftShift) - 1;
+constexpr Cells kTurnsLeft = (1U << kWallLeftShift) - 1 - kTurnScore;
+constexpr Cells kExhausted = 1U << 31;
+static_assert(kMaxWall + kCells <= kTurnScore && kMaxWall < kExhausted >> kWallLeftShift &&
+              kMaxTurns <= kTurnsLeft >> kTurnsLeftShift);
+
+constexpr Cells new_ledger(const PackedGame& game) {
+    return (game.wall_end - game.wall_begin) << kWallLeftShift | (game.turn_limit - 1)
+                                                                     << kTurnsLeftShift;
+}
 
 /// kScore says which game it is and in which turn, by the offset of that score in the outcomes.
 constexpr Cells kScoreBytes = sizeof(Outcome::scores[0]);
@@ -65,43 +82,54 @@ struct Queue {
     }
 };
 
-/// Positions stay below 2^31, and a signed comparison is one instruction on every target.
-HWY_INLINE Mask exceeds(Vector a, Vector b) {
+HWY_INLINE Mask is_negative(Vector values) {
     const hn::RebindToSigned<Tag> tag;
-    return hn::RebindMask(kTag, hn::BitCast(tag, a) > hn::BitCast(tag, b));
+    return hn::RebindMask(kTag, hn::BitCast(tag, values) < hn::Zero(tag));
 }
 
-HWY_INLINE void store_transposed(BitMatrix& matrix, Column& column) {
-    transpose(matrix);
-    RUINS_UNROLL(32)
-    for (int row = 0; row < kLaneBits; ++row) column.store(row * kLanes, matrix[row]);
+HWY_INLINE Mask is_positive(Vector values, Cells part) {
+    const hn::RebindToSigned<Tag> tag;
+    return hn::RebindMask(kTag, hn::BitCast(tag, values & hn::Set(kTag, part)) > hn::Zero(tag));
 }
 
-HWY_NOINLINE void slice_plane(const Column& column, int plane, SlicedBoard<Vector>& board) {
-    BitMatrix matrix;
-    RUINS_UNROLL(32)
-    for (int row = 0; row < kLaneBits; ++row) matrix[row] = column.load(row * kLanes);
-    transpose(matrix);
-    RUINS_UNROLL(32)
-    for (int cell = 0; cell < kCells; ++cell) board[cell][plane] = matrix[cell];
+HWY_NOINLINE HWY_FLATTEN void slice_plane(const Column& column, int plane,
+                                          SlicedBoard<Vector>& board) {
+    transpose([&](int row) { return column.load(row * kLanes); },
+              [&](int cell, Vector slice) {
+                  if (cell < kCells) board[cell][plane] = slice;
+              });
 }
 
-HWY_NOINLINE void unslice_plane(const SlicedCells<Vector>& cells, Column& column) {
-    BitMatrix matrix;
-    RUINS_UNROLL(32)
-    for (int row = 0; row < kLaneBits; ++row)
-        matrix[row] = row < kCells ? cells[row] : hn::Zero(kTag);
-    store_transposed(matrix, column);
+template <std::size_t kCount>
+HWY_NOINLINE HWY_FLATTEN void unslice(const std::array<Vector, kCount>& slices, Column& column) {
+    transpose([&](std::size_t bit) { return bit < kCount ? slices[bit] : hn::Zero(kTag); },
+              [&](int row, Vector words) { column.store(row * kLanes, words); });
 }
 
-/// Makes the best move in every game, and returns the games that chose each rank.
-HWY_NOINLINE std::array<Vector, kMoves> make_best_moves(Queue& queue) {
+HWY_NOINLINE void score_moves(const SlicedBoard<Vector>& board, MoveScores<Vector>& scores) {
+    EqualPairs<Vector> equal;
+    compare_pairs(board, equal);
+    // Only the first turn of a game that is not legal can begin with a relic.
+    if (hn::AllTrue(kTag, with_relic(equal) == hn::Zero(kTag)))
+        score_quiet_board(equal, scores);
+    else
+        score_any_board(equal, scores);
+}
+
+HWY_NOINLINE ChosenMoves<Vector> make_best_moves(Queue& queue) {
+    // What is left in the empty places may hold a relic, and a chessboard holds none.
+    constexpr Cells kChessboard = 0x55555555;
+    std::fill(&queue.fields[0][queue.size], &queue.fields[0][kWidth], kChessboard);
+
     SlicedBoard<Vector> board;
     for (int plane = 0; plane < kPlanes; ++plane) slice_plane(queue.fields[plane], plane, board);
-    const auto chosen = choose_moves(board);
+    MoveScores<Vector> scores;
+    score_moves(board, scores);
+    const ChosenMoves<Vector> chosen = best_moves(scores);
+    const SlicedMove<Vector> move = split_moves(chosen);
     RUINS_UNROLL(1)
     for (int plane = 0; plane < kPlanes; ++plane)
-        unslice_plane(moved_plane(board, plane, chosen), queue.fields[plane]);
+        unslice(moved_plane(board, plane, move), queue.fields[plane]);
     return chosen;
 }
 
@@ -128,10 +156,9 @@ class Batch {
             prefetch(game, packed_.walls, outcomes_[admitted_]);
             auto& fields = playing_.fields;
             for (int plane = 0; plane < kPlanes; ++plane) fields[plane][size] = game.board[plane];
-            fields[kPosition][size] = fields[kTurnBegin][size] = game.wall_begin;
-            fields[kWallEnd][size] = game.wall_end;
+            fields[kPosition][size] = game.wall_begin;
+            fields[kLedger][size] = new_ledger(game);
             fields[kScore][size] = score_offset(admitted_, 0);
-            fields[kLastScore][size] = score_offset(admitted_, game.turn_limit - 1);
         }
         playing_.size = size;
         return size > 0;
@@ -156,12 +183,14 @@ class Batch {
             const Vector holes = holes_.load(first);
             for (int plane = 0; plane < kPlanes; ++plane)
                 group[plane] = hn::AndNot(holes, group[plane]) | fresh_[plane].load(first);
-            group[kPosition] += counts(holes);
+            const Vector taken = counts(holes);
+            group[kPosition] += taken;
+            group[kLedger] += taken - hn::ShiftLeft<kWallLeftShift>(taken);
             if constexpr (Observer::kWatching) report_waves(group, first);
 
             const auto next_holes = relic_cells<Vector>({group[0], group[1], group[2]});
-            const LaneSet stopping = bits_of(
-                hn::Or(next_holes == hn::Zero(kTag), exceeds(group[kPosition], group[kWallEnd])));
+            const LaneSet stopping =
+                bits_of(hn::Or(next_holes == hn::Zero(kTag), is_negative(group[kLedger])));
             const LaneSet present = first_lanes(size - first);
             const Selection going_on(present & ~stopping);
             holes_.store(playing, going_on(next_holes));
@@ -191,13 +220,13 @@ class Batch {
         int finished = 0;
         for (int first = 0; first < size; first += kLanes) {
             Group group = resting_.load(first);
-            const Mask scored = hn::AndNot(exceeds(group[kPosition], group[kWallEnd]),
-                                           exceeds(group[kPosition], group[kTurnBegin]));
             const LaneSet going_on =
-                bits_of(hn::And(scored, exceeds(group[kLastScore], group[kScore])));
+                bits_of(hn::And(is_positive(group[kLedger], kExhausted | kTurnScore),
+                                is_positive(group[kLedger], kTurnsLeft)));
             const LaneSet present = first_lanes(size - first);
             group[kScore] += hn::Set(kTag, kScoreBytes);
-            group[kTurnBegin] = group[kPosition];
+            group[kLedger] &= hn::Set(kTag, ~kTurnScore);
+            group[kLedger] -= hn::Set(kTag, 1U << kTurnsLeftShift);
             playing = playing_.put(playing, group, Selection(present & going_on));
 
             const Selection ending(present & ~going_on);
@@ -216,7 +245,7 @@ class Batch {
         RUINS_UNROLL(4)
         for (int i = 0; i < size; ++i)
             *reinterpret_cast<std::uint16_t*>(bytes + fields[kScore][i]) =
-                static_cast<std::uint16_t>(fields[kPosition][i] - fields[kTurnBegin][i]);
+                static_cast<std::uint16_t>(fields[kLedger][i] & kTurnScore);
     }
 
     void finish(int i) const {
@@ -224,9 +253,9 @@ class Batch {
         const std::size_t game = game_of(fields[kScore][i]);
         Outcome& outcome = outcomes_[game];
         outcome.turns = static_cast<int>((fields[kScore][i] - score_offset(game, 0)) / kScoreBytes);
-        if (fields[kPosition][i] == fields[kTurnBegin][i]) {
+        if ((fields[kLedger][i] & kTurnScore) == 0) {
             outcome.ending = Ending::kDeadTurn;
-        } else if (fields[kPosition][i] > fields[kWallEnd][i]) {
+        } else if ((fields[kLedger][i] & kExhausted) != 0) {
             outcome.ending = Ending::kWallExhausted;
         } else {
             outcome.ending = Ending::kTurnLimit;
@@ -241,12 +270,9 @@ class Batch {
         observer_.record(game, {move, vanished, playing_.board(i), used});
     }
 
-    void report_moves(const std::array<Vector, kMoves>& chosen) const {
-        BitMatrix matrix;
-        for (int row = 0; row < kLaneBits; ++row)
-            matrix[row] = row < kMoves ? chosen[row] : hn::Zero(kTag);
+    void report_moves(const ChosenMoves<Vector>& chosen) const {
         Column rank_bits;
-        store_transposed(matrix, rank_bits);
+        unslice(chosen, rank_bits);
         for (int i = 0; i < playing_.size; ++i) {
             if (holes_[i] == 0) continue;
             report(i, move_of_rank(std::countr_zero(rank_bits[i])), 0);
@@ -255,10 +281,9 @@ class Batch {
 
     void report_waves(const Group& group, int first) {
         auto& fields = playing_.fields;
-        for (int field = 0; field <= kPosition; ++field) fields[field].store(first, group[field]);
+        for (int field = 0; field <= kLedger; ++field) fields[field].store(first, group[field]);
         for (int i = first; i < std::min(first + kLanes, playing_.size); ++i)
-            if (holes_[i] != 0 && fields[kPosition][i] <= fields[kWallEnd][i])
-                report(i, {}, holes_[i]);
+            if (holes_[i] != 0 && (fields[kLedger][i] & kExhausted) == 0) report(i, {}, holes_[i]);
     }
 
     Queue playing_;

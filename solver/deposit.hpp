@@ -31,7 +31,7 @@ constexpr ColumnDeposits make_column_deposits() {
     ColumnDeposits table{};
     for (Cells holes = 0; holes < kColumnPatterns; ++holes) {
         for (int cell = 0; cell < kSide; ++cell) {
-            if ((holes >> cell & 1U) == 0) continue;
+            if (!holds(holes, cell)) continue;
             for (Cells bits = 0; bits < kColumnPatterns; ++bits)
                 table.filled[holes][bits] |= (bits >> table.used[holes] & 1U) << cell;
             ++table.used[holes];

@@ -9,6 +9,8 @@ namespace ruins::detail {
 inline constexpr int kUp = 1;
 inline constexpr int kRight = kSide;
 
+constexpr bool holds(Cells cells, int index) { return (cells >> index & 1U) != 0; }
+
 constexpr Cells rectangle(int top, int left, int height, int width) {
     Cells cells = 0;
     for (int row = top; row < top + height; ++row)
@@ -28,12 +30,17 @@ constexpr Cells column_pattern(Cells cells, int column) {
     return cells >> (kRight * column) & kFirstColumn;
 }
 
-inline constexpr int kMoves = 27;
+inline constexpr int kSquares = 9;
+inline constexpr int kAngles = 3;
+inline constexpr int kMoves = kAngles * kSquares;
 
 /// Moves are ranked in tie-break order: by angle, then column, then row.
 constexpr Move move_of_rank(int rank) {
-    return Move::of(1 + rank / 9, 1 + rank % 3, 1 + rank / 3 % 3);
+    return Move::of(1 + rank / kSquares, 1 + rank % 3, 1 + rank / 3 % 3);
 }
+
+/// The cells that `move` turns, and their centre.
+constexpr Cells square_of(Move move) { return rectangle(move.row - 1, move.column - 1, 3, 3); }
 
 /// The cell whose piece `move` brings to cell `index`.
 constexpr int source_cell(Move move, int index) {

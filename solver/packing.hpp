@@ -62,7 +62,7 @@ struct Packed {
 /// Packs any number of playable games, and keeps its memory for the next call.
 class PackedGames {
   public:
-    /// Keeps every position below 2^31.
+    /// Keeps every position, and every offset into the outcomes, within 32 bits.
     static constexpr std::size_t kMaxGames = 1 << 20;
 
     void assign(std::span<const Game> games, const Target& target = best_target());
