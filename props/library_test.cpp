@@ -109,20 +109,39 @@ TEST(Parse, SaysWhereAndWhy) {
     EXPECT_EQ(error_for(kExample + "\n17\n"), "9: there is more text after the wall.");
 }
 
-TEST(ParseExact, TakesExactTextAndNoOneByteChangeThatIsNot) {
+/// Whether parse_clean takes `text`, and if so, rightly.
+bool is_taken(std::string_view text) {
     Game game;
+    const auto clean = detail::parse_clean(text, game);
+    if (!clean) return false;
+    text = text.substr(0, clean->length);
+    EXPECT_TRUE(text.ends_with('\n')) << text;
+    EXPECT_EQ(game, parse(text)) << text;
+    EXPECT_EQ(clean->exact, to_text(game) == text) << text;
+    return true;
+}
+
+TEST(ParseClean, TakesEveryGameWithEachLineEnd) {
     for (const Game& made : harness::Generator(1, harness::kMix, true).first(300)) {
-        ASSERT_EQ(detail::parse_exact(to_text(made) + "more", game), to_text(made).size());
-        ASSERT_EQ(game, made);
+        for (const char* const end : {"\n", "\r\n", " \n", " \r\n"}) {
+            std::string text;
+            for (const char c : to_text(made)) text += c == '\n' ? end : std::string{c};
+            ASSERT_TRUE(is_taken(text + "more")) << text;
+        }
     }
-    EXPECT_EQ(detail::parse_exact('0' + kExample, game), 0U);
+}
+
+TEST(ParseClean, MisreadsNoChangeOfOneByte) {
+    EXPECT_FALSE(is_taken('0' + kExample));
     for (std::size_t at = 0; at < kExample.size(); ++at) {
-        EXPECT_EQ(detail::parse_exact(std::string_view(kExample).substr(0, at), game), 0U);
+        EXPECT_FALSE(is_taken(std::string_view(kExample).substr(0, at)));
         for (int byte = 0; byte < 256; ++byte) {
             std::string text = kExample;
             text[at] = static_cast<char>(byte);
-            const std::size_t length = detail::parse_exact(text, game);
-            ASSERT_EQ(length == 0 ? "" : to_text(game), text.substr(0, length));
+            const bool is_digit = byte >= '0' && byte <= '9';
+            const bool keeps_layout = text == kExample || is_digit;
+            EXPECT_TRUE(!is_taken(text) || keeps_layout) << text;
+            is_taken(std::string(kExample).insert(at, 1, static_cast<char>(byte)));
         }
     }
 }

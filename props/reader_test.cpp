@@ -184,8 +184,8 @@ TEST(Reader, KnowsTheExactLayout) {
         return reader.next(game) && reader.exact();
     };
     EXPECT_TRUE(is_exact(kClean));
-    for (const std::string& text :
-         {'\n' + kClean, "\xEF\xBB\xBF" + kClean, replaced(kClean, "\n", " \n")})
+    for (const std::string& text : {'\n' + kClean, "\xEF\xBB\xBF" + kClean,
+                                    replaced(kClean, "\n", " \n"), replaced(kClean, "\n", "\r\n")})
         EXPECT_FALSE(is_exact(text)) << text;
 }
 

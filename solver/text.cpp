@@ -10,8 +10,8 @@
 namespace ruins::detail {
 namespace {
 
-/// Takes digits without a leading zero, then `terminator`. Returns -1 if they are not there.
-int take_exact_number(std::string_view& text, char terminator) {
+/// Takes digits without a leading zero. Returns -1 if they are not there.
+int take_number(std::string_view& text) {
     constexpr std::size_t kMaxDigits = 4;
     int value = 0;
     std::size_t length = 0;
@@ -19,32 +19,43 @@ int take_exact_number(std::string_view& text, char terminator) {
         if (text[length] < '0' || text[length] > '9') break;
         value = 10 * value + (text[length] - '0');
     }
-    if (length == 0 || length == text.size() || text[length] != terminator) return -1;
-    if (length > 1 && text.front() == '0') return -1;
-    text.remove_prefix(length + 1);
+    if (length == 0 || (length > 1 && text.front() == '0')) return -1;
+    text.remove_prefix(length);
     return value;
 }
 
-constexpr std::size_t exact_line_length(std::size_t pieces) { return pieces == 0 ? 1 : 2 * pieces; }
+bool take(std::string_view& text, char wanted) {
+    if (!text.starts_with(wanted)) return false;
+    text.remove_prefix(1);
+    return true;
+}
 
-bool take_exact_line(std::string_view& text, std::span<Piece> pieces) {
-    const std::size_t length = exact_line_length(pieces.size());
-    if (text.size() < length || text[length - 1] != '\n') return false;
+bool take_line_end(std::string_view& text, bool& exact) {
+    if (take(text, '\n')) return true;
+    exact = false;
+    take(text, ' ');
+    take(text, '\r');
+    return take(text, '\n');
+}
+
+bool take_pieces(std::string_view& text, std::span<Piece> pieces) {
+    if (pieces.empty()) return true;
+    if (text.size() < 2 * pieces.size()) return false;
     const char* const line = text.data();
-    text.remove_prefix(length);
+    text.remove_prefix(2 * pieces.size() - 1);
 
-    // No early exit, so that the loop vectorises. The last gap is the newline.
+    // No early exit, so that the loop vectorises. Its last gap is the start of the line end.
     std::uint16_t spaces = 0;
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         spaces += static_cast<std::uint16_t>(line[2 * i + 1] == ' ');
         pieces[i] = static_cast<Piece>(line[2 * i] - '0');
     }
-    return pieces.empty() || (spaces == pieces.size() - 1 && are_pieces(pieces));
+    return spaces == pieces.size() - (text.starts_with(' ') ? 0 : 1) && are_pieces(pieces);
 }
 
 void append_line(std::string& text, std::span<const Piece> pieces) {
     const std::size_t start = text.size();
-    text.append(exact_line_length(pieces.size()), ' ');
+    text.append(std::max<std::size_t>(1, 2 * pieces.size()), ' ');
     char* const line = &text[start];
     for (std::size_t i = 0; i < pieces.size(); ++i)
         line[2 * i] = static_cast<char>('0' + pieces[i]);
@@ -110,15 +121,20 @@ std::string wall_mismatch(std::size_t promised, std::size_t found) {
 
 }  // namespace
 
-std::size_t parse_exact(std::string_view text, Game& game) {
+std::optional<CleanText> parse_clean(std::string_view text, Game& game) {
     std::string_view rest = text;
-    game.turn_limit = take_exact_number(rest, ' ');
-    game.wall_size = take_exact_number(rest, '\n');
-    if (!is_turn_limit(game.turn_limit) || !is_wall_size(game.wall_size)) return 0;
+    bool exact = true;
+    game.turn_limit = take_number(rest);
+    game.wall_size = take(rest, ' ') ? take_number(rest) : -1;
+    if (!is_turn_limit(game.turn_limit) || !is_wall_size(game.wall_size) ||
+        !take_line_end(rest, exact))
+        return std::nullopt;
     for (auto& row : game.board)
-        if (!take_exact_line(rest, row)) return 0;
-    if (!take_exact_line(rest, std::span(game.wall).first(game.wall_size))) return 0;
-    return text.size() - rest.size();
+        if (!take_pieces(rest, row) || !take_line_end(rest, exact)) return std::nullopt;
+    if (!take_pieces(rest, std::span(game.wall).first(game.wall_size)) ||
+        !take_line_end(rest, exact))
+        return std::nullopt;
+    return CleanText{text.size() - rest.size(), exact};
 }
 
 void append_text(std::string& text, const Game& game) {

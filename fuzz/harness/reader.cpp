@@ -71,7 +71,7 @@ GameReader::GameReader(LineSource source, Note note)
 
 bool GameReader::next(Game& game) {
     for (;;) {
-        if (ahead_.empty() && read_exact(game)) break;
+        if (ahead_.empty() && read_clean(game)) break;
         if (ahead_.empty() && !read_line()) {
             finish();
             return false;
@@ -89,18 +89,18 @@ bool GameReader::next(Game& game) {
     return true;
 }
 
-bool GameReader::read_exact(Game& game) {
-    std::size_t length = 0;
+bool GameReader::read_clean(Game& game) {
+    std::optional<detail::CleanText> clean;
     const auto may_be_cut_short = [&] {
-        constexpr std::size_t kLongestGame = 2 * (kNumbersBeforeWall + kMaxWall) + 8;
+        constexpr std::size_t kLongestGame = 2 * (kNumbersBeforeWall + kMaxWall + kLinesInGame) + 8;
         const std::string_view text = source_.buffered();
         return text.size() < kLongestGame && std::ranges::count(text, '\n') < kLinesInGame;
     };
-    while ((length = detail::parse_exact(source_.buffered(), game)) == 0)
+    while (!(clean = detail::parse_clean(source_.buffered(), game)))
         if (!may_be_cut_short() || !source_.read_more()) return false;
     game_line_ = source_.line_number() + 1;
-    exact_ = !source_.transcoded() && (games_ > 0 || game_line_ == 1);
-    source_.skip(length, kLinesInGame);
+    exact_ = clean->exact && !source_.transcoded() && (games_ > 0 || game_line_ == 1);
+    source_.skip(clean->length, kLinesInGame);
     return true;
 }
 

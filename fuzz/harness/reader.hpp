@@ -37,7 +37,7 @@ class GameReader {
         bool follows_gap = false;  ///< The line before it has no numbers.
     };
 
-    bool read_exact(Game& game);
+    bool read_clean(Game& game);
     bool read_line();
     const Line* peek(std::size_t ahead);
     std::size_t count_at(std::size_t ahead);

@@ -61,7 +61,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::optional<Game> strict = parse_strictly(input);
     if (strict && input.find('\r') == std::string_view::npos)
         require(whole == Reading{{*strict}, ""}, "the reader accepts what parse() accepts");
-    if (Game game; const std::size_t length = detail::parse_exact(input, game))
-        require(to_text(game) == input.substr(0, length), "the fast path takes only exact text");
+    if (Game game; const auto clean = detail::parse_clean(input, game)) {
+        const std::string_view taken = input.substr(0, clean->length);
+        require(parse_strictly(taken) == game, "the fast path reads what parse() reads");
+        require(clean->exact == (to_text(game) == taken), "the fast path knows exact text");
+    }
     return 0;
 }
