@@ -74,6 +74,7 @@ TEST(Observations, HoldOnlyWhereTheyAreTrue) {
               std::vector{Observation::kFailsOnlyWithDeadTurn});
     EXPECT_EQ(observe(evidence_of({.relics = {.smallest = 20}})),
               std::vector{Observation::kAlmostNeverAnswers});
+    EXPECT_TRUE(observe(evidence_of({.relics = {.smallest = 20}}), 3).empty());
     EXPECT_TRUE(observe(evidence_of({.relics = {.smallest = 2}})).empty());
 }
 

@@ -115,13 +115,15 @@ TEST(Law, FourQuarterTurnsAreTheIdentity) {
 
 TEST(Law, AGameResumedFromAnyTurnGivesTheRest) {
     for_all(playable_games(), [](const Game& game) {
-        const std::vector<Game> later = harness::resumptions(game);
-        RC_ASSERT(std::ssize(later) == std::min(play(game).turns, game.turn_limit - 1));
-        if (later.empty()) return;
-        const int turns_done = *between(1, static_cast<int>(later.size()));
+        const std::vector<Game> starts = harness::resumptions(game);
+        const int last = std::min(play(game).turns, game.turn_limit - 1);
+        RC_ASSERT(std::ssize(starts) == last + 1);
+        RC_ASSERT(starts.front() == game);
+        if (last == 0) return;
+        const int turns_done = *between(1, last);
         for (const Engine& engine : harness::engines()) {
             const Outcome whole = outcome_of(game, engine);
-            const Outcome rest = outcome_of(later[turns_done - 1], engine);
+            const Outcome rest = outcome_of(starts[turns_done], engine);
             RC_ASSERT(
                 std::ranges::equal(rest.turn_scores(), whole.turn_scores().subspan(turns_done)));
             RC_ASSERT(rest.ending == whole.ending);

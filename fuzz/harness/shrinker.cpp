@@ -20,8 +20,7 @@ Game without_wall_run(Game game, int first, int count) {
 
 /// A wrong move often shows only a turn or two later, so short games from every turn are tried.
 Games restarts(const Game& game) {
-    Games starts = resumptions(game);
-    starts.insert(starts.begin(), game);
+    const Games starts = resumptions(game);
     Games games;
     for (const int turn_limit : {1, 2, 3, game.turn_limit - 1, game.turn_limit}) {
         for (Game start : starts) {
@@ -90,9 +89,9 @@ Game with_wall_size(Game game, int size) {
 
 Games resumptions(const Game& game) {
     const Playthrough played = playthrough_of(game, reference_engine());
-    Games games;
+    Games games{game};
     for (std::size_t i = 1; i <= played.trace.size(); ++i) {
-        const int turns_done = static_cast<int>(games.size()) + 1;
+        const int turns_done = static_cast<int>(games.size());
         if (turns_done > played.outcome.turns || turns_done == game.turn_limit) break;
         if (i < played.trace.size() && !played.trace[i].is_move()) continue;
         const Step& last = played.trace[i - 1];

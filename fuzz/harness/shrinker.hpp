@@ -14,7 +14,7 @@ bool is_smaller(const Game& a, const Game& b);
 /// With a wall of `size`. Pieces added to reach it cycle through the colours.
 Game with_wall_size(Game game, int size);
 
-/// `game` from before each of its later turns, with K as it would be there and all the wall left.
+/// `game` from before each of its turns, with K as it would be there and all the wall left.
 std::vector<Game> resumptions(const Game& game);
 
 /// The smaller games that are worth a try, most promising first: legal ones, if `game` is legal.

@@ -14,8 +14,6 @@ using namespace std::chrono_literals;
 constexpr int kFittingGames = 24;
 constexpr int kConfirmingGames = 100;
 
-constexpr std::uint64_t kStatementExamples = 2;
-
 class Check {
   public:
     Check(const Program& program, const CheckPlan& plan)
@@ -84,10 +82,7 @@ class Check {
 
         evidence_.push_back(referee_.attempt(padded(first.game)));
         result_.diagnosis = name_mistakes();
-        if (!result_.diagnosis) result_.observations = observe(evidence_);
-        // One that answered the first games may be silenced only by the evidence's long walls.
-        if (result_.games > kStatementExamples + 1)
-            std::erase(result_.observations, Observation::kAlmostNeverAnswers);
+        if (!result_.diagnosis) result_.observations = observe(evidence_, result_.games - 1);
 
         ReductionPlan reduction{{}, {}, plan_.seed};
         if (result_.diagnosis) reduction.model = result_.diagnosis->model;

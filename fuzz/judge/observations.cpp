@@ -52,7 +52,8 @@ class TieSearch {
 
 }  // namespace
 
-std::vector<Observation> observe(std::span<const Attempt> attempts) {
+std::vector<Observation> observe(std::span<const Attempt> attempts, std::uint64_t passed) {
+    constexpr std::uint64_t kStatementExamples = 2;
     constexpr int kFewestFailures = 5;
     const auto count = [&](auto holds) { return std::ranges::count_if(attempts, holds); };
     const auto failures = count([](const Attempt& a) { return a.failed(); });
@@ -64,7 +65,12 @@ std::vector<Observation> observe(std::span<const Attempt> attempts) {
     const auto silent = count([](const Attempt& a) {
         return a.verdict == Verdict::kTimeout || without_trailing_space(a.run.output).empty();
     });
-    if (10 * silent >= 9 * std::ssize(attempts)) return {Observation::kAlmostNeverAnswers};
+    if (10 * silent >= 9 * std::ssize(attempts)) {
+        // One that answered more than the examples may be silenced only by the attempts' long
+        // walls.
+        if (passed > kStatementExamples) return {};
+        return {Observation::kAlmostNeverAnswers};
+    }
     std::vector<Observation> observations;
     int by_ties = 0;
     const auto is_by_ties_or_no_evidence = [&](const Attempt& a) {

@@ -52,8 +52,7 @@ class Reduction {
     /// The output tells which turn shows the mistake, and the turn that makes it is that one or
     /// not long before. A slow solution has no time for the shrinker's blind search for it.
     Attempt from_the_faulty_turn(const Attempt& failure) {
-        std::vector<Game> starts = harness::resumptions(failure.game);
-        starts.insert(starts.begin(), failure.game);
+        const std::vector<Game> starts = harness::resumptions(failure.game);
         const int shown = first_wrong_turn(failure).value_or(0);
         for (int turn = std::min<int>(shown, starts.size()); turn >= 1; --turn) {
             Game game = harness::with_wall_size(starts[turn - 1], failure.game.wall_size);

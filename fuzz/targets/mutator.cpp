@@ -65,8 +65,8 @@ void change_refill(Game& game, Random& random) {
 }
 
 void resume_later(Game& game, Random& random) {
-    const std::vector<Game> later = harness::resumptions(game);
-    if (!later.empty()) game = any_of(later, random);
+    const std::vector<Game> starts = harness::resumptions(game);
+    game = any_of(starts, random);
 }
 
 Game fresh_game(Random& random) {
