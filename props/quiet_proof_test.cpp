@@ -16,22 +16,20 @@ using Links = portable::EqualPairs<BitTerm>;
 
 /// Terms whose sum is the short circuit's score less the relic rule's.
 using Balance = std::vector<z3::expr>;
-using BalanceOf = Balance (*)(const Links&);
 
 z3::expr points(int value) { return prover().bv_val(value, 8); }
 
-template <int kRank, int kCouplePoints = 2>
-Balance balance_of(const Links& links) {
+Balance balance_of(const Links& links, int rank, int couple_points) {
     Balance balance;
     const auto add = [&](const auto& bits, int worth) {
         for (const BitTerm& bit : bits)
             balance.push_back(z3::ite(bit.term, points(worth), points(0)));
     };
     const auto haul =
-        portable::haul_of<kRank>(links, portable::coupled_cells<kRank % kSquares>(links));
+        portable::haul_of(links, portable::coupled_cells(links, rank % kSquares), rank);
     add(haul.singles, 1);
-    add(haul.couples, kCouplePoints);
-    add(portable::sliced_relic_cells(links, kWiring.moves[kRank]), -1);
+    add(haul.couples, couple_points);
+    add(portable::sliced_relic_cells(links, kWiring.moves[rank]), -1);
     return balance;
 }
 
@@ -46,20 +44,20 @@ bool sums_are_equal(const Balance& a, const Balance& b, const z3::expr& excused)
 }
 
 /// For any pattern of links, whether or not pieces could make it, unless it is `excused`.
-bool balances(int rank, BalanceOf balance, BitTerm (*excused)(const Links&)) {
+bool balances(int rank, BitTerm (*excused)(const Links&), int couple_points = 2) {
     Links links;
     for (int pair = 0; pair < kWiring.pair_count; ++pair)
         links[pair] = unknown_bit("pair" + std::to_string(pair));
     const z3::expr excuse = excused(links).term;
     const Links open = links;
-    const auto seams = border_of(rank).seams;
+    const auto& seams = kBorders[rank].seams;
     for (int i = 0; i < seams.size; ++i) links[seams.items[i].pair] = BitTerm(0U);
 
-    Balance before = balance(links);
+    Balance before = balance_of(links, rank, couple_points);
     if (!sums_are_equal(before, Balance(before.size(), points(0)), excuse)) return false;
     for (int i = 0; i < seams.size; ++i) {
         links[seams.items[i].pair] = open[seams.items[i].pair];
-        Balance after = balance(links);
+        Balance after = balance_of(links, rank, couple_points);
         if (!sums_are_equal(after, before, excuse)) return false;
         before.swap(after);
     }
@@ -67,19 +65,14 @@ bool balances(int rank, BalanceOf balance, BitTerm (*excused)(const Links&)) {
 }
 
 TEST(Proof, TheShortCircuitCountsTheRelicsOfEveryQuietBoard) {
-    const auto each_rank = []<int... kRanks>(std::integer_sequence<int, kRanks...>) {
-        return std::array<BalanceOf, kMoves>{balance_of<kRanks>...};
-    }(std::make_integer_sequence<int, kMoves>());
     for (int rank = 0; rank < kMoves; ++rank)
-        EXPECT_TRUE(balances(rank, each_rank[rank], portable::with_relic)) << rank;
+        EXPECT_TRUE(balances(rank, portable::with_relic)) << rank;
 }
 
-TEST(Proof, TwinThatGivesACoupleOnePoint) {
-    EXPECT_FALSE(balances(13, balance_of<13, 1>, portable::with_relic));
-}
+TEST(Proof, TwinThatGivesACoupleOnePoint) { EXPECT_FALSE(balances(13, portable::with_relic, 1)); }
 
 TEST(Proof, TwinThatTakesEveryBoardForQuiet) {
-    EXPECT_FALSE(balances(13, balance_of<13>, [](const Links&) { return BitTerm(0U); }));
+    EXPECT_FALSE(balances(13, [](const Links&) { return BitTerm(0U); }));
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ set_source_files_properties(batch.cpp simd.cpp PROPERTIES COMPILE_OPTIONS -fno-t
 if(CMAKE_BUILD_TYPE STREQUAL "Coverage")
   # Highway includes these files again from a system header, which would hide all targets but one.
   target_compile_options(ruins_solver PRIVATE -mllvm -system-headers-coverage)
+  target_compile_definitions(ruins_solver PRIVATE RUINS_COVERAGE)
 endif()
 
 include(CMakePackageConfigHelpers)

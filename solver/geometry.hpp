@@ -9,7 +9,7 @@ namespace ruins::detail {
 inline constexpr int kUp = 1;
 inline constexpr int kRight = kSide;
 
-constexpr bool holds(Cells cells, int index) { return (cells >> index & 1U) != 0; }
+constexpr bool holds(Cells set, int cell) { return (set >> cell & 1U) != 0; }
 
 constexpr Cells rectangle(int top, int left, int height, int width) {
     Cells cells = 0;

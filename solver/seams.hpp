@@ -20,12 +20,16 @@ struct Seam {
     int pair;  ///< An index into Wiring::pairs.
 };
 
+inline constexpr int kMostSeams = 12;
+inline constexpr int kMostCorners = 4;
+inline constexpr int kMostAnchors = kCells / 2;
+
 struct Border {
-    ShortList<Seam, 12> seams;
+    ShortList<Seam, kMostSeams> seams;
     /// The cells with two seams. Only a corner of the square can have them.
-    ShortList<int, 4> corners;
+    ShortList<int, kMostCorners> corners;
     /// Of each kept edge with a seam at either end, exactly one end is here.
-    ShortList<int, kCells> anchors;
+    ShortList<int, kMostAnchors> anchors;
 };
 
 /// For each square, kNeighbours without the edges that cross its border.
@@ -66,7 +70,10 @@ constexpr Border border_of(int rank) {
     return border;
 }
 
-template <int kRank>
-inline constexpr Border kBorder = border_of(kRank);
+inline constexpr auto kBorders = [] {
+    std::array<Border, kMoves> borders{};
+    for (int rank = 0; rank < kMoves; ++rank) borders[rank] = border_of(rank);
+    return borders;
+}();
 
 }  // namespace ruins::detail

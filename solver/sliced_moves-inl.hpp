@@ -53,9 +53,7 @@ struct SlicedMove {
 
 template <class Slice>
 HWY_INLINE SlicedMove<Slice> split_moves(const ChosenMoves<Slice>& chosen) {
-    SlicedMove<Slice> move;
-    move.square.fill(constant<Slice>(0));
-    move.angle.fill(constant<Slice>(0));
+    SlicedMove<Slice> move{zeros<Slice, kSquares>(), zeros<Slice, kAngles>()};
     RUINS_UNROLL(32)
     for (int rank = 0; rank < kMoves; ++rank) {
         move.square[rank % kSquares] = move.square[rank % kSquares] | chosen[rank];

@@ -25,33 +25,32 @@ HWY_INLINE Slice with_relic(const EqualPairs<Slice>& equal) {
     return games;
 }
 
-/// The cells with a link that every move of kSquare keeps.
-template <int kSquare, class Slice>
-HWY_INLINE SlicedCells<Slice> coupled_cells(const EqualPairs<Slice>& equal) {
+/// The cells with a link that every move of `square` keeps.
+template <class Slice>
+RUINS_INLINE SlicedCells<Slice> coupled_cells(const EqualPairs<Slice>& equal, int square) {
     SlicedCells<Slice> coupled;
     RUINS_UNROLL(32)
     for (int cell = 0; cell < kCells; ++cell) {
-        const auto links = links_of(equal, kKeptNeighbours[kSquare][cell]);
+        const auto links = links_of(equal, kKeptNeighbours[square][cell]);
         coupled[cell] = (links[0] | links[1]) | (links[2] | links[3]);
     }
     return coupled;
 }
 
-/// What vanishes. Each bit of `singles` is worth one point, and each of `couples` two.
-template <int kRank, class Slice>
+/// What vanishes. Each bit of `singles` is worth one point, and each of `couples` two. Both end in
+/// constant zeros, which cost no gates.
+template <class Slice>
 struct Haul {
-    std::array<Slice, kBorder<kRank>.seams.size + kBorder<kRank>.corners.size> singles;
-    std::array<Slice, kBorder<kRank>.anchors.size> couples;
+    std::array<Slice, kMostSeams + kMostCorners> singles;
+    std::array<Slice, kMostAnchors> couples;
 };
 
-template <int kRank, class Slice>
-HWY_INLINE Haul<kRank, Slice> haul_of(const EqualPairs<Slice>& equal,
-                                      const SlicedCells<Slice>& coupled) {
-    constexpr const Border& border = kBorder<kRank>;
-    SlicedCells<Slice> linked;  // Across a seam.
-    SlicedCells<Slice> linked_twice;
-    RUINS_UNROLL(32)
-    for (int cell = 0; cell < kCells; ++cell) linked[cell] = constant<Slice>(0);
+template <class Slice>
+RUINS_INLINE Haul<Slice> haul_of(const EqualPairs<Slice>& equal, const SlicedCells<Slice>& coupled,
+                                 int rank) {
+    const Border& border = kBorders[rank];
+    auto linked = zeros<Slice, kCells>();  // Across a seam.
+    auto linked_twice = zeros<Slice, kCells>();
     RUINS_UNROLL(12)
     for (int i = 0; i < border.seams.size; ++i) {
         const auto [inner, outer, pair] = border.seams.items[i];
@@ -62,7 +61,7 @@ HWY_INLINE Haul<kRank, Slice> haul_of(const EqualPairs<Slice>& equal,
 
     // A link across a seam takes a single piece if exactly one of its ends has another link. A
     // single corner with two such links is taken by neither, so it has a bit of its own.
-    Haul<kRank, Slice> haul;
+    Haul<Slice> haul{zeros<Slice, kMostSeams + kMostCorners>(), zeros<Slice, kMostAnchors>()};
     RUINS_UNROLL(12)
     for (int i = 0; i < border.seams.size; ++i) {
         const auto [inner, outer, pair] = border.seams.items[i];
@@ -80,29 +79,35 @@ HWY_INLINE Haul<kRank, Slice> haul_of(const EqualPairs<Slice>& equal,
         const int anchor = border.anchors.items[i];
         Slice& vanishes = haul.couples[i] = coupled[anchor] & linked[anchor];
         RUINS_UNROLL(4)
-        for (const auto [edge, other] : kKeptNeighbours[kRank % kSquares][anchor])
+        for (const auto [edge, other] : kKeptNeighbours[rank % kSquares][anchor])
             if (edge != kNoEdge) vanishes = vanishes | (equal[edge] & linked[other]);
     }
     return haul;
 }
 
-template <int kRank, class Slice>
-HWY_INLINE void add_up(const Haul<kRank, Slice>& haul, MoveScores<Slice>& scores) {
-    constexpr int kCarries = std::tuple_size_v<decltype(haul.singles)> / 2;
-    constexpr int kCouples = std::tuple_size_v<decltype(haul.couples)>;
-    std::array<Slice, kCarries + kCouples> twos;
-    scores[kRank][0] = add_column(haul.singles, twos);
-    RUINS_UNROLL(16)
-    for (int i = 0; i < kCouples; ++i) twos[kCarries + i] = haul.couples[i];
-    count_bits<1>(twos, scores[kRank]);
+template <class Slice>
+RUINS_INLINE void add_up(const Haul<Slice>& haul, int rank, SlicedScore<Slice>& score) {
+    constexpr int kCarries = (kMostSeams + kMostCorners) / 2;
+    std::array<Slice, kCarries> carries;
+    score[0] = add_column(haul.singles, carries);
+    // The carries follow the last real couple, so that all the zeros are at the end.
+    auto twos = zeros<Slice, kMostAnchors + kCarries>();
+    RUINS_UNROLL(12)
+    for (int i = 0; i < kMostAnchors; ++i) twos[i] = haul.couples[i];
+    RUINS_UNROLL(8)
+    for (int i = 0; i < kCarries; ++i) twos[kBorders[rank].anchors.size + i] = carries[i];
+    count_bits<1>(twos, score);
 }
 
 template <int kSquare, class Slice>
 HWY_NOINLINE void score_quiet_square(const EqualPairs<Slice>& equal, MoveScores<Slice>& scores) {
-    const SlicedCells<Slice> coupled = coupled_cells<kSquare>(equal);
-    add_up(haul_of<kSquare>(equal, coupled), scores);
-    add_up(haul_of<kSquare + kSquares>(equal, coupled), scores);
-    add_up(haul_of<kSquare + 2 * kSquares>(equal, coupled), scores);
+    const SlicedCells<Slice> coupled = coupled_cells(equal, kSquare);
+    constexpr int k90 = kSquare;
+    constexpr int k180 = k90 + kSquares;
+    constexpr int k270 = k180 + kSquares;
+    add_up(haul_of(equal, coupled, k90), k90, scores[k90]);
+    add_up(haul_of(equal, coupled, k180), k180, scores[k180]);
+    add_up(haul_of(equal, coupled, k270), k270, scores[k270]);
 }
 
 /// As score_any_board, in under half the gates, for the games that are not with_relic.

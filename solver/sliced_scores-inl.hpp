@@ -32,6 +32,14 @@ using MoveScores = std::array<SlicedScore<Slice>, kMoves>;
 template <class Slice>
 using EqualPairs = std::array<Slice, kWiring.pair_count>;
 
+template <class Slice, std::size_t kCount>
+HWY_INLINE std::array<Slice, kCount> zeros() {
+    std::array<Slice, kCount> slices;
+    RUINS_UNROLL(32)
+    for (std::size_t i = 0; i < kCount; ++i) slices[i] = constant<Slice>(0);
+    return slices;
+}
+
 template <class Slice>
 HWY_INLINE void compare_pairs(const SlicedBoard<Slice>& board, EqualPairs<Slice>& equal) {
     RUINS_UNROLL(256)
@@ -77,10 +85,10 @@ HWY_INLINE SlicedCells<Slice> sliced_relic_cells(const EqualPairs<Slice>& equal,
 }
 
 /// Adds up kCount bits of one weight, with a full adder for every two of them. Returns the lowest
-/// bit of their sum, and leaves the carries at the front of `carries`.
-template <class Slice, std::size_t kCount, std::size_t kRoom>
+/// bit of their sum.
+template <class Slice, std::size_t kCount>
 HWY_INLINE Slice add_column(const std::array<Slice, kCount>& bits,
-                            std::array<Slice, kRoom>& carries) {
+                            std::array<Slice, kCount / 2>& carries) {
     Slice sum = bits[0];
     RUINS_UNROLL(16)
     for (std::size_t i = 1; i < kCount; i += 2) {

@@ -1,11 +1,14 @@
+// The circuits are loops over constant tables, which unrolling and inlining turn into bare gates.
+// Instrumented builds keep the loops: with a check or a counter on every access, the gates take
+// clang more than ten minutes to compile.
 #pragma once
 
 #include <hwy/base.h>
 
-// Unrolls the next loop, except under AddressSanitizer: with a check on every access, the unrolled
-// circuits take clang more than ten minutes to compile.
-#if HWY_IS_ASAN
+#if HWY_IS_ASAN || defined(RUINS_COVERAGE)
 #define RUINS_UNROLL(factor)
+#define RUINS_INLINE HWY_NOINLINE
 #else
 #define RUINS_UNROLL(factor) HWY_UNROLL(factor)
+#define RUINS_INLINE HWY_INLINE
 #endif
