@@ -120,6 +120,20 @@ TEST(Reader, TakesGamesFromPagesAndPrograms) {
     expect_games(texts, 1, true);
 }
 
+TEST(Reader, NeverTakesAnOldLineInACommentForTheLiveOne) {
+    const std::string old_board = "# " + replaced(replaced(kBoard, "7", "2"), "\n", "\n# ") + '\n';
+    expect_games(
+        {kHeader + "# 1 12\n" + kBoard + kWall, "# 1 12\n" + kClean,
+         "K, M = 2, 12\n# K, M = 1, 12\n" + kBoard + kWall,
+         "K = 2\nM = 12\n# M = 11\n" + kBoard + kWall, kHeader + old_board + kBoard + kWall,
+         kHeader + replaced(kBoard, "6 4 7", "// 1 2 3 4 5\n6 4 7") + kWall,
+         kHeader + kBoard + "% " + replaced(kWall, "7", "1") + kWall,
+         kHeader + "// 5*5\n" + kBoard + "// wall (M = 12)\n" + kWall,
+         "2 12\n" + kBoard + "# 벽면 12 개\n" + kWall,
+         "# " + replaced(kClean, "\n", "\n# ") + "\n3 3\n"},
+        1, true);
+}
+
 TEST(Reader, NeverCompletesAShortWallWithAnAnswerOrATitle) {
     const std::string one_short = kClean.substr(0, kClean.size() - 3);
     for (const char* more :
@@ -166,6 +180,12 @@ TEST(Reader, RefusesWhatIsAmbiguousWithLineAndCause) {
         {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\n" + kClean,
          "7: M is 12, but the wall has 10 pieces"},
         {kHeader + kBoard + "1 " + kWall, "7: M is 12, but the wall has 13 pieces"},
+        {"9 12\n" + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n4 1 5\n",
+         "7: M is 12, but the wall has 15 pieces"},
+        {"# " + replaced(kClean, "\n", "\n# ") + "4 6 5\n",
+         "7: M is 12, but the wall has 15 pieces"},
+        {"K = 2\n# K = 1\nM = 12\n" + kBoard + kWall, "4: a game starts with two numbers"},
+        {"K = 2\nM = 11\nM = 12\n" + kBoard + kWall, "2: M is given twice"},
         {"3\n" + kClean + kClean, "1: the count of games is 3, but the text holds 2"},
         {kHeader + "\0\1\2"s, "2: this is binary data"},
         {"\xFF\xFE" + widened(kClean, 2, false) + "\x00\xDC"s, "8: this is binary data"},

@@ -4,6 +4,7 @@
 #include <ruins/solver.hpp>
 
 #include <charconv>
+#include <ranges>
 
 #include "fuzz/system/errors.hpp"
 #include "fuzz/system/files.hpp"
@@ -43,6 +44,21 @@ bool could_begin_board(const ScannedLine& line, bool after_words) {
         (line.interrupted || count < kSide || !holds_only_pieces(line)))
         return false;
     return count > kHeaderNumbers && (count == kSide || !line.labelled) && !is_whole_game(line);
+}
+
+bool is_commented(const ScannedLine& line) {
+    return line.marks.find_first_of("#/*%") != std::string::npos;
+}
+
+/// More pieces than a header, a count or a title could have.
+bool is_run_of_pieces(const ScannedLine& line) {
+    return line.numbers.size() > kHeaderNumbers && holds_only_pieces(line) && !is_whole_game(line);
+}
+
+bool could_be_scores(const ScannedLine& line, int turn_limit) {
+    constexpr int kLowestScore = 3;
+    return std::ssize(line.numbers) <= turn_limit &&
+           std::ranges::min(line.numbers | std::views::transform(value_of)) >= kLowestScore;
 }
 
 /// A marker that the wall lacks, as in "#2" or "=> 17", begins something else.
@@ -140,10 +156,24 @@ GameReader::Line GameReader::take() {
     return line;
 }
 
+/// Drops the comments that stand `ahead`, if the game goes on below them. They may hold an old
+/// header, row or wall, which must not be taken for the one that replaced it.
+void GameReader::drop_comments(std::size_t ahead) {
+    std::size_t end = ahead;
+    while (end - ahead < kLinesInGame && peek(end) && is_commented(ahead_[end])) ++end;
+    if (end == ahead || end - ahead == kLinesInGame || !peek(end) || !is_run_of_pieces(ahead_[end]))
+        return;
+    note(ahead_[ahead].number, "skipped the numbers in this comment.");
+    ahead_.erase(ahead_.begin() + ahead, ahead_.begin() + end);
+}
+
 /// How many lines of one number each begin a game here: K and M alone, or the board's pieces too.
 std::size_t GameReader::lines_to_join() {
     std::size_t singles = 0;
-    while (singles < kNumbersBeforeWall && count_at(singles) == 1) ++singles;
+    while (singles < kNumbersBeforeWall && count_at(singles) == 1 &&
+           is_commented(ahead_[singles]) == is_commented(ahead_.front()))
+        ++singles;
+    if (singles == kHeaderNumbers && !is_commented(ahead_.front())) drop_comments(singles);
     // With a smaller M, any long column of pieces would pass for games.
     if (singles == kNumbersBeforeWall && !ahead_.front().labelled &&
         value_of(ahead_[1].numbers[0]) > kColours)
@@ -154,6 +184,7 @@ std::size_t GameReader::lines_to_join() {
 
 /// A count, a title or an answer may look like `K M`, but no board follows it.
 bool GameReader::starts_game() {
+    if (count_at(0) == kHeaderNumbers && !is_commented(ahead_.front())) drop_comments(1);
     const Line& line = ahead_.front();
     const std::size_t count = line.numbers.size();
     const bool is_first_bare = games_ == 0 && !line.has_text;
@@ -201,6 +232,9 @@ Game GameReader::read_loose() {
     game_line_ = pending.number;
     exact_ = false;
     if (pending.names == "MK") source_.fail(game_line_, "M stands before K. Put K first.");
+    if (pending.names == "KK" || pending.names == "MM")
+        source_.fail(game_line_, pending.names.substr(1) + " is given twice. Keep one.");
+    in_comment_ = is_commented(pending);
 
     const bool holds_board = pending.numbers.size() >= kNumbersBeforeWall;
     std::vector<Line> parts{split_front(pending, holds_board ? kHeaderNumbers : SIZE_MAX)};
@@ -208,10 +242,15 @@ Game GameReader::read_loose() {
     const int wall_size = parts[0].numbers.size() > 1 ? value_of(parts[0].numbers[1]) : -1;
     if (pending.numbers.empty() && wall_size > 0) {
         if (!peek(0)) return parse_parts(parts, "before its wall");
-        pending = take();
+        pending = take_part();
     }
-    parts.push_back(read_wall(std::move(pending), wall_size));
+    parts.push_back(read_wall(std::move(pending), wall_size, value_of(parts[0].numbers[0])));
     return parse_parts(parts);
+}
+
+GameReader::Line GameReader::take_part() {
+    if (!in_comment_) drop_comments(0);
+    return take();
 }
 
 /// Takes five rows, from `pending` while it has numbers and otherwise from the next lines.
@@ -220,7 +259,7 @@ void GameReader::read_board(std::vector<Line>& parts, Line& pending) {
         if (pending.numbers.empty()) {
             if (!peek(0))
                 parse_parts(parts, row == 0 ? "before its board" : "in the middle of its board");
-            pending = take();
+            pending = take_part();
             const bool holds_board = row == 0 && pending.numbers.size() >= kBoardNumbers;
             if (!holds_board) {
                 parts.push_back(split_front(pending, SIZE_MAX));
@@ -231,12 +270,16 @@ void GameReader::read_board(std::vector<Line>& parts, Line& pending) {
     }
 }
 
-/// Extends a short wall with the lines of pieces directly below it.
-GameReader::Line GameReader::read_wall(Line wall, std::int64_t size) {
+/// Extends a short wall with the lines of pieces directly below it. One that is wrapped or in a
+/// comment goes on past its `size`, to be refused, unless what follows could be its answer.
+GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_limit) {
     std::int64_t last_line = wall.number;
-    while (std::ssize(wall.numbers) < size && detail::is_wall_size(size)) {
+    while (detail::is_wall_size(size) && std::ssize(wall.numbers) <= size) {
+        const bool is_full = std::ssize(wall.numbers) == size;
+        if (is_full && last_line == wall.number && !is_commented(wall)) break;
         const Line* const more = peek(0);
         if (!more || more->follows_gap || !could_continue(wall, *more)) break;
+        if (is_full && (!is_run_of_pieces(*more) || could_be_scores(*more, turn_limit))) break;
         last_line = more->number;
         append(wall, take());
     }

@@ -43,12 +43,14 @@ class GameReader {
     std::size_t count_at(std::size_t ahead);
     Line take();
 
+    void drop_comments(std::size_t ahead);
     std::size_t lines_to_join();
     bool starts_game();
     void skip_stray_line();
     Game read_loose();
+    Line take_part();
     void read_board(std::vector<Line>& parts, Line& pending);
-    Line read_wall(Line wall, std::int64_t size);
+    Line read_wall(Line wall, std::int64_t size, int turn_limit);
     Game parse_parts(const std::vector<Line>& parts, std::string_view where_cut = "") const;
 
     void finish();
@@ -73,6 +75,7 @@ class GameReader {
     std::optional<Line> count_line_;
     int notes_ = 0;
     bool exact_ = false;
+    bool in_comment_ = false;  // Whether the game being read is itself commented out.
 };
 
 /// Reads a file, or standard input if `path` is "-".
