@@ -70,6 +70,7 @@ class Player {
 
     Outcome play() {
         using DeadTurn = TurnRules::DeadTurn;
+        using Scoreless = TurnRules::Scoreless;
         Outcome outcome;
         const auto print = [&](int score) {
             outcome.scores[outcome.turns++] = score % rules_.faults.turn_score_modulus;
@@ -90,7 +91,11 @@ class Player {
                 outcome.ending = Ending::kWallExhausted;
                 break;
             }
-            if (score > 0) print(score);
+            if (score == 0 && rules_.turn.scoreless == Scoreless::kStop) {
+                outcome.ending = Ending::kDeadTurn;
+                break;
+            }
+            if (score > 0 || rules_.turn.scoreless == Scoreless::kZeroAndGoOn) print(score);
         }
         return outcome;
     }

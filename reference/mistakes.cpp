@@ -10,6 +10,7 @@ using Batch = RefillRules::Batch;
 using DeadTurn = TurnRules::DeadTurn;
 using Measure = ChoiceRules::Measure;
 using Recount = RelicRules::Recount;
+using Scoreless = TurnRules::Scoreless;
 
 constexpr SortKey kSmallAngle{Axis::kAngle};
 constexpr SortKey kLargeAngle{Axis::kAngle, true};
@@ -34,6 +35,11 @@ constexpr auto kCatalogue = std::to_array<Mistake>({
     {"only-90", 15, "Only 90° is tried.", [](Rules& r) { r.choice.angles_tried = 1; }},
     {"no-stop", 15, "A dead turn makes its first move anyway, and play goes on.",
      [](Rules& r) { r.turn.dead_turn = DeadTurn::kMoveAnyway; }},
+    {"no-stop-zero", 0, "A dead turn makes its first move anyway and prints 0, and play goes on.",
+     [](Rules& r) {
+         r.turn.dead_turn = DeadTurn::kMoveAnyway;
+         r.turn.scoreless = Scoreless::kZeroAndGoOn;
+     }},
     {"wall-reset", 7, "Each turn reads the wall from its start.",
      [](Rules& r) { r.refill.wall_restarts_each_turn = true; }},
 
@@ -52,6 +58,16 @@ constexpr auto kCatalogue = std::to_array<Mistake>({
 
     {"apply-90", 6, "The right square is turned, but always by 90°.",
      [](Rules& r) { r.turn.apply = Apply::kFirstAngle; }},
+    {"apply-90-zero", 0, "The square is turned by 90°, and 0 is printed if that scores nothing.",
+     [](Rules& r) {
+         r.turn.apply = Apply::kFirstAngle;
+         r.turn.scoreless = Scoreless::kZeroAndGoOn;
+     }},
+    {"apply-90-stop", 0, "The square is turned by 90°, and the game ends if that scores nothing.",
+     [](Rules& r) {
+         r.turn.apply = Apply::kFirstAngle;
+         r.turn.scoreless = Scoreless::kStop;
+     }},
     {"apply-90-erase-trial", 0, "The square is turned by 90°, and the trial's cells are erased.",
      [](Rules& r) { r.turn.apply = Apply::kFirstAngleErasingTrial; }},
     {"apply-90-credit-trial", 0, "The square is turned by 90°, and the trial's score is counted.",
@@ -69,8 +85,14 @@ constexpr auto kCatalogue = std::to_array<Mistake>({
      ties<kLeft, kTop, kSmallAngle>},
     {"tie-angle-ignored-row-first", 0, "Ties go by row, then column, and only then by angle.",
      ties<kTop, kLeft, kSmallAngle>},
+    {"tie-angle-ignored-column", 0, "Ties go by column, then angle, then row.",
+     ties<kLeft, kSmallAngle, kTop>},
+    {"tie-angle-ignored-row", 0, "Ties go by row, then angle, then column.",
+     ties<kTop, kSmallAngle, kLeft>},
     {"tie-angle-ignored-last", 0, "The last best move wins, trying angle, column, row.",
      ties<kLargeAngle, kRight, kBottom>},
+    {"tie-angle-ignored-last-row-first", 0, "The last best move wins, trying angle, row, column.",
+     ties<kLargeAngle, kBottom, kRight>},
     {"tie-angle-ignored-last-by-column", 0, "The last best move wins, trying column, row, angle.",
      ties<kRight, kBottom, kLargeAngle>},
     {"tie-angle-ignored-last-by-row", 0, "The last best move wins, trying row, column, angle.",
@@ -87,9 +109,9 @@ constexpr auto kCatalogue = std::to_array<Mistake>({
     {"no-270", 1, "270° is never tried.", [](Rules& r) { r.choice.angles_tried = 2; }},
     {"no-chain", 1, "A turn ends after its first wave.", [](Rules& r) { r.turn.chains = false; }},
 
-    {"anticlockwise", 0, "Squares turn anticlockwise.",
+    {"anticlockwise", 0, "Squares turn anticlockwise, so ties go to the largest angle.",
      [](Rules& r) { r.choice.angles = {3, 2, 1}; }},
-    {"swap-180-270", 0, "180° and 270° are swapped.",
+    {"swap-180-270", 0, "180° and 270° are swapped, so ties go to 270° before 180°.",
      [](Rules& r) { r.choice.angles = {1, 3, 2}; }},
     {"refill-top-down", 0, "Columns are refilled from the left, each from the top.",
      refill_from<kLeft, kTop>},

@@ -58,9 +58,12 @@ struct RefillRules {
 struct TurnRules {
     enum class Apply { kChosen, kFirstAngle, kFirstAngleErasingTrial, kFirstAngleCreditingTrial };
     enum class DeadTurn { kStop, kMoveAnyway, kZeroAndStop, kZeroAndGoOn };
+    /// What follows a move that was made and scored nothing, as only a mistaken one can.
+    enum class Scoreless { kGoOn, kZeroAndGoOn, kStop };
 
     Apply apply = Apply::kChosen;
     DeadTurn dead_turn = DeadTurn::kStop;
+    Scoreless scoreless = Scoreless::kGoOn;
     bool chains = true;
 
     bool operator==(const TurnRules&) const = default;
