@@ -6,7 +6,9 @@
 
 namespace ruins::judge {
 
-/// The statement's two examples, then the traps: corpus/examples and corpus/traps, compiled in.
+inline constexpr std::uint64_t kStatementExamples = 2;
+
+/// The statement's examples, then the traps: corpus/examples and corpus/traps, compiled in.
 const std::vector<Game>& built_in_games();
 
 }  // namespace ruins::judge

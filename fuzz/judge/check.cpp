@@ -1,5 +1,7 @@
 #include "fuzz/judge/check.hpp"
 
+#include <set>
+
 #include "fuzz/harness/generator.hpp"
 #include "fuzz/harness/legality.hpp"
 #include "fuzz/judge/built_in_games.hpp"
@@ -70,12 +72,9 @@ class Check {
 
     void explain(const Attempt& first) {
         accuse(first);
-        // Many solutions look for a file of their author's, and do well without it.
-        const bool lacks_input = result_.games == 1 && !first.run.exit.read_input;
-        if ((program_.absent_file && lacks_input) || first.verdict == Verdict::kMissingFile) {
+        if (const auto file = file_at_fault(first)) {
             result_.verdict = Verdict::kMissingFile;
-            result_.detail = missing_file_complaint(first.run.errors)
-                                 .value_or(program_.absent_file.value_or(""));
+            result_.detail = *file;
         }
         plan_.on_failure(result_.games, result_.verdict);
         if (result_.verdict == Verdict::kMissingFile || !repeats(first)) return;
@@ -94,6 +93,20 @@ class Check {
         const Attempt smallest = reduce(referee_, reduction);
         accuse(smallest);
         repeats(smallest);
+    }
+
+    /// The file that the solution wants in place of its input, or its own complaint about it.
+    std::optional<std::string> file_at_fault(const Attempt& first) const {
+        const std::optional<std::string> complaint = missing_file_complaint(first.run.errors);
+        for (const std::string& word : program_.absent_arguments)
+            if (result_.games == 1 && complaint && complaint->find(word) != std::string::npos)
+                throw std::invalid_argument("the command needs " + word + ", which is not here.");
+        if (first.verdict == Verdict::kMissingFile) return complaint;
+        // Many solutions look for a file of their author's, and do well without it. One that finds
+        // it may pass the example that it holds.
+        const bool lacks_input = result_.games <= kStatementExamples && !first.run.exit.read_input;
+        if (!program_.other_file || !lacks_input) return std::nullopt;
+        return complaint ? complaint : program_.other_file;
     }
 
     void accuse(const Attempt& attempt) {
@@ -160,11 +173,15 @@ class Check {
         return std::nullopt;
     }
 
-    /// The padded failures that share the verdict of the earliest, first those that show soonest.
+    /// The padded failures that share one verdict, first those that show soonest. It is the
+    /// earliest verdict, except that wrong numbers matter more than how they are printed.
     std::vector<Attempt> failures_to_shrink(const std::optional<Model>& model) const {
         std::vector<Attempt> failures;
         for (const Attempt& attempt : evidence_) {
             if (!attempt.failed() || (model && !model->play(attempt.game))) continue;
+            if (!failures.empty() && failures.front().verdict == Verdict::kWrongFormat &&
+                attempt.verdict == Verdict::kWrongAnswer)
+                failures.clear();
             if (failures.empty() || attempt.verdict == failures.front().verdict)
                 failures.push_back(attempt);
         }
@@ -185,11 +202,12 @@ class Check {
             return number == 0 && result_.counterexample ? result_.counterexample->game
                                                          : game_number(number);
         };
-        auto& warnings = result_.sanitizer_warnings;
+        std::set<std::string> places;
         const auto sink = [&](std::uint64_t, const Attempt& attempt) {
-            for (std::string& warning : sanitizer_reports(attempt.run.errors))
-                if (warnings.size() < kMostWarnings && std::ranges::count(warnings, warning) == 0)
-                    warnings.push_back(std::move(warning));
+            for (SanitizerReport& report :
+                 sanitizer_reports(attempt.run.errors, program_.file_name))
+                if (places.size() < kMostWarnings && places.insert(report.place).second)
+                    result_.sanitizer_warnings.push_back(std::move(report.text));
             return true;
         };
         Referee(*program_.sanitized, roomy, plan_.jobs).attempt_many(source, sink);

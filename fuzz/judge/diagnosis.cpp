@@ -125,6 +125,7 @@ std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts) {
         // Scores printed between lines of other text. This match is too loose to name rules with.
         static const OutputForm interleaved{kDebugPrints, 0, "", scattered_through};
         best = fit({}, {&interleaved}, samples);
+        if (best) best->loose = true;
     }
     if (best && best->model.names().empty()) return std::nullopt;
     return best;

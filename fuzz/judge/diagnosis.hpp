@@ -23,6 +23,8 @@ struct Model {
 struct Diagnosis {
     Model model;
     int outputs_explained;  ///< Every one of those that are evidence.
+    /// The scores were only found somewhere in other text, which may hide any other mistake.
+    bool loose = false;
 };
 
 /// The model of at most three entries, then of the commonest, that explains all of `attempts`,

@@ -1,6 +1,7 @@
 #include "fuzz/judge/observations.hpp"
 
 #include "fuzz/harness/construction.hpp"
+#include "fuzz/judge/built_in_games.hpp"
 #include "fuzz/judge/output_forms.hpp"
 
 namespace ruins::judge {
@@ -53,7 +54,6 @@ class TieSearch {
 }  // namespace
 
 std::vector<Observation> observe(std::span<const Attempt> attempts, std::uint64_t passed) {
-    constexpr std::uint64_t kStatementExamples = 2;
     constexpr int kFewestFailures = 5;
     const auto count = [&](auto holds) { return std::ranges::count_if(attempts, holds); };
     const auto failures = count([](const Attempt& a) { return a.failed(); });

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "fuzz/judge/source.hpp"
+#include "fuzz/system/environment.hpp"
 #include "fuzz/system/warden.hpp"
 
 namespace ruins::judge {
@@ -52,16 +53,26 @@ Program refused(const system::Run& run, const Job& job, const std::string& copy)
     return {{}, words.empty() ? "The compiler was stopped at its time or memory limit." : words};
 }
 
+bool is_input(const std::string& name) {
+    return fs::path(name).lexically_normal() == system::kInputFile || name.starts_with("/dev/") ||
+           name.starts_with("/proc/");
+}
+
 /// The source may open a file in code that the preprocessor drops, so the binary has the last word.
-std::optional<std::string> absent_file(const std::string& source, const fs::path& binary) {
+std::optional<std::string> file_opened_by(const std::string& source, const fs::path& binary) {
     const std::string code = system::read_file(binary, 16 * kLargestSource);
-    for (const std::string& name : files_read_by(source)) {
-        std::error_code ignored;
-        const fs::path path = fs::path(name).lexically_normal();
-        const bool present =
-            path == system::kInputFile || (path.is_absolute() && fs::exists(path, ignored));
-        if (!present && code.find(name) != std::string::npos) return name;
-    }
+    for (const std::string& name : files_read_by(source))
+        if (!is_input(name) && code.find(name) != std::string::npos) return name;
+    return std::nullopt;
+}
+
+/// Python and Java complain of a file that is absent, so only one that they find needs naming.
+std::optional<std::string> file_found_by(const std::string& source) {
+    const Words names = files_read_by(source);
+    if (std::ranges::any_of(names, is_input)) return std::nullopt;
+    std::error_code ignored;
+    for (const std::string& name : names)
+        if (name.starts_with('/') && fs::is_regular_file(name, ignored)) return name;
     return std::nullopt;
 }
 
@@ -90,7 +101,9 @@ Program build_native(const Job& job, const std::string& copy_name, const Words& 
             first_refusal = first_refusal.value_or(run);
             continue;
         }
-        Program program{{{binary}}, {}, {}, absent_file(job.source, binary)};
+        Program program{.command = {{binary}},
+                        .other_file = file_opened_by(job.source, binary),
+                        .file_name = job.file.filename()};
         if (!job.options.sanitize) return program;
         const std::string sanitized = binary + "-sanitized";
         const system::Run second = run_tool(
@@ -114,12 +127,7 @@ Program build_cpp(const Job& job) {
 }
 
 Program build_python(const Job& job) {
-    // The copy is UTF-8, so a declaration of its old encoding must no longer read as one.
-    std::string source = job.source;
-    const std::size_t third_line = source.find('\n', source.find('\n') + 1);
-    for (const char* const declaration : {"coding:", "coding="})
-        if (const std::size_t at = source.find(declaration); at < third_line) source[at] = 'C';
-    const std::string copy = job.save("solution.py", source);
+    const std::string copy = job.save("solution.py", without_coding_comment(job.source));
     // Asking for sys.executable gets past a version manager's shim, which costs more than a run.
     const system::Run run = run_tool({job.tool, "-c",
                                       "import sys; sys.tracebacklimit = 0\n"
@@ -127,7 +135,7 @@ Program build_python(const Job& job) {
                                       "'exec'); print(sys.executable, end='')",
                                       copy});
     if (!run.exit.succeeded()) return refused(run, job, copy);
-    return {in_utf8({run.output, "-B", copy})};
+    return {.command = in_utf8({run.output, "-B", copy}), .other_file = file_found_by(job.source)};
 }
 
 Program build_java(const Job& job) {
@@ -139,11 +147,12 @@ Program build_java(const Job& job) {
     // The runtime beside the compiler is sure to understand its classes.
     const std::string beside = fs::canonical(job.tool).replace_filename("java");
     const auto runtime = system::find_program(fs::exists(beside) ? beside : "java");
-    return {
-        in_utf8({runtime.value_or(beside), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
+    return {.command = in_utf8(
+                {runtime.value_or(beside), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
                  "-XX:-UsePerfData", "-Xss64m",
                  fmt::format("-Xmx{}k", std::max<std::uint64_t>(job.options.memory >> 10, 1 << 14)),
-                 "-cp", job.directory, java.main_class})};
+                 "-cp", job.directory, java.main_class}),
+            .other_file = file_found_by(job.source)};
 }
 
 struct Language {
@@ -202,11 +211,19 @@ Program program_from_command(std::vector<std::string> words) {
     const auto program = system::find_program(words.front());
     if (!program) throw std::invalid_argument("cannot find a program to run for " + words.front());
     words.front() = *program;
+    Words absent;
     for (std::string& word : words) {
         std::error_code ignored;
-        if (word != system::kInputFile && fs::exists(word, ignored)) word = fs::absolute(word);
+        if (word == system::kInputFile) continue;
+        if (fs::exists(word, ignored))
+            word = fs::absolute(word);
+        else if (fs::path(word).has_extension())
+            absent.push_back(word);
     }
-    return {{std::move(words), {{"PYTHONDONTWRITEBYTECODE", "1"}}}};
+    Command command{std::move(words), {{"PYTHONDONTWRITEBYTECODE", "1"}}};
+    if (system::setting("CLASSPATH").empty())
+        command.environment.emplace_back("CLASSPATH", fs::current_path());
+    return {.command = command, .absent_arguments = absent};
 }
 
 }  // namespace ruins::judge

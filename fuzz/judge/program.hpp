@@ -11,8 +11,12 @@ struct Program {
     std::optional<std::string> compile_error{};
     /// The same program under ASan and UBSan, if asked for and if it is C or C++.
     std::optional<system::Command> sanitized{};
-    /// A file that it is built to read and will not find. C and C++ fail silently on that.
-    std::optional<std::string> absent_file{};
+    /// A file other than its input that it is built to read, and may fail on without a word.
+    std::optional<std::string> other_file{};
+    /// The words of a user's command that look like files, but are none.
+    std::vector<std::string> absent_arguments{};
+    /// What the user calls the source.
+    std::string file_name{};
 };
 
 struct BuildOptions {

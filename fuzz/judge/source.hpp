@@ -10,6 +10,9 @@ namespace ruins::judge {
 /// Without a byte-order mark, and from UTF-16, CP949 or else Latin-1 if it is not UTF-8.
 std::string to_utf8(std::string source);
 
+/// Python that no longer declares an encoding, for a copy that has been converted to UTF-8.
+std::string without_coding_comment(std::string source);
+
 struct JavaProgram {
     std::string source;      ///< With no public top-level type, so it compiles under any file name.
     std::string main_class;  ///< With its package.
@@ -17,7 +20,7 @@ struct JavaProgram {
 
 JavaProgram prepare_java(std::string source);
 
-/// The names that C or C++ `source` gives to freopen, fopen or an ifstream for reading.
+/// The names of the files that `source` opens for reading, directly or through a named constant.
 std::vector<std::string> files_read_by(std::string_view source);
 
 }  // namespace ruins::judge

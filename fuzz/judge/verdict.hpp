@@ -42,7 +42,13 @@ Verdict judge_run(const system::Run& run, const Outcome& answer);
 /// The line in which a program complains of a file that is not there.
 std::optional<std::string> missing_file_complaint(std::string_view errors);
 
-/// One line for each report of ASan or UBSan.
-std::vector<std::string> sanitizer_reports(std::string_view errors);
+struct SanitizerReport {
+    std::string place;  ///< The same for every report of one slip, whatever addresses they quote.
+    std::string text;
+};
+
+/// One line for each report of ASan or UBSan, with `file_name` in the place of our copy's path.
+std::vector<SanitizerReport> sanitizer_reports(std::string_view errors,
+                                               const std::string& file_name);
 
 }  // namespace ruins::judge

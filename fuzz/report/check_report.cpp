@@ -54,9 +54,10 @@ std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& 
             return say(language, "It does not compile.", "컴파일되지 않습니다.");
         case Verdict::kMissingFile:
             return say(language,
-                       "It opens a file that is not there. Read standard input, or input.txt in "
-                       "the working directory.",
-                       "없는 파일을 엽니다. 표준 입력이나 현재 디렉터리의 input.txt에서 읽으세요.");
+                       "It opens some other file in place of its input. Read standard input, or "
+                       "input.txt in the working directory.",
+                       "입력 대신 다른 파일을 엽니다. 표준 입력이나 현재 디렉터리의 input.txt에서 "
+                       "읽으세요.");
         case Verdict::kNondeterministic: break;
     }
     return say(language,
@@ -84,6 +85,12 @@ void add_diagnosis(Page& page, const CheckResult& result, Language language) {
     const judge::Model& model = result.diagnosis->model;
     for (const std::string& name : model.names())
         page.paragraphs.push_back(fmt::format("{} [{}]", advice_on(name, language), name));
+    if (result.diagnosis->loose) {
+        page.paragraphs.push_back(
+            say(language, "That text may hide other mistakes. Remove it, and check again.",
+                "그 때문에 다른 실수가 가려졌을 수 있습니다. 지운 뒤 다시 검사하세요."));
+        return;
+    }
     page.paragraphs.push_back(
         say(language, "This explains all {} outputs. A rarer mistake may still hide behind it.",
             "이것으로 출력 {}개가 모두 설명됩니다. 더 드문 실수가 숨어 있을 수는 있습니다.",

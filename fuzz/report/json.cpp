@@ -60,7 +60,8 @@ std::string to_json(const std::string& solution, const judge::CheckResult& resul
     Json json = opening(name_of(result.verdict), seed, result.games);
     json["solution"] = solution;
     json["mistakes"] = result.diagnosis ? result.diagnosis->model.names() : judge::Words{};
-    json["outputs_explained"] = result.diagnosis ? result.diagnosis->outputs_explained : 0;
+    json["outputs_explained"] =
+        result.diagnosis && !result.diagnosis->loose ? result.diagnosis->outputs_explained : 0;
     json["observations"] = Json::array();
     for (const judge::Observation observation : result.observations)
         json["observations"].push_back(kObservations[static_cast<int>(observation)]);

@@ -2,7 +2,7 @@
 import signal
 from pathlib import Path
 
-from support import RUINS, Case, processes_mentioning
+from support import ROOT, RUINS, Case, processes_mentioning
 
 ROW_FIRST = ("r = place % 3, c = place / 3", "r = place / 3, c = place % 3")
 PER_LINE = ('"%d ", score', '"%d\\n", score')
@@ -38,6 +38,12 @@ class Naming(Case):
                 ],
                 ["apply-90"],
             ),
+            ([("if (best == 0) break;", "")], ["no-stop-zero"]),
+            ([("best_c, best_times);", "best_c, 1);")], ["apply-90-zero"]),
+            (
+                [ROW_FIRST, ("got > best)", "got >= best)")],
+                ["tie-angle-ignored-last-row-first"],
+            ),
             ([("if (best == 0) break;", "if (best == 0) break; used = 0;")], ["wall-reset"]),
             ([at_start('puts("start");')], ["debug-prints"]),
             (
@@ -58,15 +64,20 @@ class Naming(Case):
         )
         self.check(
             self.solution("solution.c", PER_LINE, ("times <= 3", "times < 3")),
-            verdict="wrong-format",
+            verdict="wrong-answer",
             mistakes=["no-270", "one-per-line"],
         )
+
+    def test_scores_among_other_text_are_not_said_to_explain_it(self):
+        path = self.solution("solution.c", ('"%d ", score', '"%d of %d?\\n", score, k'))
+        result = self.check(path, verdict="wrong-answer", mistakes=["debug-prints"])
+        self.assertEqual(result["outputs_explained"], 0)
 
     def test_mistakes_outside_the_catalogue_get_no_name(self):
         for change in (
             ("place < 9", "place < 8"),
             ("c + 2 - i / 3", "c + i / 3"),
-            ("got > best)", "got > best || (got == best && r < best_r))"),
+            ("got > best)", "got > best || (got == best && r + c < best_r + best_c))"),
         ):
             with self.subTest(change):
                 result = self.check(
@@ -161,6 +172,20 @@ class Running(Case):
         probe = at_start('if (fopen("mine.txt", "r")) freopen("mine.txt", "r", stdin);')
         path = self.solution("solution.c", probe, ("times <= 3", "times < 3"))
         self.check(path, verdict="wrong-answer", mistakes=["no-270"])
+
+    def test_a_file_of_the_authors_is_the_trouble_even_if_it_is_there(self):
+        own = ROOT / "corpus/examples/1.in"
+        for path in (
+            self.solution("solution.c", at_start(f'freopen("{own}", "r", stdin);')),
+            self.solution(
+                "solution.py", ("\nmain()", f"\nimport sys\nsys.stdin = open('{own}')\nmain()")
+            ),
+        ):
+            self.assertEqual(self.check(path, verdict="missing-file")["detail"], str(own))
+
+    def test_a_mistyped_command_accuses_nobody(self):
+        result = self.ruins("check", "--", "python3", "nosuch.py", status=2)
+        self.assertIn("nosuch.py, which is not here", result.stderr)
 
     def test_troubles_beside_the_rules_are_spelt_out(self):
         for change, words in (
