@@ -44,8 +44,8 @@ static_assert(kMaxWall + kCells <= kTurnScore && kMaxWall < kExhausted >> kWallL
               kMaxTurns <= kTurnsLeft >> kTurnsLeftShift);
 
 constexpr Cells new_ledger(const PackedGame& game) {
-    return (game.wall_end - game.wall_begin) << kWallLeftShift | (game.turn_limit - 1)
-                                                                     << kTurnsLeftShift;
+    const Cells wall_size = game.wall_end - game.wall_begin;
+    return wall_size << kWallLeftShift | (game.turn_limit - 1) << kTurnsLeftShift;
 }
 
 /// kScore says which game it is and in which turn, by the offset of that score in the outcomes.

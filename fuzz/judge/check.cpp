@@ -97,7 +97,7 @@ class Check {
 
     /// The file that the solution wants in place of its input, or its own complaint about it.
     std::optional<std::string> file_at_fault(const Attempt& first) const {
-        const std::optional<std::string> complaint = missing_file_complaint(first.run.errors);
+        std::optional<std::string> complaint = missing_file_complaint(first.run.errors);
         for (const std::string& word : program_.absent_arguments)
             if (result_.games == 1 && complaint && complaint->find(word) != std::string::npos)
                 throw std::invalid_argument("the command needs " + word + ", which is not here.");
