@@ -163,7 +163,7 @@ class Check {
         constexpr int kMostRounds = 6;
         int wanted = kFittingGames + kConfirmingGames;
         for (int round = 0; round < kMostRounds && gather(wanted); ++round) {
-            std::optional<Diagnosis> diagnosis = diagnose(evidence_);
+            std::optional<Diagnosis> diagnosis = diagnose(evidence_, plan_.jobs);
             if (!diagnosis) break;
             // Games on which the model runs off the wall are made up for.
             wanted = kFittingGames + kConfirmingGames - diagnosis->outputs_explained;

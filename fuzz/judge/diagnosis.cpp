@@ -75,6 +75,18 @@ std::optional<Diagnosis> fit(Model model, std::vector<const OutputForm*> forms,
     return Diagnosis{model, explained};
 }
 
+std::vector<std::optional<Diagnosis>> fit_each(std::span<const Model> models,
+                                               const std::vector<const OutputForm*>& forms,
+                                               std::span<const Sample> samples, int jobs) {
+    std::vector<std::optional<Diagnosis>> found(models.size());
+    const auto work = [&](int job) {
+        for (std::size_t i = job; i < models.size() && !system::interrupted(); i += jobs)
+            found[i] = fit(models[i], forms, samples);
+    };
+    system::run_workers(jobs, work, [] {});
+    return found;
+}
+
 /// Lower is better.
 std::pair<std::size_t, int> cost(const Model& model) {
     int sightings = model.form->sightings;
@@ -106,21 +118,23 @@ std::optional<Outcome> Model::play(const Game& game) const {
     return outcome;
 }
 
-std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts) {
+std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs) {
     const std::vector<Sample> samples = in_testing_order(attempts);
     const bool noisy = mostly_has_other_text(samples);
     std::vector<const OutputForm*> forms;
     for (const OutputForm& form : output_forms())
         if (noisy || form.name != kDebugPrints) forms.push_back(&form);
 
+    const std::vector<Model> models = rule_models();
     std::optional<Diagnosis> best;
-    for (const Model& model : rule_models()) {
-        const std::size_t size = model.mistakes.size();
-        if (system::interrupted()) return std::nullopt;
-        if (best && size > cost(best->model).first) break;
-        const auto found = fit(model, size < kMostEntries ? forms : std::vector{forms[0]}, samples);
-        if (found && (!best || cost(found->model) < cost(best->model))) best = found;
+    for (std::size_t size = 0; size <= (best ? cost(best->model).first : kMostEntries); ++size) {
+        const auto of_size = std::ranges::equal_range(
+            models, size, {}, [](const Model& model) { return model.mistakes.size(); });
+        for (const auto& found :
+             fit_each(of_size, size < kMostEntries ? forms : std::vector{forms[0]}, samples, jobs))
+            if (found && (!best || cost(found->model) < cost(best->model))) best = found;
     }
+    if (system::interrupted()) return std::nullopt;
     if (!best && noisy) {
         // Scores printed between lines of other text. This match is too loose to name rules with.
         static const OutputForm interleaved{kDebugPrints, 0, "", scattered_through};

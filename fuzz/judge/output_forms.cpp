@@ -1,9 +1,14 @@
 #include "fuzz/judge/output_forms.hpp"
 
 #include <numeric>
+#include <ranges>
 
 namespace ruins::judge {
 namespace {
+
+bool is_number(const std::string& word) {
+    return word.find_first_not_of("-0123456789") == std::string::npos;
+}
 
 bool on_one_line(const Words& scores, const Printed& printed) {
     return printed.words == scores && printed.lines.size() <= 1;
@@ -41,7 +46,8 @@ bool among_other_text(const Words& scores, const Printed& printed) {
     const Words& numbers = printed.numbers;
     const bool comes_last = numbers.size() >= scores.size() &&
                             std::equal(scores.rbegin(), scores.rend(), numbers.rbegin());
-    return comes_last || std::ranges::find(printed.lines, scores) != printed.lines.end();
+    return comes_last || std::ranges::equal(std::views::filter(printed.words, is_number), scores) ||
+           std::ranges::find(printed.lines, scores) != printed.lines.end();
 }
 
 constexpr auto kForms = std::to_array<OutputForm>({
@@ -67,9 +73,6 @@ Printed::Printed(std::string_view output) : words(split(output)) {
 std::span<const OutputForm> output_forms() { return kForms; }
 
 bool has_other_text(const Printed& printed, std::size_t turn_limit) {
-    const auto is_number = [](const std::string& word) {
-        return word.find_first_not_of("-0123456789") == std::string::npos;
-    };
     return !std::ranges::all_of(printed.words, is_number) ||
            (printed.lines.size() > 1 && printed.words.size() > turn_limit + 1);
 }

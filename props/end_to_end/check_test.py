@@ -47,6 +47,10 @@ class Naming(Case):
             ([("if (best == 0) break;", "if (best == 0) break; used = 0;")], ["wall-reset"]),
             ([at_start('puts("start");')], ["debug-prints"]),
             (
+                [ROW_FIRST, ('"%d ", score', '"r=%d\\n%d ", best_r, score')],
+                ["tie-row-first", "debug-prints"],
+            ),
+            (
                 [ROW_FIRST, ("r = 4; r >= 0; r--", "r = 0; r < 5; r++")],
                 ["tie-row-first", "refill-top-down"],
             ),
@@ -69,7 +73,7 @@ class Naming(Case):
         )
 
     def test_scores_among_other_text_are_not_said_to_explain_it(self):
-        path = self.solution("solution.c", ('"%d ", score', '"%d of %d?\\n", score, k'))
+        path = self.solution("solution.c", ('"%d ", score', '"got=%d/%d\\n", score, k'))
         result = self.check(path, verdict="wrong-answer", mistakes=["debug-prints"])
         self.assertEqual(result["outputs_explained"], 0)
 
