@@ -65,5 +65,6 @@ class Gate(Case):
         baseline = json.loads((ROOT / "bench/baseline.json").read_text())
         page = plot.render([("aaa", baseline), ("<b>", baseline)])
         self.assertEqual(page.count("<title>&lt;b&gt;: "), 6 * len(baseline["toolchains"]))
+        self.call(BENCH, "plot", "--out", "chart.svg", status=2)
         self.call(BENCH, "plot", "--out", "chart.html")
         self.assertIn("<svg", (self.home / "chart.html").read_text())

@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+from pathlib import Path
 
 from support import ROOT, Case, processes_mentioning
 
@@ -42,11 +43,15 @@ class Campaign(Case):
             (first["executions"], finding["count"]),
         )
 
+        shutil.copytree(self.home / "d", self.home / "copy")
         self.call(*self.run_words("d", "1s"))
         second = self.report("d")
         self.assertEqual([each["status"] for each in second["findings"]], ["fixed"])
         self.assertGreater(second["executions"], first["executions"])
         self.assertGreater(second["branches"]["solver/batch.cpp"]["covered"], 0)
+
+        self.call(*self.run_words("all", "1s", "--only", "agree"))
+        self.call(CAMPAIGN, "merge", "--no-build", "--dir", "all", "copy")
 
         self.call(CAMPAIGN, "promote", "--no-build", "--dir", "d", "--corpus", "kept")
         self.assertEqual(
@@ -54,6 +59,33 @@ class Campaign(Case):
             [".ans", ".in"],
         )
         self.assertTrue(list((self.home / "kept/fuzz/games").iterdir()))
+
+    def test_a_copy_and_its_original_add_up(self):
+        def executions_after_a_run(name):
+            self.call(*self.run_words(name, "300ms", "--only", "agree"))
+            return self.report(name)["executions"]
+
+        shared = executions_after_a_run("a")
+        shutil.copytree(self.home / "a", self.home / "b")
+        total = executions_after_a_run("a") + executions_after_a_run("b") - shared
+        self.call(CAMPAIGN, "merge", "--no-build", "--dir", "both", "a", "b")
+        self.assertEqual(self.report("both")["executions"], total)
+
+    def test_a_damaged_finding_is_neither_fixed_nor_good_news(self):
+        words = self.run_words("d", "300ms", "--only", "agree", "--plant", "no-270")
+        self.call(*words, status=1)
+        [finding] = self.report("d")["findings"]
+        self.assertIn("--oracle reference", finding["replay"])
+        Path(finding["file"]).write_text("")
+        self.assertIn("is missing or has changed", self.call(*words, status=2).stderr)
+        self.assertEqual(list(self.home.glob("d/report.*")), [])
+
+    def test_a_run_killed_before_it_did_anything_is_not_a_success(self):
+        process = self.start(*self.run_words("d", "1h", "--only", "agree"))
+        self.wait_until((self.home / "d/report.json").exists)
+        process.kill()
+        process.wait()
+        self.assertIn("No verdict", self.call(CAMPAIGN, "status", "--dir", "d", status=2).stdout)
 
     def test_crashes_hangs_and_hogs_are_findings(self):
         for plant, summary in (("crash", "crash"), ("hang", "hang"), ("hog", "out of memory")):
@@ -116,5 +148,9 @@ class Campaign(Case):
 
     def test_other_directories_and_formats_are_refused(self):
         self.assertIn("holds other files", self.call(*self.run_words(".", "1s"), status=2).stderr)
+        (self.home / "campaign.json").write_text(
+            '{"format": 1, "id": "", "last_run": {}, "ledgers": {"a": {}}}'
+        )
+        self.assertIn("damaged", self.call(CAMPAIGN, "status", "--dir", ".", status=2).stderr)
         (self.home / "campaign.json").write_text('{"format": 2}')
         self.assertIn("newer release", self.call(CAMPAIGN, "status", "--dir", ".", status=2).stderr)

@@ -56,6 +56,10 @@ def run_script(name: str, main: Callable[[], int]) -> NoReturn:
     except (Failure, OSError) as error:
         note(f"{name}: {error}")
         status = error.status if isinstance(error, Failure) else COULD_NOT_DO_THE_JOB
+    except Exception as error:
+        # Python's own status would be 1, which here means a finding or a regression.
+        note(f"{name}: {error!r}. A path or a file that it was given may be damaged.")
+        status = COULD_NOT_DO_THE_JOB
     sys.exit(status)
 
 
@@ -99,12 +103,22 @@ def parse_json(text: str | bytes, name: object, keys: Sequence[str] = ()) -> Jso
     try:
         value = json.loads(text)
     except ValueError as error:
-        raise Failure(f"{name} is damaged: {error}") from error
+        raise Failure(f"{name} is damaged: {error}.") from error
     if not isinstance(value, dict) or value.get("format") != 1:
         raise Failure(f"{name} is not in format 1. Was it written by a newer release?")
     if missing := [key for key in keys if key not in value]:
         raise Failure(f"{name} is damaged: it lacks {', '.join(missing)}.")
     return value
+
+
+def read_json(path: Path, keys: Sequence[str] = (), advice: str = "") -> Json:
+    """`advice` says what to do if the file is missing or damaged."""
+    try:
+        return parse_json(path.read_bytes(), path, keys)
+    except OSError as error:
+        raise Failure(f"cannot read {path}: {error.strerror}. {advice}".strip()) from error
+    except Failure as error:
+        raise Failure(f"{error} {advice}".strip()) from error
 
 
 def start(

@@ -8,7 +8,7 @@ from lib.common import (
     FOUND_SOMETHING,
     NOTHING_WRONG,
     ROOT,
-    Failure, Json, note, parse_json, show_progress, table, write_json,
+    Failure, Json, note, read_json, show_progress, table, write_json,
 )
 
 PATH = ROOT / "bench" / "baseline.json"
@@ -19,7 +19,7 @@ TOLERANCE = 0.02
 def load(path: Path) -> Json:
     if not path.exists():
         return {"format": 1, "toolchains": {}}
-    return parse_json(path.read_bytes(), path, ["toolchains"])
+    return read_json(path, ["toolchains"])
 
 
 def toolchain(build: Build) -> str:

@@ -52,6 +52,8 @@ def render(versions: list[tuple[str, Json]]) -> str:
 
 
 def plot(out: Path) -> int:
+    if out.suffix.lower() in (".svg", ".png", ".pdf"):
+        raise Failure(f"the chart is an HTML page. Name it {out.with_suffix('.html')}.")
     versions = history()
     if not versions:
         raise Failure("there is no baseline yet. Make one with `scripts/bench run --save`.")

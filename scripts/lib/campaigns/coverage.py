@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from lib.campaigns.store import TARGETS, Store
+from lib.campaigns.store import TARGETS, Store, files_in
 from lib.campaigns.workers import Settings
 from lib.common import ROOT, Json, capture, note, output_of, programs
 
@@ -19,7 +19,8 @@ def replay_and_export(store: Store) -> Any:
             environment = Settings().environment(
                 LLVM_PROFILE_FILE=f"{temporary}/{target}.raw", RUINS_FINDINGS=temporary
             )
-            if capture([binary, store.corpus(target)], 120, env=environment)[0] != 0:
+            status = capture([binary, store.corpus(target)], 120, env=environment)[0]
+            if status != 0 and files_in(store.corpus(target)):
                 note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
         profile = f"{temporary}/all"
         output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])

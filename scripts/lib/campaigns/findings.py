@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib.campaigns.store import Store, digest, files_in, now
-from lib.common import Json, parse_json, write_json, write_whole
+from lib.common import Failure, Json, read_json, write_json, write_whole
 
 MOST_CASES = 4
+
+
+def how_to_mend(directory: Path) -> str:
+    return f"Restore it, or move {directory} away to go on without this finding."
 
 
 @dataclass
@@ -22,7 +26,11 @@ class Finding:
         return bool(self.record["status"] == "open")
 
     def content(self, case: Json) -> bytes:
-        return self.path(case).read_bytes()
+        """A changed input would pass its replay, and so mark the bug as fixed."""
+        path = self.path(case)
+        if not path.is_file() or not digest(content := path.read_bytes()).startswith(path.stem):
+            raise Failure(f"{path} is missing or has changed. {how_to_mend(self.directory)}")
+        return content
 
     def path(self, case: Json) -> Path:
         return self.directory / Path(case["file"]).name
@@ -48,8 +56,9 @@ class Finding:
 
 def load_all(store: Store) -> list[Finding]:
     """Open ones first."""
+    keys = ["id", "summary", "status", "sightings", "cases"]
     found = [
-        Finding(path.parent, parse_json(path.read_bytes(), path, ["id", "status", "cases"]))
+        Finding(directory, read_json(path, keys, how_to_mend(directory)))
         for directory in files_in(store.directory / "findings")
         for path in directory.glob("finding.json")
     ]
@@ -93,14 +102,19 @@ def keep(store: Store, key: str, case: Json, content: bytes) -> Finding:
 
 
 def absorb(store: Store, other: Finding) -> None:
-    """Doing this twice changes nothing. A bug that is open in either campaign stays open."""
+    """Doing this twice changes nothing. Only a sighting that is new here reopens a fixed bug."""
     finding = find(store, other.record["summary"])
     if not finding.record["cases"]:
         finding.record.update({**other.record, "cases": [], "sightings": {}})
     for case in other.record["cases"]:
         finding.add_case(case, other.content(case))
-    for source, count in other.record["sightings"].items():
-        finding.record["sightings"][source] = max(count, finding.record["sightings"].get(source, 0))
-    if other.is_open:
+    sightings = finding.record["sightings"]
+    news = {
+        source: count
+        for source, count in other.record["sightings"].items()
+        if count > sightings.get(source, 0)
+    }
+    sightings.update(news)
+    if other.is_open and news:
         finding.record.update(status="open", fixed_in=None)
     finding.save()

@@ -2,8 +2,8 @@
 from pathlib import Path
 
 from lib.campaigns import findings
-from lib.campaigns.store import TARGETS, Store, files_in
-from lib.common import Failure, Json, parse_json, write_whole
+from lib.campaigns.store import TARGETS, Store, files_in, origin_of
+from lib.common import Failure, Json, write_whole
 
 
 def absorb(store: Store, other: Store) -> None:
@@ -16,9 +16,8 @@ def absorb(store: Store, other: Store) -> None:
     for finding in findings.load_all(other):
         findings.absorb(store, finding)
     for path in other.incoming.glob("[!.]*.in"):
-        origin = path.with_suffix(".json")
-        parse_json(origin.read_bytes(), origin)
-        for part in (origin, path):
+        origin_of(path)
+        for part in (path.with_suffix(".json"), path):
             write_whole(store.incoming / part.name, part.read_bytes())
     store.save()
 

@@ -64,7 +64,8 @@ def summarise(store: Store, running: bool) -> Json:
 def exit_status(report: Json) -> int:
     if report["verdict"] == "findings":
         return FOUND_SOMETHING
-    return COULD_NOT_DO_THE_JOB if report["error"] or report["dead_shards"] else NOTHING_WRONG
+    failed = report["verdict"] == "incomplete" and report["state"] not in ("new", "running")
+    return COULD_NOT_DO_THE_JOB if failed else NOTHING_WRONG
 
 
 def headline(report: Json) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lib.common import ROOT, Failure, Json, git, parse_json, write_json, write_whole
+from lib.common import ROOT, Failure, Json, git, read_json, write_json, write_whole
 
 TARGETS = ("games", "batches", "reader", "shrinker")
 EXACT_GAME = re.compile(rb"[0-9]+ [0-9]+\n(?:[1-7 ]{9}\n){5}[1-7 ]*\n")
@@ -26,6 +26,12 @@ def digest(content: bytes) -> str:
 def files_in(directory: Path) -> list[Path]:
     """Without drafts, whose names begin with a dot."""
     return sorted(directory.glob("[!.]*"))
+
+
+def origin_of(incoming: Path) -> Json:
+    """Which worker left this input, and how it was run."""
+    advice = f"Move {incoming} away to go on without it."
+    return read_json(incoming.with_suffix(".json"), ["worker", "plant"], advice)
 
 
 def current_commit() -> str:
@@ -52,9 +58,7 @@ class Store:
     def load(self) -> "Store":
         if not self.state_file.exists():
             raise Failure(f"{self.directory} is not a campaign directory.")
-        self.state = parse_json(
-            self.state_file.read_bytes(), self.state_file, ["id", "ledgers", "last_run"]
-        )
+        self.state = read_json(self.state_file, ["id", "ledgers", "last_run"])
         return self
 
     @contextmanager
@@ -71,9 +75,13 @@ class Store:
             except (BlockingIOError, PermissionError) as error:
                 raise Failure(f"{self.directory} is in use by another run.") from error
             if not self.state_file.exists():
-                self.state = {"format": 1, "id": uuid.uuid4().hex, "ledgers": {}, "last_run": {}}
+                self.state = {"format": 1, "id": "", "ledgers": {}, "last_run": {}}
+            else:
+                self.load()
+            # A copy counts its work in a ledger of its own, so that a merge adds up both.
+            if self.state.get("home") != str(self.directory):
+                self.state.update(id=uuid.uuid4().hex, home=str(self.directory))
                 self.save()
-            self.load()
             for directory in (self.work, self.incoming, *map(self.corpus, TARGETS)):
                 directory.mkdir(parents=True, exist_ok=True)
             yield self

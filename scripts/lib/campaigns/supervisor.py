@@ -8,7 +8,7 @@ from lib.campaigns.store import TARGETS, Store, current_commit, files_in, now
 from lib.campaigns.triage import Triage
 from lib.campaigns.workers import Settings, Slice, harvest
 from lib.charts import short
-from lib.common import Failure, Interrupted, interrupt, on_stop_signals, show_progress
+from lib.common import Interrupted, interrupt, on_stop_signals, show_progress
 
 SHARES = {"games": 4, "agree": 3, "batches": 2, "reader": 1, "agree-reference": 1, "shrinker": 1}
 # The most work that a kill can lose.
@@ -26,16 +26,16 @@ class Supervisor:
 
     def run(self, seconds: float, from_empty: bool) -> None:
         """However it ends, short of a kill, the reports say how."""
-        self.set_state(
-            "running",
-            commit=self.commit,
-            began=now(),
-            plant=self.settings.plant,
-            slurm_job=os.environ.get("SLURM_ARRAY_JOB_ID"),
-            error=None,
-            dead_shards=None,
-        )
         try:
+            self.set_state(
+                "running",
+                commit=self.commit,
+                began=now(),
+                plant=self.settings.plant,
+                slurm_job=os.environ.get("SLURM_ARRAY_JOB_ID"),
+                error=None,
+                dead_shards=None,
+            )
             self.recover()
             if not from_empty:
                 self.store.seed_corpus()
@@ -46,7 +46,7 @@ class Supervisor:
             self.wind_up()
             self.set_state("interrupted")
             raise
-        except (Failure, OSError) as error:
+        except Exception as error:
             for work in self.running:
                 work.process.kill()
             # On a full disk, this makes room to say so, or at least leaves no stale good news.

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib.campaigns import findings
-from lib.campaigns.store import EXACT_GAME, Store, current_commit, digest, files_in
+from lib.campaigns.store import EXACT_GAME, Store, current_commit, digest, files_in, origin_of
 from lib.campaigns.workers import AGREE_ORACLES, Settings
-from lib.common import Failure, Json, capture, note, parse_json, programs
+from lib.common import Failure, Json, capture, note, programs
 
 SHRINK_SECONDS = 10
 FRAME = re.compile(r"^ *#\d+ 0x\w+ in .* \S*?((?:solver|reference|fuzz)/[\w/-]+\.[ch]pp):\d+", re.M)
@@ -136,9 +136,11 @@ class Triage:
         return content
 
     def examine(self, case: Json, content: bytes) -> tuple[Json, Symptom]:
-        """`ruins agree` shrinks best, so it has the first try at any disagreement."""
+        """Any disagreement goes first to `ruins agree` with the reference: that shrinks best, and
+        blames the right engine when the bug is in the faster oracle."""
         as_agree = {**case, "worker": "agree-reference"}
-        for route in ([as_agree] if case["vectors"] else []) + [case]:
+        is_disagreement = case["vectors"] or (case["worker"] == "agree" and not case["whole_run"])
+        for route in ([as_agree] if is_disagreement else []) + [case]:
             try:
                 if symptom := self.replay(route, content):
                     return route, symptom
@@ -153,8 +155,7 @@ class Triage:
 
     def take_incoming(self) -> None:
         for path in sorted(self.store.incoming.glob("[!.]*.in")):
-            origin_file, content = path.with_suffix(".json"), path.read_bytes()
-            origin = parse_json(origin_file.read_bytes(), origin_file)
+            origin, content = origin_of(path), path.read_bytes()
             # It is examined as it was found, even if this run has another plant.
             settings = Settings(origin["plant"], self.settings.timeout, self.settings.memory)
             Triage(self.store, settings).file(origin, content)

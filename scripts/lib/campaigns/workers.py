@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib.campaigns.store import Store, digest, files_in
-from lib.common import Failure, Json, parse_json, programs, start, write_json, write_whole
+from lib.common import Failure, Json, programs, read_json, start, write_json, write_whole
 
 AGREE_ORACLES = {"agree": "scalar", "agree-reference": "reference"}
 # These plants misbehave in a fuzz target's process. `ruins` does not know them.
@@ -150,7 +150,7 @@ def harvest(store: Store, directory: Path) -> None:
     the digest of its content, which tells whole files from cut ones."""
     origin_file = directory / "origin.json"
     if origin_file.is_file():
-        origin = parse_json(origin_file.read_bytes(), origin_file)
+        origin = read_json(origin_file, ["worker"], f"Remove {directory} to go on without it.")
         for path in files_in(directory / "new"):
             if digest(path.read_bytes()) == path.name:
                 path.replace(store.corpus(origin["worker"]) / path.name)
