@@ -58,7 +58,7 @@ Turn begin_turn(const Board& board, std::optional<detail::Move> move, Language l
     Scene choice{Scene::Kind::kChoice, board, 0, say(language, "No move", "회전 없음")};
     if (move) {
         turn.chosen = rank_of(*move);
-        choice.marked = detail::rectangle(move->row - 1, move->column - 1, 3, 3);
+        choice.marked = detail::square_of(*move);
         choice.caption = say(language, "Rotate {}", "{} 회전", describe(*move, language));
     }
     turn.scenes.push_back(choice);
