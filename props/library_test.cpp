@@ -127,6 +127,9 @@ TEST(ParseClean, TakesEveryGameWithEachLineEnd) {
             std::string text;
             for (const char c : to_text(made)) text += c == '\n' ? end : std::string{c};
             ASSERT_TRUE(is_taken(text + "more")) << text;
+            Game game;
+            ASSERT_EQ(detail::parse_clean(text + "more", game)->length, text.size());
+            ASSERT_EQ(game, made);
         }
     }
 }
