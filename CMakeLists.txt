@@ -17,6 +17,15 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 include_directories(${PROJECT_SOURCE_DIR})
 include(GNUInstallDirs)
 
+# Sets `variable` to the files that match. Watching their folders, not the patterns, lets a build
+# with nothing to do say so beforehand.
+function(find_files variable)
+  file(GLOB files ${ARGN})
+  list(TRANSFORM ARGN REPLACE "/[^/]*$" "")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
 add_subdirectory(solver)
 if(RUINS_BUILD_TOOLS)
   add_subdirectory(reference)

@@ -1,6 +1,6 @@
 #include "bench/benchmarks.hpp"
-#include "fuzz/system/errors.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/base/errors.hpp"
+#include "fuzz/linux/terminal.hpp"
 
 using namespace ruins;
 

@@ -1,7 +1,7 @@
 // pipeline/NAME: the work around the engines, as the commands do it, without the disk.
 #include "bench/benchmarks.hpp"
-#include "fuzz/harness/agreement.hpp"
-#include "fuzz/harness/bulk.hpp"
+#include "fuzz/compare/agreement.hpp"
+#include "fuzz/reader/game_stream.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::bench {

@@ -1,8 +1,8 @@
 // steps/NAME: one step of a turn, on the boards and waves that the `full` games really meet.
 #include "bench/benchmarks.hpp"
-#include "solver/deposit.hpp"
-#include "solver/engines.hpp"
-#include "solver/relics.hpp"
+#include "solver/bitboard/deposit.hpp"
+#include "solver/bitboard/relics.hpp"
+#include "solver/engines/engines.hpp"
 
 namespace ruins::bench {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "fuzz/harness/generator.hpp"
+#include "fuzz/games/generator.hpp"
 
 namespace ruins::bench {
 

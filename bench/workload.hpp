@@ -1,7 +1,7 @@
 // The fixed games that every benchmark plays.
 #pragma once
 
-#include "fuzz/harness/engines.hpp"
+#include "fuzz/engines/engines.hpp"
 
 namespace ruins::bench {
 

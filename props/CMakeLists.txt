@@ -5,18 +5,18 @@ find_package(rapidcheck REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
 add_library(ruins_trap_goals STATIC tools/trap_goals.cpp)
-target_link_libraries(ruins_trap_goals PUBLIC ruins_harness)
+target_link_libraries(ruins_trap_goals PUBLIC ruins_games ruins_linux)
 add_executable(ruins-find-traps tools/find_traps.cpp)
 target_link_libraries(ruins-find-traps PRIVATE ruins_trap_goals)
 
-add_executable(ruins-props
-  agreement_test.cpp arbitrary.cpp canary_test.cpp corpus_test.cpp judge_test.cpp laws_test.cpp
-  library_test.cpp reader_test.cpp)
+find_files(tests laws/*.cpp support/*.cpp unit/*.cpp)
+add_executable(ruins-props ${tests})
 target_link_libraries(ruins-props PRIVATE ruins_report ruins_trap_goals rapidcheck GTest::gtest_main)
 target_compile_definitions(ruins-props PRIVATE RUINS_CORPUS="${PROJECT_SOURCE_DIR}/corpus")
 
-add_executable(ruins-proofs proof_test.cpp quiet_proof_test.cpp)
-target_link_libraries(ruins-proofs PRIVATE ruins_harness PkgConfig::Z3 GTest::gtest_main)
+find_files(proofs proofs/*.cpp)
+add_executable(ruins-proofs ${proofs})
+target_link_libraries(ruins-proofs PRIVATE ruins_games PkgConfig::Z3 GTest::gtest_main)
 
 # The time goes to the code under test, and optimising the tests themselves takes minutes.
 target_compile_options(ruins-props PRIVATE -O0)

@@ -8,8 +8,10 @@ target_include_directories(ruins_types INTERFACE
 set_target_properties(ruins_types PROPERTIES EXPORT_NAME types)
 target_compile_features(ruins_types INTERFACE cxx_std_20)
 
+set(vector_engines engines/batch.cpp engines/simd.cpp)
 add_library(ruins_solver STATIC
-  batch.cpp cpu.cpp packing.cpp play.cpp scalar.cpp simd.cpp text.cpp)
+  bitboard/packing.cpp cpu/instruction_set.cpp engines/scalar.cpp play.cpp text.cpp
+  ${vector_engines})
 add_library(ruins::solver ALIAS ruins_solver)
 set_target_properties(ruins_solver PROPERTIES EXPORT_NAME solver POSITION_INDEPENDENT_CODE ON)
 target_include_directories(ruins_solver PUBLIC
@@ -19,7 +21,7 @@ target_link_libraries(ruins_solver PUBLIC ruins::types PRIVATE hwy::hwy)
 target_compile_definitions(ruins_solver PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # Merging neighbouring 32-bit stores and loads into vectors only defeats store forwarding here.
-set_source_files_properties(batch.cpp simd.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(${vector_engines} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Coverage")
   # Highway includes these files again from a system header, which would hide all targets but one.

@@ -1,6 +1,6 @@
 #include <ruins/solver.hpp>
 
-#include "solver/engines.hpp"
+#include "solver/engines/engines.hpp"
 #include "solver/playable.hpp"
 
 namespace ruins {

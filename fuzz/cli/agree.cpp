@@ -1,10 +1,10 @@
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/harness/reader.hpp"
+#include "fuzz/linux/environment.hpp"
+#include "fuzz/linux/files.hpp"
+#include "fuzz/linux/terminal.hpp"
+#include "fuzz/reader/reader.hpp"
 #include "fuzz/report/agree_report.hpp"
 #include "fuzz/report/json.hpp"
-#include "fuzz/system/environment.hpp"
-#include "fuzz/system/files.hpp"
-#include "fuzz/system/terminal.hpp"
 
 namespace ruins::cli {
 namespace {

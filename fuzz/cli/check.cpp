@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "fuzz/cli/commands.hpp"
+#include "fuzz/linux/terminal.hpp"
 #include "fuzz/report/check_report.hpp"
 #include "fuzz/report/json.hpp"
-#include "fuzz/system/terminal.hpp"
 
 namespace ruins::cli {
 namespace {

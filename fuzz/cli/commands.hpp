@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "fuzz/harness/generator.hpp"
+#include "fuzz/base/errors.hpp"
+#include "fuzz/base/workers.hpp"
+#include "fuzz/games/generator.hpp"
 #include "fuzz/report/language.hpp"
-#include "fuzz/system/errors.hpp"
-#include "fuzz/system/workers.hpp"
 
 namespace ruins::cli {
 

@@ -1,8 +1,8 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/system/files.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/linux/files.hpp"
+#include "fuzz/linux/terminal.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::cli {

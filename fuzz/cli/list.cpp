@@ -1,7 +1,7 @@
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/harness/engines.hpp"
+#include "fuzz/engines/engines.hpp"
 #include "fuzz/judge/output_forms.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/linux/terminal.hpp"
 
 namespace ruins::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "fuzz/cli/values.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/linux/terminal.hpp"
 
 namespace ruins::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/harness/bulk.hpp"
-#include "fuzz/harness/legality.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/linux/terminal.hpp"
+#include "fuzz/reader/game_stream.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::cli {

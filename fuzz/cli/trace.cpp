@@ -1,11 +1,11 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/harness/reader.hpp"
+#include "fuzz/linux/files.hpp"
+#include "fuzz/linux/terminal.hpp"
+#include "fuzz/reader/reader.hpp"
 #include "fuzz/report/drawing.hpp"
 #include "fuzz/report/page.hpp"
-#include "fuzz/system/files.hpp"
-#include "fuzz/system/terminal.hpp"
 
 namespace ruins::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "fuzz/system/environment.hpp"
+#include "fuzz/linux/environment.hpp"
 
 namespace ruins::cli {
 namespace {

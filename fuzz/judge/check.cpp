@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "fuzz/harness/generator.hpp"
-#include "fuzz/harness/legality.hpp"
-#include "fuzz/judge/built_in_games.hpp"
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/games/generator.hpp"
+#include "fuzz/games/legality.hpp"
 #include "fuzz/judge/reduction.hpp"
 
 namespace ruins::judge {

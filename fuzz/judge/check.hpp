@@ -3,7 +3,7 @@
 
 #include "fuzz/judge/diagnosis.hpp"
 #include "fuzz/judge/observations.hpp"
-#include "fuzz/judge/program.hpp"
+#include "fuzz/linux/program.hpp"
 
 namespace ruins::judge {
 

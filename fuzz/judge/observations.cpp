@@ -1,7 +1,7 @@
 #include "fuzz/judge/observations.hpp"
 
-#include "fuzz/harness/construction.hpp"
-#include "fuzz/judge/built_in_games.hpp"
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/games/construction.hpp"
 #include "fuzz/judge/output_forms.hpp"
 
 namespace ruins::judge {

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "fuzz/harness/generator.hpp"
-#include "fuzz/harness/legality.hpp"
-#include "fuzz/harness/shrinker.hpp"
+#include "fuzz/games/generator.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/games/shrinker.hpp"
 #include "fuzz/judge/observations.hpp"
 
 namespace ruins::judge {

@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "fuzz/harness/engines.hpp"
+#include "fuzz/engines/engines.hpp"
 
 namespace ruins::judge {
 

@@ -2,7 +2,7 @@
 
 #include <ruins/game.hpp>
 
-#include "fuzz/system/process.hpp"
+#include "fuzz/linux/process.hpp"
 
 namespace ruins::judge {
 

@@ -1,8 +1,8 @@
 #include "fuzz/report/agree_report.hpp"
 
 #include "fuzz/judge/output_text.hpp"
+#include "fuzz/linux/terminal.hpp"
 #include "fuzz/report/drawing.hpp"
-#include "fuzz/system/terminal.hpp"
 
 namespace ruins::report {
 namespace {

@@ -1,7 +1,7 @@
 // What `ruins agree` tells about a run.
 #pragma once
 
-#include "fuzz/harness/agreement.hpp"
+#include "fuzz/compare/agreement.hpp"
 
 namespace ruins::report {
 

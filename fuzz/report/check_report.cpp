@@ -4,9 +4,9 @@
 
 #include <cstring>
 
-#include "fuzz/harness/legality.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/linux/terminal.hpp"
 #include "fuzz/report/mistake_words.hpp"
-#include "fuzz/system/terminal.hpp"
 
 namespace ruins::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "fuzz/judge/output_text.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/linux/terminal.hpp"
 
 namespace ruins::report {
 namespace {

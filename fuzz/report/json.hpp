@@ -1,7 +1,7 @@
 // The --json forms: one object on one line. Fields may be added, but never removed or changed.
 #pragma once
 
-#include "fuzz/harness/agreement.hpp"
+#include "fuzz/compare/agreement.hpp"
 #include "fuzz/judge/check.hpp"
 
 namespace ruins::report {

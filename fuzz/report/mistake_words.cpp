@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "fuzz/harness/named.hpp"
+#include "fuzz/base/named.hpp"
 
 namespace ruins::report {
 namespace {

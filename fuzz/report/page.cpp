@@ -1,6 +1,6 @@
 #include "fuzz/report/page.hpp"
 
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/linux/terminal.hpp"
 #include "page_script.hpp"
 #include "page_style.hpp"
 

@@ -1,6 +1,6 @@
 #include "fuzz/report/story.hpp"
 
-#include "fuzz/harness/situations.hpp"
+#include "fuzz/games/situations.hpp"
 #include "reference/dfs.hpp"
 
 namespace ruins::report {

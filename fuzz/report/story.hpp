@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "fuzz/harness/engines.hpp"
+#include "fuzz/engines/engines.hpp"
 #include "fuzz/report/language.hpp"
-#include "solver/geometry.hpp"
+#include "solver/bitboard/geometry.hpp"
 
 namespace ruins::report {
 

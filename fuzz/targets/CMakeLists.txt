@@ -1,5 +1,5 @@
 add_library(ruins_fuzzing STATIC features.cpp mutator.cpp support.cpp)
-target_link_libraries(ruins_fuzzing PUBLIC ruins_report)
+target_link_libraries(ruins_fuzzing PUBLIC ruins_report ruins_linux)
 
 add_custom_target(fuzzers)
 foreach(name batches games reader shrinker)
@@ -14,4 +14,4 @@ foreach(name batches games reader shrinker)
 endforeach()
 
 add_library(ruins_replay OBJECT EXCLUDE_FROM_ALL replay.cpp)
-target_link_libraries(ruins_replay PRIVATE ruins_system)
+target_link_libraries(ruins_replay PRIVATE ruins_linux)

@@ -1,6 +1,6 @@
 #include "fuzz/targets/features.hpp"
 
-#include "fuzz/harness/situations.hpp"
+#include "fuzz/games/situations.hpp"
 
 namespace ruins::fuzzing {
 namespace {

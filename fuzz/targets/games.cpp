@@ -1,6 +1,6 @@
 // Do all engines agree on every step of a game?
 #include "fuzz/targets/game_mutation.hpp"
-#include "solver/engines.hpp"
+#include "solver/engines/engines.hpp"
 
 const std::size_t kMostGames = 1;
 

@@ -2,9 +2,9 @@
 
 #include <ruins/solver.hpp>
 
-#include "fuzz/harness/construction.hpp"
-#include "fuzz/harness/generator.hpp"
-#include "fuzz/harness/shrinker.hpp"
+#include "fuzz/games/construction.hpp"
+#include "fuzz/games/generator.hpp"
+#include "fuzz/games/shrinker.hpp"
 #include "fuzz/targets/support.hpp"
 
 namespace ruins::fuzzing {

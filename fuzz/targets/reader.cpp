@@ -1,9 +1,9 @@
 // Do any bytes give playable games or a clear error, the same however they arrive?
-#include "fuzz/harness/reader.hpp"
+#include "fuzz/reader/reader.hpp"
 
 #include <ruins/solver.hpp>
 
-#include "fuzz/system/errors.hpp"
+#include "fuzz/base/errors.hpp"
 #include "fuzz/targets/support.hpp"
 #include "solver/playable.hpp"
 #include "solver/text.hpp"

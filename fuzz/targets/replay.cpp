@@ -1,9 +1,9 @@
 // A plain main for the fuzz targets, so that ordinary builds run the corpus as a test.
 #include <fmt/core.h>
 
-#include "fuzz/system/errors.hpp"
-#include "fuzz/system/files.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/base/errors.hpp"
+#include "fuzz/linux/files.hpp"
+#include "fuzz/linux/terminal.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 

@@ -1,7 +1,7 @@
 // Is a shrunk game no larger, still failing, and still legal? A known mistake makes it fail.
-#include "fuzz/harness/shrinker.hpp"
+#include "fuzz/games/shrinker.hpp"
 
-#include "fuzz/harness/legality.hpp"
+#include "fuzz/games/legality.hpp"
 #include "fuzz/targets/game_mutation.hpp"
 #include "reference/dfs.hpp"
 

@@ -7,12 +7,12 @@
 #include <map>
 #include <thread>
 
-#include "fuzz/harness/reader.hpp"
+#include "fuzz/base/errors.hpp"
+#include "fuzz/linux/environment.hpp"
+#include "fuzz/linux/files.hpp"
+#include "fuzz/linux/terminal.hpp"
+#include "fuzz/reader/reader.hpp"
 #include "fuzz/report/agree_report.hpp"
-#include "fuzz/system/environment.hpp"
-#include "fuzz/system/errors.hpp"
-#include "fuzz/system/files.hpp"
-#include "fuzz/system/terminal.hpp"
 #include "fuzz/targets/features.hpp"
 
 namespace ruins::fuzzing {

@@ -5,8 +5,8 @@
 //   RUINS_FEATURES=off      gives libFuzzer only edge coverage
 #pragma once
 
-#include "fuzz/harness/comparison.hpp"
-#include "fuzz/harness/random.hpp"
+#include "fuzz/base/random.hpp"
+#include "fuzz/compare/comparison.hpp"
 
 namespace ruins::fuzzing {
 

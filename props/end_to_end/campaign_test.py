@@ -48,7 +48,7 @@ class Campaign(Case):
         second = self.report("d")
         self.assertEqual([each["status"] for each in second["findings"]], ["fixed"])
         self.assertGreater(second["executions"], first["executions"])
-        self.assertGreater(second["branches"]["solver/batch.cpp"]["covered"], 0)
+        self.assertGreater(second["branches"]["solver/engines/batch.cpp"]["covered"], 0)
 
         self.call(*self.run_words("all", "1s", "--only", "agree"))
         self.call(CAMPAIGN, "merge", "--no-build", "--dir", "all", "copy")

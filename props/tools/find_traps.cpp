@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 #include <ruins/solver.hpp>
 
-#include "fuzz/harness/engines.hpp"
-#include "fuzz/harness/generator.hpp"
-#include "fuzz/harness/shrinker.hpp"
-#include "fuzz/system/files.hpp"
-#include "fuzz/system/terminal.hpp"
+#include "fuzz/engines/engines.hpp"
+#include "fuzz/games/generator.hpp"
+#include "fuzz/games/shrinker.hpp"
+#include "fuzz/linux/files.hpp"
+#include "fuzz/linux/terminal.hpp"
 #include "props/tools/trap_goals.hpp"
 
 namespace {

@@ -2,7 +2,7 @@
 
 #include <ruins/solver.hpp>
 
-#include "fuzz/harness/engines.hpp"
+#include "fuzz/engines/engines.hpp"
 
 namespace ruins::props {
 namespace {

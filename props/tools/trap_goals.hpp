@@ -1,7 +1,7 @@
 // What the traps must do between them: reach each legal situation, and expose each catalogue entry.
 #pragma once
 
-#include "fuzz/harness/situations.hpp"
+#include "fuzz/games/situations.hpp"
 
 namespace ruins::props {
 

@@ -1,0 +1,75 @@
+// Plays the same games on several engines, and compares every step with the first engine's.
+#pragma once
+
+#include <optional>
+
+#include "fuzz/base/workers.hpp"
+#include "fuzz/engines/engines.hpp"
+
+namespace ruins::harness {
+
+struct Disagreement {
+    std::size_t game;    ///< Its place among the games compared.
+    std::size_t engine;  ///< Its place in the line-up. The oracle's is 0.
+    Playthrough expected;
+    Playthrough got;
+    /// Whether it shows only when the engine plays unobserved, which leaves no steps to compare.
+    bool unobserved = false;
+
+    bool exhausts_wall() const { return got.outcome.ending == Ending::kWallExhausted; }
+    bool changes_output() const {
+        return !std::ranges::equal(expected.outcome.turn_scores(), got.outcome.turn_scores());
+    }
+};
+
+/// The oracle, then every other engine (the naive ones only beside a naive oracle), then the plant.
+std::vector<Engine> line_up(std::string_view oracle, std::string_view plant = "",
+                            const detail::Target& target = chosen_target());
+
+class Comparison {
+  public:
+    /// Games are packed by the code for `target`.
+    explicit Comparison(std::vector<Engine> engines, detail::Target target = chosen_target());
+
+    /// The disagreement on the earliest game, and there with the earliest engine.
+    std::optional<Disagreement> run(std::span<const Game> games);
+    std::optional<Disagreement> run(const Game& game) { return run({&game, 1}); }
+
+    const std::vector<Engine>& engines() const { return engines_; }
+
+    /// The oracle's view of a game of the last run.
+    const Outcome& outcome(std::size_t game) const { return expected_.outcomes[game]; }
+    const Trace& trace(std::size_t game) const { return expected_.traces[game]; }
+
+    /// What unobserved play has taken each engine, and for how many turns, over all runs.
+    struct Effort {
+        system::Seconds time{};
+        std::uint64_t turns = 0;
+
+        double turns_per_second() const {
+            return turns == 0 ? 0 : static_cast<double>(turns) / time.count();
+        }
+    };
+    const std::vector<Effort>& efforts() const { return efforts_; }
+
+  private:
+    struct Buffers {
+        std::vector<Outcome> outcomes;
+        std::vector<Trace> traces;
+
+        Results cleared(std::size_t games, bool observed);
+    };
+
+    void play_timed(std::size_t engine, const Deck& deck);
+    void compare(std::size_t engine, std::size_t games, bool observed,
+                 std::optional<Disagreement>& earliest) const;
+
+    std::vector<Engine> engines_;
+    detail::Target target_;
+    std::vector<Effort> efforts_;
+    detail::PackedGames packed_;
+    Buffers expected_;
+    Buffers got_;
+};
+
+}  // namespace ruins::harness

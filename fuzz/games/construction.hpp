@@ -1,0 +1,88 @@
+// The tools that profiles build legal games with. A game is played as it is built, and the wall is
+// whatever the profile puts into the holes, so it cannot run out.
+#pragma once
+
+#include "fuzz/base/random.hpp"
+#include "fuzz/games/legality.hpp"
+#include "solver/bitboard/deposit.hpp"
+#include "solver/bitboard/relics.hpp"
+#include "solver/engines/engines.hpp"
+
+namespace ruins::harness {
+
+using detail::Bitboard;
+using detail::Cells;
+using detail::count_cells;
+
+inline Cells relics_on(const Bitboard& board) { return detail::portable::relic_cells(board); }
+
+constexpr Bitboard painted(Bitboard board, Cells cells, int piece) {
+    for (int plane = 0; plane < detail::kPlanes; ++plane)
+        board[plane] = (board[plane] & ~cells) | ((piece >> plane & 1) != 0 ? cells : 0);
+    return board;
+}
+
+constexpr Cells cells_holding(const Bitboard& board, int piece) {
+    Cells cells = detail::kAllCells;
+    for (int plane = 0; plane < detail::kPlanes; ++plane)
+        cells &= (piece >> plane & 1) != 0 ? board[plane] : ~board[plane];
+    return cells;
+}
+
+/// `board` with uniformly random pieces from 1 to `colours` in `cells`.
+Bitboard scattered(Bitboard board, Cells cells, Random& random, int colours = kColours);
+
+/// A board without a relic. Uniform among such boards if it has all the colours.
+Bitboard quiet_board(Random& random, int colours = kColours);
+
+/// `board` with its relics redrawn until none is left.
+Bitboard quietened(Bitboard board, Random& random, int colours = kColours);
+
+/// The first result of `draw` that is `wanted`, or the last of `tries`.
+Bitboard first_that(int tries, auto draw, auto wanted) {
+    Bitboard board = draw();
+    while (--tries > 0 && !wanted(board)) board = draw();
+    return board;
+}
+
+/// Lengthens the wall to `size` with random pieces.
+void extend_wall(Game& game, int size, Random& random, int colours = kColours);
+
+/// A wave whose holes are about to be filled.
+struct Wave {
+    Bitboard board;
+    Cells holes;
+    int turn;       ///< From 1.
+    int number;     ///< Within the turn, from 1.
+    int wall_left;  ///< Of the longest legal wall, once these holes are filled.
+};
+
+/// Plays up to `turn_limit` turns from the quiet board `start`, with `steer(wave)` giving the board
+/// after each refill, and makes `game` the result, with just the wall that it used. A turn that
+/// would outrun the longest legal wall is dropped. Returns how many turns scored: with none, the
+/// game is not legal.
+int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
+    game.turn_limit = turn_limit;
+    game.wall_size = 0;
+    game.board = detail::to_board(start);
+    const detail::Target& target = detail::best_target();
+    Bitboard board = start;
+    for (int turn = 1; turn <= turn_limit; ++turn) {
+        const detail::Choice choice = detail::choose_move(board, target);
+        if (choice.score == 0) return turn - 1;
+        board = detail::rotated(board, choice.rank());
+        int used = game.wall_size;
+        int number = 0;
+        for (Cells holes = relics_on(board); holes != 0; holes = relics_on(board)) {
+            const int wall_left = kMaxLegalWall - used - count_cells(holes);
+            if (wall_left < 0) return game.turn_limit = turn - 1;
+            board = steer(Wave{board, holes, turn, ++number, wall_left});
+            for (; holes != 0; holes &= holes - 1)
+                game.wall[used++] = detail::piece_at(board, std::countr_zero(holes));
+        }
+        game.wall_size = used;
+    }
+    return turn_limit;
+}
+
+}  // namespace ruins::harness

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "fuzz/games/profiles.hpp"
+
+namespace ruins::harness {
+
+/// The profile that draws from all the others.
+inline constexpr std::string_view kMix = "mix";
+
+/// An endless list of games, each of which depends only on the seed, the profile and its index.
+class Generator {
+  public:
+    /// With `playable`, a third of the games are illegal ones.
+    explicit Generator(std::uint64_t seed, std::string_view profile = kMix, bool playable = false);
+
+    void make(std::uint64_t index, Game& game) const;
+
+    Game operator()(std::uint64_t index) const;
+
+    std::vector<Game> first(std::size_t count) const;
+
+  private:
+    std::uint64_t seed_;
+    bool playable_;
+    std::vector<const Profile*> tickets_;  // Each profile as often as its weight.
+};
+
+}  // namespace ruins::harness

@@ -1,0 +1,37 @@
+#include "fuzz/games/legality.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "fuzz/engines/engines.hpp"
+#include "solver/bitboard/relics.hpp"
+
+namespace ruins::harness {
+
+std::vector<std::string> broken_promises(const Game& game, const Outcome& outcome) {
+    std::vector<std::string> broken;
+    if (game.turn_limit > kMaxLegalTurns)
+        broken.push_back(fmt::format("K is {}, not 1 to {}", game.turn_limit, kMaxLegalTurns));
+    if (game.wall_size < kMinLegalWall || game.wall_size > kMaxLegalWall)
+        broken.push_back(
+            fmt::format("M is {}, not {} to {}", game.wall_size, kMinLegalWall, kMaxLegalWall));
+    if (detail::portable::relic_cells(detail::to_bitboard(game.board)) != 0)
+        broken.emplace_back("the starting board holds a relic");
+    if (outcome.ending == Ending::kDeadTurn && outcome.turns == 0)
+        broken.emplace_back("no move scores on turn 1");
+    if (outcome.ending == Ending::kWallExhausted)
+        broken.push_back(fmt::format("the wall runs out in turn {}", outcome.turns + 1));
+    return broken;
+}
+
+bool is_legal(const Game& game) {
+    return broken_promises(game, outcome_of(game, reference_engine())).empty();
+}
+
+int pieces_used(const Outcome& outcome) {
+    const auto scores = outcome.turn_scores();
+    return std::accumulate(scores.begin(), scores.end(), 0);
+}
+
+}  // namespace ruins::harness

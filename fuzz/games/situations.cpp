@@ -1,0 +1,145 @@
+#include "fuzz/games/situations.hpp"
+
+#include <fmt/core.h>
+
+#include "fuzz/games/construction.hpp"
+
+namespace ruins::harness {
+namespace {
+
+using detail::kRight;
+using detail::kUp;
+using Links = detail::portable::Links<Cells>;
+
+constexpr int kBigWaveCells = 16;
+constexpr int kLongChainWaves = 50;
+constexpr int kRingCells = 8;
+constexpr int kSnakeCells = 15;
+constexpr int kFewColourCount = 3;
+
+/// The lower left cells of 2×2 squares of one colour.
+Cells blocks(const Links& links) { return links.up & links.right & links.up >> kRight; }
+
+/// Whether eight equal pieces surround a different one.
+bool has_ring(const Links& links) {
+    const Cells three_tall = links.up & links.up >> kUp;
+    const Cells three_wide = links.right & links.right >> kRight;
+    const Cells frames = three_tall & three_tall >> 2 * kRight & three_wide & three_wide >> 2 * kUp;
+    return (frames & ~blocks(links)) != 0;
+}
+
+/// Whether a long relic is a single line of cells.
+bool has_snake(const Links& links) {
+    const Cells ends =
+        detail::portable::spread(detail::kAllCells, links) & ~detail::portable::linked_twice(links);
+    for (Cells left = ends; left != 0; left &= left - 1) {
+        Cells body = 0;
+        for (Cells head = left & -left; count_cells(head) == 1;
+             head = detail::portable::spread(head, links) & ~body)
+            body |= head;
+        const bool reached_other_end = count_cells(body & ends) == 2;
+        if (reached_other_end && count_cells(body) >= kSnakeCells) return true;
+    }
+    return false;
+}
+
+void add_wave(Situations& reached, const Bitboard& board, Cells vanished, int number) {
+    const int size = count_cells(vanished);
+    if (number == kLongChainWaves) reached.set(kLongChain);
+    if (size < 4) return;
+    const Links links = detail::portable::equal_neighbours(board);
+    if (blocks(links) != 0) reached.set(kBlock);
+    if (size < kRingCells) return;
+    if (has_ring(links)) reached.set(kRing);
+    if (size >= kSnakeCells && has_snake(links)) reached.set(kSnake);
+    if (size >= kBigWaveCells) reached.set(number == 1 ? kBigMove : kBigWave);
+    if (size == detail::kCells) reached.set(kWholeBoardWave);
+}
+
+bool has_few_colours(const Game& game, const Bitboard& board) {
+    unsigned seen = 0;
+    for (int piece = 1; piece <= kColours; ++piece)
+        seen |= unsigned{cells_holding(board, piece) != 0} << piece;
+    if (count_cells(seen) > kFewColourCount) return false;
+    for (const Piece piece : game.wall_pieces()) seen |= 1U << piece;
+    return count_cells(seen) <= kFewColourCount;
+}
+
+void add_ending(Situations& reached, const Game& game, const Outcome& outcome) {
+    const int last_turn = outcome.turns + 1;
+    if (outcome.ending == Ending::kDeadTurn && last_turn <= kMaxLegalTurns)
+        reached.set(last_turn == 1 ? kDeadTurnOne : kDeadTurnTwo + last_turn - 2);
+    reached[kExhaustedWall] = outcome.ending == Ending::kWallExhausted;
+    reached[kWallUsedUp] = game.wall_size > 0 && pieces_used(outcome) == game.wall_size;
+    reached[kLongestWallUsedUp] = reached[kWallUsedUp] && game.wall_size == kMaxLegalWall;
+}
+
+}  // namespace
+
+TieLevel tie_level(detail::Choice choice) {
+    const std::uint32_t others = choice.best & (choice.best - 1);
+    if (choice.score == 0 || others == 0) return TieLevel::kNoTie;
+    const detail::Move winner = detail::move_of_rank(choice.rank());
+    const detail::Move rival = detail::move_of_rank(std::countr_zero(others));
+    if (winner.quarter_turns != rival.quarter_turns) return TieLevel::kAngle;
+    return winner.column != rival.column ? TieLevel::kColumn : TieLevel::kRow;
+}
+
+Situations situations_in(const Game& game, const Outcome& outcome, const detail::Trace& trace) {
+    Situations reached;
+    Bitboard board = detail::to_bitboard(game.board);
+    reached[kStartingRelic] = relics_on(board) != 0;
+    reached[kFewColours] = has_few_colours(game, board);
+    reached[kSmallestGame] = game.turn_limit == 1 && game.wall_size == kMinLegalWall;
+    const detail::Target& target = detail::best_target();
+    int wave = 0;
+    for (const detail::Step& step : trace) {
+        if (step.is_move()) {
+            const detail::Choice choice = detail::choose_move(board, target);
+            const TieLevel level = tie_level(choice);
+            if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
+            reached.set(kMoveWins + choice.rank());
+            wave = 0;
+        } else {
+            add_wave(reached, board, step.vanished, ++wave);
+        }
+        board = step.board;
+    }
+    add_ending(reached, game, outcome);
+    return reached;
+}
+
+std::string situation_name(int situation) {
+    constexpr std::array kLevels{"angle", "column", "row"};
+    constexpr std::array<const char*, kSituations - kBigMove> kNames{"first wave of 16 or more",
+                                                                     "later wave of 16 or more",
+                                                                     "wave of all 25 cells",
+                                                                     "turn of 50 waves or more",
+                                                                     "wall used to its last piece",
+                                                                     "all 300 wall pieces used",
+                                                                     "three colours or fewer",
+                                                                     "K = 1 with M = 10",
+                                                                     "ring",
+                                                                     "snake",
+                                                                     "block",
+                                                                     "relic at the start",
+                                                                     "dead turn 1",
+                                                                     "wall exhausted"};
+    if (situation < kMoveWins) return fmt::format("tie settled by {}", kLevels[situation]);
+    if (situation >= kBigMove) return kNames[situation - kBigMove];
+    if (situation >= kDeadTurnTwo) return fmt::format("dead turn {}", situation - kDeadTurnTwo + 2);
+    const detail::Move move = detail::move_of_rank(situation - kMoveWins);
+    return fmt::format("({},{}) by {}° wins", move.row + 1, move.column + 1,
+                       90 * move.quarter_turns);
+}
+
+void Census::add(const Situations& situations) {
+    for (std::uint64_t left = situations.to_ullong(); left != 0; left &= left - 1)
+        ++games[std::countr_zero(left)];
+}
+
+void Census::add(const Census& other) {
+    for (std::size_t i = 0; i < games.size(); ++i) games[i] += other.games[i];
+}
+
+}  // namespace ruins::harness

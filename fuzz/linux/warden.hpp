@@ -1,0 +1,19 @@
+#pragma once
+
+#include "fuzz/linux/process.hpp"
+
+namespace ruins::system {
+
+inline constexpr const char* kInputFile = "input.txt";
+
+struct WardenFiles {
+    int socket;  ///< Brings Limits for each run and takes back its Exit.
+    int output;
+    int errors;
+};
+
+/// The whole life of a freshly forked warden. It ends when the other end of the socket closes.
+[[noreturn]] void serve_as_warden(const Command& command, const fs::path& scratch,
+                                  const WardenFiles& files) noexcept;
+
+}  // namespace ruins::system

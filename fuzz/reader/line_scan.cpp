@@ -1,0 +1,125 @@
+#include "fuzz/reader/line_scan.hpp"
+
+#include <algorithm>
+
+#include "fuzz/reader/plain_line.hpp"
+
+namespace ruins::harness {
+namespace {
+
+constexpr auto kNowhere = std::string_view::npos;
+constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kSeparators = " ,;|[](){}\"'`";
+constexpr std::string_view kLabelEnds = ":=";
+constexpr std::string_view kCommentMarks = "#/*%>";
+constexpr std::string_view kTokenEnds = " ,;|[](){}\"'`:=#/*%>";
+
+bool is_one_of(char c, std::string_view set) { return set.find(c) != kNowhere; }
+
+bool is_number(std::string_view token) {
+    if (token.starts_with('-') || token.starts_with('+')) token.remove_prefix(1);
+    return !token.empty() && is_one_of(token.front(), kDigits) &&
+           is_one_of(token.back(), kDigits) && token.find_first_not_of("0123456789.") == kNowhere &&
+           std::ranges::count(token, '.') <= 1;
+}
+
+/// Without a plus sign, or the ".0" that a spreadsheet adds. Not ".000", which may be thousands.
+std::string plain_number(std::string_view token) {
+    if (token.starts_with('+')) token.remove_prefix(1);
+    for (const std::string_view zeros : {".0", ".00"})
+        if (token.ends_with(zeros)) token.remove_suffix(zeros.size());
+    return std::string(token);
+}
+
+/// The length of a leading "3:", "3)", "(3)" or "[3]", which numbers a line or a game; or 0.
+std::size_t numbering_length(std::string_view line) {
+    const std::size_t start = line.find_first_not_of(" ([");
+    const std::size_t end = line.find_first_not_of(kDigits, start);
+    if (end == start || end == kNowhere || !is_one_of(line[end], ":)]")) return 0;
+    const std::string_view rest = line.substr(end + 1);
+    const bool stands_alone = rest.find(line[end]) == kNowhere && rest.substr(0, 1) <= " ";
+    return stands_alone ? end + 1 : 0;
+}
+
+/// A table of directions, which stands in nearly every solution that has a game in a comment.
+bool are_directions(const std::vector<std::string>& numbers) {
+    const auto count = [&](const char* number) { return std::ranges::count(numbers, number); };
+    return numbers.size() >= 2 && count("-1") + count("0") + count("1") == std::ssize(numbers) &&
+           (count("-1") > 0 || numbers.front() == "0" || count("0") > 1);
+}
+
+class Scanner {
+  public:
+    ScannedLine scan(std::string_view rest) && {
+        const std::size_t numbering = numbering_length(rest);
+        line_.has_text = numbering > 0;
+        rest.remove_prefix(numbering);
+        while (!rest.empty()) {
+            const char first = rest.front();
+            const std::size_t length = std::max<std::size_t>(1, rest.find_first_of(kTokenEnds));
+            const std::string_view token = rest.substr(0, length);
+            if (starts_remark(rest)) {
+                line_.has_text = true;
+                break;
+            }
+            in_parentheses_ |= first == '(';
+            if (is_one_of(first, kLabelEnds) && in_words_) {
+                end_label();
+            } else if (is_one_of(first, kCommentMarks) || is_one_of(first, kLabelEnds)) {
+                line_.has_text = true;
+                if (line_.numbers.empty()) line_.marks += first;
+            } else if (!is_one_of(first, kSeparators)) {
+                take(token);
+            }
+            rest.remove_prefix(token.size());
+        }
+        if (are_directions(line_.numbers)) line_.has_text = line_.labelled = true;
+        return std::move(line_);
+    }
+
+  private:
+    /// After the numbers, a comment or an answer, as in "-> 17" or "(17)". A comment marker before
+    /// them is how the game was saved.
+    bool starts_remark(std::string_view rest) const {
+        if (line_.numbers.empty()) return false;
+        if (rest[0] == '=') return !in_words_;
+        if (rest[0] == '(')
+            return !in_parentheses_ && !in_words_ && rest.find_first_of("(,", 1) == kNowhere;
+        return is_one_of(rest[0], "#>") || rest.starts_with("//") || rest.starts_with("/*");
+    }
+
+    void take(std::string_view token) {
+        if (is_number(token)) {
+            line_.interrupted |= word_after_number_;
+            line_.numbers.push_back(plain_number(token));
+            return;
+        }
+        line_.has_text = true;
+        const bool is_bullet = token.find_first_not_of("-+.\\") == kNowhere;
+        if (is_bullet) return;
+        if (token == "K" || token == "k") line_.names += 'K';
+        if (token == "M" || token == "m") line_.names += 'M';
+        line_.labelled |= line_.numbers.empty();
+        word_after_number_ |= !line_.numbers.empty();
+        if (!in_words_) numbers_before_word_ = line_.numbers.size();
+        in_words_ = true;
+    }
+
+    /// Numbers within a label, as in "row 1:" or "int board[5][5] =", are not data.
+    void end_label() {
+        line_.numbers.resize(numbers_before_word_);
+        line_.interrupted = in_words_ = word_after_number_ = false;
+    }
+
+    ScannedLine line_;
+    bool in_words_ = false;  // Whether a word has come since the last label ended.
+    bool word_after_number_ = false;
+    bool in_parentheses_ = false;
+    std::size_t numbers_before_word_ = 0;
+};
+
+}  // namespace
+
+ScannedLine scan_line(std::string_view line) { return Scanner().scan(plain_line(line)); }
+
+}  // namespace ruins::harness

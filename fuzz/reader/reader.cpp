@@ -1,0 +1,351 @@
+#include "fuzz/reader/reader.hpp"
+
+#include <fmt/format.h>
+#include <ruins/solver.hpp>
+
+#include <charconv>
+#include <ranges>
+
+#include "fuzz/base/errors.hpp"
+#include "fuzz/linux/files.hpp"
+#include "solver/playable.hpp"
+#include "solver/text.hpp"
+
+namespace ruins::harness {
+namespace {
+
+constexpr std::size_t kHeaderNumbers = 2;
+constexpr std::size_t kBoardNumbers = kSide * kSide;
+constexpr std::size_t kNumbersBeforeWall = kHeaderNumbers + kBoardNumbers;
+constexpr int kLinesInGame = 1 + kSide + 1;
+constexpr int kMaxNotes = 20;
+
+/// -1 unless it is a whole number that fits.
+int value_of(const std::string& number) {
+    int value = -1;
+    const char* const end = number.data() + number.size();
+    return std::from_chars(number.data(), end, value).ptr == end ? value : -1;
+}
+
+bool holds_only_pieces(const ScannedLine& line) {
+    return std::ranges::all_of(line.numbers, detail::is_piece, value_of);
+}
+
+bool is_whole_game(const ScannedLine& line) {
+    return line.numbers.size() >= kNumbersBeforeWall &&
+           std::cmp_equal(line.numbers.size() - kNumbersBeforeWall, value_of(line.numbers[1]));
+}
+
+/// Two lines with words among their numbers may well be code, so they take more convincing. A
+/// broken first row that is passed over for that is not lost: the rows below it are refused.
+bool could_begin_board(const ScannedLine& line, bool after_words) {
+    const std::size_t count = line.numbers.size();
+    if (after_words && line.has_text &&
+        (line.interrupted || count < kSide || !holds_only_pieces(line)))
+        return false;
+    return count > kHeaderNumbers && (count == kSide || !line.labelled) && !is_whole_game(line);
+}
+
+bool is_commented(const ScannedLine& line) {
+    return line.marks.find_first_of("#/*%") != std::string::npos;
+}
+
+/// More pieces than a header, a count or a title could have.
+bool is_run_of_pieces(const ScannedLine& line) {
+    return line.numbers.size() > kHeaderNumbers && holds_only_pieces(line) && !is_whole_game(line);
+}
+
+bool could_be_scores(const ScannedLine& line, int turn_limit) {
+    constexpr int kLowestScore = 3;
+    return std::ssize(line.numbers) <= turn_limit &&
+           std::ranges::min(line.numbers | std::views::transform(value_of)) >= kLowestScore;
+}
+
+/// A marker that the wall lacks, as in "#2" or "=> 17", begins something else.
+bool could_continue(const ScannedLine& wall, const ScannedLine& line) {
+    return !line.labelled && holds_only_pieces(line) &&
+           line.marks.find_first_not_of(wall.marks) == std::string::npos;
+}
+
+void append(ScannedLine& line, const ScannedLine& more) {
+    line.numbers.insert(line.numbers.end(), more.numbers.begin(), more.numbers.end());
+    line.names += more.names;
+}
+
+/// Moves the first `count` numbers of `line` to a line of their own.
+auto split_front(auto& line, std::size_t count) {
+    auto front = line;
+    front.numbers.resize(std::min(count, line.numbers.size()));
+    line.numbers.erase(line.numbers.begin(), line.numbers.begin() + front.numbers.size());
+    return front;
+}
+
+}  // namespace
+
+GameReader::GameReader(LineSource source, Note note)
+    : source_(std::move(source)), note_(std::move(note)) {}
+
+bool GameReader::next(Game& game) {
+    for (;;) {
+        if (ahead_.empty() && read_clean(game)) break;
+        if (ahead_.empty() && !read_line()) {
+            finish();
+            return false;
+        }
+        if (ahead_.empty()) continue;
+        if (starts_game()) {
+            game = read_loose();
+            break;
+        }
+        skip_stray_line();
+    }
+    ++games_;
+    last_turn_limit_ = game.turn_limit;
+    gap_ = {};
+    return true;
+}
+
+bool GameReader::read_clean(Game& game) {
+    std::optional<detail::CleanText> clean;
+    const auto may_be_cut_short = [&] {
+        constexpr std::size_t kLongestGame = 2 * (kNumbersBeforeWall + kMaxWall + kLinesInGame) + 8;
+        const std::string_view text = source_.buffered();
+        return text.size() < kLongestGame && std::ranges::count(text, '\n') < kLinesInGame;
+    };
+    while (!(clean = detail::parse_clean(source_.buffered(), game)))
+        if (!may_be_cut_short() || !source_.read_more()) return false;
+    game_line_ = source_.line_number() + 1;
+    exact_ = clean->exact && !source_.transcoded() && (games_ > 0 || game_line_ == 1);
+    source_.skip(clean->length, kLinesInGame);
+    return true;
+}
+
+/// Queues the next line if it has numbers. False at the end.
+bool GameReader::read_line() {
+    const std::optional<std::string_view> text = source_.next_line();
+    if (!text) return false;
+    const std::int64_t number = source_.line_number();
+    gap_.bytes += text->size() + 1;
+    if (gap_.bytes > kMaxBytesPerGame)
+        source_.fail(number, "no game found in a whole MiB of text. Is this the right file?");
+    Line line{scan_line(*text), number, last_numbers_line_ != number - 1};
+    if (line.has_text && !std::exchange(gap_.text_noted, true))
+        note(number, "skipped text that is not part of a game.");
+    if (line.numbers.empty()) return true;
+    last_numbers_line_ = number;
+    ahead_.push_back(std::move(line));
+    return true;
+}
+
+const GameReader::Line* GameReader::peek(std::size_t ahead) {
+    while (ahead_.size() <= ahead)
+        if (!read_line()) return nullptr;
+    return &ahead_[ahead];
+}
+
+std::size_t GameReader::count_at(std::size_t ahead) {
+    const Line* const line = peek(ahead);
+    return line ? line->numbers.size() : 0;
+}
+
+GameReader::Line GameReader::take() {
+    Line line = std::move(ahead_.front());
+    ahead_.pop_front();
+    if (line.interrupted)
+        source_.fail(line.number, "there is text between these numbers. Remove it.");
+    return line;
+}
+
+/// Drops the comments that stand `ahead`, if the game goes on below them. They may hold an old
+/// header, row or wall, which must not be taken for the one that replaced it.
+void GameReader::drop_comments(std::size_t ahead) {
+    std::size_t end = ahead;
+    while (end - ahead < kLinesInGame && peek(end) && is_commented(ahead_[end])) ++end;
+    if (end == ahead || end - ahead == kLinesInGame || !peek(end) || !is_run_of_pieces(ahead_[end]))
+        return;
+    note(ahead_[ahead].number, "skipped the numbers in this comment.");
+    ahead_.erase(ahead_.begin() + ahead, ahead_.begin() + end);
+}
+
+/// How many lines of one number each begin a game here: K and M alone, or the board's pieces too.
+std::size_t GameReader::lines_to_join() {
+    std::size_t singles = 0;
+    while (singles < kNumbersBeforeWall && count_at(singles) == 1 &&
+           is_commented(ahead_[singles]) == is_commented(ahead_.front()))
+        ++singles;
+    if (singles == kHeaderNumbers && !is_commented(ahead_.front())) drop_comments(singles);
+    // With a smaller M, any long column of pieces would pass for games.
+    if (singles == kNumbersBeforeWall && !ahead_.front().labelled &&
+        value_of(ahead_[1].numbers[0]) > kColours)
+        return singles;
+    const bool board_follows = count_at(singles) == kSide || count_at(singles) == kBoardNumbers;
+    return singles == kHeaderNumbers && board_follows ? singles : 0;
+}
+
+/// A count, a title or an answer may look like `K M`, but no board follows it.
+bool GameReader::starts_game() {
+    if (count_at(0) == kHeaderNumbers && !is_commented(ahead_.front())) drop_comments(1);
+    const Line& line = ahead_.front();
+    const std::size_t count = line.numbers.size();
+    const bool is_first_bare = games_ == 0 && !line.has_text;
+    if (count == 1) return lines_to_join() > 0;
+    if (count >= kNumbersBeforeWall) return is_whole_game(line) || count > last_turn_limit_;
+    if (count != kHeaderNumbers) return is_first_bare;
+    if (line.interrupted) return false;
+    const Line* const after = peek(1);
+    const bool board_follows = after != nullptr && could_begin_board(*after, line.labelled);
+    return board_follows || (is_first_bare && count_at(1) != kHeaderNumbers);
+}
+
+/// Passes over numbers outside any game, unless they are too many to be anything but a broken one.
+void GameReader::skip_stray_line() {
+    const Line line = std::move(ahead_.front());
+    ahead_.pop_front();
+    const std::size_t count = line.numbers.size();
+    const bool is_row = count == kSide && holds_only_pieces(line);
+    gap_.rows_in_a_run = is_row ? gap_.rows_in_a_run + 1 : 0;
+    if (gap_.rows_in_a_run == 3)
+        source_.fail(line.number, "this looks like a board, but no `K M` line stands above it.");
+    if (line.labelled || line.interrupted) return;
+
+    if (games_ == 0 && count == 1 && !line.has_text && !count_line_) {
+        count_line_ = line;
+        note(line.number, "took this number for the count of games.");
+        return;
+    }
+    // Room for the expected answer, somebody's own, and the number of the next game.
+    gap_.bare_numbers += count;
+    const bool could_be_answer = count <= std::max(last_turn_limit_, kHeaderNumbers) &&
+                                 gap_.bare_numbers <= 2 * last_turn_limit_ + kHeaderNumbers;
+    if (!could_be_answer && !line.has_text)
+        source_.fail(line.number, games_ == 0
+                                      ? "expected `K M` here, or the count of games."
+                                      : "these numbers are neither a game nor an answer. If they "
+                                        "continue the wall above, raise M.");
+    note(line.number, "skipped numbers that start no game. An answer, perhaps?");
+}
+
+Game GameReader::read_loose() {
+    const std::size_t joined = lines_to_join();
+    Line pending = take();
+    for (std::size_t i = 1; i < joined; ++i) append(pending, take());
+    game_line_ = pending.number;
+    exact_ = false;
+    if (pending.names == "MK") source_.fail(game_line_, "M stands before K. Put K first.");
+    if (pending.names == "KK" || pending.names == "MM")
+        source_.fail(game_line_, pending.names.substr(1) + " is given twice. Keep one.");
+    in_comment_ = is_commented(pending);
+
+    const bool holds_board = pending.numbers.size() >= kNumbersBeforeWall;
+    std::vector<Line> parts{split_front(pending, holds_board ? kHeaderNumbers : SIZE_MAX)};
+    read_board(parts, pending);
+    const int wall_size = parts[0].numbers.size() > 1 ? value_of(parts[0].numbers[1]) : -1;
+    if (pending.numbers.empty() && wall_size > 0) {
+        if (!peek(0)) return parse_parts(parts, "before its wall");
+        pending = take_part();
+    }
+    parts.push_back(read_wall(std::move(pending), wall_size, value_of(parts[0].numbers[0])));
+    return parse_parts(parts);
+}
+
+GameReader::Line GameReader::take_part() {
+    if (!in_comment_) drop_comments(0);
+    return take();
+}
+
+/// Takes five rows, from `pending` while it has numbers and otherwise from the next lines.
+void GameReader::read_board(std::vector<Line>& parts, Line& pending) {
+    for (int row = 0; row < kSide; ++row) {
+        if (pending.numbers.empty()) {
+            if (!peek(0))
+                parse_parts(parts, row == 0 ? "before its board" : "in the middle of its board");
+            pending = take_part();
+            const bool holds_board = row == 0 && pending.numbers.size() >= kBoardNumbers;
+            if (!holds_board) {
+                parts.push_back(split_front(pending, SIZE_MAX));
+                continue;
+            }
+        }
+        parts.push_back(split_front(pending, kSide));
+    }
+}
+
+/// Extends a short wall with the lines of pieces directly below it. One that is wrapped or in a
+/// comment goes on past its `size`, to be refused, unless what follows could be its answer.
+GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_limit) {
+    std::int64_t last_line = wall.number;
+    while (detail::is_wall_size(size) && std::ssize(wall.numbers) <= size) {
+        const bool is_full = std::ssize(wall.numbers) == size;
+        if (is_full && last_line == wall.number && !is_commented(wall)) break;
+        const Line* const more = peek(0);
+        if (!more || more->follows_gap || !could_continue(wall, *more)) break;
+        if (is_full && (!is_run_of_pieces(*more) || could_be_scores(*more, turn_limit))) break;
+        last_line = more->number;
+        append(wall, take());
+    }
+    if (last_line != wall.number)
+        note(wall.number,
+             fmt::format("joined lines {} to {} into one wall.", wall.number, last_line));
+    return wall;
+}
+
+/// A mistake in the parts comes before the complaint that the game is cut short `where_cut`.
+Game GameReader::parse_parts(const std::vector<Line>& parts, std::string_view where_cut) const {
+    std::string text;
+    for (const Line& part : parts) text += fmt::format("{}\n", fmt::join(part.numbers, " "));
+    try {
+        return parse(text);
+    } catch (const ParseError& error) {
+        if (error.line() <= std::ssize(parts))
+            source_.fail(parts[error.line() - 1].number, error.what());
+        source_.fail(parts.back().number, fmt::format("game {} ends {}.", games_ + 1, where_cut));
+    }
+}
+
+void GameReader::finish() {
+    if (games_ == 0)
+        source_.fail(std::max<std::int64_t>(1, source_.line_number()),
+                     "no game found. A game is `K M`, five rows of five pieces, and the wall.");
+    if (!count_line_ || value_of(count_line_->numbers[0]) == games_) return;
+    const std::string mismatch = fmt::format("the count of games is {:.24}, but the text holds {}.",
+                                             count_line_->numbers[0], games_);
+    if (value_of(count_line_->numbers[0]) > games_) source_.fail(count_line_->number, mismatch);
+    note_(fmt::format("{}: note: {}", place(count_line_->number), mismatch));
+}
+
+void GameReader::note(std::int64_t line, std::string_view text) {
+    if (notes_ > kMaxNotes) return;
+    if (++notes_ > kMaxNotes) text = "more text is skipped or joined from here on, without notes.";
+    note_(fmt::format("{}: note: {}", place(line), text));
+}
+
+GameReader open_games(const std::string& path, GameReader::Note note) {
+    const bool is_stdin = path == "-";
+    const std::string name = is_stdin ? "<stdin>" : path;
+    const auto file = std::make_shared<system::Descriptor>(is_stdin ? system::Descriptor()
+                                                                    : system::open_to_read(path));
+    const auto read = [file, name](std::span<char> block) -> std::size_t {
+        const ssize_t got =
+            ::read(file->is_open() ? file->get() : STDIN_FILENO, block.data(), block.size());
+        if (got < 0) system::throw_errno("cannot read " + name);
+        return got;
+    };
+    return {LineSource(name, read), std::move(note)};
+}
+
+GameReader games_in(std::string_view text, GameReader::Note note) {
+    const auto read = [text](std::span<char> block) mutable {
+        const std::size_t count = text.copy(block.data(), block.size());
+        text.remove_prefix(count);
+        return count;
+    };
+    return {LineSource("<text>", read), std::move(note)};
+}
+
+std::vector<Game> read_all(GameReader reader) {
+    std::vector<Game> games;
+    for (Game game; reader.next(game);) games.push_back(game);
+    return games;
+}
+
+}  // namespace ruins::harness

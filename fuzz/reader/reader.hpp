@@ -1,0 +1,90 @@
+// The one reader of games that every command uses. It finds the seven lines of each game in text as
+// people save it, and leaves judging them to the library's strict parse().
+#pragma once
+
+#include <ruins/game.hpp>
+
+#include <deque>
+#include <vector>
+
+#include "fuzz/reader/line_scan.hpp"
+#include "fuzz/reader/line_source.hpp"
+
+namespace ruins::harness {
+
+class GameReader {
+  public:
+    using Note = std::function<void(const std::string&)>;
+
+    /// The most text that one game, with all that stands before it, may take.
+    static constexpr std::size_t kMaxBytesPerGame = 1 << 20;
+
+    GameReader(LineSource source, Note note);
+
+    /// False at the end. Throws system::InputError, also if the input holds no game at all.
+    bool next(Game& game);
+
+    /// The first line of the last game read.
+    std::int64_t line() const { return game_line_; }
+    std::string place(std::int64_t line) const { return source_.place(line); }
+
+    /// Whether that game stood in the exact contest layout.
+    bool exact() const { return exact_; }
+
+  private:
+    struct Line : ScannedLine {
+        std::int64_t number = 0;
+        bool follows_gap = false;  ///< The line before it has no numbers.
+    };
+
+    bool read_clean(Game& game);
+    bool read_line();
+    const Line* peek(std::size_t ahead);
+    std::size_t count_at(std::size_t ahead);
+    Line take();
+
+    void drop_comments(std::size_t ahead);
+    std::size_t lines_to_join();
+    bool starts_game();
+    void skip_stray_line();
+    Game read_loose();
+    Line take_part();
+    void read_board(std::vector<Line>& parts, Line& pending);
+    Line read_wall(Line wall, std::int64_t size, int turn_limit);
+    Game parse_parts(const std::vector<Line>& parts, std::string_view where_cut = "") const;
+
+    void finish();
+    void note(std::int64_t line, std::string_view text);
+
+    /// What has been passed over since the last game.
+    struct Gap {
+        std::size_t bytes = 0;
+        std::size_t bare_numbers = 0;
+        int rows_in_a_run = 0;
+        bool text_noted = false;
+    };
+
+    LineSource source_;
+    Note note_;
+    std::deque<Line> ahead_;  // Lines with numbers, read but not yet taken.
+    std::int64_t last_numbers_line_ = 0;
+    Gap gap_;
+    std::int64_t games_ = 0;
+    std::int64_t game_line_ = 0;
+    std::size_t last_turn_limit_ = 0;
+    std::optional<Line> count_line_;
+    int notes_ = 0;
+    bool exact_ = false;
+    bool in_comment_ = false;  // Whether the game being read is itself commented out.
+};
+
+/// Reads a file, or standard input if `path` is "-".
+GameReader open_games(const std::string& path, GameReader::Note note);
+
+/// Reads `text`, which must outlive the reader.
+GameReader games_in(std::string_view text, GameReader::Note note);
+
+/// All that `reader` has left.
+std::vector<Game> read_all(GameReader reader);
+
+}  // namespace ruins::harness

@@ -1,0 +1,136 @@
+// Every engine, in every compiled form, agrees with the reference on every step.
+#include <gtest/gtest.h>
+
+#include "fuzz/compare/agreement.hpp"
+#include "fuzz/games/construction.hpp"
+#include "fuzz/linux/environment.hpp"
+#include "fuzz/report/agree_report.hpp"
+#include "props/support/arbitrary.hpp"
+
+namespace ruins::props {
+namespace {
+
+TEST(Agreement, OnEveryStep) {
+    for_all(playable_games(), engines_agree(system::setting("RUINS_PLANT")));
+}
+
+/// The reference, then the bitboard engines in the form for `target`.
+harness::Comparison against_reference(const detail::Target& target) {
+    std::vector<harness::Engine> engines = harness::line_up("scalar", "", target);
+    engines.insert(engines.begin(), harness::reference_engine());
+    return harness::Comparison(engines, target);
+}
+
+TEST(Agreement, OnEveryTargetWithAndWithoutPdep) {
+    // More games than the widest round holds, so that finished ones are replaced. One illegal game
+    // takes a whole round off the circuit for quiet boards, so the legal ones are kept apart.
+    for (const bool playable : {false, true}) {
+        const std::vector<Game> games = harness::Generator(1, harness::kMix, playable).first(1300);
+        for (const detail::Target& target : detail::runnable_targets()) {
+            harness::Comparison comparison = against_reference(target);
+            if (const auto found = comparison.run(games))
+                ADD_FAILURE() << target.name << '\n'
+                              << games[found->game]
+                              << report::describe(*found, comparison.engines());
+        }
+    }
+}
+
+TEST(Agreement, EveryTargetWithPdepHasATwinWithout) {
+    const auto& targets = detail::runnable_targets();
+    for (const detail::Target& target : targets) {
+        const auto is_twin = [&](const detail::Target& other) {
+            return other.slot == target.slot && !other.pdep;
+        };
+        EXPECT_EQ(std::ranges::count_if(targets, is_twin), 1) << target.name;
+    }
+    EXPECT_FALSE(targets.back().pdep);
+}
+
+TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
+    std::vector<Game> games;
+    const harness::Generator generator(2, "full");
+    for (int size = 0; size <= kMaxWall; ++size) {
+        games.push_back(generator(size));
+        games.back().turn_limit = size % 16 == 0 || size > kMaxWall - 40 ? kMaxTurns : 3;
+        games.back().wall_size = 0;
+        harness::Random random(size);
+        harness::extend_wall(games.back(), size, random, size > kMaxWall - 20 ? 3 : kColours);
+    }
+    harness::Comparison comparison = against_reference(detail::best_target());
+    if (const auto found = comparison.run(games))
+        FAIL() << games[found->game] << report::describe(*found, comparison.engines());
+    int most_turns = 0;
+    std::size_t furthest = 0;
+    for (std::size_t i = 0; i < games.size(); ++i) {
+        most_turns = std::max(most_turns, comparison.outcome(i).turns);
+        if (!comparison.trace(i).empty())
+            furthest = std::max<std::size_t>(furthest, comparison.trace(i).back().wall_used);
+    }
+    EXPECT_EQ(most_turns, kMaxTurns);
+    EXPECT_GT(furthest, 992U) << "no game reads the wall's last window";
+}
+
+/// The simd engine, with `spoil` applied to its results for each game.
+harness::Engine spoilt(auto spoil) {
+    return {"spoilt", harness::Engine::Kind::kPlanted, "",
+            [spoil](const harness::Deck& deck, const harness::Results& results) {
+                harness::engine_named("simd").play(deck, results);
+                for (std::size_t i = 0; i < deck.games.size(); ++i)
+                    spoil(i, results.outcomes[i],
+                          results.traces.empty() ? nullptr : &results.traces[i]);
+            }};
+}
+
+TEST(Comparison, SeesEachPartOfAStepAndOfAnOutcome) {
+    using harness::Trace;
+    const Game game = harness::Generator(3, "full")(0);
+    const auto noticed = [&](void (*spoil)(Outcome&, Trace*)) {
+        const auto engine = spoilt([=](std::size_t, Outcome& o, Trace* t) { spoil(o, t); });
+        return harness::Comparison({harness::engine_named("scalar"), engine}).run(game).has_value();
+    };
+    EXPECT_FALSE(noticed([](Outcome&, Trace*) {}));
+    EXPECT_TRUE(noticed([](Outcome&, Trace* t) {
+        if (t) ++t->front().move.row;
+    }));
+    EXPECT_TRUE(noticed([](Outcome&, Trace* t) {
+        if (t) t->back().vanished ^= 1;
+    }));
+    EXPECT_TRUE(noticed([](Outcome&, Trace* t) {
+        if (t) t->back().board[2] ^= 1;
+    }));
+    EXPECT_TRUE(noticed([](Outcome&, Trace* t) {
+        if (t) ++t->back().wall_used;
+    }));
+    EXPECT_TRUE(noticed([](Outcome&, Trace* t) {
+        if (t) t->pop_back();
+    }));
+    EXPECT_TRUE(noticed([](Outcome& o, Trace*) { o.ending = Ending::kWallExhausted; }));
+    EXPECT_TRUE(noticed([](Outcome& o, Trace* t) {
+        if (!t) ++o.scores[0];
+    }));
+}
+
+TEST(Comparison, SeesAnEngineThatWritesNothing) {
+    const harness::Engine idle{"idle", harness::Engine::Kind::kPlanted, "",
+                               [](const harness::Deck& deck, const harness::Results& results) {
+                                   if (!results.traces.empty())
+                                       harness::engine_named("simd").play(deck, results);
+                               }};
+    EXPECT_TRUE(
+        harness::Comparison({harness::engine_named("scalar"), idle}).run(harness::Generator(4)(0)));
+}
+
+TEST(Comparison, KeepsTheCompanyOfAGameThatFailsOnlyInIt) {
+    const auto seventh_lane =
+        spoilt([](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });
+    const auto finding = harness::run_agreement({{harness::engine_named("scalar"), seventh_lane},
+                                                 generated_feed(harness::Generator(5), 20)})
+                             .finding;
+    ASSERT_TRUE(finding);
+    EXPECT_EQ(finding->number, 7U);
+    EXPECT_EQ(finding->games.size(), 20U);
+}
+
+}  // namespace
+}  // namespace ruins::props

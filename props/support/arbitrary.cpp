@@ -1,0 +1,96 @@
+#include "props/support/arbitrary.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "fuzz/games/generator.hpp"
+#include "fuzz/games/shrinker.hpp"
+#include "fuzz/linux/environment.hpp"
+#include "fuzz/linux/files.hpp"
+#include "fuzz/linux/terminal.hpp"
+#include "fuzz/report/agree_report.hpp"
+
+namespace ruins {
+
+std::ostream& operator<<(std::ostream& stream, const Game& game) { return stream << to_text(game); }
+
+std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
+    return stream << "ending " << static_cast<int>(outcome.ending) << ": " << to_text(outcome);
+}
+
+}  // namespace ruins
+
+namespace ruins::props {
+namespace {
+
+using system::setting;
+
+rc::Gen<Game> games_of_all_profiles(bool playable) {
+    const auto make = [playable](std::uint64_t seed) {
+        const auto profiles = harness::profiles();
+        const int profile = harness::Random(seed).below(static_cast<int>(profiles.size()));
+        return harness::Generator(seed, profiles[profile].name, playable)(1);
+    };
+    const auto seeds =
+        rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
+    return rc::gen::shrink(rc::gen::map(seeds, make), [](const Game& game) {
+        return rc::seq::fromContainer(harness::smaller_games(game));
+    });
+}
+
+std::string save_and_say_how_to_replay(const Game& game, std::uint64_t seed) {
+    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+    const std::string file =
+        system::FindingsDirectory("").free_stem("counterexample", {".in"}) + ".in";
+    system::write_new_file(file, to_text(game));
+    const std::string plant = setting("RUINS_PLANT");
+    return fmt::format(
+        "Saved as {}. To replay it:\n{}RUINS_GAME={} RC_PARAMS=seed={} {} --gtest_filter={}.{}\n",
+        system::printable(file),
+        plant.empty() ? "" : "RUINS_PLANT=" + system::shell_word(plant) + ' ',
+        system::shell_word(file), seed, system::shell_word(system::own_program()),
+        test.test_suite_name(), test.name());
+}
+
+}  // namespace
+
+rc::Gen<Game> legal_games() { return games_of_all_profiles(false); }
+
+rc::Gen<Game> playable_games() { return games_of_all_profiles(true); }
+
+rc::Gen<int> between(int lowest, int highest) {
+    return rc::gen::resize(rc::kNominalSize, rc::gen::inRange(lowest, highest + 1));
+}
+
+void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>& law) {
+    const std::string file = setting("RUINS_GAME");
+    const rc::Gen<Game> source =
+        file.empty() ? games : rc::gen::just(parse(system::read_file(file, 1 << 16)));
+    // RapidCheck keeps a shrink only if it fails, so the last game to fail is the smallest.
+    Game last_failure;
+    const auto result = rc::detail::checkTestable([&] {
+        const Game game = *source;
+        try {
+            law(game);
+        } catch (...) {
+            last_failure = game;
+            throw;
+        }
+    });
+    if (result.is<rc::detail::SuccessResult>()) return;
+    std::ostringstream message;
+    rc::detail::printResultMessage(result, message);
+    ADD_FAILURE() << message.str() << '\n'
+                  << save_and_say_how_to_replay(last_failure,
+                                                rc::detail::configuration().testParams.seed);
+}
+
+std::function<void(const Game&)> engines_agree(std::string_view plant) {
+    return [comparison = harness::Comparison(harness::line_up("reference", plant))](
+               const Game& game) mutable {
+        if (const auto found = comparison.run(game))
+            RC_FAIL(report::describe(*found, comparison.engines()));
+    };
+}
+
+}  // namespace ruins::props

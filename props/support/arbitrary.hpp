@@ -1,0 +1,39 @@
+// RapidCheck generators of games, and the way that a failing game is reported.
+#pragma once
+
+#include <rapidcheck.h>
+#include <ruins/solver.hpp>
+
+#include <functional>
+#include <ostream>
+
+#include "fuzz/engines/engines.hpp"
+
+namespace ruins {
+
+/// How RapidCheck and GoogleTest show these.
+std::ostream& operator<<(std::ostream& stream, const Game& game);
+std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
+
+}  // namespace ruins
+
+namespace ruins::props {
+
+/// Every profile equally often. They shrink to legal games.
+rc::Gen<Game> legal_games();
+
+/// Legal games, and a third that are not.
+rc::Gen<Game> playable_games();
+
+/// Uniform over `lowest` to `highest`, however early in the run.
+rc::Gen<int> between(int lowest, int highest);
+
+/// Checks `law` on games from `games`. If it fails, so does the current test, with the shrunk game
+/// saved as contest text and the command that replays it. $RUINS_GAME names such a file, which is
+/// then the only game.
+void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>& law);
+
+/// The law that the engines, and the mistake `plant` if one is named, agree on every step.
+std::function<void(const Game&)> engines_agree(std::string_view plant = "");
+
+}  // namespace ruins::props

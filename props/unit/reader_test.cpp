@@ -1,0 +1,213 @@
+// Games as people save them.
+#include "fuzz/reader/reader.hpp"
+
+#include <gtest/gtest.h>
+
+#include "fuzz/base/errors.hpp"
+#include "props/support/arbitrary.hpp"
+
+namespace ruins::harness {
+namespace {
+
+using namespace std::string_literals;
+
+const std::string kHeader = "2 12\n";
+const std::string kBoard = "7 4 4 7 7\n1 5 6 5 1\n6 4 7 4 4\n6 5 5 1 1\n4 6 7 5 4\n";
+const std::string kWall = "7 3 3 7 3 2 6 5 6 4 2 1\n";
+const std::string kClean = kHeader + kBoard + kWall;
+
+std::string replaced(std::string text, const std::string& old, const std::string& with) {
+    for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
+        text.replace(at, old.size(), with);
+    return text;
+}
+
+/// ASCII `text` with each byte followed or preceded by zeros.
+std::string widened(const std::string& text, std::size_t width, bool big_endian) {
+    std::string wide;
+    for (const char c : text) {
+        wide.append(width, '\0');
+        wide[wide.size() - (big_endian ? 1 : width)] = c;
+    }
+    return wide;
+}
+
+struct Reading {
+    std::vector<Game> games;
+    std::string notes;
+    std::string error;
+};
+
+Reading read(const std::string& text) {
+    Reading reading;
+    GameReader reader =
+        games_in(text, [&](const std::string& note) { reading.notes += note + '\n'; });
+    try {
+        for (Game game; reader.next(game);) reading.games.push_back(game);
+    } catch (const system::InputError& error) {
+        reading.error = error.what();
+    }
+    return reading;
+}
+
+void expect_games(const std::vector<std::string>& texts, std::size_t count, bool noted) {
+    for (const std::string& text : texts) {
+        const Reading reading = read(text);
+        EXPECT_EQ(reading.error, "") << text;
+        EXPECT_EQ(reading.games, std::vector(count, parse(kClean))) << text;
+        EXPECT_EQ(!reading.notes.empty(), noted) << text << reading.notes;
+    }
+}
+
+TEST(Reader, TakesAnyEncodingAndLineEnd) {
+    std::vector<std::string> texts{kClean,
+                                   "\xEF\xBB\xBF" + kClean,
+                                   kClean.substr(0, kClean.size() - 1),
+                                   "\xFF\xFE" + widened(kClean, 2, false),
+                                   "\xFE\xFF" + widened(kClean, 2, true),
+                                   "\xFF\xFE\0\0"s + widened(kClean, 4, false),
+                                   kClean + "\x1A"};
+    for (const std::size_t width : {2, 4})
+        for (const bool big_endian : {false, true})
+            texts.push_back(widened(kClean, width, big_endian));
+    for (const char* end : {"\r\n", "\r", "\r\r\n", "\u2028", "\u0085", " \n\n", " ", "\\n"})
+        texts.push_back(replaced(kClean, "\n", end));
+    expect_games(texts, 1, false);
+}
+
+TEST(Reader, TakesAnySeparator) {
+    std::vector<std::string> texts{replaced(kClean, "7", "７"), replaced(kClean, "4", "4.0"),
+                                   kHeader + replaced(kBoard, "\n", " ") + '\n' + kWall,
+                                   "2\n12\n" + kBoard + kWall};
+    for (const char* gap :
+         {"\t", "  ", ",", ", ", ";", " | ", "\u00A0", "\xA0", "\u3000", "\u200B ", "\",\""})
+        texts.push_back(replaced(kClean, " ", gap));
+    expect_games(texts, 1, false);
+}
+
+TEST(Reader, SkipsTextAndSaysSo) {
+    expect_games(
+        {"// " + replaced(kClean, "\n", "\n// "),
+         "/*\n * " + replaced(kClean, "\n", "\n * ") + "*/", "# " + replaced(kClean, "\n", "\n# "),
+         "예제 입력 1\n" + kClean, "\xBF\xB9\xC1\xA6\n" + kClean, "Problem 1 2024\n" + kClean,
+         "```text\n" + kClean + "```\n", "1\n" + kClean, kClean + "\n9 3\n",
+         kClean + "정답 : 9 3\n", kClean + "9\n3\n",
+         "K M: " + kHeader + "board\n" + kBoard + "wall: " + kWall,
+         "K = 2\nM = 12\n" + kBoard + kWall,
+         "K=2, M=12\nint map[5][5] = {\n" + kBoard + "};\n" + kWall,
+         kHeader + "row 1: " + kBoard + kWall, "2 12 // 2 turns\n" + kBoard + kWall,
+         "k, m = 2, 12\nboard = [[" + replaced(kBoard, "\n", "],\n[") + "]\nwall = [" + kWall + "]",
+         kHeader + kBoard + "7 3 3 7 3\n2 6 5 6 4\n2 1\n", replaced(kClean, " ", "\n")},
+        1, true);
+}
+
+TEST(Reader, TakesGamesFromPagesAndPrograms) {
+    expect_games({replaced(kClean, "\n", "<br>\n"), replaced(kClean, " ", "&nbsp;"),
+                  "<p class=\"a\">" + replaced(kClean, "\n", "</p>\n<p>")},
+                 1, false);
+    std::vector<std::string> texts{
+        "1: " + replaced(kClean, "\n", "\n9: "),
+        "1) " + kClean,
+        "[1] " + kClean,
+        "if (y < 0 || x < 0) return;\nreturn 1 + f(y + 1) + f(y - 1, 2, 3);\n" + kClean,
+        "int dx[] = {\n0, 1, 0, -1\n};\n" + kClean,
+        "int d[4][2] = {\n{0, 1},\n{1, 0},\n{0, -1},\n{-1, 0}};\n" + kClean,
+        kHeader + kBoard + "/* 7 3 3 7 3 2\n * 6 5 6 4 2 1 */\n"};
+    for (const char* title : {"[2]\n", "(2)\n", "2)\n", "2.\n", "#2\n"})
+        texts.push_back(title + kClean);
+    for (const char* answer : {" -> 9 3", " => 9 3", " = 9 3", " (9 3)", " → 9 3"})
+        texts.push_back(kClean.substr(0, kClean.size() - 1) + answer);
+    expect_games(texts, 1, true);
+}
+
+TEST(Reader, NeverTakesAnOldLineInACommentForTheLiveOne) {
+    const std::string old_board = "# " + replaced(replaced(kBoard, "7", "2"), "\n", "\n# ") + '\n';
+    expect_games(
+        {kHeader + "# 1 12\n" + kBoard + kWall, "# 1 12\n" + kClean,
+         "K, M = 2, 12\n# K, M = 1, 12\n" + kBoard + kWall,
+         "K = 2\nM = 12\n# M = 11\n" + kBoard + kWall, kHeader + old_board + kBoard + kWall,
+         kHeader + replaced(kBoard, "6 4 7", "// 1 2 3 4 5\n6 4 7") + kWall,
+         kHeader + kBoard + "% " + replaced(kWall, "7", "1") + kWall,
+         kHeader + "// 5*5\n" + kBoard + "// wall (M = 12)\n" + kWall,
+         "2 12\n" + kBoard + "# 벽면 12 개\n" + kWall,
+         "# " + replaced(kClean, "\n", "\n# ") + "\n3 3\n"},
+        1, true);
+}
+
+TEST(Reader, NeverCompletesAShortWallWithAnAnswerOrATitle) {
+    const std::string one_short = kClean.substr(0, kClean.size() - 3);
+    for (const char* more :
+         {" (3)", " -> 3", " = 3", " // 3", "\n#2", "\n2)", "\n[2]", "\n// 3", "\n=> 3", "\n= 3"})
+        EXPECT_TRUE(
+            read(one_short + more).error.starts_with("<text>:7: M is 12, but the wall has 11"))
+            << more;
+}
+
+TEST(Reader, TakesSeveralGames) {
+    expect_games({kClean + kClean, kClean + '\n' + kClean, kClean + "\xEF\xBB\xBF" + kClean}, 2,
+                 false);
+    expect_games(
+        {"2\n" + kClean + kClean, kClean + "9 3\n" + kClean + "9 3\n",
+         "Case 1\n" + kClean + "\n9 3\n\nCase 2\n" + kClean, "1\n" + kClean + "2\n" + kClean},
+        2, true);
+}
+
+TEST(Reader, RefusesWhatIsAmbiguousWithLineAndCause) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"", "1: no game found"},
+        {"only words\n", "1: no game found"},
+        {kHeader, "1: game 1 ends before its board"},
+        {kHeader + kBoard, "6: game 1 ends before its wall"},
+        {kClean + kHeader + "7 4 4 7 7\n", "9: game 2 ends in the middle of its board"},
+        {kClean + kHeader + "7 4 4 7\n" + kBoard, "9: this row has 4 pieces"},
+        {kClean + kBoard + kWall, "8: these numbers are neither a game nor an answer"},
+        {kClean + "1 2 3 4\n", "8: these numbers are neither a game nor an answer"},
+        {kClean + "2 l2\n" + kBoard + kWall, "9: these numbers are neither"},
+        {"M = 12, K = 2\n" + kBoard + kWall, "1: M stands before K"},
+        {"M = 12\nK = 2\n" + kBoard + kWall, "1: M stands before K"},
+        {"K M: " + kHeader + replaced(kBoard, "7 4 4 7", "7 4 4") + kWall, "2: this row has 4"},
+        {replaced(std::string(280, '1'), "1", "1\n"), "4: expected `K M`"},
+        {"2 12 5\n" + kBoard + kWall, "1: a game starts with two numbers"},
+        {"2 99999999999999999999\n" + kBoard + kWall, "1: 99999999999999999999 is not a valid M"},
+        {kHeader + replaced(kBoard, "1 5 6", "8 5 6") + kWall, "3: 8 is not a piece"},
+        {kHeader + replaced(kBoard, "1 5 6", "−1 5 6") + kWall, "3: -1 is not a piece"},
+        {kHeader + replaced(kBoard, "1 5 6", "1.5 5 6") + kWall, "3: 1.5 is not a piece"},
+        {kHeader + replaced(kBoard, "1 5 6", "1 x 5 6") + kWall, "3: there is text between"},
+        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\n\n2 1\n",
+         "7: M is 12, but the wall has 10 pieces"},
+        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\nanswer: 2 1\n",
+         "7: M is 12, but the wall has 10 pieces"},
+        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\n" + kClean,
+         "7: M is 12, but the wall has 10 pieces"},
+        {kHeader + kBoard + "1 " + kWall, "7: M is 12, but the wall has 13 pieces"},
+        {"9 12\n" + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n4 1 5\n",
+         "7: M is 12, but the wall has 15 pieces"},
+        {"# " + replaced(kClean, "\n", "\n# ") + "4 6 5\n",
+         "7: M is 12, but the wall has 15 pieces"},
+        {"K = 2\n# K = 1\nM = 12\n" + kBoard + kWall, "4: a game starts with two numbers"},
+        {"K = 2\nM = 11\nM = 12\n" + kBoard + kWall, "2: M is given twice"},
+        {"3\n" + kClean + kClean, "1: the count of games is 3, but the text holds 2"},
+        {kHeader + "\0\1\2"s, "2: this is binary data"},
+        {"\xFF\xFE" + widened(kClean, 2, false) + "\x00\xDC"s, "8: this is binary data"},
+        {std::string(70'000, '1'), "1: this line is over 65536 bytes"},
+        {kClean + std::string(2 << 20, '\n'), "1048584: no game found in a whole MiB"},
+    };
+    for (const auto& [text, error] : cases)
+        EXPECT_EQ(read(text).error.substr(0, 7 + error.size()), "<text>:" + error)
+            << text.substr(0, 200);
+}
+
+TEST(Reader, KnowsTheExactLayout) {
+    const auto is_exact = [](const std::string& text) {
+        GameReader reader = games_in(text, [](const std::string&) {});
+        Game game;
+        return reader.next(game) && reader.exact();
+    };
+    EXPECT_TRUE(is_exact(kClean));
+    for (const std::string& text : {'\n' + kClean, "\xEF\xBB\xBF" + kClean,
+                                    replaced(kClean, "\n", " \n"), replaced(kClean, "\n", "\r\n")})
+        EXPECT_FALSE(is_exact(text)) << text;
+}
+
+}  // namespace
+}  // namespace ruins::harness

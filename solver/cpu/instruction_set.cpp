@@ -1,0 +1,43 @@
+#include "solver/cpu/instruction_set.hpp"
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace ruins::detail {
+namespace {
+
+/// AMD ran pdep in microcode before Zen 3, at up to 300 cycles a call.
+bool pdep_is_slow() {
+#if HWY_ARCH_X86_64
+    __builtin_cpu_init();
+    return __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
+#else
+    return false;
+#endif
+}
+
+std::vector<Target> find_targets() {
+    std::vector<Target> targets;
+    for (const std::int64_t bit : hwy::SupportedAndGeneratedTargets()) {
+        std::string name = hwy::TargetName(bit);
+        std::ranges::transform(name, name.begin(), [](char c) { return std::tolower(c); });
+        hwy::ChosenTarget chosen;
+        chosen.Update(bit);
+        const std::size_t slot = chosen.GetIndex();
+        targets.push_back({name, slot, has_pdep(bit)});
+        if (has_pdep(bit))
+            targets.insert(targets.end() - (pdep_is_slow() ? 1 : 0), {name + "-nopdep", slot});
+    }
+    return targets;
+}
+
+}  // namespace
+
+const std::vector<Target>& runnable_targets() {
+    static const std::vector<Target> targets = find_targets();
+    return targets;
+}
+
+}  // namespace ruins::detail

@@ -1,0 +1,36 @@
+// The bitboard engines. None of them allocates, except to record a trace.
+#pragma once
+
+#include "solver/bitboard/packing.hpp"
+#include "solver/bitboard/rotations.hpp"
+#include "solver/cpu/instruction_set.hpp"
+
+namespace ruins::detail {
+
+/// Portable C++, one move after another.
+void play_scalar(const Packed& packed, const Results& results);
+
+/// One game at a time, its 27 moves across vector lanes.
+void play_simd(const Packed& packed, const Results& results, const Target& target);
+
+/// Hundreds of games at a time, one bit of a vector each.
+void play_batch(const Packed& packed, const Results& results, const Target& target);
+
+/// Whichever of the two suits the number of games.
+inline void play_fastest(const Packed& packed, const Results& results, const Target& target) {
+    // A round of the batch engine costs the same however empty it is.
+    constexpr std::size_t kFewestForBatch = 64;
+    (packed.games.size() < kFewestForBatch ? play_simd : play_batch)(packed, results, target);
+}
+
+struct Choice {
+    int score = 0;           ///< Of the best first wave; 0 on a dead turn.
+    std::uint32_t best = 0;  ///< One bit for the rank of each move with that score.
+
+    int rank() const { return std::countr_zero(best); }
+};
+
+/// The simd engine's view of a turn, for those who build or describe games.
+Choice choose_move(const Bitboard& board, const Target& target = best_target());
+
+}  // namespace ruins::detail

@@ -1,0 +1,134 @@
+// The vector type of the current Highway target, and the change between its two uses: one game in
+// each 32-bit lane, or one game in each bit.
+#if defined(RUINS_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RUINS_LANES_INL
+#undef RUINS_LANES_INL
+#else
+#define RUINS_LANES_INL
+#endif
+
+#include <bit>
+
+#include "solver/bitboard/relics-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ruins::detail::HWY_NAMESPACE {
+
+using Tag = hn::ScalableTag<Cells>;
+using Vector = hn::Vec<Tag>;
+using Mask = hn::Mask<Tag>;
+inline constexpr Tag kTag;
+inline constexpr int kLanes = hn::MaxLanes(kTag);
+
+/// One bit for each lane.
+using LaneSet = std::uint64_t;
+
+HWY_INLINE LaneSet first_lanes(int count) { return (LaneSet{1} << std::min(count, kLanes)) - 1; }
+
+HWY_INLINE LaneSet bits_of(Mask mask) {
+    LaneSet bits = 0;
+    hn::StoreMaskBits(kTag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+}
+
+/// Not a constant, or g++ would turn the product with it back into four shifts and sums.
+inline Cells one_in_each_byte = 0x01010101;
+
+/// In each lane's top byte, its number of set bits; the other bytes mean nothing. One product sums
+/// the bytes' counts, where Highway's own count of a whole lane takes six steps.
+template <class Lanes>
+HWY_INLINE Lanes counts_on_top(Lanes cells) {
+    if constexpr (kLanes == 1) {
+        return hn::ShiftLeft<24>(hn::PopulationCount(cells));
+    } else {
+        const hn::Repartition<std::uint8_t, hn::DFromV<Lanes>> bytes;
+        const auto counts = hn::PopulationCount(hn::BitCast(bytes, cells));
+        return hn::BitCast(kTag, counts) * hn::Set(kTag, one_in_each_byte);
+    }
+}
+
+HWY_INLINE Vector counts(Vector cells) { return hn::ShiftRight<24>(counts_on_top(cells)); }
+
+/// Moves some lanes of any number of vectors to the front. Highway's Compress does this, but below
+/// AVX-512 its release 1.0.3 copies a table to the stack at every call.
+class Selection {
+  public:
+    HWY_INLINE explicit Selection(LaneSet lanes) : lanes_(lanes) {}
+
+    HWY_INLINE int size() const { return static_cast<int>(hwy::PopCount(lanes_)); }
+
+    HWY_INLINE Vector operator()(Vector values) const {
+        if constexpr (kLanes > kTableLanes)
+            return hn::CompressBits(values, reinterpret_cast<const std::uint8_t*>(&lanes_));
+        else
+            return hn::TableLookupLanes(values, hn::IndicesFromVec(kTag, order()));
+    }
+
+  private:
+    static constexpr int kTableLanes = 8;
+
+    /// For each set of lanes, their numbers.
+    static constexpr auto kOrders = [] {
+        std::array<std::array<std::uint8_t, kTableLanes>, 1 << kTableLanes> orders{};
+        for (unsigned lanes = 0; lanes < orders.size(); ++lanes)
+            for (unsigned left = lanes, place = 0; left != 0; left &= left - 1)
+                orders[lanes][place++] = std::countr_zero(left);
+        return orders;
+    }();
+
+    HWY_INLINE Vector order() const {
+        return hn::PromoteTo(kTag,
+                             hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), kOrders[lanes_].data()));
+    }
+
+    LaneSet lanes_;
+};
+
+inline constexpr int kLaneBits = 32;
+
+/// Exchanges the off-diagonal blocks of side kBlock, then those of half that side, down to kLast.
+/// `rows` are every kLast-th row of a matrix.
+template <int kBlock, int kLast, std::size_t kRows>
+HWY_INLINE void exchange_blocks(std::array<Vector, kRows>& rows) {
+    constexpr std::size_t kApart = kBlock / kLast;
+    const Vector low_blocks = hn::Set(kTag, ~Cells{0} / ((Cells{1} << kBlock) + 1));
+    RUINS_UNROLL(8)
+    for (std::size_t row = 0; row < kRows; ++row) {
+        if ((row & kApart) != 0) continue;
+        const Vector change = (hn::ShiftRight<kBlock>(rows[row]) ^ rows[row + kApart]) & low_blocks;
+        rows[row] ^= hn::ShiftLeft<kBlock>(change);
+        rows[row + kApart] ^= change;
+    }
+    if constexpr (kBlock > kLast) exchange_blocks<kBlock / 2, kLast>(rows);
+}
+
+/// Transposes the square matrix of bits in each lane. Whole bytes move first and then the bits
+/// within them, so that each pass works on as few rows at a time as fit in registers.
+HWY_INLINE void transpose(auto load_row, auto store_row) {
+    constexpr int kByte = 8;
+    constexpr int kBytes = kLaneBits / kByte;
+    std::array<Vector, kLaneBits> half_done;
+    RUINS_UNROLL(8)
+    for (int first = 0; first < kByte; ++first) {
+        std::array<Vector, kBytes> rows;
+        RUINS_UNROLL(4)
+        for (int i = 0; i < kBytes; ++i) rows[i] = load_row(first + kByte * i);
+        exchange_blocks<kLaneBits / 2, kByte>(rows);
+        RUINS_UNROLL(4)
+        for (int i = 0; i < kBytes; ++i) half_done[first + kByte * i] = rows[i];
+    }
+    RUINS_UNROLL(4)
+    for (int first = 0; first < kLaneBits; first += kByte) {
+        std::array<Vector, kByte> rows;
+        RUINS_UNROLL(8)
+        for (int i = 0; i < kByte; ++i) rows[i] = half_done[first + i];
+        exchange_blocks<kByte / 2, 1>(rows);
+        RUINS_UNROLL(8)
+        for (int i = 0; i < kByte; ++i) store_row(first + i, rows[i]);
+    }
+}
+
+}  // namespace ruins::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
