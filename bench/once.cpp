@@ -8,9 +8,9 @@ using namespace ruins;
 
 /// Callgrind collects only inside the function of this name.
 extern "C" [[gnu::noinline]] void counted_play(const harness::Engine& engine,
-                                               const harness::Deck& deck,
+                                               const harness::GameBatch& batch,
                                                const harness::Results& results) {
-    engine.play(deck, results);
+    engine.play(batch, results);
     // Keeps the call above from becoming a jump, which Callgrind would take for a return.
     asm volatile("" ::: "memory");
 }
@@ -22,7 +22,7 @@ int main(int count, char** arguments) try {
     const bool is_naive = engine.kind == harness::Engine::Kind::kNaive;
     const bench::Workload workload("full", bench::kWorkloadGames / (is_naive ? 64 : 1));
     std::vector<Outcome> outcomes(workload.games.size());
-    counted_play(engine, workload.deck(), {outcomes});
+    counted_play(engine, workload.batch(), {outcomes});
     fmt::print("{} {}\n", bench::turns_in(outcomes), bench::signature_of(outcomes));
 } catch (const std::exception& error) {
     std::fputs((error.what() + std::string("\n")).c_str(), stderr);

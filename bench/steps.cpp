@@ -37,7 +37,7 @@ detail::Bitboard refill(const Step& wave) {
 }  // namespace
 
 void register_steps() {
-    const detail::Target& target = harness::chosen_target();
+    const detail::InstructionSet& target = harness::chosen_target();
     add("steps/choose-move", [&](const Step& wave) { return choose_move(wave.board, target); });
     add("steps/rotate", [](const Step& wave) {
         return detail::rotated(wave.board, wave.wall_used % detail::kMoves);

@@ -12,7 +12,7 @@ void check_answers(const Engine& engine, const Workload& workload,
                    const std::vector<Outcome>& outcomes) {
     constexpr std::size_t kSampleEvery = 128;
     std::vector<Outcome> expected(outcomes.size());
-    harness::engine_named("scalar").play(workload.deck(), {expected});
+    harness::engine_named("scalar").play(workload.batch(), {expected});
     require(outcomes == expected, engine.name);
     for (std::size_t i = 0; i < outcomes.size(); i += kSampleEvery)
         require(outcomes[i] == outcome_of(workload.games[i], harness::reference_engine()),

@@ -12,7 +12,7 @@ inline constexpr std::uint64_t kWorkloadSeed = 2024;
 struct Workload {
     explicit Workload(std::string_view profile, std::size_t count = kWorkloadGames);
 
-    harness::Deck deck() const { return {games, packed.view()}; }
+    harness::GameBatch batch() const { return {games, packed.view()}; }
 
     std::vector<Game> games;
     detail::PackedGames packed;

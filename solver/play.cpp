@@ -8,7 +8,8 @@ namespace ruins {
 Outcome play(const Game& game) {
     detail::require_playable(game);
     Outcome outcome;
-    detail::play_simd(detail::PackedSingle(game).view(), {{&outcome, 1}}, detail::best_target());
+    detail::play_simd(detail::PackedSingle(game).view(), {{&outcome, 1}},
+                      detail::best_instruction_set());
     return outcome;
 }
 
@@ -24,7 +25,7 @@ void play(std::span<const Game> games, std::span<Outcome> outcomes) {
         const std::size_t count = std::min(kChunk, games.size() - first);
         packed.assign(games.subspan(first, count));
         detail::play_fastest(packed.view(), {outcomes.subspan(first, count)},
-                             detail::best_target());
+                             detail::best_instruction_set());
     }
 }
 

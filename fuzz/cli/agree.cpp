@@ -40,7 +40,7 @@ harness::GameFeed feed_for(const Agree& options) {
 
 std::string replay_command(const Agree& options, const std::string& file) {
     std::string command = system::shell_word(system::own_program()) + " agree";
-    if (&harness::chosen_target() != &detail::best_target())
+    if (&harness::chosen_target() != &detail::best_instruction_set())
         command = fmt::format("RUINS_TARGET={} {}", harness::chosen_target().name, command);
     if (options.oracle != harness::reference_engine().name)
         command += " --oracle " + options.oracle;

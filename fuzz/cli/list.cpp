@@ -24,7 +24,7 @@ Rows rows_for(const std::string& what) {
         throw std::invalid_argument(
             "there are lists of engines, profiles, mistakes, output-mistakes and targets.");
     Rows rows;
-    for (const detail::Target& target : detail::runnable_targets())
+    for (const detail::InstructionSet& target : detail::runnable_instruction_sets())
         rows.emplace_back(target.name, target.pdep ? "Refills with pdep." : "Refills by table.");
     return rows;
 }

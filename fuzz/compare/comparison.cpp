@@ -7,7 +7,7 @@
 namespace ruins::harness {
 
 std::vector<Engine> line_up(std::string_view oracle, std::string_view plant,
-                            const detail::Target& target) {
+                            const detail::InstructionSet& target) {
     const std::vector<Engine> all = engines_for(target);
     std::vector<Engine> chosen{find_named(all, oracle, "engine")};
     const bool with_naive = chosen.front().kind == Engine::Kind::kNaive;
@@ -18,7 +18,7 @@ std::vector<Engine> line_up(std::string_view oracle, std::string_view plant,
     return chosen;
 }
 
-Comparison::Comparison(std::vector<Engine> engines, detail::Target target)
+Comparison::Comparison(std::vector<Engine> engines, detail::InstructionSet target)
     : engines_(std::move(engines)), target_(std::move(target)), efforts_(engines_.size()) {}
 
 Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
@@ -37,25 +37,25 @@ Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
 
 std::optional<Disagreement> Comparison::run(std::span<const Game> games) {
     packed_.assign(games, target_);
-    const Deck deck{games, packed_.view()};
+    const GameBatch batch{games, packed_.view()};
     std::optional<Disagreement> earliest;
-    engines_.front().play(deck, expected_.cleared(games.size(), true));
+    engines_.front().play(batch, expected_.cleared(games.size(), true));
     for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
         if (engine > 0) {
-            engines_[engine].play(deck, got_.cleared(games.size(), true));
+            engines_[engine].play(batch, got_.cleared(games.size(), true));
             compare(engine, games.size(), true, earliest);
         }
         // Unobserved play is other machine code, so it is compared too.
-        play_timed(engine, deck);
+        play_timed(engine, batch);
         compare(engine, games.size(), false, earliest);
     }
     return earliest;
 }
 
-void Comparison::play_timed(std::size_t engine, const Deck& deck) {
-    const Results results = got_.cleared(deck.games.size(), false);
+void Comparison::play_timed(std::size_t engine, const GameBatch& batch) {
+    const Results results = got_.cleared(batch.games.size(), false);
     const system::Stopwatch stopwatch;
-    engines_[engine].play(deck, results);
+    engines_[engine].play(batch, results);
     efforts_[engine].time += stopwatch.elapsed();
     for (const Outcome& outcome : results.outcomes) efforts_[engine].turns += outcome.turns;
 }

@@ -24,12 +24,13 @@ struct Disagreement {
 
 /// The oracle, then every other engine (the naive ones only beside a naive oracle), then the plant.
 std::vector<Engine> line_up(std::string_view oracle, std::string_view plant = "",
-                            const detail::Target& target = chosen_target());
+                            const detail::InstructionSet& target = chosen_target());
 
 class Comparison {
   public:
     /// Games are packed by the code for `target`.
-    explicit Comparison(std::vector<Engine> engines, detail::Target target = chosen_target());
+    explicit Comparison(std::vector<Engine> engines,
+                        detail::InstructionSet target = chosen_target());
 
     /// The disagreement on the earliest game, and there with the earliest engine.
     std::optional<Disagreement> run(std::span<const Game> games);
@@ -60,12 +61,12 @@ class Comparison {
         Results cleared(std::size_t games, bool observed);
     };
 
-    void play_timed(std::size_t engine, const Deck& deck);
+    void play_timed(std::size_t engine, const GameBatch& batch);
     void compare(std::size_t engine, std::size_t games, bool observed,
                  std::optional<Disagreement>& earliest) const;
 
     std::vector<Engine> engines_;
-    detail::Target target_;
+    detail::InstructionSet target_;
     std::vector<Effort> efforts_;
     detail::PackedGames packed_;
     Buffers expected_;

@@ -16,28 +16,34 @@ void play_alone(const Game& game, const Engine& engine, const Results& results) 
 
 }  // namespace
 
-const detail::Target& chosen_target() {
-    static const detail::Target& target = []() -> const detail::Target& {
+const detail::InstructionSet& chosen_target() {
+    static const detail::InstructionSet& target = []() -> const detail::InstructionSet& {
         const std::string name = system::setting("RUINS_TARGET");
-        if (name.empty()) return detail::best_target();
-        return find_named(detail::runnable_targets(), name, "target");
+        if (name.empty()) return detail::best_instruction_set();
+        return find_named(detail::runnable_instruction_sets(), name, "target");
     }();
     return target;
 }
 
-std::vector<Engine> engines_for(const detail::Target& target) {
+std::vector<Engine> engines_for(const detail::InstructionSet& target) {
     using enum Engine::Kind;
     return {
         {"reference", kNaive, "Grids and breadth-first search, after the published C solution.",
-         [](const Deck& deck, const Results& to) { reference::play_reference(deck.games, to); }},
+         [](const GameBatch& batch, const Results& to) {
+             reference::play_reference(batch.games, to);
+         }},
         {"dfs", kNaive, "Stack flood fill, after the published Python solution.",
-         [](const Deck& deck, const Results& to) { reference::play_dfs(deck.games, to); }},
+         [](const GameBatch& batch, const Results& to) { reference::play_dfs(batch.games, to); }},
         {"scalar", kBitboard, "Portable bitboards, no intrinsics.",
-         [](const Deck& deck, const Results& to) { play_scalar(deck.packed, to); }},
+         [](const GameBatch& batch, const Results& to) { play_scalar(batch.packed, to); }},
         {"simd", kBitboard, "One game, its 27 moves across vector lanes.",
-         [target](const Deck& deck, const Results& to) { play_simd(deck.packed, to, target); }},
+         [target](const GameBatch& batch, const Results& to) {
+             play_simd(batch.packed, to, target);
+         }},
         {"batch", kBitboard, "Hundreds of games at once, bit-sliced.",
-         [target](const Deck& deck, const Results& to) { play_batch(deck.packed, to, target); }},
+         [target](const GameBatch& batch, const Results& to) {
+             play_batch(batch.packed, to, target);
+         }},
     };
 }
 
@@ -50,8 +56,8 @@ const Engine& engine_named(std::string_view name) { return find_named(engines(),
 
 Engine planted(const reference::Mistake& mistake) {
     return {std::string(mistake.name), Engine::Kind::kPlanted, std::string(mistake.summary),
-            [rules = mistake.rules()](const Deck& deck, const Results& to) {
-                reference::play_dfs(deck.games, to, rules);
+            [rules = mistake.rules()](const GameBatch& batch, const Results& to) {
+                reference::play_dfs(batch.games, to, rules);
             }};
 }
 

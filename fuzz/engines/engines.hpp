@@ -15,7 +15,7 @@ using detail::Step;
 using detail::Trace;
 
 /// The same games in both forms: naive engines play the first, bitboard engines the second.
-struct Deck {
+struct GameBatch {
     std::span<const Game> games;
     detail::Packed packed;
 };
@@ -26,14 +26,14 @@ struct Engine {
     std::string name;
     Kind kind;
     std::string summary;
-    std::function<void(const Deck&, const Results&)> play;
+    std::function<void(const GameBatch&, const Results&)> play;
 };
 
 /// The form of the vector engines named by $RUINS_TARGET, or else the fastest.
-const detail::Target& chosen_target();
+const detail::InstructionSet& chosen_target();
 
 /// The reference comes first.
-std::vector<Engine> engines_for(const detail::Target& target);
+std::vector<Engine> engines_for(const detail::InstructionSet& target);
 
 const std::vector<Engine>& engines();
 const Engine& engine_named(std::string_view name);

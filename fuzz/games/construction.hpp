@@ -65,7 +65,7 @@ int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
     game.turn_limit = turn_limit;
     game.wall_size = 0;
     game.board = detail::to_board(start);
-    const detail::Target& target = detail::best_target();
+    const detail::InstructionSet& target = detail::best_instruction_set();
     Bitboard board = start;
     for (int turn = 1; turn <= turn_limit; ++turn) {
         const detail::Choice choice = detail::choose_move(board, target);

@@ -1,4 +1,4 @@
-// Ways of making a legal game. Most aim at a corner that uniform games rarely or never reach.
+// Ways of making a legal game. Most aim at a situation that uniform games rarely or never reach.
 #pragma once
 
 #include <ruins/game.hpp>

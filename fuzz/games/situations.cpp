@@ -91,7 +91,7 @@ Situations situations_in(const Game& game, const Outcome& outcome, const detail:
     reached[kStartingRelic] = relics_on(board) != 0;
     reached[kFewColours] = has_few_colours(game, board);
     reached[kSmallestGame] = game.turn_limit == 1 && game.wall_size == kMinLegalWall;
-    const detail::Target& target = detail::best_target();
+    const detail::InstructionSet& target = detail::best_instruction_set();
     int wave = 0;
     for (const detail::Step& step : trace) {
         if (step.is_move()) {

@@ -1,4 +1,4 @@
-// The corners of the game, and which of them a game reaches.
+// The situations of the game, and which of them a game reaches.
 #pragma once
 
 #include <bitset>

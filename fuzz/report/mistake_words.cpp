@@ -114,7 +114,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"refill-by-rows-bottom-up-right-first",
      "You refill row by row from the bottom right, not column by column.",
      "열 순서가 아니라 오른쪽 아래부터 행 순서로 채웁니다."},
-    {"diagonal-neighbours", "You join pieces that touch only at a corner.",
+    {"diagonal-neighbours", "You join pieces that touch only at a situation.",
      "대각선으로 닿은 조각도 연결된 것으로 봅니다."},
     {"pairs-counted", "You take two equal pieces for a relic. It needs three.",
      "조각 2개도 유물로 셉니다. 3개 이상이어야 합니다."},

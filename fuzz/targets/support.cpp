@@ -22,8 +22,8 @@ using system::setting;
 
 /// Misbehaves on games with a dead turn, to show that a campaign survives that.
 harness::Engine saboteur(const std::string& kind) {
-    const auto play = [kind](const harness::Deck& deck, const harness::Results& results) {
-        harness::engine_named("scalar").play(deck, results);
+    const auto play = [kind](const harness::GameBatch& batch, const harness::Results& results) {
+        harness::engine_named("scalar").play(batch, results);
         if (std::ranges::count(results.outcomes, Ending::kDeadTurn, &Outcome::ending) == 0) return;
         if (kind == "crash") std::abort();
         for (std::vector<std::string> hoard;;) {
@@ -34,7 +34,7 @@ harness::Engine saboteur(const std::string& kind) {
     return {kind, harness::Engine::Kind::kPlanted, "", play};
 }
 
-harness::Comparison comparison_on(std::string_view oracle, const detail::Target& target) {
+harness::Comparison comparison_on(std::string_view oracle, const detail::InstructionSet& target) {
     const std::string plant = setting("RUINS_PLANT");
     const bool sabotage = plant == "crash" || plant == "hang" || plant == "hog";
     std::vector<harness::Engine> engines = harness::line_up(oracle, sabotage ? "" : plant, target);
@@ -51,7 +51,7 @@ void count_turns(int turns) {
 }
 
 void report(const harness::Comparison& comparison, const harness::Disagreement& disagreement,
-            const Game& game, const detail::Target& target, std::string_view input) {
+            const Game& game, const detail::InstructionSet& target, std::string_view input) {
     constexpr int kMostSavedForEngine = 2;
     static std::map<std::string, int> saved;
     const std::string& engine = comparison.engines()[disagreement.engine].name;
@@ -90,8 +90,8 @@ const harness::Comparison* compare_engines(std::string_view oracle, std::span<co
                                            std::string_view input) {
     static const bool with_features = setting("RUINS_FEATURES") != "off";
     static std::map<std::string, harness::Comparison> comparisons;
-    const auto& targets = detail::runnable_targets();
-    const detail::Target& target =
+    const auto& targets = detail::runnable_instruction_sets();
+    const detail::InstructionSet& target =
         targets[random_from(input).below(static_cast<int>(targets.size()))];
     if (!comparisons.contains(target.name))
         comparisons.emplace(target.name, comparison_on(oracle, target));

@@ -15,7 +15,7 @@ TEST(Agreement, OnEveryStep) {
 }
 
 /// The reference, then the bitboard engines in the form for `target`.
-harness::Comparison against_reference(const detail::Target& target) {
+harness::Comparison against_reference(const detail::InstructionSet& target) {
     std::vector<harness::Engine> engines = harness::line_up("scalar", "", target);
     engines.insert(engines.begin(), harness::reference_engine());
     return harness::Comparison(engines, target);
@@ -26,7 +26,7 @@ TEST(Agreement, OnEveryTargetWithAndWithoutPdep) {
     // takes a whole round off the circuit for quiet boards, so the legal ones are kept apart.
     for (const bool playable : {false, true}) {
         const std::vector<Game> games = harness::Generator(1, harness::kMix, playable).first(1300);
-        for (const detail::Target& target : detail::runnable_targets()) {
+        for (const detail::InstructionSet& target : detail::runnable_instruction_sets()) {
             harness::Comparison comparison = against_reference(target);
             if (const auto found = comparison.run(games))
                 ADD_FAILURE() << target.name << '\n'
@@ -37,9 +37,9 @@ TEST(Agreement, OnEveryTargetWithAndWithoutPdep) {
 }
 
 TEST(Agreement, EveryTargetWithPdepHasATwinWithout) {
-    const auto& targets = detail::runnable_targets();
-    for (const detail::Target& target : targets) {
-        const auto is_twin = [&](const detail::Target& other) {
+    const auto& targets = detail::runnable_instruction_sets();
+    for (const detail::InstructionSet& target : targets) {
+        const auto is_twin = [&](const detail::InstructionSet& other) {
             return other.slot == target.slot && !other.pdep;
         };
         EXPECT_EQ(std::ranges::count_if(targets, is_twin), 1) << target.name;
@@ -57,7 +57,7 @@ TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
         harness::Random random(size);
         harness::extend_wall(games.back(), size, random, size > kMaxWall - 20 ? 3 : kColours);
     }
-    harness::Comparison comparison = against_reference(detail::best_target());
+    harness::Comparison comparison = against_reference(detail::best_instruction_set());
     if (const auto found = comparison.run(games))
         FAIL() << games[found->game] << report::describe(*found, comparison.engines());
     int most_turns = 0;
@@ -74,9 +74,9 @@ TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
 /// The simd engine, with `spoil` applied to its results for each game.
 harness::Engine spoilt(auto spoil) {
     return {"spoilt", harness::Engine::Kind::kPlanted, "",
-            [spoil](const harness::Deck& deck, const harness::Results& results) {
-                harness::engine_named("simd").play(deck, results);
-                for (std::size_t i = 0; i < deck.games.size(); ++i)
+            [spoil](const harness::GameBatch& batch, const harness::Results& results) {
+                harness::engine_named("simd").play(batch, results);
+                for (std::size_t i = 0; i < batch.games.size(); ++i)
                     spoil(i, results.outcomes[i],
                           results.traces.empty() ? nullptr : &results.traces[i]);
             }};
@@ -112,11 +112,11 @@ TEST(Comparison, SeesEachPartOfAStepAndOfAnOutcome) {
 }
 
 TEST(Comparison, SeesAnEngineThatWritesNothing) {
-    const harness::Engine idle{"idle", harness::Engine::Kind::kPlanted, "",
-                               [](const harness::Deck& deck, const harness::Results& results) {
-                                   if (!results.traces.empty())
-                                       harness::engine_named("simd").play(deck, results);
-                               }};
+    const harness::Engine idle{
+        "idle", harness::Engine::Kind::kPlanted, "",
+        [](const harness::GameBatch& batch, const harness::Results& results) {
+            if (!results.traces.empty()) harness::engine_named("simd").play(batch, results);
+        }};
     EXPECT_TRUE(
         harness::Comparison({harness::engine_named("scalar"), idle}).run(harness::Generator(4)(0)));
 }

@@ -233,7 +233,8 @@ TEST(Proof, TheTableRefillEqualsAPlainLoop) {
 }
 
 TEST(Proof, ThePdepRefillEqualsAPlainLoop) {
-    if (std::ranges::none_of(runnable_targets(), &Target::pdep)) GTEST_SKIP() << "no pdep here";
+    if (std::ranges::none_of(runnable_instruction_sets(), &InstructionSet::pdep))
+        GTEST_SKIP() << "no pdep here";
     EXPECT_TRUE(refill_holds(PdepDeposit::deposit, PdepDeposit::count));
 }
 

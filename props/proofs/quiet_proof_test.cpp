@@ -1,4 +1,4 @@
-// The proof that on a quiet board, the short circuit counts what the relic rule finds.
+// The proof that on a quiet board, the quiet circuit counts what the relic rule finds.
 //
 // Z3 cannot compare two long sums. So the seams are closed, and then opened one at a time: the sums
 // must start equal, and the few terms that one seam changes must change them alike.
@@ -14,7 +14,7 @@ namespace {
 using namespace detail;
 using Links = portable::EqualPairs<BitTerm>;
 
-/// Terms whose sum is the short circuit's score less the relic rule's.
+/// Terms whose sum is the quiet circuit's score less the relic rule's.
 using Balance = std::vector<z3::expr>;
 
 z3::expr points(int value) { return prover().bv_val(value, 8); }
@@ -25,10 +25,10 @@ Balance balance_of(const Links& links, int rank, int couple_points) {
         for (const BitTerm& bit : bits)
             balance.push_back(z3::ite(bit.term, points(worth), points(0)));
     };
-    const auto haul =
-        portable::haul_of(links, portable::coupled_cells(links, rank % kSquares), rank);
-    add(haul.singles, 1);
-    add(haul.couples, couple_points);
+    const auto vanishing =
+        portable::vanishing_after(links, portable::coupled_cells(links, rank % kSquares), rank);
+    add(vanishing.singles, 1);
+    add(vanishing.couples, couple_points);
     add(portable::sliced_relic_cells(links, kWiring.moves[rank]), -1);
     return balance;
 }
@@ -64,7 +64,7 @@ bool balances(int rank, BitTerm (*excused)(const Links&), int couple_points = 2)
     return true;
 }
 
-TEST(Proof, TheShortCircuitCountsTheRelicsOfEveryQuietBoard) {
+TEST(Proof, TheQuietCircuitCountsTheRelicsOfEveryQuietBoard) {
     for (int rank = 0; rank < kMoves; ++rank)
         EXPECT_TRUE(balances(rank, portable::with_relic)) << rank;
 }

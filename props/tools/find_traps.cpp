@@ -1,4 +1,4 @@
-// Finds a few small legal games that between them reach every corner and expose every catalogue
+// Finds a few small legal games that between them reach every situation and expose every catalogue
 // entry in the printed answer. The search has a fixed seed, so it always finds the same ones.
 //
 //     ruins-find-traps DIRECTORY
@@ -26,13 +26,13 @@ struct Candidate {
     Goals goals;
 };
 
-/// The fast engines sift many games for their corners. Only a few of each corner, the smaller the
-/// better, go on to meet the slow mistaken players.
+/// The fast engines sift many games for their situations. Only a few of each situation, the smaller
+/// the better, go on to meet the slow mistaken players.
 std::vector<Candidate> gather_candidates() {
     std::array<std::vector<Game>, harness::kLegalSituations> kept;
     for (const harness::Profile& profile : harness::profiles()) {
         for (Game& game : harness::Generator(kSeed, profile.name).first(kGamesPerProfile)) {
-            const Goals goals = props::corners_reached(game);
+            const Goals goals = props::situations_reached(game);
             // Some wall to spare, so that a mistaken player prints an answer and does not run off.
             if (!goals[harness::kWallUsedUp])
                 game.wall_size = std::min(game.wall_size, harness::pieces_used(play(game)) + 15);

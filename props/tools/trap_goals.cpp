@@ -15,14 +15,14 @@ Goals first_goals(std::size_t count) { return ~(~Goals() << count); }
 
 Goals all_goals() { return first_goals(kFirstEntry + reference::catalogue().size()); }
 
-Goals corners_reached(const Game& game) {
+Goals situations_reached(const Game& game) {
     const auto [outcome, trace] = playthrough_of(game, harness::engine_named("simd"));
     return Goals(harness::situations_in(game, outcome, trace).to_ullong()) &
            first_goals(kFirstEntry);
 }
 
 Goals goals_met(const Game& game, const Goals& wanted) {
-    Goals goals = corners_reached(game) & wanted;
+    Goals goals = situations_reached(game) & wanted;
     const std::string answer = to_text(play(game));
     std::size_t goal = kFirstEntry;
     for (const reference::Mistake& mistake : reference::catalogue()) {

@@ -9,7 +9,7 @@ namespace ruins::props {
 using Goals = std::bitset<128>;
 
 Goals all_goals();
-Goals corners_reached(const Game& game);
+Goals situations_reached(const Game& game);
 
 /// Those of `wanted` that `game` meets. An entry is exposed if the printed answer changes, and not
 /// merely because the mistaken player runs off a wall that is long enough for the right one.

@@ -20,7 +20,7 @@ TEST(Corpus, EveryEngineGivesEveryKnownAnswer) {
             EXPECT_EQ(to_text(outcome_of(game, engine)), answer) << engine.name << " on " << name;
 }
 
-TEST(Corpus, TheTrapsExposeEveryEntryAndEveryCorner) {
+TEST(Corpus, TheTrapsExposeEveryEntryAndEverySituation) {
     const std::vector<Case> traps = cases_in("traps");
     EXPECT_LE(traps.size(), 25U);
     EXPECT_EQ(judge::built_in_games().size(), 2 + traps.size());
@@ -62,12 +62,12 @@ TEST(Catalogue, NoTwoEntriesPlayAlike) {
     }
 }
 
-TEST(Generator, ThreeHundredGamesOfEachProfileReachEveryCorner) {
+TEST(Generator, ThreeHundredGamesOfEachProfileReachEverySituation) {
     for (const std::uint64_t seed : {1, 2, 3}) {
         Goals open = all_goals() & Goals((1ULL << harness::kLegalSituations) - 1);
         for (const harness::Profile& profile : harness::profiles())
             for (const Game& game : harness::Generator(seed, profile.name).first(300))
-                open &= ~corners_reached(game);
+                open &= ~situations_reached(game);
         EXPECT_EQ(describe(open), "") << "seed " << seed;
     }
 }

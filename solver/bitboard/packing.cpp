@@ -82,17 +82,17 @@ namespace ruins::detail {
 
 HWY_EXPORT(pack_games);  // NOLINT(modernize-avoid-c-arrays)
 
-void PackedGames::assign(std::span<const Game> games, const Target& target) {
+void PackedGames::assign(std::span<const Game> games, const InstructionSet& set) {
     assert(games.size() <= kMaxGames);
     std::size_t windows = 0;
     for (const Game& game : games) windows += windows_for(game.wall_size);
     games_.resize(games.size());
     windows_.resize(windows);
-    compiled_for(target, HWY_DISPATCH_TABLE(pack_games))(games, games_.data(), windows_.data());
+    compiled_for(set, HWY_DISPATCH_TABLE(pack_games))(games, games_.data(), windows_.data());
 }
 
-PackedSingle::PackedSingle(const Game& game, const Target& target) {
-    compiled_for(target, HWY_DISPATCH_TABLE(pack_games))({&game, 1}, &game_, windows_.data());
+PackedSingle::PackedSingle(const Game& game, const InstructionSet& set) {
+    compiled_for(set, HWY_DISPATCH_TABLE(pack_games))({&game, 1}, &game_, windows_.data());
 }
 
 }  // namespace ruins::detail

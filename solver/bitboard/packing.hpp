@@ -65,7 +65,7 @@ class PackedGames {
     /// Keeps every position, and every offset into the outcomes, within 32 bits.
     static constexpr std::size_t kMaxGames = 1 << 20;
 
-    void assign(std::span<const Game> games, const Target& target = best_target());
+    void assign(std::span<const Game> games, const InstructionSet& set = best_instruction_set());
     Packed view() const { return {games_, {windows_.data()}}; }
 
   private:
@@ -76,7 +76,7 @@ class PackedGames {
 /// Packs one playable game without allocating.
 class PackedSingle {
   public:
-    explicit PackedSingle(const Game& game, const Target& target = best_target());
+    explicit PackedSingle(const Game& game, const InstructionSet& set = best_instruction_set());
     Packed view() const { return {{&game_, 1}, {windows_.data()}}; }
 
   private:

@@ -1,5 +1,5 @@
 // The relic rule, written once for integers, vectors and the prover's terms. Like every -inl file,
-// it is compiled once for each Highway target, so its include guard toggles.
+// it is compiled once for each Highway set, so its include guard toggles.
 #if defined(RUINS_RELICS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef RUINS_RELICS_INL
 #undef RUINS_RELICS_INL

@@ -52,16 +52,4 @@ inline Bitboard rotated(const Bitboard& board, int rank) {
     return result;
 }
 
-/// A move's key is its score in the top byte over its tie bonus, so the best move has the largest.
-inline constexpr int kScoreShift = 24;
-constexpr int tie_bonus(int rank) { return rank ^ (kMoveSlots - 1); }
-constexpr int rank_of_key(int key) { return tie_bonus(key & (kMoveSlots - 1)); }
-
-/// The best move and its first wave, which has no holes on a dead turn.
-struct Opening {
-    int rank;
-    Bitboard board;
-    Cells holes;
-};
-
 }  // namespace ruins::detail

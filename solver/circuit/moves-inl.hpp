@@ -1,12 +1,12 @@
 // Choosing the best move and making it, bit-sliced.
-#if defined(RUINS_SLICED_MOVES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef RUINS_SLICED_MOVES_INL
-#undef RUINS_SLICED_MOVES_INL
+#if defined(RUINS_MOVES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RUINS_MOVES_INL
+#undef RUINS_MOVES_INL
 #else
-#define RUINS_SLICED_MOVES_INL
+#define RUINS_MOVES_INL
 #endif
 
-#include "solver/circuit/scores-inl.hpp"
+#include "solver/circuit/quiet-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {
@@ -90,6 +90,32 @@ HWY_INLINE SlicedCells<Slice> moved_plane(const SlicedBoard<Slice>& board, int p
         }
     }
     return moved;
+}
+
+/// `no_game(slice)` says whether a slice is clear for every game.
+template <class Slice>
+HWY_NOINLINE void score_moves(const SlicedBoard<Slice>& board, MoveScores<Slice>& scores,
+                              auto no_game) {
+    EqualPairs<Slice> equal;
+    compare_pairs(board, equal);
+    // Only the first turn of a game that is not legal can begin with a relic.
+    if (no_game(with_relic(equal)))
+        score_quiet_board(equal, scores);
+    else
+        score_any_board(equal, scores);
+}
+
+/// The whole circuit. Each plane of the moved board goes to `take(plane, cells)`.
+template <class Slice>
+HWY_INLINE ChosenMoves<Slice> make_best_moves(const SlicedBoard<Slice>& board, auto no_game,
+                                              auto take) {
+    MoveScores<Slice> scores;
+    score_moves(board, scores, no_game);
+    const ChosenMoves<Slice> chosen = best_moves(scores);
+    const SlicedMove<Slice> move = split_moves(chosen);
+    RUINS_UNROLL(1)
+    for (int plane = 0; plane < kPlanes; ++plane) take(plane, moved_plane(board, plane, move));
+    return chosen;
 }
 
 }  // namespace ruins::detail::HWY_NAMESPACE

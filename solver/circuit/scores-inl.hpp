@@ -1,10 +1,10 @@
 // The first wave of every move, bit-sliced: a Slice holds one bit from each of many games, so every
 // operation here is one logic gate applied to all of them, and a rotation is only a renaming.
-#if defined(RUINS_SLICED_SCORES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef RUINS_SLICED_SCORES_INL
-#undef RUINS_SLICED_SCORES_INL
+#if defined(RUINS_SCORES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RUINS_SCORES_INL
+#undef RUINS_SCORES_INL
 #else
-#define RUINS_SLICED_SCORES_INL
+#define RUINS_SCORES_INL
 #endif
 
 #include "solver/bitboard/relics-inl.hpp"

@@ -18,26 +18,26 @@ bool pdep_is_slow() {
 #endif
 }
 
-std::vector<Target> find_targets() {
-    std::vector<Target> targets;
+std::vector<InstructionSet> find_instruction_sets() {
+    std::vector<InstructionSet> sets;
     for (const std::int64_t bit : hwy::SupportedAndGeneratedTargets()) {
         std::string name = hwy::TargetName(bit);
         std::ranges::transform(name, name.begin(), [](char c) { return std::tolower(c); });
         hwy::ChosenTarget chosen;
         chosen.Update(bit);
         const std::size_t slot = chosen.GetIndex();
-        targets.push_back({name, slot, has_pdep(bit)});
+        sets.push_back({name, slot, has_pdep(bit)});
         if (has_pdep(bit))
-            targets.insert(targets.end() - (pdep_is_slow() ? 1 : 0), {name + "-nopdep", slot});
+            sets.insert(sets.end() - (pdep_is_slow() ? 1 : 0), {name + "-nopdep", slot});
     }
-    return targets;
+    return sets;
 }
 
 }  // namespace
 
-const std::vector<Target>& runnable_targets() {
-    static const std::vector<Target> targets = find_targets();
-    return targets;
+const std::vector<InstructionSet>& runnable_instruction_sets() {
+    static const std::vector<InstructionSet> sets = find_instruction_sets();
+    return sets;
 }
 
 }  // namespace ruins::detail

@@ -13,21 +13,21 @@ namespace ruins::detail {
 /// Highway's targets from AVX2 up include BMI2. Better targets have lower bits.
 constexpr bool has_pdep(std::int64_t target) { return HWY_ARCH_X86_64 != 0 && target <= HWY_AVX2; }
 
-struct Target {
+struct InstructionSet {
     std::string name;   ///< Highway's name in lower case, with "-nopdep" where pdep is left unused.
     std::size_t slot;   ///< Its place in Highway's dispatch tables.
     bool pdep = false;  ///< Whether to refill with the pdep instruction.
 };
 
 /// Every form that this CPU can run, fastest first.
-const std::vector<Target>& runnable_targets();
+const std::vector<InstructionSet>& runnable_instruction_sets();
 
-inline const Target& best_target() { return runnable_targets().front(); }
+inline const InstructionSet& best_instruction_set() { return runnable_instruction_sets().front(); }
 
-/// The form of a function for `target`, from the table that HWY_EXPORT made for it.
+/// The form of a function for `set`, from the table that HWY_EXPORT made for it.
 template <class Table>
-auto compiled_for(const Target& target, const Table& table) {
-    return table[std::size(table) == 1 ? 0 : target.slot];
+auto compiled_for(const InstructionSet& set, const Table& table) {
+    return table[std::size(table) == 1 ? 0 : set.slot];
 }
 
 }  // namespace ruins::detail

@@ -11,16 +11,16 @@ namespace ruins::detail {
 void play_scalar(const Packed& packed, const Results& results);
 
 /// One game at a time, its 27 moves across vector lanes.
-void play_simd(const Packed& packed, const Results& results, const Target& target);
+void play_simd(const Packed& packed, const Results& results, const InstructionSet& set);
 
 /// Hundreds of games at a time, one bit of a vector each.
-void play_batch(const Packed& packed, const Results& results, const Target& target);
+void play_batch(const Packed& packed, const Results& results, const InstructionSet& set);
 
 /// Whichever of the two suits the number of games.
-inline void play_fastest(const Packed& packed, const Results& results, const Target& target) {
+inline void play_fastest(const Packed& packed, const Results& results, const InstructionSet& set) {
     // A round of the batch engine costs the same however empty it is.
     constexpr std::size_t kFewestForBatch = 64;
-    (packed.games.size() < kFewestForBatch ? play_simd : play_batch)(packed, results, target);
+    (packed.games.size() < kFewestForBatch ? play_simd : play_batch)(packed, results, set);
 }
 
 struct Choice {
@@ -31,6 +31,6 @@ struct Choice {
 };
 
 /// The simd engine's view of a turn, for those who build or describe games.
-Choice choose_move(const Bitboard& board, const Target& target = best_target());
+Choice choose_move(const Bitboard& board, const InstructionSet& set = best_instruction_set());
 
 }  // namespace ruins::detail

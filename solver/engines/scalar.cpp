@@ -6,7 +6,7 @@ namespace ruins::detail {
 namespace {
 
 /// Written as plain loops over the moves, which an optimiser is free to vectorise.
-Opening find_opening(const Bitboard& board) {
+BestMove find_best_move(const Bitboard& board) {
     constexpr int kSlots = (kMoves + 3) / 4 * 4;
     Planes<PerMove<Cells>> boards;
     for (int plane = 0; plane < kPlanes; ++plane) {
@@ -34,7 +34,7 @@ Opening find_opening(const Bitboard& board) {
 }  // namespace
 
 void play_scalar(const Packed& packed, const Results& results) {
-    portable::play_at_table<find_opening, TableDeposit>(packed, results);
+    portable::play_interleaved<find_best_move, TableDeposit>(packed, results);
 }
 
 }  // namespace ruins::detail

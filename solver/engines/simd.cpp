@@ -53,7 +53,7 @@ HWY_INLINE int try_moves(const Bitboard& board, Trials& trials) {
     return hn::GetLane(hn::MaxOfLanes(signed_tag, best));
 }
 
-HWY_INLINE Opening find_opening(const Bitboard& board) {
+HWY_INLINE BestMove find_best_move(const Bitboard& board) {
     Trials trials;
     const int rank = rank_of_key(try_moves(board, trials));
     const auto& boards = trials.boards;
@@ -73,9 +73,9 @@ Choice choose_in_lanes(const Bitboard& board) {
 
 void play_in_lanes(const Packed& packed, const Results& results, bool pdep) {
     if (pdep)
-        play_at_table<find_opening, PdepWherePossible<HWY_TARGET>>(packed, results);
+        play_interleaved<find_best_move, PdepWherePossible<HWY_TARGET>>(packed, results);
     else
-        play_at_table<find_opening, TableDeposit>(packed, results);
+        play_interleaved<find_best_move, TableDeposit>(packed, results);
 }
 
 }  // namespace
@@ -88,12 +88,12 @@ namespace ruins::detail {
 HWY_EXPORT(play_in_lanes);    // NOLINT(modernize-avoid-c-arrays)
 HWY_EXPORT(choose_in_lanes);  // NOLINT(modernize-avoid-c-arrays)
 
-void play_simd(const Packed& packed, const Results& results, const Target& target) {
-    compiled_for(target, HWY_DISPATCH_TABLE(play_in_lanes))(packed, results, target.pdep);
+void play_simd(const Packed& packed, const Results& results, const InstructionSet& set) {
+    compiled_for(set, HWY_DISPATCH_TABLE(play_in_lanes))(packed, results, set.pdep);
 }
 
-Choice choose_move(const Bitboard& board, const Target& target) {
-    return compiled_for(target, HWY_DISPATCH_TABLE(choose_in_lanes))(board);
+Choice choose_move(const Bitboard& board, const InstructionSet& set) {
+    return compiled_for(set, HWY_DISPATCH_TABLE(choose_in_lanes))(board);
 }
 
 }  // namespace ruins::detail
