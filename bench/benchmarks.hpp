@@ -6,9 +6,11 @@
 
 namespace ruins::bench {
 
-void register_turns();
-void register_steps();
-void register_pipeline();
+using harness::InstructionSet;
+
+void register_turns(const InstructionSet& set);
+void register_steps(const InstructionSet& set);
+void register_pipeline(const InstructionSet& set);
 
 /// Reports `name` as a rate, given how many were done in each iteration.
 inline void count_rate(benchmark::State& state, const char* name, std::int64_t per_iteration) {

@@ -1,8 +1,9 @@
 // Plays the `full` workload once on one engine, for Callgrind to count. Prints the number of
 // turns and the signature.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/workload.hpp"
+#include "fuzz/linux/environment.hpp"
 
 using namespace ruins;
 
@@ -17,10 +18,11 @@ extern "C" [[gnu::noinline]] void counted_play(const harness::Engine& engine,
 
 int main(int count, char** arguments) try {
     if (count != 2) throw std::invalid_argument("usage: ruins-bench-once ENGINE");
-    const harness::Engine& engine = harness::engine_named(arguments[1]);
+    const auto& set = os::chosen_instruction_set();
+    const harness::Engine engine = harness::engine_named(harness::engines_for(set), arguments[1]);
     // Under Callgrind, a naive engine would need minutes for all of it.
-    const bool is_naive = engine.kind == harness::Engine::Kind::kNaive;
-    const bench::Workload workload("full", bench::kWorkloadGames / (is_naive ? 64 : 1));
+    const bench::Workload workload("full", set,
+                                   bench::kWorkloadGames / (engine.can.plays_packed ? 1 : 64));
     std::vector<Outcome> outcomes(workload.games.size());
     counted_play(engine, workload.batch(), {outcomes});
     fmt::print("{} {}\n", bench::turns_in(outcomes), bench::signature_of(outcomes));

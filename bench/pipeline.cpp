@@ -7,22 +7,21 @@
 namespace ruins::bench {
 namespace {
 
-void solve(benchmark::State& state) {
-    const Workload& workload = workload_for("uniform");
+void solve(benchmark::State& state, const InstructionSet& set) {
+    const Workload& workload = workload_for("uniform", set);
     std::string input;
     for (const Game& game : workload.games) detail::append_text(input, game);
-    harness::BulkPlayer player(nullptr);
     std::string output;
     for ([[maybe_unused]] auto _ : state) {
         output.clear();
-        harness::GameReader reader = harness::games_in(input, [](const std::string&) {});
-        player.play(reader, [&](const harness::Chunk& chunk) {
-            for (const Outcome& outcome : chunk.outcomes) detail::append_text(output, outcome);
+        harness::GameStream stream({""}, [&](const auto&) { return harness::games_in(input); });
+        stream.play(harness::fastest_engine(set), set, 1024, [&](auto, auto outcomes) {
+            for (const Outcome& outcome : outcomes) detail::append_text(output, outcome);
         });
     }
     std::string expected;
     for (const Game& game : workload.games)
-        detail::append_text(expected, outcome_of(game, harness::engine_named("scalar")));
+        detail::append_text(expected, harness::outcome_of(game));
     require(output == expected, "solve");
     state.SetBytesProcessed(state.iterations() * std::ssize(input));
 }
@@ -38,11 +37,11 @@ void generate(benchmark::State& state, std::string_view profile) {
     count_rate(state, "games_per_second", 1);
 }
 
-void agree(benchmark::State& state, std::string_view profile) {
+void agree(benchmark::State& state, const InstructionSet& set, std::string_view profile) {
     const harness::AgreementPlan plan{
-        harness::line_up("scalar"),
+        harness::line_up(harness::engines_for(set), "scalar"),
         generated_feed(harness::Generator(kWorkloadSeed, profile), 32 * kWorkloadGames),
-        static_cast<int>(state.range(0))};
+        static_cast<int>(state.range(0)), set};
     harness::Agreement agreement;
     for ([[maybe_unused]] auto _ : state) agreement = run_agreement(plan);
     require(!agreement.finding, "an engine");
@@ -51,11 +50,11 @@ void agree(benchmark::State& state, std::string_view profile) {
 
 }  // namespace
 
-void register_pipeline() {
-    benchmark::RegisterBenchmark("pipeline/solve", solve)->Unit(benchmark::kMillisecond);
+void register_pipeline(const InstructionSet& set) {
+    benchmark::RegisterBenchmark("pipeline/solve", solve, set)->Unit(benchmark::kMillisecond);
     for (const std::string profile : {"uniform", "mix"}) {
         benchmark::RegisterBenchmark(("pipeline/gen/" + profile).c_str(), generate, profile);
-        benchmark::RegisterBenchmark(("pipeline/agree/" + profile).c_str(), agree, profile)
+        benchmark::RegisterBenchmark(("pipeline/agree/" + profile).c_str(), agree, set, profile)
             ->ArgName("jobs")
             ->Arg(1)
             ->Arg(2)

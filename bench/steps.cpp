@@ -1,5 +1,6 @@
 // steps/NAME: one step of a turn, on the boards and waves that the `full` games really meet.
 #include "bench/benchmarks.hpp"
+#include "fuzz/games/generator.hpp"
 #include "solver/bitboard/deposit.hpp"
 #include "solver/bitboard/relics.hpp"
 #include "solver/engines/engines.hpp"
@@ -12,8 +13,8 @@ using detail::Step;
 const std::vector<Step>& real_waves() {
     static const std::vector<Step> waves = [] {
         std::vector<Step> all;
-        for (const Game& game : std::span(workload_for("full").games).first(1024))
-            for (const Step& step : playthrough_of(game, harness::engine_named("simd")).trace)
+        for (const Game& game : harness::Generator(kWorkloadSeed, "full").first(1024))
+            for (const Step& step : playthrough_of(game, harness::fastest_engine()).trace)
                 if (!step.is_move()) all.push_back(step);
         return all;
     }();
@@ -36,9 +37,8 @@ detail::Bitboard refill(const Step& wave) {
 
 }  // namespace
 
-void register_steps() {
-    const detail::InstructionSet& target = harness::chosen_target();
-    add("steps/choose-move", [&](const Step& wave) { return choose_move(wave.board, target); });
+void register_steps(const InstructionSet& set) {
+    add("steps/choose-move", [&](const Step& wave) { return choose_move(wave.board, set); });
     add("steps/rotate", [](const Step& wave) {
         return detail::rotated(wave.board, wave.wall_used % detail::kMoves);
     });
@@ -46,7 +46,7 @@ void register_steps() {
         [](const Step& wave) { return detail::portable::relic_cells(wave.board); });
     add("steps/refill-table", [](const Step& wave) { return refill<detail::TableDeposit>(wave); });
     // Built for any CPU, this file pays a call for each pdep, which the engines do not.
-    if (target.pdep)
+    if (set.pdep)
         add("steps/refill-pdep",
             [](const Step& wave) { return refill<detail::PdepDeposit>(wave); });
 }

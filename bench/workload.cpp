@@ -1,6 +1,6 @@
 #include "bench/workload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ruins/solver.hpp>
 
 #include <map>
@@ -9,14 +9,14 @@
 
 namespace ruins::bench {
 
-Workload::Workload(std::string_view profile, std::size_t count)
+Workload::Workload(std::string_view profile, const harness::InstructionSet& set, std::size_t count)
     : games(harness::Generator(kWorkloadSeed, profile).first(count)) {
-    packed.assign(games, harness::chosen_target());
+    packed.assign(games, set);
 }
 
-const Workload& workload_for(const std::string& profile) {
+const Workload& workload_for(const std::string& profile, const harness::InstructionSet& set) {
     static std::map<std::string, Workload> made;
-    return made.try_emplace(profile, profile).first->second;
+    return made.try_emplace(profile, profile, set).first->second;
 }
 
 std::int64_t turns_in(std::span<const Outcome> outcomes) {
@@ -26,7 +26,7 @@ std::int64_t turns_in(std::span<const Outcome> outcomes) {
 }
 
 std::string signature_of(std::span<const Outcome> outcomes) {
-    harness::TextHash hash;
+    TextHash hash;
     for (const Outcome& outcome : outcomes) hash.add(to_text(outcome));
     return fmt::format("{:016x}", hash.value);
 }

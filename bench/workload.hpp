@@ -10,7 +10,8 @@ inline constexpr std::size_t kWorkloadGames = 8192;
 inline constexpr std::uint64_t kWorkloadSeed = 2024;
 
 struct Workload {
-    explicit Workload(std::string_view profile, std::size_t count = kWorkloadGames);
+    Workload(std::string_view profile, const harness::InstructionSet& set,
+             std::size_t count = kWorkloadGames);
 
     harness::GameBatch batch() const { return {games, packed.view()}; }
 
@@ -19,7 +20,7 @@ struct Workload {
 };
 
 /// Made on first use.
-const Workload& workload_for(const std::string& profile);
+const Workload& workload_for(const std::string& profile, const harness::InstructionSet& set);
 
 std::int64_t turns_in(std::span<const Outcome> outcomes);
 

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -27,8 +28,8 @@ endfunction()
 
 add_layer(base fmt::fmt Threads::Threads)
 add_layer(engines ruins_base ruins::solver ruins_reference hwy::hwy)
-add_layer(games ruins_engines ruins_reader)
-add_layer(reader ruins_engines ruins_linux)
+add_layer(games ruins_engines)
+add_layer(reader ruins_engines ICU::i18n ICU::uc)
 add_layer(compare ruins_games)
 add_layer(judge ruins_games)
 add_layer(report ruins_compare ruins_judge nlohmann_json::nlohmann_json)

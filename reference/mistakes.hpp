@@ -13,7 +13,9 @@ struct Mistake {
     /// In how many of 177 rejected public solutions it was seen (model-labelled). A further form
     /// of a mistake, and one that is merely a step away from those seen, has 0.
     int sightings;
+    /// What to tell somebody who has made it, and the same in Korean.
     std::string_view summary;
+    std::string_view korean;
     /// Changes only its own part of the rules, so that mistakes combine.
     void (*apply)(Rules&);
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <system_error>
 
-namespace ruins::system {
+namespace ruins {
 
 enum ExitStatus { kNothingWrong = 0, kFoundSomething = 1, kCouldNotDoTheJob = 2 };
 
@@ -21,4 +21,4 @@ class InputError : public std::runtime_error {
     throw std::system_error(errno, std::generic_category(), action);
 }
 
-}  // namespace ruins::system
+}  // namespace ruins

@@ -1,18 +1,19 @@
 #pragma once
 
-#include <algorithm>
-#include <stdexcept>
-#include <string>
-#include <string_view>
+#include <fmt/format.h>
 
-namespace ruins::harness {
+#include <span>
+#include <stdexcept>
+
+namespace ruins {
 
 /// The entry of `list` with this name. Otherwise throws, saying where the names are listed.
-const auto& find_named(const auto& list, std::string_view name, const std::string& noun) {
-    for (const auto& entry : list)
+template <class Entry>
+const Entry& find_named(std::span<const Entry> list, std::string_view name, std::string_view noun) {
+    for (const Entry& entry : list)
         if (entry.name == name) return entry;
-    throw std::invalid_argument("there is no " + noun + " '" + std::string(name) +
-                                "'. See `ruins list " + noun + "s`.");
+    throw std::invalid_argument(
+        fmt::format("there is no {0} '{1}'. See `ruins list {0}s`.", noun, name));
 }
 
-}  // namespace ruins::harness
+}  // namespace ruins

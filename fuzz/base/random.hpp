@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace ruins::harness {
+namespace ruins {
 
 /// SplitMix64, by Steele, Lea and Flood.
 class Random {
@@ -41,7 +41,4 @@ struct TextHash {
     }
 };
 
-/// A seed from the operating system, short enough to type and to survive any JSON reader.
-std::uint64_t fresh_seed();
-
-}  // namespace ruins::harness
+}  // namespace ruins

@@ -1,55 +1,42 @@
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/linux/environment.hpp"
 #include "fuzz/linux/files.hpp"
+#include "fuzz/linux/game_files.hpp"
 #include "fuzz/linux/terminal.hpp"
-#include "fuzz/reader/reader.hpp"
 #include "fuzz/report/agree_report.hpp"
 #include "fuzz/report/json.hpp"
 
 namespace ruins::cli {
 namespace {
 
-using system::with_commas;
-
-/// The first `limit` games of `files`.
-harness::GameFeed file_feed(const Files& files, std::uint64_t limit) {
-    const auto reader = std::make_shared<std::optional<harness::GameReader>>();
-    const auto fill = [=, file = files.begin(), end = files.end()](std::uint64_t first,
-                                                                   std::span<Game> room) mutable {
-        std::size_t count = 0;
-        while (count < room.size() && first + count < limit && (*reader || file != end)) {
-            if (!*reader) reader->emplace(harness::open_games(*file++, system::note));
-            if ((*reader)->next(room[count]))
-                ++count;
-            else
-                reader->reset();
-        }
-        return count;
-    };
-    return {fill, true};
-}
-
-harness::GameFeed feed_for(const Agree& options) {
+harness::GameFeed feed_for(const Agree& options, harness::GameStream& files) {
     const Search& search = options.search;
-    if (!options.files.empty()) return file_feed(options.files, search.games.value_or(UINT64_MAX));
+    const bool unbounded = search.time || !options.files.empty();
+    const std::uint64_t count =
+        search.games.value_or(unbounded ? UINT64_MAX : harness::kDefaultGames);
+    const auto read = [&files, count](std::uint64_t first, std::span<Game> room) {
+        return files.fill(
+            room.first(std::min<std::uint64_t>(room.size(), count - std::min(count, first))));
+    };
+    if (!options.files.empty()) return {read, true};
+    if (options.shard.index >= count)
+        throw std::invalid_argument(fmt::format(
+            "this shard holds none of the {} games. Ask for more games, or fewer shards.", count));
     return harness::generated_feed(
-        harness::Generator(search.seed, options.profile, options.playable),
-        search.games.value_or(search.time ? UINT64_MAX : harness::kDefaultGames),
+        harness::Generator(search.seed, options.profile, options.playable), count,
         options.shard.index, options.shard.count);
 }
 
-std::string replay_command(const Agree& options, const std::string& file) {
-    std::string command = system::shell_word(system::own_program()) + " agree";
-    if (&harness::chosen_target() != &detail::best_instruction_set())
-        command = fmt::format("RUINS_TARGET={} {}", harness::chosen_target().name, command);
-    if (options.oracle != harness::reference_engine().name)
-        command += " --oracle " + options.oracle;
+std::string replay_command(const Agree& options, const Context& context, const std::string& file) {
+    std::string command = shell_word(os::own_program()) + " agree";
+    if (context.instruction_set.name != detail::best_instruction_set().name)
+        command = fmt::format("RUINS_TARGET={} {}", context.instruction_set.name, command);
+    if (options.oracle != context.engines.front().name) command += " --oracle " + options.oracle;
     if (!options.plant.empty()) command += " --plant " + options.plant;
-    return command + ' ' + system::shell_word(system::fs::absolute(file).string());
+    return command + ' ' + shell_word(os::fs::absolute(file).string());
 }
 
 std::string describe_finding(const Agree& options, const harness::Finding& finding,
-                             const std::vector<harness::Engine>& engines) {
+                             const harness::Engines& engines) {
     std::string text =
         fmt::format("{} disagrees with {} on game {}", engines[finding.disagreement.engine].name,
                     options.oracle, finding.number * options.shard.count + options.shard.index);
@@ -61,55 +48,71 @@ std::string describe_finding(const Agree& options, const harness::Finding& findi
     else
         text += fmt::format(". Shrunk from {} numbers to {}:\n\n{}\n", finding.original_numbers,
                             harness::numbers_in(finding.games.front()),
-                            system::printable_lines(finding.text(), "  "));
+                            printable_lines(finding.text(), "  "));
     return text + report::describe(finding.disagreement, engines);
 }
 
-std::string describe_agreement(const Agree& options, const harness::Tally& tally,
-                               const std::vector<harness::Engine>& engines) {
+std::string describe_agreement(const Agree& options, const harness::Agreement& agreement,
+                               const harness::Engines& engines) {
+    const harness::Tally& tally = agreement.tally;
+    if (tally.games == 0)
+        return agreement.interrupted ? "Interrupted before any game was played.\n" : "";
+    const char* const so_far = agreement.incomplete ? "Before the error, " : "";
     return fmt::format(
         "{}\n{}\n{}{} engines agree on every step of {} games ({} turns).\n",
         report::speed_table(engines, tally),
         report::situation_table(tally.census, options.playable || !options.files.empty()),
-        system::interrupted() ? "Interrupted. So far, " : "", engines.size(),
+        agreement.interrupted ? "Interrupted. So far, " : so_far, engines.size(),
         with_commas(tally.games), with_commas(tally.turns));
 }
 
 }  // namespace
 
-ExitStatus run(const Agree& options) {
+ExitStatus run(const Agree& options, const Context& context) {
     const Search& search = options.search;
-    const system::Stopwatch stopwatch;
+    const Stopwatch stopwatch;
+    harness::GameStream files(options.files, os::open_games);
     const harness::AgreementPlan plan{
-        harness::line_up(options.oracle, options.plant), feed_for(options), search.jobs,
-        search.time, [&](std::uint64_t games) {
-            system::show_progress(fmt::format("{} games agree, {:.0f} s", with_commas(games),
-                                              stopwatch.elapsed().count()));
+        harness::line_up(context.engines, options.oracle, options.plant),
+        feed_for(options, files),
+        search.jobs,
+        context.instruction_set,
+        search.time,
+        [&](std::uint64_t games) {
+            os::show_progress(fmt::format("{} games agree, {:.0f} s", with_commas(games),
+                                          stopwatch.elapsed().count()));
         }};
-    system::FindingsDirectory findings(search.out);
+    os::FindingsDirectory findings(search.out);
     // A signal must still end a wait for somebody's typing.
-    if (std::ranges::count(options.files, "-") == 0) system::catch_interrupts();
+    if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(context.stop);
     if (options.files.empty() && !search.json)
-        system::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed,
-                                  options.profile, harness::chosen_target().name));
+        os::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed, options.profile,
+                              context.instruction_set.name));
 
-    const harness::Agreement agreement = harness::run_agreement(plan);
+    harness::Agreement agreement = harness::run_agreement(plan, context.stop);
+    agreement.incomplete |= files.error() != nullptr;
     const auto& finding = agreement.finding;
     report::Saved saved;
     if (finding) {
-        if (!search.json) system::print(describe_finding(options, *finding, plan.engines));
+        if (!search.json) os::print(describe_finding(options, *finding, plan.engines));
         saved.file = findings.free_stem("disagreement", {".in"}) + ".in";
-        system::write_new_file(saved.file, finding->text());
-        saved.replay = replay_command(options, saved.file);
+        os::write_new_file(saved.file, finding->text());
+        saved.replay = replay_command(options, context, saved.file);
     }
     if (search.json)
-        system::print(report::to_json(agreement, plan.engines, search.seed, saved));
+        os::print(report::to_json(agreement, plan.engines, search.seed, saved));
     else if (finding)
-        system::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n",
-                                  system::printable(saved.file), saved.replay));
+        os::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(saved.file),
+                              saved.replay));
     else
-        system::print(describe_agreement(options, agreement.tally, plan.engines));
-    return finding ? system::kFoundSomething : system::kNothingWrong;
+        os::print(describe_agreement(options, agreement, plan.engines));
+    try {
+        if (files.error()) std::rethrow_exception(files.error());
+    } catch (const std::exception& error) {
+        if (!finding) throw;
+        os::note(error.what());
+    }
+    return finding ? kFoundSomething : kNothingWrong;
 }
 
 }  // namespace ruins::cli

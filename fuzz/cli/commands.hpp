@@ -2,24 +2,34 @@
 #pragma once
 
 #include <optional>
+#include <random>
 #include <vector>
 
 #include "fuzz/base/errors.hpp"
-#include "fuzz/base/workers.hpp"
 #include "fuzz/games/generator.hpp"
+#include "fuzz/linux/environment.hpp"
 #include "fuzz/report/language.hpp"
 
 namespace ruins::cli {
 
-using system::ExitStatus;
 using Files = std::vector<std::string>;
+
+/// Short enough to type, and to survive any JSON reader.
+inline std::uint64_t fresh_seed() { return std::random_device()(); }
+
+/// What main builds for every command.
+struct Context {
+    harness::InstructionSet instruction_set;
+    harness::Engines engines;
+    Stop& stop;
+};
 
 /// What agree and check have in common.
 struct Search {
     std::optional<std::uint64_t> games;
-    std::optional<system::Seconds> time;
-    std::uint64_t seed = harness::fresh_seed();
-    int jobs = system::available_cores();
+    std::optional<Seconds> time;
+    std::uint64_t seed = fresh_seed();
+    int jobs = os::available_cores();
     std::string out;
     bool json = false;
 };
@@ -41,12 +51,14 @@ struct Agree {
 
 struct Check {
     Search search;
-    system::Seconds timeout{2};
-    std::uint64_t memory = 512 << 20;
+    Seconds timeout{2};
+    double mebibytes = 512;
     bool sanitize = false;
     report::Language language{};
     Files solutions;
     std::vector<std::string> command;
+
+    std::uint64_t memory() const { return static_cast<std::uint64_t>(mebibytes * (1 << 20)); }
 };
 
 struct Solve {
@@ -59,7 +71,7 @@ struct Validate {
 };
 
 struct Gen {
-    std::uint64_t seed = harness::fresh_seed();
+    std::uint64_t seed = fresh_seed();
     std::uint64_t count = 1;
     std::string profile{harness::kMix};
     std::string out;
@@ -75,12 +87,12 @@ struct List {
     std::string what;
 };
 
-ExitStatus run(const Agree& options);
-ExitStatus run(const Check& options);
-ExitStatus run(const Solve& options);
-ExitStatus run(const Validate& options);
-ExitStatus run(const Gen& options);
-ExitStatus run(const Trace& options);
-ExitStatus run(const List& options);
+ExitStatus run(const Agree& options, const Context& context);
+ExitStatus run(const Check& options, const Context& context);
+ExitStatus run(const Solve& options, const Context& context);
+ExitStatus run(const Validate& options, const Context& context);
+ExitStatus run(const Gen& options, const Context& context);
+ExitStatus run(const Trace& options, const Context& context);
+ExitStatus run(const List& options, const Context& context);
 
 }  // namespace ruins::cli

@@ -16,36 +16,36 @@ void print_games(const harness::Generator& generator, std::uint64_t count) {
         generator.make(index, game);
         detail::append_text(text, game);
         if (text.size() < kBlockBytes) continue;
-        system::print(text);
+        os::print(text);
         text.clear();
     }
-    system::print(text);
+    os::print(text);
 }
 
-void save_games(const harness::Generator& generator, const Gen& options) {
-    system::catch_interrupts();
-    for (std::uint64_t index = 0; index < options.count && !system::interrupted(); ++index) {
+void save_games(const harness::Generator& generator, const Gen& options, Stop& stop) {
+    os::stop_on_signals(stop);
+    for (std::uint64_t index = 0; index < options.count && !stop.requested(); ++index) {
         const Game game = generator(index);
-        const std::string stem = system::fs::path(options.out) / fmt::format("{:06}", index);
+        const std::string stem = os::fs::path(options.out) / fmt::format("{:06}", index);
         const std::string answer = to_text(play(game));
         // Looked at first, so that no game is ever left beside another game's answer.
-        system::require_free(stem + ".ans", answer);
-        system::write_new_file(stem + ".in", to_text(game));
-        system::write_new_file(stem + ".ans", answer);
+        os::require_free(stem + ".ans", answer);
+        os::write_new_file(stem + ".in", to_text(game));
+        os::write_new_file(stem + ".ans", answer);
     }
 }
 
 }  // namespace
 
-ExitStatus run(const Gen& options) {
+ExitStatus run(const Gen& options, const Context& context) {
     const harness::Generator generator(options.seed, options.profile);
-    if (!options.out.empty()) system::prepare_directory(options.out);
-    system::note(fmt::format("seed {}", options.seed));
+    if (!options.out.empty()) os::prepare_directory(options.out);
+    os::note(fmt::format("seed {}", options.seed));
     if (options.out.empty())
         print_games(generator, options.count);
     else
-        save_games(generator, options);
-    return system::kNothingWrong;
+        save_games(generator, options, context.stop);
+    return kNothingWrong;
 }
 
 }  // namespace ruins::cli

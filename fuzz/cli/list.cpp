@@ -1,5 +1,4 @@
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/engines/engines.hpp"
 #include "fuzz/judge/output_forms.hpp"
 #include "fuzz/linux/terminal.hpp"
 
@@ -13,8 +12,8 @@ Rows rows_of(const auto& entries, Rows rows = {}) {
     return rows;
 }
 
-Rows rows_for(const std::string& what) {
-    if (what == "engines") return rows_of(harness::engines());
+Rows rows_for(const std::string& what, const Context& context) {
+    if (what == "engines") return rows_of(context.engines);
     if (what == "profiles")
         return rows_of(harness::profiles(),
                        {{harness::kMix, "The default: all of these, weighted by the seed."}});
@@ -24,22 +23,22 @@ Rows rows_for(const std::string& what) {
         throw std::invalid_argument(
             "there are lists of engines, profiles, mistakes, output-mistakes and targets.");
     Rows rows;
-    for (const detail::InstructionSet& target : detail::runnable_instruction_sets())
-        rows.emplace_back(target.name, target.pdep ? "Refills with pdep." : "Refills by table.");
+    for (const detail::InstructionSet& set : detail::runnable_instruction_sets())
+        rows.emplace_back(set.name, set.pdep ? "Refills with pdep." : "Refills by table.");
     return rows;
 }
 
 }  // namespace
 
-ExitStatus run(const List& options) {
-    const Rows rows = rows_for(options.what);
+ExitStatus run(const List& options, const Context& context) {
+    const Rows rows = rows_for(options.what, context);
     std::size_t width = 0;
     for (const auto& row : rows) width = std::max(width, row.first.size());
     std::string text;
     for (const auto& [name, summary] : rows)
         text += fmt::format("{:{}}  {}\n", name, width, summary);
-    system::print(text);
-    return system::kNothingWrong;
+    os::print(text);
+    return kNothingWrong;
 }
 
 }  // namespace ruins::cli

@@ -1,28 +1,37 @@
 // The command line. CLI11 is slow to compile, so no other file includes it.
-#include <CLI/CLI.hpp>
-
+#include "fuzz/cli/commands.hpp"
 #include "fuzz/cli/values.hpp"
 #include "fuzz/linux/terminal.hpp"
 
 namespace ruins::cli {
 namespace {
 
-/// An option whose value goes through `parse` into `target`.
+/// An option whose text passes `validator`, and is then read as a `Value` and put in `target`.
+template <class Value, class Target>
 CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& type,
-                       auto& target, auto parse, const std::string& help) {
-    const auto store = [&target, parse, name](const std::string& text) {
-        try {
-            target = parse(text);
-        } catch (const std::invalid_argument& error) {
-            throw std::invalid_argument(name + ": " + error.what());
-        }
-    };
-    return app.add_option_function<std::string>(name, store, help)->type_name(type);
+                       Target& target, const CLI::Validator& validator, const std::string& help) {
+    const auto store = [&target](const Value& value) { target = Target(value); };
+    return app.add_option_function<Value>(name, store, help)->transform(validator)->type_name(type);
 }
 
 CLI::Option* add_seed(CLI::App& app, std::uint64_t& seed) {
-    return add_value(app, "--seed", "S", seed, parse_seed,
-                     "The same seed gives the same games (default: a fresh one)");
+    return add_value<std::uint64_t>(app, "--seed", "S", seed, whole_number(0),
+                                    "The same seed gives the same games (default: a fresh one)");
+}
+
+CLI::Option* add_shard(CLI::App& app, Shard& shard) {
+    const auto store = [&shard](const std::pair<std::uint64_t, std::uint64_t>& given) {
+        const auto [index, count] = given;
+        if (count == 0 || index > count)
+            throw CLI::ValidationError("--shard", "I goes from 0 to N - 1, or from 1 to N");
+        shard = {index % count, count};
+    };
+    return app
+        .add_option_function<std::pair<std::uint64_t, std::uint64_t>>(
+            "--shard", store, "Play only every Nth game, from game I on")
+        ->delimiter('/')
+        ->transform(whole_number(0, UINT32_MAX))
+        ->type_name("I/N");
 }
 
 CLI::Option* add_profile(CLI::App& app, std::string& profile) {
@@ -38,27 +47,36 @@ CLI::Option* add_files(CLI::App& app, Files& files,
 }
 
 void add_language(CLI::App& app, report::Language& language) {
-    language = language_of_locale();
-    add_value(app, "--lang", "en|ko", language, parse_language,
-              "The language of findings (default: the locale's)");
+    const auto store = [&language](const std::string& locale) {
+        const bool korean = locale.substr(0, locale.find_first_of("_.-@")) == "ko";
+        language = korean ? report::Language::kKorean : report::Language::kEnglish;
+    };
+    for (const char* const variable : {"LANG", "LC_MESSAGES", "LC_ALL"})
+        if (!os::setting(variable).empty()) store(os::setting(variable));
+    app.add_option_function<std::string>("--lang", store,
+                                         "The language of findings (default: the locale's)")
+        ->check(CLI::IsMember({"en", "ko"}).description(""))
+        ->type_name("en|ko");
 }
 
 void add_search(CLI::App& app, Search& search) {
-    auto* games = add_value(app, "--games", "N", search.games, parse_count, "Play this many games");
-    add_value(app, "--time", "T", search.time, parse_duration, "Play for this long: 10s, 5m, 8h")
+    auto* games = add_value<std::uint64_t>(app, "--games", "N", search.games, whole_number(1),
+                                           "Play this many games");
+    add_value<double>(app, "--time", "T", search.time, in_seconds(),
+                      "Play for this long: 10s, 5m, 8h")
         ->excludes(games);
     add_seed(app, search.seed);
-    add_value(app, "--jobs", "J", search.jobs, parse_jobs, "Work in parallel (default: all cores)");
-    add_value(app, "--out", "DIR", search.out, parse_path,
-              "Where findings go (default: under $XDG_STATE_HOME/ruins)");
+    add_value<int>(app, "--jobs", "J", search.jobs, whole_number(1, 1024),
+                   "Work in parallel (default: all cores)");
+    add_value<std::string>(app, "--out", "DIR", search.out, a_path(),
+                           "Where findings go (default: under $XDG_STATE_HOME/ruins)");
     app.add_flag("--json", search.json, "Print the result as one line of JSON");
 }
 
 void describe(CLI::App& app, Agree& agree) {
     app.description("Compare every step of every engine, and print their speeds");
     add_search(app, agree.search);
-    auto* shard = add_value(app, "--shard", "I/N", agree.shard, parse_shard,
-                            "Play only every Nth game, from game I on");
+    auto* shard = add_shard(app, agree.shard);
     auto* profile = add_profile(app, agree.profile);
     auto* playable = app.add_flag("--playable", agree.playable, "Mix in games that are not legal");
     app.add_option("--oracle", agree.oracle,
@@ -78,10 +96,10 @@ void describe(CLI::App& app, Agree& agree) {
 void describe(CLI::App& app, Check& check) {
     app.description("Test a solution, shrink its failure and name its mistake");
     add_search(app, check.search);
-    add_value(app, "--timeout", "T", check.timeout, parse_duration,
-              "Wall time for one run (default: 2s)");
-    add_value(app, "--memory", "SIZE", check.memory, parse_size,
-              "Memory for one run (default: 512M)");
+    add_value<double>(app, "--timeout", "T", check.timeout, in_seconds(),
+                      "Wall time for one run (default: 2s)");
+    add_value<double>(app, "--memory", "SIZE", check.mebibytes, in_mebibytes(),
+                      "Memory for one run (default: 512M)");
     app.add_flag("--sanitize", check.sanitize, "Add warnings from ASan and UBSan, for C and C++");
     add_language(app, check.language);
     app.add_option("SOLUTION", check.solutions, "Files in C, C++, Python or Java")->type_name("");
@@ -111,17 +129,18 @@ void describe(CLI::App& app, Validate& validate) {
 void describe(CLI::App& app, Gen& gen) {
     app.description("Make legal games");
     add_seed(app, gen.seed);
-    add_value(app, "--count", "N", gen.count, parse_count, "How many (default: 1)");
+    add_value<std::uint64_t>(app, "--count", "N", gen.count, whole_number(1),
+                             "How many (default: 1)");
     add_profile(app, gen.profile);
-    add_value(app, "--out", "DIR", gen.out, parse_path, "Write .in and .ans files here");
+    add_value<std::string>(app, "--out", "DIR", gen.out, a_path(), "Write .in and .ans files here");
     app.footer(
         "Examples:\n  ruins gen --seed 7 --profile tiny\n  ruins gen --count 100 --out cases");
 }
 
 void describe(CLI::App& app, Trace& trace) {
     app.description("Draw a game turn by turn");
-    add_value(app, "--html", "FILE", trace.html, parse_path,
-              "Write a page to step through instead");
+    add_value<std::string>(app, "--html", "FILE", trace.html, a_path(),
+                           "Write a page to step through instead; - for standard output");
     add_language(app, trace.language);
     app.add_option("FILE", trace.file, "A game as text (default: standard input)")->type_name("");
     app.footer("Examples:\n  ruins trace input.txt\n  ruins trace --html game.html input.txt");
@@ -135,7 +154,7 @@ void describe(CLI::App& app, List& list) {
     app.footer("Example:\n  ruins list mistakes");
 }
 
-int parse_and_run(std::vector<std::string> arguments) {
+int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
     CLI::App app("Solver and stress tester for the contest problem Ancient Ruin Exploration.",
                  "ruins");
     app.set_version_flag("--version", "ruins " RUINS_VERSION);
@@ -144,11 +163,12 @@ int parse_and_run(std::vector<std::string> arguments) {
         "`ruins COMMAND --help` has examples.\n"
         "Exit status: 0 nothing wrong, 1 found something, 2 could not do the job.");
 
-    std::function<ExitStatus()> chosen;
+    std::function<ExitStatus(const Context&)> chosen;
     const auto add = [&](const std::string& name, auto& options) {
         CLI::App& command = *app.add_subcommand(name);
         describe(command, options);
-        command.callback([&] { chosen = [&] { return run(options); }; });
+        command.callback(
+            [&] { chosen = [&](const Context& context) { return run(options, context); }; });
     };
     Agree agree;
     Check check;
@@ -177,26 +197,31 @@ int parse_and_run(std::vector<std::string> arguments) {
     } catch (const CLI::Success& request) {
         std::ostringstream text;
         app.exit(request, text);
-        system::print(text.str());
-        return system::kNothingWrong;
+        os::print(text.str());
+        return kNothingWrong;
     } catch (const CLI::ParseError& error) {
         throw std::invalid_argument(std::string(error.what()) + ". See --help.");
     }
     if (!chosen) throw std::invalid_argument("name a command. See `ruins --help`.");
-    const ExitStatus status = chosen();
-    return system::interrupted() ? 128 + system::interrupting_signal() : status;
+    // `list` is how to mend a wrong $RUINS_TARGET, and the other three have no use for it.
+    const bool plays = !app.got_subcommand("list") && !app.got_subcommand("gen") &&
+                       !app.got_subcommand("trace") && !app.got_subcommand("check");
+    const auto& set = plays ? os::chosen_instruction_set() : detail::best_instruction_set();
+    const ExitStatus status = chosen({set, harness::engines_for(set), stop});
+    return stop.requested() ? 128 + stop.signal : status;
 }
 
 }  // namespace
 }  // namespace ruins::cli
 
 int main(int count, char** arguments) {
+    static ruins::Stop stop;  // A signal may come after main has returned.
     try {
-        return ruins::cli::parse_and_run({arguments + 1, arguments + count});
-    } catch (const ruins::system::InputError& error) {
-        ruins::system::note(error.what());
+        return ruins::cli::parse_and_run({arguments + 1, arguments + count}, stop);
+    } catch (const ruins::InputError& error) {
+        ruins::os::note(error.what());
     } catch (const std::exception& error) {
-        ruins::system::note(std::string("ruins: ") + error.what());
+        ruins::os::note(std::string("ruins: ") + error.what());
     }
-    return ruins::system::kCouldNotDoTheJob;
+    return ruins::kCouldNotDoTheJob;
 }

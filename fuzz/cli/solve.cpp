@@ -1,68 +1,69 @@
 // solve and validate: the two commands that play whole files and say something about each game.
-#include <fmt/format.h>
-#include <unistd.h>
+#include <fmt/ranges.h>
 
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/games/legality.hpp"
+#include "fuzz/linux/game_files.hpp"
 #include "fuzz/linux/terminal.hpp"
-#include "fuzz/reader/game_stream.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::cli {
 namespace {
 
-/// Has `tell(text, reader, chunk, i)` add a line for each game. It returns false on a finding.
-ExitStatus tell_of_each_game(const Files& files, const harness::Engine* engine, auto tell) {
-    const bool typed = files.empty() && ::isatty(STDIN_FILENO) != 0;
-    harness::BulkPlayer player =
-        typed ? harness::BulkPlayer(engine, 1) : harness::BulkPlayer(engine);
-    ExitStatus status = system::kNothingWrong;
-    std::string text;
-    for (const std::string& file : files.empty() ? Files{"-"} : files) {
-        harness::GameReader reader = harness::open_games(file, system::note);
-        player.play(reader, [&](const harness::Chunk& chunk) {
-            text.clear();
-            for (std::size_t i = 0; i < chunk.games.size(); ++i)
-                if (!tell(text, reader, chunk, i)) status = system::kFoundSomething;
-            system::print(text);
-        });
-    }
+using harness::GameStream;
+
+/// Has `tell` add a line to the text for each game. It returns false on a finding.
+ExitStatus tell_of_each_game(Files files, const std::string& engine, const Context& context,
+                             auto tell) {
+    constexpr std::size_t kChunkGames = 1024;
+    if (files.empty()) files = {"-"};
+    GameStream stream(files, os::open_games);
+    ExitStatus status = kNothingWrong;
+    const auto take = [&](std::span<const Game> games, std::span<const Outcome> outcomes) {
+        std::string text;
+        for (std::size_t i = 0; i < games.size(); ++i)
+            if (!tell(text, stream, i, games[i], outcomes[i])) status = kFoundSomething;
+        os::print(text);
+    };
+    stream.play(engine.empty() ? harness::fastest_engine(context.instruction_set)
+                               : harness::engine_named(context.engines, engine),
+                context.instruction_set, std::ranges::any_of(files, os::is_typed) ? 1 : kChunkGames,
+                take);
     return status;
 }
 
-bool tell_answer(std::string& text, const harness::GameReader& reader, const harness::Chunk& chunk,
-                 std::size_t i) {
-    const Outcome& outcome = chunk.outcomes[i];
+bool tell_answer(std::string& text, const GameStream& stream, std::size_t i, const Game& /*game*/,
+                 const Outcome& outcome) {
     detail::append_text(text, outcome);
     if (outcome.ending != Ending::kWallExhausted) return true;
-    system::note(fmt::format("{}: wall exhausted in turn {}. Only the finished turns are printed.",
-                             reader.place(chunk.origins[i].line), outcome.turns + 1));
+    os::note(fmt::format("{}: wall exhausted in turn {}. Only the finished turns are printed.",
+                         stream.place(i), outcome.turns + 1));
     return false;
 }
 
-bool tell_legality(std::string& text, const harness::GameReader& reader,
-                   const harness::Chunk& chunk, std::size_t i) {
-    const auto broken = harness::broken_promises(chunk.games[i], chunk.outcomes[i]);
-    text += system::printable(reader.place(chunk.origins[i].line));
+bool tell_legality(std::string& text, const GameStream& stream, std::size_t i, const Game& game,
+                   const Outcome& outcome) {
+    const auto broken = harness::broken_promises(game, outcome);
+    text += printable(stream.place(i));
     if (!broken.empty())
         text += fmt::format(": illegal: {}\n", fmt::join(broken, "; "));
-    else if (chunk.origins[i].exact)
+    else if (stream.flaw(i).empty())
         text += ": legal\n";
     else
-        text += ": legal, but not in the exact layout that solutions reading by line need\n";
+        text += fmt::format(
+            ": legal, but not in the exact layout that solutions reading by line need: {}\n",
+            stream.flaw(i));
     return broken.empty();
 }
 
 }  // namespace
 
-ExitStatus run(const Solve& options) {
-    const harness::Engine* const engine =
-        options.engine.empty() ? nullptr : &harness::engine_named(options.engine);
-    return tell_of_each_game(options.files, engine, tell_answer);
+ExitStatus run(const Solve& options, const Context& context) {
+    return tell_of_each_game(options.files, options.engine, context, tell_answer);
 }
 
-ExitStatus run(const Validate& options) {
-    return tell_of_each_game(options.files, nullptr, tell_legality);
+ExitStatus run(const Validate& options, const Context& context) {
+    return tell_of_each_game(options.files, "", context, tell_legality);
 }
 
 }  // namespace ruins::cli

@@ -2,8 +2,8 @@
 
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/linux/files.hpp"
+#include "fuzz/linux/game_files.hpp"
 #include "fuzz/linux/terminal.hpp"
-#include "fuzz/reader/reader.hpp"
 #include "fuzz/report/drawing.hpp"
 #include "fuzz/report/page.hpp"
 
@@ -23,31 +23,35 @@ void write_page(const Trace& options, const std::string& title, const Game& game
                           {say(language, "Answer", "정답"), to_text(story.outcome)}},
                          {{say(language, "By the rules", "규칙대로 진행"), story}}},
                         language);
-    const bool is_ours = system::fs::is_regular_file(system::fs::symlink_status(options.html)) &&
-                         report::is_our_page(system::read_file(options.html, 1024));
-    (is_ours ? system::replace_file : system::write_new_file)(options.html, html);
-    system::note(say(language, "Wrote {}", "{} 파일을 만들었습니다.", options.html));
+    if (options.html == "-") return os::print(html);
+    const bool is_ours = os::fs::is_regular_file(os::fs::symlink_status(options.html)) &&
+                         report::is_our_page(os::read_file(options.html, 1024));
+    if (is_ours)
+        os::replace_file(options.html, html);
+    else
+        os::write_new_file(options.html, html);
+    os::note(say(language, "Wrote {}", "{} 파일을 만들었습니다.", options.html));
 }
 
 }  // namespace
 
-ExitStatus run(const Trace& options) {
-    harness::GameReader reader = harness::open_games(options.file, system::note);
-    ExitStatus status = system::kNothingWrong;
+ExitStatus run(const Trace& options, const Context& /*context*/) {
+    harness::GameReader reader = os::open_games(options.file);
+    ExitStatus status = kNothingWrong;
     Game game;
     for (bool first = true; reader.next(game); first = false) {
-        const std::string place = system::printable(reader.place(reader.line()));
+        const std::string place = printable(fmt::format("{}:{}", reader.name(), reader.line()));
         if (!first && !options.html.empty()) {
-            system::note(place + ": note: the page shows only the first game.");
+            os::note(place + ": note: the page shows only the first game.");
             break;
         }
         const report::Story story = report::tell(game, options.language);
-        if (story.outcome.ending == Ending::kWallExhausted) status = system::kFoundSomething;
+        if (story.outcome.ending == Ending::kWallExhausted) status = kFoundSomething;
         if (options.html.empty())
-            system::print(fmt::format(
-                "{}{}: K = {}, M = {}\n\n{}", first ? "" : "\n", place, game.turn_limit,
-                game.wall_size,
-                report::draw_story(story, options.language, system::output_has_colour())));
+            os::print(
+                fmt::format("{}{}: K = {}, M = {}\n\n{}", first ? "" : "\n", place, game.turn_limit,
+                            game.wall_size,
+                            report::draw_story(story, options.language, os::output_has_colour())));
         else
             write_page(options, place, game, story);
     }

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "fuzz/base/workers.hpp"
 #include "fuzz/games/shrinker.hpp"
 
 namespace ruins::harness {
@@ -31,9 +32,9 @@ Agreement compare_chunk(Comparison& comparison, std::uint64_t first, std::span<c
     return result;
 }
 
-void shrink_finding(Finding& finding, const std::vector<Engine>& engines) {
+void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& stop) {
     const Disagreement first = finding.disagreement;
-    Comparison pair({engines.front(), engines[first.engine]});
+    Comparison pair({plan.engines.front(), plan.engines[first.engine]}, plan.instruction_set);
     const auto fails = [&](const Game& game) {
         const auto found = pair.run(game);
         // Running off a wall that was cut short would hide what the engine really prints.
@@ -41,7 +42,7 @@ void shrink_finding(Finding& finding, const std::vector<Engine>& engines) {
                (!found->exhausts_wall() || first.exhausts_wall());
     };
     if (!fails(finding.games[first.game])) return;
-    finding.games = {shrink(finding.games[first.game], fails)};
+    finding.games = {shrink(finding.games[first.game], fails, Polish::kLowerPieces, stop)};
     finding.disagreement = pair.run(finding.games).value_or(first);
     finding.disagreement.game = 0;
     finding.disagreement.engine = first.engine;
@@ -49,15 +50,17 @@ void shrink_finding(Finding& finding, const std::vector<Engine>& engines) {
 
 class Run {
   public:
-    explicit Run(const AgreementPlan& plan) : plan_(plan) {
+    Run(const AgreementPlan& plan, const Stop& stop) : plan_(plan), stop_(stop) {
         result_.tally.efforts.resize(plan.engines.size());
     }
 
     Agreement finish() && {
-        system::run_workers(
+        run_workers(
             plan_.jobs, [&](int) { work(); }, [&] { stopping_ = true; },
             [&] { plan_.on_progress(games_done_); });
-        if (result_.finding) shrink_finding(*result_.finding, plan_.engines);
+        if (result_.finding) shrink_finding(*result_.finding, plan_, stop_);
+        result_.interrupted = stop_.requested();
+        result_.incomplete = result_.tally.games == 0;
         return std::move(result_);
     }
 
@@ -65,12 +68,12 @@ class Run {
     bool should_stop() const {
         const bool out_of_time =
             plan_.time && next_chunk_ > 0 && stopwatch_.elapsed() >= *plan_.time;
-        return stopping_ || system::interrupted() || out_of_time;
+        return stopping_ || stop_.requested() || out_of_time;
     }
 
     /// A chunk that is begun is always finished, so no lower-numbered failure is missed.
     void work() {
-        Comparison comparison(plan_.engines);
+        Comparison comparison(plan_.engines, plan_.instruction_set);
         std::vector<Game> room(kChunkGames);
         for (;;) {
             std::unique_lock feed_lock(feed_mutex_);
@@ -106,7 +109,8 @@ class Run {
     }
 
     const AgreementPlan& plan_;
-    system::Stopwatch stopwatch_;
+    const Stop& stop_;
+    Stopwatch stopwatch_;
     std::atomic<bool> stopping_ = false;
     std::atomic<std::uint64_t> games_done_ = 0;
 
@@ -138,6 +142,8 @@ GameFeed generated_feed(const Generator& generator, std::uint64_t count, std::ui
     }};
 }
 
-Agreement run_agreement(const AgreementPlan& plan) { return Run(plan).finish(); }
+Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
+    return Run(plan, stop).finish();
+}
 
 }  // namespace ruins::harness

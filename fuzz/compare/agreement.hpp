@@ -43,17 +43,21 @@ struct Agreement {
     /// With a finding, it counts the games up to that one, whatever other workers had done.
     Tally tally;
     std::optional<Finding> finding;
+    bool interrupted = false;
+    /// No game was played, or some could not be read.
+    bool incomplete = false;
 };
 
 struct AgreementPlan {
     std::vector<Engine> engines;
     GameFeed feed;
     int jobs = 1;
-    std::optional<system::Seconds> time{};
+    InstructionSet instruction_set = detail::best_instruction_set();
+    std::optional<Seconds> time{};
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
 };
 
 /// The finding is the lowest-numbered game on which the engines disagree, whatever the job count.
-Agreement run_agreement(const AgreementPlan& plan);
+Agreement run_agreement(const AgreementPlan& plan, const Stop& stop = {});
 
 }  // namespace ruins::harness

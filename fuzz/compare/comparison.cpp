@@ -6,20 +6,22 @@
 
 namespace ruins::harness {
 
-std::vector<Engine> line_up(std::string_view oracle, std::string_view plant,
-                            const detail::InstructionSet& target) {
-    const std::vector<Engine> all = engines_for(target);
-    std::vector<Engine> chosen{find_named(all, oracle, "engine")};
-    const bool with_naive = chosen.front().kind == Engine::Kind::kNaive;
+// NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
+constexpr auto kNoEnding = static_cast<Ending>(0xFF);
+
+Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant) {
+    Engines chosen{engine_named(all, oracle)};
+    const bool fast_alone = chosen.front().can.plays_packed;
     for (const Engine& engine : all)
-        if (engine.name != oracle && (with_naive || engine.kind != Engine::Kind::kNaive))
+        if (engine.name != oracle && (engine.can.plays_packed || !fast_alone))
             chosen.push_back(engine);
-    if (!plant.empty()) chosen.push_back(planted(mistake_named(plant)));
+    if (!plant.empty())
+        chosen.push_back(planted(find_named(reference::catalogue(), plant, "mistake")));
     return chosen;
 }
 
-Comparison::Comparison(std::vector<Engine> engines, detail::InstructionSet target)
-    : engines_(std::move(engines)), target_(std::move(target)), efforts_(engines_.size()) {}
+Comparison::Comparison(Engines engines, InstructionSet set)
+    : engines_(std::move(engines)), set_(std::move(set)), efforts_(engines_.size()) {}
 
 Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
     outcomes.resize(std::max(games, outcomes.size()));
@@ -28,21 +30,20 @@ Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
         // What the last engine wrote must not pass for the next one's answer.
         Outcome& outcome = outcomes[i];
         std::fill_n(outcome.scores.begin(), std::exchange(outcome.turns, 0), 0);
-        // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
-        outcome.ending = static_cast<Ending>(0xFF);
+        outcome.ending = kNoEnding;
         if (observed) traces[i].clear();
     }
     return {std::span(outcomes).first(games), std::span(traces).first(observed ? games : 0)};
 }
 
 std::optional<Disagreement> Comparison::run(std::span<const Game> games) {
-    packed_.assign(games, target_);
+    packed_.assign(games, set_);
     const GameBatch batch{games, packed_.view()};
     std::optional<Disagreement> earliest;
-    engines_.front().play(batch, expected_.cleared(games.size(), true));
+    play_on(0, batch, expected_.cleared(games.size(), true));
     for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
-        if (engine > 0) {
-            engines_[engine].play(batch, got_.cleared(games.size(), true));
+        if (engine > 0 && engines_[engine].can.tells_steps) {
+            play_on(engine, batch, got_.cleared(games.size(), true));
             compare(engine, games.size(), true, earliest);
         }
         // Unobserved play is other machine code, so it is compared too.
@@ -52,10 +53,17 @@ std::optional<Disagreement> Comparison::run(std::span<const Game> games) {
     return earliest;
 }
 
+void Comparison::play_on(std::size_t engine, const GameBatch& batch, const Results& results) const {
+    engines_[engine].play(batch, results);
+    // A count out of range must show as a difference, and not send us past the scores.
+    for (Outcome& outcome : results.outcomes)
+        if (outcome.turns < 0 || outcome.turns > kMaxTurns) outcome = {.ending = kNoEnding};
+}
+
 void Comparison::play_timed(std::size_t engine, const GameBatch& batch) {
     const Results results = got_.cleared(batch.games.size(), false);
-    const system::Stopwatch stopwatch;
-    engines_[engine].play(batch, results);
+    const Stopwatch stopwatch;
+    play_on(engine, batch, results);
     efforts_[engine].time += stopwatch.elapsed();
     for (const Outcome& outcome : results.outcomes) efforts_[engine].turns += outcome.turns;
 }

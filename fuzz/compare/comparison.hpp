@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "fuzz/base/workers.hpp"
+#include "fuzz/base/stop.hpp"
 #include "fuzz/engines/engines.hpp"
 
 namespace ruins::harness {
@@ -23,14 +23,12 @@ struct Disagreement {
 };
 
 /// The oracle, then every other engine (the naive ones only beside a naive oracle), then the plant.
-std::vector<Engine> line_up(std::string_view oracle, std::string_view plant = "",
-                            const detail::InstructionSet& target = chosen_target());
+Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant = "");
 
 class Comparison {
   public:
-    /// Games are packed by the code for `target`.
-    explicit Comparison(std::vector<Engine> engines,
-                        detail::InstructionSet target = chosen_target());
+    /// Games are packed by the code for `set`.
+    explicit Comparison(Engines engines, InstructionSet set = detail::best_instruction_set());
 
     /// The disagreement on the earliest game, and there with the earliest engine.
     std::optional<Disagreement> run(std::span<const Game> games);
@@ -44,7 +42,7 @@ class Comparison {
 
     /// What unobserved play has taken each engine, and for how many turns, over all runs.
     struct Effort {
-        system::Seconds time{};
+        Seconds time{};
         std::uint64_t turns = 0;
 
         double turns_per_second() const {
@@ -61,12 +59,13 @@ class Comparison {
         Results cleared(std::size_t games, bool observed);
     };
 
+    void play_on(std::size_t engine, const GameBatch& batch, const Results& results) const;
     void play_timed(std::size_t engine, const GameBatch& batch);
     void compare(std::size_t engine, std::size_t games, bool observed,
                  std::optional<Disagreement>& earliest) const;
 
     std::vector<Engine> engines_;
-    detail::InstructionSet target_;
+    InstructionSet set_;
     std::vector<Effort> efforts_;
     detail::PackedGames packed_;
     Buffers expected_;

@@ -1,7 +1,6 @@
 #include "fuzz/engines/engines.hpp"
 
 #include "fuzz/base/named.hpp"
-#include "fuzz/linux/environment.hpp"
 #include "reference/dfs.hpp"
 #include "reference/reference.hpp"
 #include "solver/engines/engines.hpp"
@@ -9,60 +8,54 @@
 namespace ruins::harness {
 namespace {
 
+Engine naive(std::string_view name, std::string_view summary, auto play) {
+    return {std::string(name), std::string(summary),
+            [play](const GameBatch& batch, const Results& to) { play(batch.games, to); }};
+}
+
+Engine bitboard(const char* name, const char* summary, auto play, const auto&... set) {
+    return {name,
+            summary,
+            [=](const GameBatch& batch, const Results& to) { play(batch.packed, to, set...); },
+            {.plays_packed = true}};
+}
+
+auto dfs_by(const reference::Rules& rules) {
+    return [rules](std::span<const Game> games, const Results& to) { play_dfs(games, to, rules); };
+}
+
 void play_alone(const Game& game, const Engine& engine, const Results& results) {
-    const detail::PackedSingle packed(game, chosen_target());
+    const detail::PackedSingle packed(game);
     engine.play({{&game, 1}, packed.view()}, results);
 }
 
 }  // namespace
 
-const detail::InstructionSet& chosen_target() {
-    static const detail::InstructionSet& target = []() -> const detail::InstructionSet& {
-        const std::string name = system::setting("RUINS_TARGET");
-        if (name.empty()) return detail::best_instruction_set();
-        return find_named(detail::runnable_instruction_sets(), name, "target");
-    }();
-    return target;
-}
-
-std::vector<Engine> engines_for(const detail::InstructionSet& target) {
-    using enum Engine::Kind;
+Engines engines_for(const InstructionSet& set) {
     return {
-        {"reference", kNaive, "Grids and breadth-first search, after the published C solution.",
-         [](const GameBatch& batch, const Results& to) {
-             reference::play_reference(batch.games, to);
-         }},
-        {"dfs", kNaive, "Stack flood fill, after the published Python solution.",
-         [](const GameBatch& batch, const Results& to) { reference::play_dfs(batch.games, to); }},
-        {"scalar", kBitboard, "Portable bitboards, no intrinsics.",
-         [](const GameBatch& batch, const Results& to) { play_scalar(batch.packed, to); }},
-        {"simd", kBitboard, "One game, its 27 moves across vector lanes.",
-         [target](const GameBatch& batch, const Results& to) {
-             play_simd(batch.packed, to, target);
-         }},
-        {"batch", kBitboard, "Hundreds of games at once, bit-sliced.",
-         [target](const GameBatch& batch, const Results& to) {
-             play_batch(batch.packed, to, target);
-         }},
+        reference_engine(),
+        naive("dfs", "Stack flood fill, after the published Python solution.", dfs_by({})),
+        bitboard("scalar", "Portable bitboards, no intrinsics.", detail::play_scalar),
+        bitboard("simd", "One game, its 27 moves across vector lanes.", detail::play_simd, set),
+        bitboard("batch", "Hundreds of games at once, bit-sliced.", detail::play_batch, set),
     };
 }
 
-const std::vector<Engine>& engines() {
-    static const std::vector<Engine> list = engines_for(chosen_target());
-    return list;
+const Engine& engine_named(std::span<const Engine> engines, std::string_view name) {
+    return find_named(engines, name, "engine");
 }
 
-const Engine& engine_named(std::string_view name) { return find_named(engines(), name, "engine"); }
+Engine reference_engine() {
+    return naive("reference", "Grids and breadth-first search, after the published C solution.",
+                 reference::play_reference);
+}
+
+Engine fastest_engine(const InstructionSet& set) {
+    return bitboard("fastest", "", detail::play_fastest, set);
+}
 
 Engine planted(const reference::Mistake& mistake) {
-    return {std::string(mistake.name), Engine::Kind::kPlanted, std::string(mistake.summary),
-            [rules = mistake.rules()](const GameBatch& batch, const Results& to) {
-                reference::play_dfs(batch.games, to, rules);
-            }};
-}
-
-const reference::Mistake& mistake_named(std::string_view name) {
-    return find_named(reference::catalogue(), name, "mistake");
+    return naive(mistake.name, mistake.summary, dfs_by(mistake.rules()));
 }
 
 Outcome outcome_of(const Game& game, const Engine& engine) {

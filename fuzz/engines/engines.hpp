@@ -10,6 +10,7 @@
 
 namespace ruins::harness {
 
+using detail::InstructionSet;
 using detail::Results;
 using detail::Step;
 using detail::Trace;
@@ -20,27 +21,35 @@ struct GameBatch {
     detail::Packed packed;
 };
 
-struct Engine {
-    enum class Kind { kNaive, kBitboard, kPlanted };
-
-    std::string name;
-    Kind kind;
-    std::string summary;
-    std::function<void(const GameBatch&, const Results&)> play;
+struct Capabilities {
+    /// It plays the packed form alone, and fast enough for millions of games.
+    bool plays_packed = false;
+    /// It fills traces. Otherwise only its outcomes are compared.
+    bool tells_steps = true;
 };
 
-/// The form of the vector engines named by $RUINS_TARGET, or else the fastest.
-const detail::InstructionSet& chosen_target();
+struct Engine {
+    std::string name;
+    std::string summary;
+    std::function<void(const GameBatch&, const Results&)> play;
+    Capabilities can{};
+};
+
+using Engines = std::vector<Engine>;
 
 /// The reference comes first.
-std::vector<Engine> engines_for(const detail::InstructionSet& target);
+Engines engines_for(const InstructionSet& set);
 
-const std::vector<Engine>& engines();
-const Engine& engine_named(std::string_view name);
+const Engine& engine_named(std::span<const Engine> engines, std::string_view name);
+
+/// The engine whose word is final.
+Engine reference_engine();
+
+/// Whichever bitboard engine suits the number of games.
+Engine fastest_engine(const InstructionSet& set = detail::best_instruction_set());
 
 /// The dfs engine, deliberately wrong.
 Engine planted(const reference::Mistake& mistake);
-const reference::Mistake& mistake_named(std::string_view name);
 
 /// All that an engine has to say about one game.
 struct Playthrough {
@@ -48,10 +57,7 @@ struct Playthrough {
     Trace trace;
 };
 
-Outcome outcome_of(const Game& game, const Engine& engine);
-Playthrough playthrough_of(const Game& game, const Engine& engine);
-
-/// The engine whose word is final.
-inline const Engine& reference_engine() { return engines().front(); }
+Outcome outcome_of(const Game& game, const Engine& engine = reference_engine());
+Playthrough playthrough_of(const Game& game, const Engine& engine = reference_engine());
 
 }  // namespace ruins::harness

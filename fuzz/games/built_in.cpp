@@ -1,14 +1,16 @@
 #include "fuzz/games/built_in.hpp"
 
 #include "built_in_text.hpp"
-#include "fuzz/reader/reader.hpp"
+#include "solver/text.hpp"
 
-namespace ruins::judge {
+namespace ruins::harness {
 
-const std::vector<Game>& built_in_games() {
-    static const std::vector<Game> games =
-        harness::read_all(harness::games_in(kBuiltInText, [](const std::string&) {}));
+std::vector<Game> built_in_games() {
+    std::vector<Game> games;
+    std::string_view text = kBuiltInText;
+    while (!text.empty())
+        text.remove_prefix(detail::parse_clean(text, games.emplace_back()).value().length);
     return games;
 }
 
-}  // namespace ruins::judge
+}  // namespace ruins::harness

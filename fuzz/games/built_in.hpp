@@ -4,11 +4,11 @@
 
 #include <vector>
 
-namespace ruins::judge {
+namespace ruins::harness {
 
 inline constexpr std::uint64_t kStatementExamples = 2;
 
 /// The statement's examples, then the traps: corpus/examples and corpus/traps, compiled in.
-const std::vector<Game>& built_in_games();
+std::vector<Game> built_in_games();
 
-}  // namespace ruins::judge
+}  // namespace ruins::harness

@@ -15,8 +15,8 @@ Bitboard scattered(Bitboard board, Cells cells, Random& random, int colours) {
         }
     }
     for (int piece = colours + 1; piece <= kColours; ++piece)
-        for (Cells left = cells & cells_holding(board, piece); left != 0; left &= left - 1)
-            board = painted(board, left & -left, random.between(1, colours));
+        for (const int cell : Members{cells & cells_holding(board, piece)})
+            board = painted(board, only(cell), random.between(1, colours));
     return board;
 }
 

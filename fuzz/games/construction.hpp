@@ -13,6 +13,8 @@ namespace ruins::harness {
 using detail::Bitboard;
 using detail::Cells;
 using detail::count_cells;
+using detail::Members;
+using detail::only;
 
 inline Cells relics_on(const Bitboard& board) { return detail::portable::relic_cells(board); }
 
@@ -77,8 +79,7 @@ int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
             const int wall_left = kMaxLegalWall - used - count_cells(holes);
             if (wall_left < 0) return game.turn_limit = turn - 1;
             board = steer(Wave{board, holes, turn, ++number, wall_left});
-            for (; holes != 0; holes &= holes - 1)
-                game.wall[used++] = detail::piece_at(board, std::countr_zero(holes));
+            for (const int cell : Members{holes}) game.wall[used++] = detail::piece_at(board, cell);
         }
         game.wall_size = used;
     }

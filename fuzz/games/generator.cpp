@@ -1,12 +1,8 @@
 #include "fuzz/games/generator.hpp"
 
-#include <random>
-
 #include "fuzz/base/named.hpp"
 
 namespace ruins::harness {
-
-std::uint64_t fresh_seed() { return std::random_device()(); }
 
 Generator::Generator(std::uint64_t seed, std::string_view profile, bool playable)
     : seed_(seed), playable_(playable) {

@@ -1,11 +1,11 @@
 #include "fuzz/games/legality.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 
 #include "fuzz/engines/engines.hpp"
-#include "solver/bitboard/relics.hpp"
+#include "reference/dfs_board.hpp"
 
 namespace ruins::harness {
 
@@ -16,7 +16,7 @@ std::vector<std::string> broken_promises(const Game& game, const Outcome& outcom
     if (game.wall_size < kMinLegalWall || game.wall_size > kMaxLegalWall)
         broken.push_back(
             fmt::format("M is {}, not {} to {}", game.wall_size, kMinLegalWall, kMaxLegalWall));
-    if (detail::portable::relic_cells(detail::to_bitboard(game.board)) != 0)
+    if (!reference::find_relics(game.board).empty())
         broken.emplace_back("the starting board holds a relic");
     if (outcome.ending == Ending::kDeadTurn && outcome.turns == 0)
         broken.emplace_back("no move scores on turn 1");
@@ -25,9 +25,7 @@ std::vector<std::string> broken_promises(const Game& game, const Outcome& outcom
     return broken;
 }
 
-bool is_legal(const Game& game) {
-    return broken_promises(game, outcome_of(game, reference_engine())).empty();
-}
+bool is_legal(const Game& game) { return broken_promises(game, outcome_of(game)).empty(); }
 
 int pieces_used(const Outcome& outcome) {
     const auto scores = outcome.turn_scores();

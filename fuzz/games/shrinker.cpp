@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "fuzz/base/workers.hpp"
 #include "fuzz/engines/engines.hpp"
 #include "fuzz/games/legality.hpp"
 
@@ -26,7 +25,7 @@ Games restarts(const Game& game) {
         for (Game start : starts) {
             if (turn_limit < 1 || turn_limit > start.turn_limit) continue;
             start.turn_limit = turn_limit;
-            const int used = pieces_used(outcome_of(start, reference_engine()));
+            const int used = pieces_used(outcome_of(start));
             games.push_back(with_wall_size(start, used));
             games.push_back(with_wall_size(start, std::max(used, kMinLegalWall)));
             games.push_back(with_wall_size(start, std::max(start.wall_size, kMinLegalWall)));
@@ -41,7 +40,7 @@ Games shorter_walls(const Game& game) {
     for (int count = game.wall_size; count > 0; count /= 2)
         games.push_back(with_wall_size(game, game.wall_size - count));
     // Taking out a whole wave's pieces often leaves the rest of a chain as it was.
-    for (const Step& step : playthrough_of(game, reference_engine()).trace) {
+    for (const Step& step : playthrough_of(game).trace) {
         const int count = std::popcount(step.vanished);
         if (count > 0) games.push_back(without_wall_run(game, step.wall_used - count, count));
     }
@@ -88,7 +87,7 @@ Game with_wall_size(Game game, int size) {
 }
 
 Games resumptions(const Game& game) {
-    const Playthrough played = playthrough_of(game, reference_engine());
+    const Playthrough played = playthrough_of(game);
     Games games{game};
     for (std::size_t i = 1; i <= played.trace.size(); ++i) {
         const int turns_done = static_cast<int>(games.size());
@@ -113,11 +112,12 @@ Games smaller_games(const Game& game) {
     return games;
 }
 
-Game shrink(Game game, const std::function<bool(const Game&)>& fails, Polish polish) {
+Game shrink(Game game, const std::function<bool(const Game&)>& fails, Polish polish,
+            const Stop& stop) {
     const bool legal = is_legal(game);
     int tries_left = 5000;
     const auto improves = [&](const Game& candidate) {
-        return is_smaller(candidate, game) && tries_left-- > 0 && !system::interrupted() &&
+        return is_smaller(candidate, game) && tries_left-- > 0 && !stop.requested() &&
                (!legal || is_legal(candidate)) && fails(candidate);
     };
     for (bool shrunk = true; shrunk;) {
@@ -127,10 +127,11 @@ Game shrink(Game game, const std::function<bool(const Game&)>& fails, Polish pol
             // After a success the pass goes on from the same place, not from its start.
             Games candidates = pass(game);
             for (std::size_t i = 0; i < candidates.size(); ++i) {
-                if (!improves(candidates[i])) continue;
-                game = candidates[i--];
-                candidates = pass(game);
-                shrunk = true;
+                while (i < candidates.size() && improves(candidates[i])) {
+                    game = candidates[i];
+                    candidates = pass(game);
+                    shrunk = true;
+                }
             }
         }
     }

@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include "fuzz/base/stop.hpp"
+
 namespace ruins::harness {
 
 /// Fewer numbers first, then fewer turns, then lower pieces. There is no endless descent.
@@ -24,8 +26,8 @@ std::vector<Game> smaller_games(const Game& game);
 enum class Polish { kLowerPieces, kNone };
 
 /// The smallest game found for which `fails` holds, as it does for `game`. It is legal if `game`
-/// is. The search is bounded, and the same for the same answers; it ends early on Ctrl-C.
+/// is. The search is bounded, and the same for the same answers.
 Game shrink(Game game, const std::function<bool(const Game&)>& fails,
-            Polish polish = Polish::kLowerPieces);
+            Polish polish = Polish::kLowerPieces, const Stop& stop = {});
 
 }  // namespace ruins::harness

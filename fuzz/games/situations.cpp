@@ -1,7 +1,8 @@
 #include "fuzz/games/situations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "fuzz/engines/walk.hpp"
 #include "fuzz/games/construction.hpp"
 
 namespace ruins::harness {
@@ -32,9 +33,9 @@ bool has_ring(const Links& links) {
 bool has_snake(const Links& links) {
     const Cells ends =
         detail::portable::spread(detail::kAllCells, links) & ~detail::portable::linked_twice(links);
-    for (Cells left = ends; left != 0; left &= left - 1) {
+    for (const int end : Members{ends}) {
         Cells body = 0;
-        for (Cells head = left & -left; count_cells(head) == 1;
+        for (Cells head = only(end); count_cells(head) == 1;
              head = detail::portable::spread(head, links) & ~body)
             body |= head;
         const bool reached_other_end = count_cells(body & ends) == 2;
@@ -87,24 +88,17 @@ TieLevel tie_level(detail::Choice choice) {
 
 Situations situations_in(const Game& game, const Outcome& outcome, const detail::Trace& trace) {
     Situations reached;
-    Bitboard board = detail::to_bitboard(game.board);
+    const Bitboard board = detail::to_bitboard(game.board);
     reached[kStartingRelic] = relics_on(board) != 0;
     reached[kFewColours] = has_few_colours(game, board);
     reached[kSmallestGame] = game.turn_limit == 1 && game.wall_size == kMinLegalWall;
-    const detail::InstructionSet& target = detail::best_instruction_set();
-    int wave = 0;
-    for (const detail::Step& step : trace) {
-        if (step.is_move()) {
-            const detail::Choice choice = detail::choose_move(board, target);
-            const TieLevel level = tie_level(choice);
-            if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
-            reached.set(kMoveWins + choice.rank());
-            wave = 0;
-        } else {
-            add_wave(reached, board, step.vanished, ++wave);
-        }
-        board = step.board;
-    }
+    walk(board, trace, [&](const Moment& now, const detail::Step& step) {
+        if (!step.is_move()) return add_wave(reached, now.board, step.vanished, now.wave);
+        const detail::Choice choice = detail::choose_move(now.board);
+        const TieLevel level = tie_level(choice);
+        if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
+        reached.set(kMoveWins + choice.rank());
+    });
     add_ending(reached, game, outcome);
     return reached;
 }
@@ -134,8 +128,7 @@ std::string situation_name(int situation) {
 }
 
 void Census::add(const Situations& situations) {
-    for (std::uint64_t left = situations.to_ullong(); left != 0; left &= left - 1)
-        ++games[std::countr_zero(left)];
+    for (const int situation : Members{situations.to_ullong()}) ++games[situation];
 }
 
 void Census::add(const Census& other) {

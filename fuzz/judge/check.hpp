@@ -3,15 +3,15 @@
 
 #include "fuzz/judge/diagnosis.hpp"
 #include "fuzz/judge/observations.hpp"
-#include "fuzz/linux/program.hpp"
+#include "fuzz/judge/referee.hpp"
 
 namespace ruins::judge {
 
 struct CheckPlan {
     std::uint64_t seed = 0;
     std::uint64_t games = UINT64_MAX;
-    std::optional<system::Seconds> time{};
-    system::Limits limits{};
+    std::optional<Seconds> time{};
+    Limits limits{};
     int jobs = 1;
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
     std::function<void(std::uint64_t number, Verdict)> on_failure = [](std::uint64_t, Verdict) {};
@@ -20,7 +20,7 @@ struct CheckPlan {
 struct CheckResult {
     Verdict verdict = Verdict::kAgrees;
     std::uint64_t games = 0;  ///< Up to and with the first that failed.
-    system::Seconds hunt_time{};
+    Seconds hunt_time{};
     /// The compiler's words, or the missing file.
     std::string detail{};
     std::optional<Attempt> counterexample{};
@@ -31,8 +31,9 @@ struct CheckResult {
     std::optional<Diagnosis> diagnosis{};
     std::vector<Observation> observations{};
     std::vector<std::string> sanitizer_warnings{};
+    bool interrupted = false;
 };
 
-CheckResult check(const Program& program, const CheckPlan& plan);
+CheckResult check(const Submission& submission, const CheckPlan& plan, const Stop& stop = {});
 
 }  // namespace ruins::judge

@@ -1,5 +1,6 @@
 #include "fuzz/judge/diagnosis.hpp"
 
+#include "fuzz/base/workers.hpp"
 #include "reference/dfs.hpp"
 
 namespace ruins::judge {
@@ -77,13 +78,14 @@ std::optional<Diagnosis> fit(Model model, std::vector<const OutputForm*> forms,
 
 std::vector<std::optional<Diagnosis>> fit_each(std::span<const Model> models,
                                                const std::vector<const OutputForm*>& forms,
-                                               std::span<const Sample> samples, int jobs) {
+                                               std::span<const Sample> samples, int jobs,
+                                               const Stop& stop) {
     std::vector<std::optional<Diagnosis>> found(models.size());
     const auto work = [&](int job) {
-        for (std::size_t i = job; i < models.size() && !system::interrupted(); i += jobs)
+        for (std::size_t i = job; i < models.size() && !stop.requested(); i += jobs)
             found[i] = fit(models[i], forms, samples);
     };
-    system::run_workers(jobs, work, [] {});
+    run_workers(jobs, work, [] {});
     return found;
 }
 
@@ -118,7 +120,7 @@ std::optional<Outcome> Model::play(const Game& game) const {
     return outcome;
 }
 
-std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs) {
+std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs, const Stop& stop) {
     const std::vector<Sample> samples = in_testing_order(attempts);
     const bool noisy = mostly_has_other_text(samples);
     std::vector<const OutputForm*> forms;
@@ -130,14 +132,15 @@ std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs) {
     for (std::size_t size = 0; size <= (best ? cost(best->model).first : kMostEntries); ++size) {
         const auto of_size = std::ranges::equal_range(
             models, size, {}, [](const Model& model) { return model.mistakes.size(); });
-        for (const auto& found :
-             fit_each(of_size, size < kMostEntries ? forms : std::vector{forms[0]}, samples, jobs))
+        for (const auto& found : fit_each(
+                 of_size, size < kMostEntries ? forms : std::vector{forms[0]}, samples, jobs, stop))
             if (found && (!best || cost(found->model) < cost(best->model))) best = found;
     }
-    if (system::interrupted()) return std::nullopt;
+    if (stop.requested()) return std::nullopt;
     if (!best && noisy) {
         // Scores printed between lines of other text. This match is too loose to name rules with.
-        static const OutputForm interleaved{kDebugPrints, 0, "", scattered_through};
+        static const OutputForm interleaved{kDebugPrints, 0, forms.back()->summary,
+                                            forms.back()->korean, scattered_through};
         best = fit({}, {&interleaved}, samples);
         if (best) best->loose = true;
     }

@@ -29,6 +29,7 @@ struct Diagnosis {
 
 /// The model of at most three entries, then of the commonest, that explains all of `attempts`,
 /// some of which must have failed. Walls should be long, to keep mistaken play from running off.
-std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs = 1);
+std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs = 1,
+                                  const Stop& stop = {});
 
 }  // namespace ruins::judge

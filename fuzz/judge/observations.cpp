@@ -1,5 +1,7 @@
 #include "fuzz/judge/observations.hpp"
 
+#include <utility>
+
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/games/construction.hpp"
 #include "fuzz/judge/output_forms.hpp"
@@ -22,8 +24,8 @@ class TieSearch {
         if (std::cmp_equal(turn, game_.turn_limit) || choice.score == 0)
             return turn == scores_.size();
         if (--steps_left_ < 0) return false;
-        for (std::uint32_t best = choice.best; best != 0; best &= best - 1) {
-            detail::Bitboard next = detail::rotated(board, std::countr_zero(best));
+        for (const int rank : detail::Members{choice.best}) {
+            detail::Bitboard next = detail::rotated(board, rank);
             const int end = play_waves(next, position);
             ran_off_ |= end > game_.wall_size;
             if (end <= game_.wall_size && turn < scores_.size() &&
@@ -68,7 +70,7 @@ std::vector<Observation> observe(std::span<const Attempt> attempts, std::uint64_
     if (10 * silent >= 9 * std::ssize(attempts)) {
         // One that answered more than the examples may be silenced only by the attempts' long
         // walls.
-        if (passed > kStatementExamples) return {};
+        if (passed > harness::kStatementExamples) return {};
         return {Observation::kAlmostNeverAnswers};
     }
     std::vector<Observation> observations;

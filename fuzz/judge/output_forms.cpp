@@ -51,13 +51,19 @@ bool among_other_text(const Words& scores, const Printed& printed) {
 }
 
 constexpr auto kForms = std::to_array<OutputForm>({
-    {"", 0, "", on_one_line},
-    {"one-per-line", 11, "Each score is on a line of its own.", one_per_line},
-    {"sum-only", 10, "Only the total is printed.", sum_only},
-    {"first-turn-only", 4, "Only the first turn's score is printed.", first_turn_only},
-    {"bad-output", 2, "Nothing separates the scores.", no_separators},
-    {"bad-output-repeated", 0, "The whole list is printed after every turn.", list_each_turn},
-    {kDebugPrints, 8, "Other text stands around the answer.", among_other_text},
+    {"", 0, "", "", on_one_line},
+    {"one-per-line", 11, "You print one score a line. The judge wants them all on one line.",
+     "점수를 한 줄에 하나씩 출력합니다. 한 줄에 공백으로 구분해 출력해야 합니다.", one_per_line},
+    {"sum-only", 10, "You print one total, not each turn's score.",
+     "턴별 점수가 아니라 합계 하나만 출력합니다.", sum_only},
+    {"first-turn-only", 4, "You print only the first turn's score.", "첫 턴의 점수만 출력합니다.",
+     first_turn_only},
+    {"bad-output", 2, "You print the scores with no spaces between them.",
+     "점수 사이에 공백 없이 출력합니다.", no_separators},
+    {"bad-output-repeated", 0, "You print the whole list again after every turn.",
+     "턴이 끝날 때마다 목록 전체를 다시 출력합니다.", list_each_turn},
+    {kDebugPrints, 8, "You print other text beside the answer.",
+     "정답 외에 다른 내용도 함께 출력합니다.", among_other_text},
 });
 
 }  // namespace

@@ -18,6 +18,7 @@ struct OutputForm {
     std::string_view name;  ///< Empty for the right form.
     int sightings;
     std::string_view summary;
+    std::string_view korean;
     bool (*prints)(const Words& scores, const Printed& printed);
 };
 

@@ -5,12 +5,11 @@
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/games/shrinker.hpp"
+#include "fuzz/judge/games.hpp"
 #include "fuzz/judge/observations.hpp"
 
 namespace ruins::judge {
 namespace {
-
-using namespace std::chrono_literals;
 
 class Reduction {
   public:
@@ -18,16 +17,15 @@ class Reduction {
         : referee_(referee), plan_(plan), best_(plan.failures.front()) {}
 
     Attempt run() {
-        // A few hundred runs of a quick solution, and a few dozen of a slow one.
+        // A run that hangs costs as much as dozens of others.
         const bool hangs = best_.verdict == Verdict::kTimeout;
-        const system::Seconds allowance =
-            std::clamp<system::Seconds>(hangs ? 5s : 100 * referee_.slowest(), 600ms, 6s);
+        const int budget = hangs ? 40 : 300;
 
-        deadline_ = allowance * 0.6;
+        most_runs_ = budget * 6 / 10;
         shrink_from(plan_.failures.front());
-        deadline_ = std::min(stopwatch_.elapsed() + allowance * 0.3, allowance * 0.8);
+        most_runs_ = std::min(runs_ + budget * 3 / 10, budget * 8 / 10);
         try_smallest_games();
-        deadline_ = allowance;
+        most_runs_ = budget;
         for (const Attempt& failure : std::span(plan_.failures).subspan(1))
             if (!done()) shrink_from(failure);
 
@@ -37,16 +35,18 @@ class Reduction {
     }
 
   private:
-    bool done() const {
-        return best_.game.wall_size == harness::kMinLegalWall || stopwatch_.elapsed() > deadline_ ||
-               system::interrupted();
+    bool spent() const {
+        return runs_ >= most_runs_ || stopwatch_.elapsed() > plan_.time ||
+               referee_.stop().requested();
     }
+
+    bool done() const { return best_.game.wall_size == harness::kMinLegalWall || spent(); }
 
     void shrink_from(const Attempt& failure) {
         const Game game = without_unused_wall(from_the_faulty_turn(failure));
         harness::shrink(
             game, [&](const Game& smaller) { return failure_on(smaller).has_value(); },
-            harness::Polish::kNone);
+            harness::Polish::kNone, referee_.stop());
     }
 
     /// The output tells which turn shows the mistake, and the turn that makes it is that one or
@@ -90,13 +90,13 @@ class Reduction {
         return !plan_.model->form->name.empty() || line_of(*outcome) != line_of(play(game));
     }
 
-    /// Nothing, too, if the game has been tried before or the time is up.
+    /// Nothing, too, if the game has been tried before or the budget is spent.
     std::optional<Attempt> failure_on(const Game& game) {
-        if (stopwatch_.elapsed() > deadline_ || !tried_.insert(to_text(game)).second ||
-            !model_sees_failure(game))
+        if (spent() || !tried_.insert(to_text(game)).second || !model_sees_failure(game))
             return std::nullopt;
         const bool hangs = best_.verdict == Verdict::kTimeout;
         const auto attempt = [&](const Game& g) {
+            ++runs_;
             return referee_.attempt(g, hangs ? referee_.patience() : 4 * referee_.patience());
         };
         Attempt tried = attempt(game);
@@ -113,13 +113,12 @@ class Reduction {
     const ReductionPlan& plan_;
     Attempt best_;
     std::set<std::string> tried_;
-    system::Stopwatch stopwatch_;
-    system::Seconds deadline_{};
+    Stopwatch stopwatch_;
+    int runs_ = 0;
+    int most_runs_ = 0;
 };
 
 }  // namespace
-
-Game padded(const Game& game) { return harness::with_wall_size(game, harness::kMaxLegalWall); }
 
 Attempt reduce(Referee& referee, const ReductionPlan& plan) {
     return Reduction(referee, plan).run();

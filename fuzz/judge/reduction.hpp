@@ -6,9 +6,6 @@
 
 namespace ruins::judge {
 
-/// With the longest legal wall. It stays legal, and its answer stays the same.
-Game padded(const Game& game);
-
 struct ReductionPlan {
     /// Real failures with one verdict. If their walls are padded, the result too fails the same way
     /// with a padded wall, and so not merely because the solution ran off a short one.
@@ -16,9 +13,10 @@ struct ReductionPlan {
     /// If given, it must see the failure as well, which spares most runs of the solution.
     std::optional<Model> model;
     std::uint64_t seed;
+    Seconds time{20};  ///< Cuts the search short for a slow solution.
 };
 
-/// A failure on a smaller legal game, with the same verdict, found in bounded time.
+/// A failure on a smaller legal game, with the same verdict, found in a bounded number of runs.
 Attempt reduce(Referee& referee, const ReductionPlan& plan);
 
 }  // namespace ruins::judge

@@ -4,22 +4,17 @@
 
 #include <mutex>
 
+#include "fuzz/base/workers.hpp"
 #include "fuzz/engines/engines.hpp"
 
 namespace ruins::judge {
 
-Referee::Referee(const system::Command& command, const system::Limits& limits, int jobs)
-    : limits_(limits) {
-    for (int job = 0; job < jobs; ++job) runners_.emplace_back(command);
-}
-
-Attempt Referee::attempt_on(system::Runner& runner, const Game& game, system::Seconds time) const {
-    system::Limits limits = limits_;
+Attempt Referee::attempt_on(int job, const Game& game, Seconds time) const {
+    Limits limits = limits_;
     limits.time = std::min(time, limits.time);
-    Attempt attempt{game, play(game), runner.run(to_text(game), limits)};
+    Attempt attempt{game, play(game), solution_.run(job, to_text(game), limits)};
     attempt.verdict = judge_run(attempt.run, attempt.answer);
-    if (attempt.failed() &&
-        harness::outcome_of(game, harness::reference_engine()) != attempt.answer)
+    if (attempt.failed() && harness::outcome_of(game) != attempt.answer)
         throw std::logic_error(
             "our own engines disagree, so nobody is accused. Please report this "
             "game: " +
@@ -27,8 +22,8 @@ Attempt Referee::attempt_on(system::Runner& runner, const Game& game, system::Se
     return attempt;
 }
 
-Attempt Referee::attempt(const Game& game, std::optional<system::Seconds> patience) {
-    Attempt attempt = attempt_on(runners_.front(), game, patience.value_or(limits_.time));
+Attempt Referee::attempt(const Game& game, std::optional<Seconds> patience) {
+    Attempt attempt = attempt_on(0, game, patience.value_or(limits_.time));
     note_time(attempt);
     return attempt;
 }
@@ -40,14 +35,14 @@ void Referee::attempt_many(const Source& source, const Sink& sink,
     bool stopping = false;
     const auto work = [&](int job) {
         std::unique_lock lock(mutex);
-        while (!stopping && !system::interrupted()) {
+        while (!stopping && !stop_.requested()) {
             const std::uint64_t number = next++;
             const std::optional<Game> game = source(number);
             if (!game) break;
             lock.unlock();
-            Attempt attempt = attempt_on(runners_[job], *game, limits_.time);
+            Attempt attempt = attempt_on(job, *game, limits_.time);
             lock.lock();
-            if (attempt.run.exit.cause == system::Exit::Cause::kInterrupt) break;
+            if (attempt.run.exit.cause == Exit::Cause::kInterrupt) break;
             note_time(attempt);
             if (!sink(number, std::move(attempt))) stopping = true;
         }
@@ -60,14 +55,14 @@ void Referee::attempt_many(const Source& source, const Sink& sink,
         const std::scoped_lock lock(mutex);
         tick();
     };
-    system::run_workers(static_cast<int>(runners_.size()), work, cancel, guarded_tick);
+    run_workers(jobs_, work, cancel, guarded_tick);
 }
 
 void Referee::note_time(const Attempt& attempt) {
     if (attempt.verdict != Verdict::kTimeout) slowest_ = std::max(slowest_, attempt.run.exit.time);
 }
 
-system::Seconds Referee::patience() const {
+Seconds Referee::patience() const {
     using namespace std::chrono_literals;
     if (slowest_ == 0s) return 500ms;
     return 100ms + 3 * slowest_;

@@ -1,7 +1,7 @@
 // Plays games on a solution and judges each run.
 #pragma once
 
-#include <deque>
+#include <functional>
 
 #include "fuzz/judge/verdict.hpp"
 
@@ -9,10 +9,11 @@ namespace ruins::judge {
 
 class Referee {
   public:
-    Referee(const system::Command& command, const system::Limits& limits, int jobs);
+    Referee(Solution& solution, const Limits& limits, int jobs, const Stop& stop)
+        : solution_(solution), limits_(limits), jobs_(jobs), stop_(stop) {}
 
     /// `game` must be legal. With `patience`, that is the time limit if it is the shorter.
-    Attempt attempt(const Game& game, std::optional<system::Seconds> patience = {});
+    Attempt attempt(const Game& game, std::optional<Seconds> patience = {});
 
     using Source = std::function<std::optional<Game>(std::uint64_t number)>;
     using Sink = std::function<bool(std::uint64_t number, Attempt)>;
@@ -23,18 +24,19 @@ class Referee {
         const Source& source, const Sink& sink, const std::function<void()>& tick = [] {});
 
     /// A time after which a run is very likely to go on for ever, going by the runs so far.
-    system::Seconds patience() const;
+    Seconds patience() const;
 
-    /// The longest that a run has taken to end by itself.
-    system::Seconds slowest() const { return slowest_; }
+    const Stop& stop() const { return stop_; }
 
   private:
-    Attempt attempt_on(system::Runner& runner, const Game& game, system::Seconds time) const;
+    Attempt attempt_on(int job, const Game& game, Seconds time) const;
     void note_time(const Attempt& attempt);
 
-    system::Limits limits_;
-    std::deque<system::Runner> runners_;
-    system::Seconds slowest_{};
+    Solution& solution_;
+    Limits limits_;
+    int jobs_;
+    const Stop& stop_;
+    Seconds slowest_{};  // Of the runs that ended by themselves.
 };
 
 }  // namespace ruins::judge

@@ -27,27 +27,8 @@ std::optional<std::string> missing_file_complaint(std::string_view errors) {
                               "No such file or directory", "ENOENT"});
 }
 
-std::vector<SanitizerReport> sanitizer_reports(std::string_view errors,
-                                               const std::string& file_name) {
-    std::vector<SanitizerReport> reports;
-    for (std::string& line : split(errors, "\n")) {
-        if (!line_with(line, {": runtime error: ", "SUMMARY: AddressSanitizer"})) continue;
-        const std::size_t copy = line.find("/solution.c");
-        const std::size_t colon = line.find(':', copy);
-        if (colon == std::string::npos) {
-            reports.push_back({line.substr(0, line.find("0x")), line});
-            continue;
-        }
-        const std::string line_number =
-            line.substr(colon + 1, line.find_first_of(": ", colon + 1) - colon - 1);
-        const std::size_t path = line.rfind(' ', copy) + 1;
-        reports.push_back({line_number, line.replace(path, colon - path, file_name)});
-    }
-    return reports;
-}
-
-Verdict judge_run(const system::Run& run, const Outcome& answer) {
-    using Cause = system::Exit::Cause;
+Verdict judge_run(const Run& run, const Outcome& answer) {
+    using Cause = Exit::Cause;
     switch (run.exit.cause) {
         case Cause::kInterrupt: return Verdict::kAgrees;
         case Cause::kTime: return Verdict::kTimeout;

@@ -2,7 +2,7 @@
 
 #include <ruins/game.hpp>
 
-#include "fuzz/linux/process.hpp"
+#include "fuzz/judge/solution.hpp"
 
 namespace ruins::judge {
 
@@ -25,30 +25,22 @@ std::string_view name_of(Verdict verdict);
 struct Attempt {
     Game game;
     Outcome answer;
-    system::Run run;
+    Run run;
     Verdict verdict = Verdict::kAgrees;
 
     bool failed() const { return verdict != Verdict::kAgrees; }
     /// Whether the program ended well, so that its output is all that it had to say.
     bool answered() const { return run.exit.succeeded(); }
+    bool hit_limit() const { return !answered() && verdict != Verdict::kCrash; }
     bool behaved_like(const Attempt& other) const {
         return verdict == other.verdict && (!answered() || run.output == other.run.output);
     }
 };
 
 /// A run that Ctrl-C cut short counts as no failure.
-Verdict judge_run(const system::Run& run, const Outcome& answer);
+Verdict judge_run(const Run& run, const Outcome& answer);
 
 /// The line in which a program complains of a file that is not there.
 std::optional<std::string> missing_file_complaint(std::string_view errors);
-
-struct SanitizerReport {
-    std::string place;  ///< The same for every report of one slip, whatever addresses they quote.
-    std::string text;
-};
-
-/// One line for each report of ASan or UBSan, with `file_name` in the place of our copy's path.
-std::vector<SanitizerReport> sanitizer_reports(std::string_view errors,
-                                               const std::string& file_name);
 
 }  // namespace ruins::judge

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace ruins::system {
+namespace ruins::os {
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -26,4 +26,4 @@ class Descriptor {
     int number_;
 };
 
-}  // namespace ruins::system
+}  // namespace ruins::os

@@ -1,18 +1,26 @@
+// What this process is given from outside.
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
 #include <string>
 
-namespace ruins::system {
+#include "fuzz/base/stop.hpp"
+#include "fuzz/engines/engines.hpp"
+
+namespace ruins::os {
 
 /// The value of an environment variable; empty if it is not set.
-inline std::string setting(const char* variable) {
-    const char* const value = std::getenv(variable);
-    return value ? value : "";
-}
+std::string setting(const char* variable);
+
+/// The one that $RUINS_TARGET names, or else the fastest.
+const detail::InstructionSet& chosen_instruction_set();
 
 /// The path of the running program.
-inline std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+std::string own_program();
 
-}  // namespace ruins::system
+/// The cores that this process may use.
+int available_cores();
+
+/// From now on SIGINT, SIGTERM and SIGHUP only set `stop`, which must last as long as the process.
+void stop_on_signals(Stop& stop);
+
+}  // namespace ruins::os

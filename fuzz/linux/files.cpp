@@ -1,7 +1,7 @@
 #include "fuzz/linux/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -12,7 +12,7 @@
 #include "fuzz/base/errors.hpp"
 #include "fuzz/linux/environment.hpp"
 
-namespace ruins::system {
+namespace ruins::os {
 namespace {
 
 /// A finished file beside `path`, under a hidden name until it is published. Signals wait
@@ -148,4 +148,4 @@ TemporaryDirectory::~TemporaryDirectory() {
     fs::remove_all(path_, ignored);
 }
 
-}  // namespace ruins::system
+}  // namespace ruins::os

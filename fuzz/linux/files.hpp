@@ -7,7 +7,7 @@
 
 #include "fuzz/linux/descriptor.hpp"
 
-namespace ruins::system {
+namespace ruins::os {
 
 namespace fs = std::filesystem;
 
@@ -58,4 +58,4 @@ class TemporaryDirectory {
     fs::path path_;
 };
 
-}  // namespace ruins::system
+}  // namespace ruins::os

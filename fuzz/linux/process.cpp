@@ -1,6 +1,7 @@
 #include "fuzz/linux/process.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -8,13 +9,15 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <cstring>
+#include <deque>
 #include <sstream>
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/linux/environment.hpp"
 #include "fuzz/linux/warden.hpp"
 
-namespace ruins::system {
+namespace ruins::os {
 namespace {
 
 constexpr mode_t kInputMode = 0600;
@@ -50,7 +53,21 @@ std::string drain(const Descriptor& file, off_t limit) {
     return text;
 }
 
+struct Processes : judge::Solution {
+    Run run(int job, std::string_view input, const Limits& limits) override {
+        return runners[job].run(input, limits);
+    }
+
+    std::deque<Runner> runners;
+};
+
 }  // namespace
+
+std::unique_ptr<judge::Solution> as_solution(const Command& command, int jobs, const Stop& stop) {
+    auto processes = std::make_unique<Processes>();
+    for (int job = 0; job < jobs; ++job) processes->runners.emplace_back(command, stop);
+    return processes;
+}
 
 std::optional<std::string> find_program(const std::string& name) {
     const auto runnable = [](const fs::path& path) -> std::optional<std::string> {
@@ -64,8 +81,8 @@ std::optional<std::string> find_program(const std::string& name) {
     return std::nullopt;
 }
 
-Runner::Runner(const Command& command)
-    : program_(command.words.front()), output_(memory_file()), errors_(memory_file()) {
+Runner::Runner(const Command& command, const Stop& stop)
+    : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw_errno("cannot make a socket pair");
@@ -85,7 +102,7 @@ Runner::~Runner() {
 
 Run Runner::run(std::string_view input, const Limits& limits) {
     constexpr off_t kErrorsKept = 1 << 15;
-    if (interrupted()) return {{Exit::Cause::kInterrupt}, "", ""};
+    if (stop_.requested()) return {{Exit::Cause::kInterrupt}, "", ""};
     prepare_scratch(input);
     ::send(socket_.get(), &limits, sizeof limits, MSG_NOSIGNAL);
     const Exit exit = await_exit();
@@ -93,6 +110,8 @@ Run Runner::run(std::string_view input, const Limits& limits) {
         throw std::system_error(exit.code, std::generic_category(), "cannot run " + program_);
     Run run{exit, drain(output_, static_cast<off_t>(limits.output)), drain(errors_, kErrorsKept)};
     if (run.output.empty()) run.written_file = written_file();
+    if (const char* const name = sigabbrev_np(exit.code); exit.cause == Exit::Cause::kSignal)
+        run.signal = fmt::format("SIG{} ({})", name ? name : "?", strsignal(exit.code));
     return run;
 }
 
@@ -120,11 +139,11 @@ void Runner::prepare_scratch(std::string_view input) const {
 Exit Runner::await_exit() const {
     constexpr int kPollMilliseconds = 50;
     for (pollfd reply{socket_.get(), POLLIN, 0}; ::poll(&reply, 1, kPollMilliseconds) <= 0;)
-        if (interrupted()) ::shutdown(socket_.get(), SHUT_WR);
+        if (stop_.requested()) ::shutdown(socket_.get(), SHUT_WR);
     Exit exit;
     if (::recv(socket_.get(), &exit, sizeof exit, 0) == sizeof exit) return exit;
-    if (interrupted()) return {Exit::Cause::kInterrupt};
+    if (stop_.requested()) return {Exit::Cause::kInterrupt};
     throw std::runtime_error("the process that watches over " + program_ + " has been killed");
 }
 
-}  // namespace ruins::system
+}  // namespace ruins::os

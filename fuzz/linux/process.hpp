@@ -4,42 +4,19 @@
 // starts, ends all of it after each run, and does the same if this process dies, however it dies.
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "fuzz/base/workers.hpp"
+#include "fuzz/judge/solution.hpp"
 #include "fuzz/linux/files.hpp"
 
-namespace ruins::system {
+namespace ruins::os {
 
 struct Command {
     std::vector<std::string> words;  ///< The first is the program's path. No shell sees them.
     std::vector<std::pair<std::string, std::string>> environment{};
 };
 
-struct Limits {
-    Seconds time;
-    std::uint64_t memory;            ///< Resident bytes, of all its processes together.
-    std::uint64_t output = 1 << 20;  ///< On standard output. Standard error may take 32 times more.
-};
-
-struct Exit {
-    enum class Cause { kReturned, kSignal, kTime, kMemory, kOutput, kInterrupt, kNotStarted };
-
-    Cause cause = Cause::kReturned;
-    int code = 0;  ///< The exit status, the signal, or errno if it did not start.
-    Seconds time{};
-    bool read_input = false;  ///< Whether it took anything from standard input.
-
-    bool succeeded() const { return cause == Cause::kReturned && code == 0; }
-};
-
-struct Run {
-    Exit exit;
-    std::string output;
-    std::string errors;          ///< Its start and its end, if it is long.
-    std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
-};
+using judge::Exit;
+using judge::Limits;
+using judge::Run;
 
 /// The program that `name` means in a shell, as an absolute path.
 std::optional<std::string> find_program(const std::string& name);
@@ -47,7 +24,7 @@ std::optional<std::string> find_program(const std::string& name);
 class Runner {
   public:
     /// Forks, so no other thread may be running.
-    explicit Runner(const Command& command);
+    Runner(const Command& command, const Stop& stop);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     ~Runner();
@@ -61,6 +38,7 @@ class Runner {
     Exit await_exit() const;
 
     std::string program_;
+    const Stop& stop_;
     TemporaryDirectory scratch_;
     Descriptor output_;
     Descriptor errors_;
@@ -68,4 +46,7 @@ class Runner {
     pid_t warden_ = -1;
 };
 
-}  // namespace ruins::system
+/// With a Runner for each job.
+std::unique_ptr<judge::Solution> as_solution(const Command& command, int jobs, const Stop& stop);
+
+}  // namespace ruins::os

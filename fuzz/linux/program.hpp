@@ -3,35 +3,23 @@
 
 #include "fuzz/linux/process.hpp"
 
-namespace ruins::judge {
-
-struct Program {
-    system::Command command;
-    /// What the compiler said, if it refused. Then there is nothing to run.
-    std::optional<std::string> compile_error{};
-    /// The same program under ASan and UBSan, if asked for and if it is C or C++.
-    std::optional<system::Command> sanitized{};
-    /// A file other than its input that it is built to read, and may fail on without a word.
-    std::optional<std::string> other_file{};
-    /// The words of a user's command that look like files, but are none.
-    std::vector<std::string> absent_arguments{};
-    /// What the user calls the source.
-    std::string file_name{};
-};
+namespace ruins::os {
 
 struct BuildOptions {
     std::uint64_t memory;
-    bool sanitize = false;
+    bool sanitize;
+    int jobs;
+    const Stop& stop;
 };
 
 /// Throws unless `file` can be read, is in a known language, and its compiler is installed.
-void require_buildable(const system::fs::path& file);
+void require_buildable(const fs::path& file);
 
 /// Builds a copy of `file` in `directory`.
-Program build_program(const system::fs::path& file, const system::fs::path& directory,
-                      const BuildOptions& options);
+judge::Submission build_program(const fs::path& file, const fs::path& directory,
+                                const BuildOptions& options);
 
 /// Words that name files here become absolute paths, as the command will run elsewhere.
-Program program_from_command(std::vector<std::string> words);
+judge::Submission program_from_command(std::vector<std::string> words, const BuildOptions& options);
 
-}  // namespace ruins::judge
+}  // namespace ruins::os

@@ -6,9 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "fuzz/reader/decoder.hpp"
-
-namespace ruins::judge {
+namespace ruins::os {
 namespace {
 
 bool is_word_byte(unsigned char c) {
@@ -73,19 +71,6 @@ std::string unquoted(std::string_view literal) {
 }
 
 }  // namespace
-
-std::string to_utf8(std::string source) {
-    std::vector<const char*> encodings{"UTF-8", "CP949", "ISO-8859-1"};
-    if (const char* const wide = system::wide_encoding(source))
-        encodings.insert(encodings.begin(), wide);
-    for (const char* const encoding : encodings) {
-        std::string bytes = source;
-        std::string text;
-        if (!system::Decoder(encoding).decode(bytes, text) || !bytes.empty()) continue;
-        return text.starts_with(system::kUtf8Mark) ? text.substr(system::kUtf8Mark.size()) : text;
-    }
-    return source;
-}
 
 std::string without_coding_comment(std::string source) {
     // Python looks only at the first two lines, and only at one that is all comment.
@@ -160,4 +145,4 @@ std::vector<std::string> files_read_by(std::string_view source) {
     return files;
 }
 
-}  // namespace ruins::judge
+}  // namespace ruins::os

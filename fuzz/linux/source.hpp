@@ -5,10 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ruins::judge {
-
-/// Without a byte-order mark, and from UTF-16, CP949 or else Latin-1 if it is not UTF-8.
-std::string to_utf8(std::string source);
+namespace ruins::os {
 
 /// Python that no longer declares an encoding, for a copy that has been converted to UTF-8.
 std::string without_coding_comment(std::string source);
@@ -23,4 +20,4 @@ JavaProgram prepare_java(std::string source);
 /// The names of the files that `source` opens for reading, directly or through a named constant.
 std::vector<std::string> files_read_by(std::string_view source);
 
-}  // namespace ruins::judge
+}  // namespace ruins::os

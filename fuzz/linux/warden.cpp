@@ -17,7 +17,7 @@
 #include <map>
 #include <sstream>
 
-namespace ruins::system {
+namespace ruins::os {
 namespace {
 
 using Cause = Exit::Cause;
@@ -165,4 +165,4 @@ void serve_as_warden(const Command& command, const fs::path& scratch,
     ::_exit(0);
 }
 
-}  // namespace ruins::system
+}  // namespace ruins::os

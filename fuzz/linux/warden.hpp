@@ -2,7 +2,7 @@
 
 #include "fuzz/linux/process.hpp"
 
-namespace ruins::system {
+namespace ruins::os {
 
 inline constexpr const char* kInputFile = "input.txt";
 
@@ -16,4 +16,4 @@ struct WardenFiles {
 [[noreturn]] void serve_as_warden(const Command& command, const fs::path& scratch,
                                   const WardenFiles& files) noexcept;
 
-}  // namespace ruins::system
+}  // namespace ruins::os

@@ -1,51 +1,56 @@
 #include "fuzz/reader/decoder.hpp"
 
-#include <array>
-#include <cstdint>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
-#include "fuzz/base/errors.hpp"
+#include <span>
 
-namespace ruins::system {
+namespace ruins::harness {
+namespace {
 
-const char* wide_encoding(std::string_view text) {
-    using namespace std::string_view_literals;
-    const std::string_view start = text.substr(0, kEncodingSampleBytes);
-    if (start.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
-    if (start.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
-    if (start.starts_with("\xFF\xFE")) return "UTF-16LE";
-    if (start.starts_with("\xFE\xFF")) return "UTF-16BE";
-    std::array<std::size_t, 4> zeros{};
-    for (std::size_t i = 0; i < start.size(); ++i) zeros[i % 4] += std::size_t{start[i] == '\0'};
-    unsigned mostly_zero = 0;
-    for (const std::size_t count : zeros)
-        mostly_zero = mostly_zero << 1 | unsigned{count > start.size() / 8};
-    switch (mostly_zero) {
-        case 0b0111: return "UTF-32LE";
-        case 0b1110: return "UTF-32BE";
-        case 0b0101: return "UTF-16LE";
-        case 0b1010: return "UTF-16BE";
-        default: return nullptr;
+icu::LocalUConverterPointer converter_for(const char* encoding) {
+    UErrorCode status = U_ZERO_ERROR;
+    return icu::LocalUConverterPointer(ucnv_open(encoding, &status));
+}
+
+}  // namespace
+
+Decoder::Decoder(std::string_view sample) {
+    // ICU gives this much to UTF-16 for any bytes at all, so it is its way of saying "no idea".
+    constexpr int kNoEvidence = 10;
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
+    int count = 0;
+    const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    // ICU also names EBCDIC forms, such as IBM420_ltr, that it has no converter for.
+    for (const UCharsetMatch* match : std::span(matches, count))
+        if (converter_.isNull() != 0 && ucsdet_getConfidence(match, &status) > kNoEvidence)
+            converter_ = converter_for(ucsdet_getName(match, &status));
+    if (converter_.isNull() != 0) converter_ = converter_for("ISO-8859-1");
+}
+
+void Decoder::append(std::string_view bytes, std::string& text) {
+    if (ucnv_getType(converter_.getAlias()) == UCNV_UTF8) {
+        text += bytes;
+        return;
     }
+    // A character that the last piece cut short may be finished here.
+    std::u16string units(2 * bytes.size() + 8, u'\0');
+    const char* from = bytes.data();
+    char16_t* to = units.data();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(converter_.getAlias(), &to, to + units.size(), &from, from + bytes.size(),
+                   nullptr, static_cast<UBool>(bytes.empty()), &status);
+    icu::UnicodeString(units.data(), static_cast<int>(to - units.data())).toUTF8String(text);
 }
 
-Decoder::Decoder(const char* encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1)
-        throw_errno(std::string("cannot convert text from ") + encoding);
-    converter_.reset(converter);
+std::string to_utf8(std::string_view bytes) {
+    Decoder decoder(bytes);
+    std::string text;
+    decoder.append(bytes, text);
+    decoder.append("", text);
+    return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-bool Decoder::decode(std::string& bytes, std::string& text) {
-    std::string decoded(3 * bytes.size(), '\0');
-    char* from = bytes.data();
-    char* to = decoded.data();
-    std::size_t from_left = bytes.size();
-    std::size_t to_left = decoded.size();
-    const bool broken =
-        iconv(converter_.get(), &from, &from_left, &to, &to_left) == SIZE_MAX && errno == EILSEQ;
-    text.append(decoded.data(), decoded.size() - to_left);
-    bytes.erase(0, bytes.size() - from_left);
-    return !broken;
-}
-
-}  // namespace ruins::system
+}  // namespace ruins::harness

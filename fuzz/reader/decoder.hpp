@@ -1,33 +1,33 @@
+// Bytes become text here, and nowhere else: ICU's detector names the encoding, and its converter
+// does the rest.
 #pragma once
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
 
-#include <memory>
 #include <string>
 #include <string_view>
 
-namespace ruins::system {
-
-inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-
-/// How much of a text wide_encoding() looks at. Every game is longer.
-inline constexpr std::size_t kEncodingSampleBytes = 48;
-
-/// The form of UTF-16 or UTF-32 that `text` is in, or null. Without a byte-order mark it shows in
-/// where the zero bytes stand, as long as the text is mostly ASCII.
-const char* wide_encoding(std::string_view text);
+namespace ruins::harness {
 
 /// Converts to UTF-8, a piece at a time.
 class Decoder {
   public:
-    explicit Decoder(const char* encoding);
+    /// For a text that begins with `sample`.
+    explicit Decoder(std::string_view sample);
 
-    /// Moves the whole characters at the front of `bytes` to the end of `text`. False if it stopped
-    /// at something that is no character.
-    bool decode(std::string& bytes, std::string& text);
+    /// Empty `bytes` end the text. What is no character becomes U+FFFD, unless it is UTF-8 already.
+    void append(std::string_view bytes, std::string& text);
+
+    /// Whether it is UTF-16 or UTF-32.
+    bool is_wide() const { return ucnv_getMinCharSize(converter_.getAlias()) > 1; }
 
   private:
-    std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, iconv_close};
+    icu::LocalUConverterPointer converter_;
 };
 
-}  // namespace ruins::system
+inline constexpr std::string_view kByteOrderMark = "\uFEFF";
+
+/// A whole text, without its byte-order mark.
+std::string to_utf8(std::string_view bytes);
+
+}  // namespace ruins::harness

@@ -1,34 +1,41 @@
 #include "fuzz/reader/game_stream.hpp"
 
-#include "solver/engines/engines.hpp"
-
 namespace ruins::harness {
 
-BulkPlayer::BulkPlayer(const Engine* engine, std::size_t chunk_size)
-    : engine_(engine), games_(chunk_size), outcomes_(chunk_size), origins_(chunk_size) {}
-
-void BulkPlayer::play(GameReader& reader, const std::function<void(const Chunk&)>& take) {
-    for (std::size_t count = games_.size(); count == games_.size();) {
-        try {
-            for (count = 0; count < games_.size() && reader.next(games_[count]); ++count)
-                origins_[count] = {reader.line(), reader.exact()};
-        } catch (...) {
-            take(play_chunk(count));
-            throw;
+std::size_t GameStream::fill(std::span<Game> room) {
+    origins_.clear();
+    try {
+        while (origins_.size() < room.size() && !error_) {
+            if (reader_ && reader_->next(room[origins_.size()]))
+                origins_.push_back({names_.size() - 1, reader_->line(), reader_->flaw()});
+            else if (names_.size() < paths_.size())
+                names_.push_back(reader_.emplace(open_(paths_[names_.size()])).name());
+            else
+                break;
         }
-        take(play_chunk(count));
+    } catch (const std::exception&) {
+        error_ = std::current_exception();
     }
+    return origins_.size();
 }
 
-Chunk BulkPlayer::play_chunk(std::size_t count) {
-    const auto games = std::span(games_).first(count);
-    const auto outcomes = std::span(outcomes_).first(count);
-    packed_.assign(games, chosen_target());
-    if (engine_)
-        engine_->play({games, packed_.view()}, {outcomes});
-    else
-        detail::play_fastest(packed_.view(), {outcomes}, chosen_target());
-    return {games, outcomes, std::span(origins_).first(count)};
+void GameStream::play(const Engine& engine, const detail::InstructionSet& set,
+                      std::size_t chunk_size, const Take& take) {
+    std::vector<Game> games(chunk_size);
+    std::vector<Outcome> outcomes(chunk_size);
+    detail::PackedGames packed;
+    while (games.size() == chunk_size) {
+        games.resize(fill(games));
+        outcomes.resize(games.size());
+        packed.assign(games, set);
+        engine.play({games, packed.view()}, {outcomes});
+        take(games, outcomes);
+    }
+    if (error_) std::rethrow_exception(error_);
+}
+
+std::string GameStream::place(std::size_t game) const {
+    return names_[origins_[game].file] + ':' + std::to_string(origins_[game].line);
 }
 
 }  // namespace ruins::harness

@@ -1,4 +1,4 @@
-// Plays all the games of a text, a chunk at a time, in constant memory.
+// The games of several files as one stream, a chunk at a time, in constant memory.
 #pragma once
 
 #include "fuzz/engines/engines.hpp"
@@ -6,33 +6,41 @@
 
 namespace ruins::harness {
 
-struct Chunk {
-    struct Origin {
-        std::int64_t line;
-        bool exact;
-    };
-
-    std::span<const Game> games;
-    std::span<const Outcome> outcomes;
-    std::span<const Origin> origins;
-};
-
-class BulkPlayer {
+class GameStream {
   public:
-    /// Without an `engine`, each chunk gets the fastest for its size.
-    explicit BulkPlayer(const Engine* engine, std::size_t chunk_size = 1024);
+    using Open = std::function<GameReader(const std::string& path)>;
 
-    /// If the text has an error, the games before it still reach `take` before it is thrown.
-    void play(GameReader& reader, const std::function<void(const Chunk&)>& take);
+    GameStream(std::vector<std::string> paths, Open open)
+        : paths_(std::move(paths)), open_(std::move(open)) {}
+
+    /// Returns how many games it put into `room`. Fewer than fit means the end, or an error.
+    std::size_t fill(std::span<Game> room);
+
+    /// What ended the stream early, for the caller to throw once it has dealt with the games.
+    std::exception_ptr error() const { return error_; }
+
+    /// Hands each chunk of games to `take` with their outcomes, then throws any error.
+    using Take = std::function<void(std::span<const Game>, std::span<const Outcome>)>;
+    void play(const Engine& engine, const detail::InstructionSet& set, std::size_t chunk_size,
+              const Take& take);
+
+    /// Of a game in the last chunk.
+    std::string place(std::size_t game) const;
+    std::string_view flaw(std::size_t game) const { return origins_[game].flaw; }
 
   private:
-    Chunk play_chunk(std::size_t count);
+    struct Origin {
+        std::size_t file;
+        std::int64_t line;
+        std::string_view flaw;
+    };
 
-    const Engine* engine_;
-    std::vector<Game> games_;
-    std::vector<Outcome> outcomes_;
-    std::vector<Chunk::Origin> origins_;
-    detail::PackedGames packed_;
+    std::vector<std::string> paths_;
+    Open open_;
+    std::vector<std::string> names_;  // Of the files opened so far.
+    std::optional<GameReader> reader_;
+    std::vector<Origin> origins_;
+    std::exception_ptr error_;
 };
 
 }  // namespace ruins::harness

@@ -1,12 +1,13 @@
 #include "fuzz/reader/line_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "fuzz/base/errors.hpp"
+#include "fuzz/reader/plain_line.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -31,10 +32,24 @@ std::pair<std::size_t, std::size_t> find_line_end(std::string_view text, std::si
     return {text.size(), 0};
 }
 
+/// Whether a line of UTF-16 or UTF-32 is damaged, or is a game in plain bytes that was appended.
+bool is_garbled(std::string_view line) {
+    constexpr int kFewestPairs = 16;
+    const auto is_contest_byte = [](char32_t byte) {
+        return byte <= ',' || (byte >= '0' && byte <= '9');
+    };
+    const auto is_two_bytes = [&](char32_t code) {
+        return code >> 8 >= '\t' && is_contest_byte(code >> 8) && is_contest_byte(code & 0xFF);
+    };
+    const std::u32string codes = characters_of(line);
+    return codes.find(U'\uFFFD') != std::u32string::npos ||
+           std::ranges::count_if(codes, is_two_bytes) >= kFewestPairs;
+}
+
 }  // namespace
 
-LineSource::LineSource(std::string name, Read read)
-    : name_(std::move(name)), read_(std::move(read)) {}
+LineSource::LineSource(std::string name, Read read, bool typed)
+    : name_(std::move(name)), read_(std::move(read)), typed_(typed) {}
 
 std::optional<std::string_view> LineSource::next_line() {
     std::size_t length = 0;
@@ -56,6 +71,10 @@ std::optional<std::string_view> LineSource::next_line() {
     if (length + end_length == 0) return std::nullopt;
     const std::string_view line = buffered().substr(0, length);
     skip(length + end_length, 1);
+    line_was_ended_ = end_length > 0;
+    if (decoder_->is_wide() && is_garbled(line))
+        fail(line_number_,
+             "this is binary data, or the encoding changes here. Save it all as UTF-8.");
     return line;
 }
 
@@ -65,57 +84,31 @@ void LineSource::skip(std::size_t bytes, int lines) {
 }
 
 bool LineSource::read_more() {
-    text_.erase(0, std::exchange(taken_, 0));
-    if (!read_raw()) {
-        // Half a character at the very end is damage like any other.
-        if (raw_.empty()) return false;
-        text_ += '\0';
-        raw_.clear();
-        return true;
-    }
-    if (!std::exchange(started_, true)) detect_encoding();
-    decode();
-    return true;
-}
-
-bool LineSource::read_raw() {
     if (ended_) return false;
+    text_.erase(0, std::exchange(taken_, 0));
+    // The same bytes name the encoding, however a pipe splits them.
+    const std::size_t wanted = decoder_ || typed_ ? 1 : kBlockBytes;
     std::array<char, kBlockBytes> block;
-    const std::size_t got = read_(block);
-    raw_.append(block.data(), got);
-    ended_ = got == 0;
-    return !ended_;
-}
-
-void LineSource::detect_encoding() {
-    // The same bytes decide, however a pipe splits them.
-    while (raw_.size() < system::kEncodingSampleBytes && read_raw()) {
+    std::size_t size = 0;
+    while (size < wanted && !ended_) {
+        const std::size_t got = read_(std::span(block).subspan(size));
+        ended_ = got == 0;
+        size += got;
     }
-    if (raw_.starts_with(system::kUtf8Mark)) {
-        raw_.erase(0, system::kUtf8Mark.size());
-        transcoded_ = true;
-    } else if (const char* const wide = system::wide_encoding(raw_)) {
-        decoder_.emplace(wide);
-        transcoded_ = true;
-    }
-}
-
-void LineSource::decode() {
-    if (!decoder_) {
-        text_ += raw_;
-        raw_.clear();
-    } else if (!decoder_->decode(raw_, text_)) {
-        // The lines before the damage are still good, and the damaged one is refused as binary.
-        text_ += '\0';
-        raw_.clear();
-        ended_ = true;
-    }
+    const std::string_view bytes(block.data(), size);
+    const bool is_first = !decoder_;
+    if (is_first) decoder_.emplace(bytes);
+    decoder_->append(bytes, text_);
+    if (ended_) decoder_->append("", text_);
+    if (is_first && text_.starts_with(kByteOrderMark)) taken_ = kByteOrderMark.size();
+    if (is_first) transcoded_ = taken_ > 0 || decoder_->is_wide();
+    return true;
 }
 
 std::string LineSource::place(std::int64_t line) const { return fmt::format("{}:{}", name_, line); }
 
 void LineSource::fail(std::int64_t line, std::string_view cause) const {
-    throw system::InputError(fmt::format("{}: {}", place(line), cause));
+    throw InputError(fmt::format("{}: {}", place(line), cause));
 }
 
 }  // namespace ruins::harness

@@ -19,7 +19,8 @@ class LineSource {
 
     static constexpr std::size_t kMaxLineBytes = 1 << 16;
 
-    LineSource(std::string name, Read read);
+    /// `typed` text is decoded from its first line on, without waiting for a larger sample.
+    LineSource(std::string name, Read read, bool typed = false);
 
     /// Without its line end. Valid until the next call.
     std::optional<std::string_view> next_line();
@@ -33,29 +34,28 @@ class LineSource {
 
     /// Of the last line taken.
     std::int64_t line_number() const { return line_number_; }
+    bool line_was_ended() const { return line_was_ended_; }
 
-    /// Whether the bytes were something other than plain UTF-8 or ASCII.
+    /// Whether even plain ASCII stands in other bytes, or behind a byte-order mark.
     bool transcoded() const { return transcoded_; }
+
+    const std::string& name() const { return name_; }
 
     /// "name:line"
     std::string place(std::int64_t line) const;
     [[noreturn]] void fail(std::int64_t line, std::string_view cause) const;
 
   private:
-    bool read_raw();
-    void detect_encoding();
-    void decode();
-
     std::string name_;
     Read read_;
-    std::string raw_;
+    bool typed_;
     std::string text_;
     std::size_t taken_ = 0;
     std::int64_t line_number_ = 0;
-    bool started_ = false;
+    bool line_was_ended_ = true;
     bool ended_ = false;
     bool transcoded_ = false;
-    std::optional<system::Decoder> decoder_;
+    std::optional<Decoder> decoder_;
 };
 
 }  // namespace ruins::harness

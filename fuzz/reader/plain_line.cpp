@@ -1,27 +1,25 @@
 #include "fuzz/reader/plain_line.hpp"
 
-#include <cctype>
-
-#include "fuzz/base/unicode.hpp"
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 namespace ruins::harness {
 namespace {
 
-bool is_space(char32_t code) {
-    constexpr char32_t kDosEndOfFile = 0x1A;
-    return code == '\t' || code == '\v' || code == '\f' || code == kDosEndOfFile || code == 0xA0 ||
-           code == 0x1680 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F ||
-           code == 0x205F || code == 0x3000 || code == 0x3164;
-}
-
-char ascii_for(char32_t code) {
+/// Nothing for a character that takes no room on a screen.
+std::string ascii_for(char32_t code) {
     constexpr char32_t kFullWidthOffset = 0xFEE0;
-    const bool is_curly_quote = code >= 0x2018 && code <= 0x201F;
-    if (is_space(code) || is_curly_quote || code == U'、') return ' ';
-    if (code == U'−' || code == U'–') return '-';
-    if (code == U'→' || code == U'⇒') return '>';
-    if (code >= U'！' && code <= U'～') return static_cast<char>(code - kFullWidthOffset);
-    return code >= ' ' && code <= '~' ? static_cast<char>(code) : '?';
+    constexpr std::u32string_view kAlsoSpaces = U"\x1A\u3164、";  // DOS's end of file, a filler.
+    const auto has = [&](UProperty property) { return u_hasBinaryProperty(code, property) != 0; };
+    if (code >= U'！' && code <= U'～') code -= kFullWidthOffset;
+    if (code >= ' ' && code <= '~') return {static_cast<char>(code)};
+    if (has(UCHAR_WHITE_SPACE) || has(UCHAR_QUOTATION_MARK) ||
+        kAlsoSpaces.find(code) < kAlsoSpaces.size())
+        return " ";
+    if (has(UCHAR_DEFAULT_IGNORABLE_CODE_POINT)) return "";
+    if (u_isdigit(code) != 0) return std::to_string(u_charDigitValue(code));
+    if (code == U'−' || code == U'–') return "-";
+    return code == U'→' || code == U'⇒' ? ">" : "?";
 }
 
 /// The length of the markup that `text` begins with, or 0. Games get copied out of web pages and
@@ -39,19 +37,26 @@ std::size_t markup_length(std::string_view text) {
 
 }  // namespace
 
+std::u32string characters_of(std::string_view text) {
+    std::u32string codes;
+    for (std::size_t at = 0; at < text.size();) {
+        UChar32 code = 0;
+        U8_NEXT_OR_FFFD(text, at, text.size(), code);
+        codes += static_cast<char32_t>(code);
+    }
+    return codes;
+}
+
 std::string plain_line(std::string_view line) {
     std::string ascii;
-    while (!line.empty()) {
-        if (const std::size_t length = markup_length(line)) {
-            ascii += ' ';
-            line.remove_prefix(length);
-            continue;
-        }
-        const system::Character character = system::first_character(line);
-        if (!system::is_invisible(character.code)) ascii += ascii_for(character.code);
-        line.remove_prefix(character.length);
+    for (const char32_t code : characters_of(line)) ascii += ascii_for(code);
+    std::string plain;
+    for (std::size_t at = 0; at < ascii.size();) {
+        const std::size_t markup = markup_length(std::string_view(ascii).substr(at));
+        plain += markup > 0 ? ' ' : ascii[at];
+        at += std::max<std::size_t>(markup, 1);
     }
-    return ascii;
+    return plain;
 }
 
 }  // namespace ruins::harness

@@ -1,13 +1,13 @@
 #include "fuzz/reader/reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ruins/solver.hpp>
 
 #include <charconv>
 #include <ranges>
+#include <utility>
 
 #include "fuzz/base/errors.hpp"
-#include "fuzz/linux/files.hpp"
 #include "solver/playable.hpp"
 #include "solver/text.hpp"
 
@@ -115,7 +115,13 @@ bool GameReader::read_clean(Game& game) {
     while (!(clean = detail::parse_clean(source_.buffered(), game)))
         if (!may_be_cut_short() || !source_.read_more()) return false;
     game_line_ = source_.line_number() + 1;
-    exact_ = clean->exact && !source_.transcoded() && (games_ > 0 || game_line_ == 1);
+    flaw_ = "";
+    if (games_ == 0 && game_line_ > 1) flaw_ = "other lines stand before it";
+    if (!clean->exact)
+        flaw_ = source_.buffered().substr(0, clean->length).find('\r') == std::string_view::npos
+                    ? "a line ends in a space"
+                    : "its lines end in CRLF";
+    if (source_.transcoded()) flaw_ = "it is not saved as plain ASCII";
     source_.skip(clean->length, kLinesInGame);
     return true;
 }
@@ -230,7 +236,6 @@ Game GameReader::read_loose() {
     Line pending = take();
     for (std::size_t i = 1; i < joined; ++i) append(pending, take());
     game_line_ = pending.number;
-    exact_ = false;
     if (pending.names == "MK") source_.fail(game_line_, "M stands before K. Put K first.");
     if (pending.names == "KK" || pending.names == "MM")
         source_.fail(game_line_, pending.names.substr(1) + " is given twice. Keep one.");
@@ -245,7 +250,18 @@ Game GameReader::read_loose() {
         pending = take_part();
     }
     parts.push_back(read_wall(std::move(pending), wall_size, value_of(parts[0].numbers[0])));
+    flaw_ = flaw_of(parts);
     return parse_parts(parts);
+}
+
+std::string_view GameReader::flaw_of(const std::vector<Line>& parts) const {
+    if (std::ranges::any_of(parts, &Line::has_text)) return "there is text beside its numbers";
+    if (std::ranges::adjacent_find(parts, {}, &Line::number) != parts.end() || parts.back().joined)
+        return "it is not on seven lines";
+    if (parts.back().number - game_line_ >= kLinesInGame)
+        return "other lines stand between its lines";
+    if (!source_.line_was_ended()) return "its last line has no newline";
+    return "its lines are not plain numbers with single spaces and LF";
 }
 
 GameReader::Line GameReader::take_part() {
@@ -283,7 +299,8 @@ GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_li
         last_line = more->number;
         append(wall, take());
     }
-    if (last_line != wall.number)
+    wall.joined = last_line != wall.number;
+    if (wall.joined)
         note(wall.number,
              fmt::format("joined lines {} to {} into one wall.", wall.number, last_line));
     return wall;
@@ -310,27 +327,13 @@ void GameReader::finish() {
     const std::string mismatch = fmt::format("the count of games is {:.24}, but the text holds {}.",
                                              count_line_->numbers[0], games_);
     if (value_of(count_line_->numbers[0]) > games_) source_.fail(count_line_->number, mismatch);
-    note_(fmt::format("{}: note: {}", place(count_line_->number), mismatch));
+    note_(fmt::format("{}: note: {}", source_.place(count_line_->number), mismatch));
 }
 
 void GameReader::note(std::int64_t line, std::string_view text) {
     if (notes_ > kMaxNotes) return;
     if (++notes_ > kMaxNotes) text = "more text is skipped or joined from here on, without notes.";
-    note_(fmt::format("{}: note: {}", place(line), text));
-}
-
-GameReader open_games(const std::string& path, GameReader::Note note) {
-    const bool is_stdin = path == "-";
-    const std::string name = is_stdin ? "<stdin>" : path;
-    const auto file = std::make_shared<system::Descriptor>(is_stdin ? system::Descriptor()
-                                                                    : system::open_to_read(path));
-    const auto read = [file, name](std::span<char> block) -> std::size_t {
-        const ssize_t got =
-            ::read(file->is_open() ? file->get() : STDIN_FILENO, block.data(), block.size());
-        if (got < 0) system::throw_errno("cannot read " + name);
-        return got;
-    };
-    return {LineSource(name, read), std::move(note)};
+    note_(fmt::format("{}: note: {}", source_.place(line), text));
 }
 
 GameReader games_in(std::string_view text, GameReader::Note note) {
@@ -340,12 +343,6 @@ GameReader games_in(std::string_view text, GameReader::Note note) {
         return count;
     };
     return {LineSource("<text>", read), std::move(note)};
-}
-
-std::vector<Game> read_all(GameReader reader) {
-    std::vector<Game> games;
-    for (Game game; reader.next(game);) games.push_back(game);
-    return games;
 }
 
 }  // namespace ruins::harness

@@ -21,20 +21,21 @@ class GameReader {
 
     GameReader(LineSource source, Note note);
 
-    /// False at the end. Throws system::InputError, also if the input holds no game at all.
+    /// False at the end. Throws InputError, also if the input holds no game at all.
     bool next(Game& game);
 
     /// The first line of the last game read.
     std::int64_t line() const { return game_line_; }
-    std::string place(std::int64_t line) const { return source_.place(line); }
+    const std::string& name() const { return source_.name(); }
 
-    /// Whether that game stood in the exact contest layout.
-    bool exact() const { return exact_; }
+    /// How that game departs from the exact contest layout; empty if it does not.
+    std::string_view flaw() const { return flaw_; }
 
   private:
     struct Line : ScannedLine {
         std::int64_t number = 0;
         bool follows_gap = false;  ///< The line before it has no numbers.
+        bool joined = false;       ///< It holds the numbers of later lines too.
     };
 
     bool read_clean(Game& game);
@@ -48,6 +49,7 @@ class GameReader {
     bool starts_game();
     void skip_stray_line();
     Game read_loose();
+    std::string_view flaw_of(const std::vector<Line>& parts) const;
     Line take_part();
     void read_board(std::vector<Line>& parts, Line& pending);
     Line read_wall(Line wall, std::int64_t size, int turn_limit);
@@ -74,17 +76,11 @@ class GameReader {
     std::size_t last_turn_limit_ = 0;
     std::optional<Line> count_line_;
     int notes_ = 0;
-    bool exact_ = false;
+    std::string_view flaw_;
     bool in_comment_ = false;  // Whether the game being read is itself commented out.
 };
 
-/// Reads a file, or standard input if `path` is "-".
-GameReader open_games(const std::string& path, GameReader::Note note);
-
 /// Reads `text`, which must outlive the reader.
-GameReader games_in(std::string_view text, GameReader::Note note);
-
-/// All that `reader` has left.
-std::vector<Game> read_all(GameReader reader);
+GameReader games_in(std::string_view text, GameReader::Note note = [](const std::string&) {});
 
 }  // namespace ruins::harness

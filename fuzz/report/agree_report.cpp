@@ -1,14 +1,14 @@
 #include "fuzz/report/agree_report.hpp"
 
+#include "fuzz/base/text.hpp"
+#include "fuzz/engines/walk.hpp"
 #include "fuzz/judge/output_text.hpp"
-#include "fuzz/linux/terminal.hpp"
 #include "fuzz/report/drawing.hpp"
 
 namespace ruins::report {
 namespace {
 
 using harness::Step;
-using system::with_commas;
 
 std::string describe(const Outcome& outcome) {
     constexpr std::array kEndings{"at the turn limit", "on a dead turn", "with the wall exhausted"};
@@ -34,7 +34,7 @@ std::string range_row(const harness::Census& census, std::string_view name, int 
 
 }  // namespace
 
-std::string speed_table(const std::vector<harness::Engine>& engines, const harness::Tally& tally) {
+std::string speed_table(const harness::Engines& engines, const harness::Tally& tally) {
     const auto speed = [&](std::size_t engine) { return tally.efforts[engine].turns_per_second(); };
     if (speed(0) == 0) return "";
     const auto row = [](std::string_view name, std::string_view turns, std::string_view ratio) {
@@ -75,13 +75,10 @@ Difference first_difference(const harness::Disagreement& disagreement) {
     }
     const std::size_t at =
         std::ranges::mismatch(expected.trace, got.trace).in1 - expected.trace.begin();
-    Difference difference{0, 0, "", "", ""};
     const bool expected_has_wave = at < expected.trace.size() && !expected.trace[at].is_move();
     const auto& steps = expected_has_wave || at == got.trace.size() ? expected.trace : got.trace;
-    for (const Step& step : std::span(steps).first(at + 1)) {
-        difference.turn += static_cast<int>(step.is_move());
-        difference.wave = step.is_move() ? 0 : difference.wave + 1;
-    }
+    const harness::Moment now = harness::walk({}, std::span(steps).first(at + 1), [](auto&&...) {});
+    Difference difference{now.turn, now.wave, "", "", ""};
     std::vector<Scene> scenes;
     const auto tell_step = [&](const harness::Playthrough& played, const char* caption) {
         if (at == played.trace.size()) return describe(played.outcome);
@@ -96,8 +93,7 @@ Difference first_difference(const harness::Disagreement& disagreement) {
     return difference;
 }
 
-std::string describe(const harness::Disagreement& disagreement,
-                     const std::vector<harness::Engine>& engines) {
+std::string describe(const harness::Disagreement& disagreement, const harness::Engines& engines) {
     const Difference difference = first_difference(disagreement);
     const std::string& oracle = engines.front().name;
     const std::string other =

@@ -5,7 +5,7 @@
 
 namespace ruins::report {
 
-std::string speed_table(const std::vector<harness::Engine>& engines, const harness::Tally& tally);
+std::string speed_table(const harness::Engines& engines, const harness::Tally& tally);
 
 std::string situation_table(const harness::Census& census, bool with_illegal);
 
@@ -21,7 +21,6 @@ struct Difference {
 Difference first_difference(const harness::Disagreement& disagreement);
 
 /// A few lines: who disagrees, where, and how.
-std::string describe(const harness::Disagreement& disagreement,
-                     const std::vector<harness::Engine>& engines);
+std::string describe(const harness::Disagreement& disagreement, const harness::Engines& engines);
 
 }  // namespace ruins::report

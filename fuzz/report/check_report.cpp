@@ -1,12 +1,9 @@
 #include "fuzz/report/check_report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <cstring>
-
+#include "fuzz/base/text.hpp"
 #include "fuzz/games/legality.hpp"
-#include "fuzz/linux/terminal.hpp"
-#include "fuzz/report/mistake_words.hpp"
 
 namespace ruins::report {
 namespace {
@@ -15,13 +12,12 @@ using judge::Attempt;
 using judge::CheckResult;
 using judge::Verdict;
 
-std::string describe_crash(const system::Exit& exit, Language language) {
-    if (exit.cause != system::Exit::Cause::kSignal)
+std::string describe_crash(const judge::Run& run, Language language) {
+    const judge::Exit& exit = run.exit;
+    if (exit.cause != judge::Exit::Cause::kSignal)
         return say(language, "It ends with exit status {}.", "종료 코드 {}(으)로 끝납니다.",
                    exit.code);
-    const char* const name = sigabbrev_np(exit.code);
-    return say(language, "It is killed by SIG{} ({}).", "SIG{} ({}) 시그널로 종료됩니다.",
-               name ? name : "?", strsignal(exit.code));
+    return say(language, "It is killed by {}.", "{} 시그널로 종료됩니다.", run.signal);
 }
 
 std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& plan,
@@ -31,7 +27,7 @@ std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& 
             if (result.games == 0)
                 return say(language, "No game was finished.", "끝난 게임이 없습니다.");
             return say(language, "It gave the right answer on all {} games, in {:.1f} s.",
-                       "게임 {}개를 모두 맞혔습니다({:.1f}초).", system::with_commas(result.games),
+                       "게임 {}개를 모두 맞혔습니다({:.1f}초).", with_commas(result.games),
                        result.hunt_time.count());
         case Verdict::kWrongAnswer:
             return say(language, "It gives a wrong answer on this game of {} numbers.",
@@ -40,7 +36,7 @@ std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& 
         case Verdict::kWrongFormat:
             return say(language, "The numbers are right, but not on one line with single spaces.",
                        "숫자는 맞지만, 한 줄에 공백 하나로 구분되어 있지 않습니다.");
-        case Verdict::kCrash: return describe_crash(result.counterexample->run.exit, language);
+        case Verdict::kCrash: return describe_crash(result.counterexample->run, language);
         case Verdict::kTimeout:
             return say(language, "It does not finish this game within {} s.",
                        "이 게임을 {}초 안에 끝내지 못합니다.", plan.limits.time.count());
@@ -83,8 +79,12 @@ std::string describe(judge::Observation observation, Language language) {
 
 void add_diagnosis(Page& page, const CheckResult& result, Language language) {
     const judge::Model& model = result.diagnosis->model;
-    for (const std::string& name : model.names())
-        page.paragraphs.push_back(fmt::format("{} [{}]", advice_on(name, language), name));
+    const auto advise = [&](const auto& entry) {
+        page.paragraphs.push_back(
+            say(language, "{1} [{0}]", "{2} [{0}]", entry.name, entry.summary, entry.korean));
+    };
+    for (const reference::Mistake* mistake : model.mistakes) advise(*mistake);
+    if (!model.form->name.empty()) advise(*model.form);
     if (result.diagnosis->loose) {
         page.paragraphs.push_back(
             say(language, "That text may hide other mistakes. Remove it, and check again.",
@@ -104,12 +104,11 @@ void add_diagnosis(Page& page, const CheckResult& result, Language language) {
 
 /// For the failures that have nothing to do with the rules.
 std::optional<std::string> plain_cause(const Attempt& attempt, Language language) {
-    const system::Run& run = attempt.run;
+    const judge::Run& run = attempt.run;
     if (attempt.verdict == Verdict::kWrongAnswer && !run.written_file.empty())
         return say(language, "It writes to the file {}. Print to standard output instead.",
-                   "{} 파일에 출력합니다. 표준 출력으로 출력하세요.",
-                   system::printable(run.written_file));
-    if (attempt.verdict == Verdict::kCrash && run.exit.cause == system::Exit::Cause::kReturned &&
+                   "{} 파일에 출력합니다. 표준 출력으로 출력하세요.", printable(run.written_file));
+    if (attempt.verdict == Verdict::kCrash && run.exit.cause == judge::Exit::Cause::kReturned &&
         run.errors.empty() &&
         judge::without_trailing_space(run.output) == judge::line_of(attempt.answer))
         return say(language, "Its output is right, but it must end with status 0.",
@@ -154,7 +153,7 @@ void add_counterexample(Page& page, const CheckResult& result, Language language
         add_diagnosis(page, result, language);
     else if (const auto cause = plain_cause(attempt, language))
         page.paragraphs.push_back(*cause);
-    else if (!system::interrupted())
+    else if (!result.interrupted)
         add_what_is_known(page, result, language);
 }
 
@@ -176,7 +175,7 @@ std::string abridged(std::string_view text) {
 
 Page check_page(const std::string& solution, const CheckResult& result,
                 const judge::CheckPlan& plan, Language language) {
-    Page page{fmt::format("{}: {}", system::printable(solution), name_of(result.verdict)),
+    Page page{fmt::format("{}: {}", printable(solution), name_of(result.verdict)),
               {describe_verdict(result, plan, language)}};
     if (result.verdict == Verdict::kCompileError)
         page.listings.push_back(
@@ -192,11 +191,12 @@ Page check_page(const std::string& solution, const CheckResult& result,
 }
 
 std::string to_terminal(const Page& page, bool passed, bool colour) {
-    std::string text = system::styled(page.title, passed ? "1;32" : "1;31", colour) + '\n';
-    for (const std::string& paragraph : page.paragraphs)
-        text += system::printable_lines(paragraph, "  ");
+    std::string text = in_bold(page.title, colour,
+                               fg(passed ? fmt::terminal_color::green : fmt::terminal_color::red)) +
+                       '\n';
+    for (const std::string& paragraph : page.paragraphs) text += printable_lines(paragraph, "  ");
     for (const auto& [label, listing] : page.listings)
-        text += fmt::format("\n  {}:\n{}", label, system::printable_lines(listing, "    "));
+        text += fmt::format("\n  {}:\n{}", label, printable_lines(listing, "    "));
     return text;
 }
 
@@ -207,8 +207,8 @@ std::string summary_table(std::span<const SummaryRow> rows, Language language) {
     std::size_t width = table[0][2].size();
     for (const auto& [solution, result] : rows) {
         const auto names = result.diagnosis ? result.diagnosis->model.names() : judge::Words{"-"};
-        table.push_back({std::string(name_of(result.verdict)), system::with_commas(result.games),
-                         fmt::format("{}", fmt::join(names, ", ")), system::printable(solution)});
+        table.push_back({std::string(name_of(result.verdict)), with_commas(result.games),
+                         fmt::format("{}", fmt::join(names, ", ")), printable(solution)});
         width = std::max(width, table.back()[2].size());
     }
     std::string text;

@@ -4,25 +4,27 @@
 
 #include <utility>
 
+#include "fuzz/base/text.hpp"
 #include "fuzz/judge/output_text.hpp"
-#include "fuzz/linux/terminal.hpp"
 
 namespace ruins::report {
 namespace {
+
+using Colour = fmt::terminal_color;
 
 constexpr int kSceneWidth = 25;
 constexpr std::size_t kScenesInRow = 3;
 
 std::string draw_row(const Scene& scene, int row, bool colour) {
-    constexpr std::array kStyles{"1;36", "1;31", "1;32"};
+    constexpr std::array kMarks{Colour::cyan, Colour::red, Colour::green};
     std::string text;
     for (int column = 0; column < kSide; ++column) {
         const int piece = scene.board[row][column];
         if ((scene.marked & detail::cell_at(row, column)) == 0)
             text += fmt::format(" {} ", piece);
         else
-            text += system::styled(fmt::format("[{}]", piece),
-                                   kStyles[static_cast<int>(scene.kind)], colour);
+            text += in_bold(fmt::format("[{}]", piece), colour,
+                            fg(kMarks[static_cast<int>(scene.kind)]));
     }
     return text.append(kSceneWidth - 3 * kSide, ' ');
 }
@@ -44,9 +46,9 @@ std::string draw_scores(const Turn& turn, Language language, bool colour) {
         for (int rank = 0; rank < detail::kMoves; ++rank) {
             const detail::Move move = detail::move_of_rank(rank);
             if (move.row != row) continue;
-            line += rank == turn.chosen
-                        ? system::styled(fmt::format("[{:2}]", turn.scores[rank]), "1;36", colour)
-                        : fmt::format(" {:2} ", turn.scores[rank]);
+            line += rank == turn.chosen ? in_bold(fmt::format("[{:2}]", turn.scores[rank]), colour,
+                                                  fg(Colour::cyan))
+                                        : fmt::format(" {:2} ", turn.scores[rank]);
             if (move.column == 3) line += "    ";
         }
         text += finish_line(line);
@@ -79,7 +81,7 @@ std::string draw_story(const Story& story, Language language, bool colour) {
         std::string title = say(language, "Turn {}", "{}번째 턴", i + 1);
         if (std::cmp_less(i, story.outcome.turns))
             title += say(language, ": {} points", ": {}점", story.outcome.scores[i]);
-        text += fmt::format("{}\n{}  {}\n\n{}", system::styled(title, "1", colour),
+        text += fmt::format("{}\n{}  {}\n\n{}", in_bold(title, colour),
                             draw_scores(turn, language, colour), turn.reason,
                             draw_scenes(turn.scenes, colour));
     }

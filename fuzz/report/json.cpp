@@ -10,12 +10,12 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json opening(std::string_view verdict, std::uint64_t seed, std::uint64_t games) {
+Json opening(std::string_view verdict, std::uint64_t seed, std::uint64_t games, bool interrupted) {
     return {{"format", 1},
             {"verdict", verdict},
             {"seed", seed},
             {"games", games},
-            {"interrupted", system::interrupted()}};
+            {"interrupted", interrupted}};
 }
 
 /// All ASCII, so that nothing in it can act on a terminal.
@@ -25,11 +25,11 @@ std::string as_line(const Json& json) {
 
 }  // namespace
 
-std::string to_json(const harness::Agreement& agreement,
-                    const std::vector<harness::Engine>& engines, std::uint64_t seed,
-                    const Saved& saved) {
-    const auto& [tally, finding] = agreement;
-    Json json = opening(finding ? "disagrees" : "agrees", seed, tally.games);
+std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
+                    std::uint64_t seed, const Saved& saved) {
+    const auto& [tally, finding, interrupted, incomplete] = agreement;
+    const char* const without_finding = incomplete ? "incomplete" : "agrees";
+    Json json = opening(finding ? "disagrees" : without_finding, seed, tally.games, interrupted);
     json["turns"] = tally.turns;
     for (std::size_t engine = 0; engine < engines.size(); ++engine)
         json["turns_per_second"][engines[engine].name] = tally.efforts[engine].turns_per_second();
@@ -57,7 +57,7 @@ std::string to_json(const std::string& solution, const judge::CheckResult& resul
                     std::uint64_t seed, const Saved& saved) {
     constexpr std::array kObservations{"almost-never-answers", "picks-another-tied-move",
                                        "fails-only-with-dead-turn"};
-    Json json = opening(name_of(result.verdict), seed, result.games);
+    Json json = opening(name_of(result.verdict), seed, result.games, result.interrupted);
     json["solution"] = solution;
     json["mistakes"] = result.diagnosis ? result.diagnosis->model.names() : judge::Words{};
     json["outputs_explained"] =

@@ -13,9 +13,8 @@ struct Saved {
     std::string page{};
 };
 
-std::string to_json(const harness::Agreement& agreement,
-                    const std::vector<harness::Engine>& engines, std::uint64_t seed,
-                    const Saved& saved);
+std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
+                    std::uint64_t seed, const Saved& saved);
 
 std::string to_json(const std::string& solution, const judge::CheckResult& result,
                     std::uint64_t seed, const Saved& saved);

@@ -1,7 +1,7 @@
 // Findings come in English or Korean. Each sentence stands beside its translation.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

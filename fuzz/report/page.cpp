@@ -1,6 +1,6 @@
 #include "fuzz/report/page.hpp"
 
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/base/text.hpp"
 #include "page_script.hpp"
 #include "page_style.hpp"
 
@@ -11,7 +11,7 @@ constexpr std::string_view kOpening = "<!doctype html><!-- written by ruins -->\
 
 std::string escaped(std::string_view text) {
     std::string html;
-    for (const char c : system::printable_lines(text)) {
+    for (const char c : printable_lines(text)) {
         if (std::string_view("<>&\"'").find(c) == std::string_view::npos)
             html += c;
         else
@@ -38,7 +38,7 @@ std::string scores_html(const Turn& turn) {
     constexpr int kCentres = 9;
     std::string html = "<table><tr><th><th>90°<th>180°<th>270°";
     for (int centre = 0; centre < kCentres; ++centre) {
-        const detail::Move move = detail::move_of_rank(centre);
+        const detail::Move move = detail::quarter_turn_of(centre);
         html += fmt::format("<tr><th>({},{})", move.row + 1, move.column + 1);
         for (int rank = centre; rank < detail::kMoves; rank += kCentres)
             html += fmt::format("<td{}>{}", rank == turn.chosen ? R"( class="chosen")" : "",

@@ -1,5 +1,6 @@
 #include "fuzz/report/story.hpp"
 
+#include "fuzz/engines/walk.hpp"
 #include "fuzz/games/situations.hpp"
 #include "reference/dfs.hpp"
 
@@ -51,7 +52,8 @@ std::string explain_choice(const Turn& turn, std::optional<int> made, Language l
     return explain_tie(best.rank(), rival, best.score, language);
 }
 
-Turn begin_turn(const Board& board, std::optional<detail::Move> move, Language language) {
+Turn begin_turn(const detail::Bitboard& bits, std::optional<detail::Move> move, Language language) {
+    const Board board = detail::to_board(bits);
     Turn turn{};
     for (const reference::Trial& trial : reference::try_moves({.board = board}))
         turn.scores[rank_of(trial.move)] = trial.value;
@@ -67,12 +69,12 @@ Turn begin_turn(const Board& board, std::optional<detail::Move> move, Language l
     return turn;
 }
 
-void add_wave(Turn& turn, const Board& before, const harness::Step& step, Language language) {
+void add_wave(Turn& turn, const harness::Moment& now, const harness::Step& step,
+              Language language) {
     const int size = std::popcount(step.vanished);
-    const std::size_t number = (turn.scenes.size() + 1) / 2;
     turn.collected += size;
-    turn.scenes.push_back({Scene::Kind::kWave, before, step.vanished,
-                           say(language, "Wave {}: +{}", "{}차 획득: +{}", number, size)});
+    turn.scenes.push_back({Scene::Kind::kWave, detail::to_board(now.board), step.vanished,
+                           say(language, "Wave {}: +{}", "{}차 획득: +{}", now.wave, size)});
     turn.scenes.push_back(
         {Scene::Kind::kRefill, detail::to_board(step.board), step.vanished,
          say(language, "Wall {}-{}", "벽면 {}-{}", step.wall_used - size + 1, step.wall_used)});
@@ -118,16 +120,15 @@ Story tell(const Game& game, Language language, const reference::Rules& rules) {
     Story story;
     harness::Trace trace;
     reference::play_dfs({&game, 1}, {{&story.outcome, 1}, {&trace, 1}}, rules);
-    Board board = game.board;
-    for (const harness::Step& step : trace) {
+    const auto tell_step = [&](const harness::Moment& now, const harness::Step& step) {
         if (step.is_move())
-            story.turns.push_back(begin_turn(board, step.move, language));
+            story.turns.push_back(begin_turn(now.board, step.move, language));
         else
-            add_wave(story.turns.back(), board, step, language);
-        board = detail::to_board(step.board);
-    }
+            add_wave(story.turns.back(), now, step, language);
+    };
+    const harness::Moment end = harness::walk(detail::to_bitboard(game.board), trace, tell_step);
     if (story.outcome.ending == Ending::kDeadTurn)
-        story.turns.push_back(begin_turn(board, std::nullopt, language));
+        story.turns.push_back(begin_turn(end.board, std::nullopt, language));
     story.ending = describe_ending(story.outcome, language);
     return story;
 }

@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (games.empty()) return 0;
 
     // Now and then, copies in random order make more games than the widest round holds.
-    harness::Random random = random_from(input);
+    Random random = random_from(input);
     const int distinct = static_cast<int>(games.size());
     const int total = random.below(random.one_in(16) ? 600 : 40);
     games.reserve(total);

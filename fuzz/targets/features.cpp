@@ -1,5 +1,6 @@
 #include "fuzz/targets/features.hpp"
 
+#include "fuzz/engines/walk.hpp"
 #include "fuzz/games/situations.hpp"
 
 namespace ruins::fuzzing {
@@ -27,20 +28,16 @@ struct Features {
 }  // namespace
 
 void note_features(const Game& game, const Outcome& outcome, const detail::Trace& trace) {
-    detail::Bitboard board = detail::to_bitboard(game.board);
-    int waves = 0;
-    for (const detail::Step& step : trace) {
+    harness::walk(detail::to_bitboard(game.board), trace, [](const auto& now, const auto& step) {
         if (step.is_move()) {
-            const detail::Choice choice = detail::choose_move(board);
+            const detail::Choice choice = detail::choose_move(now.board);
             features.winning_move[choice.rank()][static_cast<int>(harness::tie_level(choice))] = 1;
-            waves = 0;
         } else {
-            features.wave_size[std::min(waves, 1)][std::popcount(step.vanished)] = 1;
-            features.chain_length[++waves / kWavesPerStep] = 1;
+            features.wave_size[std::min(now.wave - 1, 1)][std::popcount(step.vanished)] = 1;
+            features.chain_length[now.wave / kWavesPerStep] = 1;
             features.wall_position[step.wall_used / kPiecesPerStep] = 1;
         }
-        board = step.board;
-    }
+    });
     for (const int score : outcome.turn_scores()) features.turn_score[score / kPiecesPerStep] = 1;
     const harness::Situations reached = harness::situations_in(game, outcome, trace);
     for (std::size_t i = 0; i < reached.size(); ++i)

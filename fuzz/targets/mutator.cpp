@@ -10,7 +10,6 @@
 namespace ruins::fuzzing {
 namespace {
 
-using harness::Random;
 using Wall = std::vector<Piece>;
 
 Piece any_piece(Random& random) { return static_cast<Piece>(random.between(1, kColours)); }
@@ -50,7 +49,7 @@ void resize_wall(Game& game, Random& random) {
 /// Changes the pieces that one wave takes, as a change past the last of them does nothing. A refill
 /// of one colour vanishes again, and grows if its neighbours have that colour.
 void change_refill(Game& game, Random& random) {
-    const auto trace = playthrough_of(game, harness::reference_engine()).trace;
+    const auto trace = harness::playthrough_of(game).trace;
     if (trace.empty()) return;
     const detail::Step& step = any_of(trace, random);
     const int count = std::popcount(step.vanished);

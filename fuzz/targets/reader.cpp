@@ -30,7 +30,7 @@ Reading read_in_blocks(std::string_view input, std::size_t block_size) {
     Reading reading;
     try {
         for (Game game; reader.next(game);) reading.games.push_back(game);
-    } catch (const system::InputError& error) {
+    } catch (const InputError& error) {
         reading.error = error.what();
     }
     return reading;

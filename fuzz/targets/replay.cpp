@@ -1,5 +1,5 @@
 // A plain main for the fuzz targets, so that ordinary builds run the corpus as a test.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/linux/files.hpp"
@@ -8,7 +8,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 int main(int count, char** arguments) try {
-    using namespace ruins::system;
+    using namespace ruins::os;
     std::size_t replayed = 0;
     const auto replay = [&](const fs::path& file) {
         show_progress(file.string());
@@ -27,6 +27,6 @@ int main(int count, char** arguments) try {
     if (replayed == 0) throw std::invalid_argument("give files or directories to replay");
     print(fmt::format("replayed {} inputs\n", replayed));
 } catch (const std::exception& error) {
-    ruins::system::note(error.what());
-    return ruins::system::kCouldNotDoTheJob;
+    ruins::os::note(error.what());
+    return ruins::kCouldNotDoTheJob;
 }

@@ -16,11 +16,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (games.empty() || games[0].turn_limit > harness::kMaxLegalTurns) return 0;
     const Game& game = games[0];
 
-    harness::Random random = random_from(input);
+    Random random = random_from(input);
     const auto catalogue = reference::catalogue();
     const auto& mistake = catalogue[random.below(static_cast<int>(catalogue.size()))];
     require(!reference::try_moves(game, mistake.rules()).empty(), "every player tries some move");
-    harness::Comparison pair({harness::engine_named("simd"), harness::planted(mistake)});
+    harness::Comparison pair({harness::fastest_engine(), harness::planted(mistake)});
     if (!pair.run(game)) return 0;
 
     int tries_left = 40;

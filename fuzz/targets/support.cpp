@@ -1,6 +1,6 @@
 #include "fuzz/targets/support.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ruins/solver.hpp>
 
 #include <cstdlib>
@@ -18,12 +18,12 @@
 namespace ruins::fuzzing {
 namespace {
 
-using system::setting;
+using os::setting;
 
 /// Misbehaves on games with a dead turn, to show that a campaign survives that.
 harness::Engine saboteur(const std::string& kind) {
     const auto play = [kind](const harness::GameBatch& batch, const harness::Results& results) {
-        harness::engine_named("scalar").play(batch, results);
+        harness::fastest_engine().play(batch, results);
         if (std::ranges::count(results.outcomes, Ending::kDeadTurn, &Outcome::ending) == 0) return;
         if (kind == "crash") std::abort();
         for (std::vector<std::string> hoard;;) {
@@ -31,27 +31,28 @@ harness::Engine saboteur(const std::string& kind) {
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         }
     };
-    return {kind, harness::Engine::Kind::kPlanted, "", play};
+    return {kind, "", play};
 }
 
-harness::Comparison comparison_on(std::string_view oracle, const detail::InstructionSet& target) {
+harness::Comparison comparison_on(std::string_view oracle, const detail::InstructionSet& set) {
     const std::string plant = setting("RUINS_PLANT");
     const bool sabotage = plant == "crash" || plant == "hang" || plant == "hog";
-    std::vector<harness::Engine> engines = harness::line_up(oracle, sabotage ? "" : plant, target);
+    std::vector<harness::Engine> engines =
+        harness::line_up(harness::engines_for(set), oracle, sabotage ? "" : plant);
     if (sabotage) engines.push_back(saboteur(plant));
-    return harness::Comparison(std::move(engines), target);
+    return harness::Comparison(std::move(engines), set);
 }
 
 /// A campaign reads this line to learn how many turns were compared.
 void count_turns(int turns) {
     static std::uint64_t total = 0;
     [[maybe_unused]] static const int at_exit =
-        std::atexit([] { system::note(fmt::format("stat::turns_compared: {}", total)); });
+        std::atexit([] { os::note(fmt::format("stat::turns_compared: {}", total)); });
     total += turns;
 }
 
 void report(const harness::Comparison& comparison, const harness::Disagreement& disagreement,
-            const Game& game, const detail::InstructionSet& target, std::string_view input) {
+            const Game& game, const detail::InstructionSet& set, std::string_view input) {
     constexpr int kMostSavedForEngine = 2;
     static std::map<std::string, int> saved;
     const std::string& engine = comparison.engines()[disagreement.engine].name;
@@ -63,18 +64,18 @@ void report(const harness::Comparison& comparison, const harness::Disagreement& 
         require(false, engine + " agrees with the oracle");
     }
     const std::string name =
-        fmt::format("disagreement_{}_{:016x}", target.name, harness::TextHash().add(input).value);
-    system::write_new_file(system::fs::path(directory) / name, input);
+        fmt::format("disagreement_{}_{:016x}", set.name, TextHash().add(input).value);
+    os::write_new_file(os::fs::path(directory) / name, input);
 }
 
 }  // namespace
 
 std::vector<Game> leading_games(std::string_view text) {
     std::vector<Game> games;
-    harness::GameReader reader = harness::games_in(text, [](const std::string&) {});
+    harness::GameReader reader = harness::games_in(text);
     try {
         for (Game game; reader.next(game);) games.push_back(game);
-    } catch (const system::InputError&) {
+    } catch (const InputError&) {
         return games;
     }
     return games;
@@ -82,23 +83,23 @@ std::vector<Game> leading_games(std::string_view text) {
 
 void require(bool holds, std::string_view promise) {
     if (holds) return;
-    system::note(fmt::format("broken promise: {}", promise));
+    os::note(fmt::format("broken promise: {}", promise));
     std::abort();
 }
 
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input) {
     static const bool with_features = setting("RUINS_FEATURES") != "off";
-    static std::map<std::string, harness::Comparison> comparisons;
-    const auto& targets = detail::runnable_instruction_sets();
-    const detail::InstructionSet& target =
-        targets[random_from(input).below(static_cast<int>(targets.size()))];
-    if (!comparisons.contains(target.name))
-        comparisons.emplace(target.name, comparison_on(oracle, target));
-    harness::Comparison& comparison = comparisons.at(target.name);
+    static std::map<std::pair<std::string, std::string>, harness::Comparison> comparisons;
+    const auto& sets = detail::runnable_instruction_sets();
+    const detail::InstructionSet& set =
+        sets[random_from(input).below(static_cast<int>(sets.size()))];
+    const std::pair key(std::string(oracle), set.name);
+    if (!comparisons.contains(key)) comparisons.emplace(key, comparison_on(oracle, set));
+    harness::Comparison& comparison = comparisons.at(key);
 
     const auto found = comparison.run(games);
-    if (found) report(comparison, *found, games[found->game], target, input);
+    if (found) report(comparison, *found, games[found->game], set, input);
     for (std::size_t i = 0; i < games.size(); ++i) {
         count_turns(comparison.outcome(i).turns);
         if (with_features) note_features(games[i], comparison.outcome(i), comparison.trace(i));

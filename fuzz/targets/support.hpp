@@ -18,9 +18,7 @@ inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {
 std::vector<Game> leading_games(std::string_view text);
 
 /// Choices beyond the games themselves come from the input too, so that it replays alone.
-inline harness::Random random_from(std::string_view text) {
-    return harness::Random(harness::TextHash().add(text).value);
-}
+inline Random random_from(std::string_view text) { return Random(TextHash().add(text).value); }
 
 /// Aborts unless `holds`.
 void require(bool holds, std::string_view promise);

@@ -17,8 +17,8 @@ def cap_memory():
 
 class Solve(Case):
     def test_every_engine_answers(self):
-        engines = [line.split()[0] for line in self.ruins("list", "engines").stdout.splitlines()]
-        self.assertEqual(engines, ["reference", "dfs", "scalar", "simd", "batch"])
+        engines = self.engines()
+        self.assertEqual(engines[0], "reference")
         for engine in engines:
             self.assertEqual(self.ruins("solve", "--engine", engine, EXAMPLE).stdout, "17 3\n")
 
@@ -52,7 +52,8 @@ class Solve(Case):
                 "<stdin>:15: illegal: K is 11, not 1 to 10; M is 0, not 10 to 300; "
                 "the starting board holds a relic; the wall runs out in turn 1",
                 "<stdin>:22: legal, "
-                "but not in the exact layout that solutions reading by line need",
+                "but not in the exact layout that solutions reading by line need: "
+                "its lines are not plain numbers with single spaces and LF",
             ],
         )
 
@@ -90,7 +91,7 @@ class Agree(Case):
             "seed ",
             "batch",
             "wall exhausted",
-            "5 engines agree on every step of 300 games",
+            f"{len(self.engines())} engines agree on every step of 300 games",
         ):
             self.assertIn(text, output)
 
@@ -113,6 +114,22 @@ class Agree(Case):
         for key in ("games", "turns"):
             self.assertEqual(sum(shard[key] for shard in shards), whole[key])
 
+    def test_no_game_is_no_agreement(self):
+        result = self.ruins("agree", "--games", 2, "--shard", "3/4", status=2)
+        self.assertIn("holds none of the 2 games", result.stderr)
+        self.assertNotIn("agree", result.stdout)
+
+    def test_games_before_an_error_are_compared(self):
+        broken = GAME * 3 + GAME[:15]
+        result = self.ruins("agree", "-", input=broken, status=2)
+        self.assertRegex(result.stdout, r"Before the error, .* of 3 games")
+        self.assertIn("<stdin>:23: game 4 ends", result.stderr)
+        result = self.ruins_json("agree", "-", input=broken, status=2)
+        self.assertEqual((result["verdict"], result["games"]), ("incomplete", 3))
+        result = self.ruins("agree", "--plant", "no-chain", "-", input=broken, status=1)
+        self.assertIn("no-chain disagrees", result.stdout)
+        self.assertIn("game 4 ends", result.stderr)
+
     def test_progress_on_a_terminal_and_a_summary_on_ctrl_c(self):
         screen, terminal = pty.openpty()
         self.environment["TERM"] = "xterm"
@@ -120,7 +137,8 @@ class Agree(Case):
         os.close(terminal)
         self.assertIn(b"games agree", os.read(screen, 100))
         process.send_signal(signal.SIGINT)
-        self.assertIn("Interrupted. So far, 5 engines agree", process.communicate()[0])
+        summary = f"Interrupted. So far, {len(self.engines())} engines agree"
+        self.assertIn(summary, process.communicate()[0])
         self.assertEqual(process.returncode, 130)
         os.close(screen)
 
@@ -142,8 +160,29 @@ class Trace(Case):
         self.ruins("trace", "--html", "mine.html", EXAMPLE, status=2)
         self.assertEqual((self.home / "mine.html").read_text(), "mine")
 
+    def test_a_page_goes_to_standard_output(self):
+        self.assertIn("<html", self.ruins("trace", "--html", "-", EXAMPLE).stdout)
+        self.assertFalse((self.home / "-").exists())
+
 
 class Usage(Case):
+    def test_values_are_read_as_people_mean_them(self):
+        self.assertEqual(self.ruins_json("agree", "--games", "010")["games"], 10)
+        largest = 2**64 - 1
+        self.assertEqual(self.ruins_json("agree", "--games", 1, "--seed", largest)["seed"], largest)
+        for size, mebibytes in (("1.5G", 1536), ("100mb", 100), ("1024GiB", 1 << 20)):
+            output = self.ruins(
+                "check", "--memory", size, "--timeout", ".5m", "--",
+                "sh", "-c", "echo MemoryError >&2; exit 1", status=1,
+            ).stdout
+            shown = int(output.partition("more than ")[2].split()[0])
+            self.assertAlmostEqual(shown / mebibytes, 1, 5)
+
+    def test_a_wrong_target_can_be_looked_up(self):
+        self.environment["RUINS_TARGET"] = "x"
+        self.assertIn("ruins list targets", self.ruins("agree", status=2).stderr)
+        self.assertIn("Refills", self.ruins("list", "targets").stdout)
+
     def test_senseless_requests_end_with_one_line_and_status_2(self):
         for request in (
             "", "dance", "list", "list cats", "solve absent", "solve .", "solve --engine x",
@@ -151,7 +190,10 @@ class Usage(Case):
             "agree --jobs 0", "agree --games 0", "agree --time soon", "agree --time nan",
             "agree --shard 3/2", "agree --games 1 --time 1s", "agree --plant x",
             "agree --out /dev/null/x", "check", "check absent.c", "check --memory 1 -- true",
-            "check --lang fr -- true", "check -- no-such-program",
+            "check --lang fr -- true", "check -- no-such-program", "gen --count 0x10",
+            f"gen --seed {2**64}", "agree --time nan(1)", "agree --time s", "agree --time 0",
+            "agree --shard 1", "agree --shard 0/0", "agree --shard 1/2/3", "agree --jobs 1025",
+            "check --memory 512 -- true", "check --memory 1025G -- true",
         ):
             result = self.ruins(*request.split(), stdin=subprocess.DEVNULL, status=2)
             self.assertRegex(result.stderr, r"\Aruins: .+\n\Z", request)

@@ -13,4 +13,4 @@ class OldCpu(Case):
                 "qemu-x86_64", "-cpu", cpu, RUINS, "agree", "--games", 200, "--playable"
             ).stdout
             self.assertIn(f"vectors {target}\n", output)
-            self.assertIn("5 engines agree on every step of 200 games", output)
+            self.assertIn(f"{len(self.engines())} engines agree on every step of 200 games", output)

@@ -64,6 +64,9 @@ class Case(unittest.TestCase):
     def ruins_json(self, *words, **more):
         return json.loads(self.ruins(words[0], "--json", *words[1:], **more).stdout)
 
+    def engines(self):
+        return [line.split()[0] for line in self.ruins("list", "engines").stdout.splitlines()]
+
     def wait_until(self, condition, patience=120):
         deadline = time.monotonic() + patience
         while not condition():

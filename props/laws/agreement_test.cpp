@@ -11,12 +11,12 @@ namespace ruins::props {
 namespace {
 
 TEST(Agreement, OnEveryStep) {
-    for_all(playable_games(), engines_agree(system::setting("RUINS_PLANT")));
+    for_all(playable_games(), engines_agree(os::setting("RUINS_PLANT")));
 }
 
 /// The reference, then the bitboard engines in the form for `target`.
 harness::Comparison against_reference(const detail::InstructionSet& target) {
-    std::vector<harness::Engine> engines = harness::line_up("scalar", "", target);
+    std::vector<harness::Engine> engines = harness::line_up(harness::engines_for(target), "scalar");
     engines.insert(engines.begin(), harness::reference_engine());
     return harness::Comparison(engines, target);
 }
@@ -54,7 +54,7 @@ TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
         games.push_back(generator(size));
         games.back().turn_limit = size % 16 == 0 || size > kMaxWall - 40 ? kMaxTurns : 3;
         games.back().wall_size = 0;
-        harness::Random random(size);
+        Random random(size);
         harness::extend_wall(games.back(), size, random, size > kMaxWall - 20 ? 3 : kColours);
     }
     harness::Comparison comparison = against_reference(detail::best_instruction_set());
@@ -73,9 +73,9 @@ TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
 
 /// The simd engine, with `spoil` applied to its results for each game.
 harness::Engine spoilt(auto spoil) {
-    return {"spoilt", harness::Engine::Kind::kPlanted, "",
+    return {"spoilt", "",
             [spoil](const harness::GameBatch& batch, const harness::Results& results) {
-                harness::engine_named("simd").play(batch, results);
+                engine_named("simd").play(batch, results);
                 for (std::size_t i = 0; i < batch.games.size(); ++i)
                     spoil(i, results.outcomes[i],
                           results.traces.empty() ? nullptr : &results.traces[i]);
@@ -87,7 +87,7 @@ TEST(Comparison, SeesEachPartOfAStepAndOfAnOutcome) {
     const Game game = harness::Generator(3, "full")(0);
     const auto noticed = [&](void (*spoil)(Outcome&, Trace*)) {
         const auto engine = spoilt([=](std::size_t, Outcome& o, Trace* t) { spoil(o, t); });
-        return harness::Comparison({harness::engine_named("scalar"), engine}).run(game).has_value();
+        return harness::Comparison({engine_named("scalar"), engine}).run(game).has_value();
     };
     EXPECT_FALSE(noticed([](Outcome&, Trace*) {}));
     EXPECT_TRUE(noticed([](Outcome&, Trace* t) {
@@ -113,18 +113,39 @@ TEST(Comparison, SeesEachPartOfAStepAndOfAnOutcome) {
 
 TEST(Comparison, SeesAnEngineThatWritesNothing) {
     const harness::Engine idle{
-        "idle", harness::Engine::Kind::kPlanted, "",
-        [](const harness::GameBatch& batch, const harness::Results& results) {
-            if (!results.traces.empty()) harness::engine_named("simd").play(batch, results);
+        "idle", "", [](const harness::GameBatch& batch, const harness::Results& results) {
+            if (!results.traces.empty()) engine_named("simd").play(batch, results);
         }};
-    EXPECT_TRUE(
-        harness::Comparison({harness::engine_named("scalar"), idle}).run(harness::Generator(4)(0)));
+    EXPECT_TRUE(harness::Comparison({engine_named("scalar"), idle}).run(harness::Generator(4)(0)));
+}
+
+TEST(Comparison, HoldsAnEngineWithoutStepsToItsOutcomes) {
+    const Game game = harness::Generator(3, "full")(0);
+    for (const int error : {0, 1}) {
+        harness::Engine silent = spoilt([=](std::size_t, Outcome& o, harness::Trace* t) {
+            EXPECT_EQ(t, nullptr);
+            o.scores[0] += error;
+        });
+        silent.can.tells_steps = false;
+        EXPECT_EQ(harness::Comparison({engine_named("scalar"), silent}).run(game).has_value(),
+                  error != 0);
+    }
+}
+
+TEST(Comparison, SurvivesACountOfTurnsOutOfRange) {
+    for (const int turns : {-1, 101, 1 << 30}) {
+        harness::Comparison comparison(
+            {engine_named("scalar"),
+             spoilt([=](std::size_t, Outcome& o, harness::Trace*) { o.turns = turns; })});
+        for (int again = 0; again < 2; ++again)
+            EXPECT_TRUE(comparison.run(harness::Generator(4)(0)));
+    }
 }
 
 TEST(Comparison, KeepsTheCompanyOfAGameThatFailsOnlyInIt) {
     const auto seventh_lane =
         spoilt([](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });
-    const auto finding = harness::run_agreement({{harness::engine_named("scalar"), seventh_lane},
+    const auto finding = harness::run_agreement({{engine_named("scalar"), seventh_lane},
                                                  generated_feed(harness::Generator(5), 20)})
                              .finding;
     ASSERT_TRUE(finding);

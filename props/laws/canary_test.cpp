@@ -20,7 +20,7 @@ TEST(Canary, ThePropertiesCatchEveryEntry) {
 
 TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
     for (const reference::Mistake& mistake : reference::catalogue()) {
-        const auto engines = harness::line_up("scalar", mistake.name);
+        const auto engines = harness::line_up(props::engines(), "scalar", mistake.name);
         // Most entries fall within a few games, and a short run spares the slow player the rest.
         std::optional<harness::Finding> finding;
         for (const std::uint64_t games : {std::uint64_t{50}, harness::kDefaultGames})
@@ -36,7 +36,7 @@ TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
 }
 
 TEST(Canary, AShrunkFindingStillShowsWhatTheMistakePrints) {
-    const auto engines = harness::line_up("scalar", "tie-row-first");
+    const auto engines = harness::line_up(props::engines(), "scalar", "tie-row-first");
     const auto finding =
         harness::run_agreement({engines, generated_feed(harness::Generator(1), 50)}).finding;
     ASSERT_TRUE(finding);

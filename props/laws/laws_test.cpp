@@ -16,7 +16,7 @@ using harness::Engine;
 
 void for_every_engine(const std::function<void(const Game&, const Engine&)>& law) {
     for_all(playable_games(), [&](const Game& game) {
-        for (const Engine& engine : harness::engines()) {
+        for (const Engine& engine : engines()) {
             RC_LOG() << engine.name << '\n';
             law(game, engine);
         }
@@ -121,7 +121,7 @@ TEST(Law, AGameResumedFromAnyTurnGivesTheRest) {
         RC_ASSERT(starts.front() == game);
         if (last == 0) return;
         const int turns_done = *between(1, last);
-        for (const Engine& engine : harness::engines()) {
+        for (const Engine& engine : engines()) {
             const Outcome whole = outcome_of(game, engine);
             const Outcome rest = outcome_of(starts[turns_done], engine);
             RC_ASSERT(
@@ -139,8 +139,8 @@ TEST(Law, PlaceInABatchAndItsSizeDoNotMatter) {
         games[place] = game;
         detail::PackedGames packed;
         packed.assign(games);
-        for (const Engine& engine : harness::engines()) {
-            if (engine.kind != Engine::Kind::kBitboard) continue;
+        for (const Engine& engine : engines()) {
+            if (!engine.can.plays_packed) continue;
             std::vector<Outcome> outcomes(games.size());
             engine.play({games, packed.view()}, {outcomes});
             RC_ASSERT(outcomes[place] == outcome_of(game, engine));

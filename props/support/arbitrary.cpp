@@ -1,6 +1,6 @@
 #include "props/support/arbitrary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "fuzz/games/generator.hpp"
@@ -23,12 +23,12 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 namespace ruins::props {
 namespace {
 
-using system::setting;
+using os::setting;
 
 rc::Gen<Game> games_of_all_profiles(bool playable) {
     const auto make = [playable](std::uint64_t seed) {
         const auto profiles = harness::profiles();
-        const int profile = harness::Random(seed).below(static_cast<int>(profiles.size()));
+        const int profile = Random(seed).below(static_cast<int>(profiles.size()));
         return harness::Generator(seed, profiles[profile].name, playable)(1);
     };
     const auto seeds =
@@ -40,19 +40,25 @@ rc::Gen<Game> games_of_all_profiles(bool playable) {
 
 std::string save_and_say_how_to_replay(const Game& game, std::uint64_t seed) {
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    const std::string file =
-        system::FindingsDirectory("").free_stem("counterexample", {".in"}) + ".in";
-    system::write_new_file(file, to_text(game));
+    const std::string file = os::FindingsDirectory("").free_stem("counterexample", {".in"}) + ".in";
+    os::write_new_file(file, to_text(game));
     const std::string plant = setting("RUINS_PLANT");
     return fmt::format(
         "Saved as {}. To replay it:\n{}RUINS_GAME={} RC_PARAMS=seed={} {} --gtest_filter={}.{}\n",
-        system::printable(file),
-        plant.empty() ? "" : "RUINS_PLANT=" + system::shell_word(plant) + ' ',
-        system::shell_word(file), seed, system::shell_word(system::own_program()),
-        test.test_suite_name(), test.name());
+        printable(file), plant.empty() ? "" : "RUINS_PLANT=" + shell_word(plant) + ' ',
+        shell_word(file), seed, shell_word(os::own_program()), test.test_suite_name(), test.name());
 }
 
 }  // namespace
+
+const harness::Engines& engines() {
+    static const harness::Engines all = harness::engines_for(os::chosen_instruction_set());
+    return all;
+}
+
+const harness::Engine& engine_named(std::string_view name) {
+    return harness::engine_named(engines(), name);
+}
 
 rc::Gen<Game> legal_games() { return games_of_all_profiles(false); }
 
@@ -65,7 +71,7 @@ rc::Gen<int> between(int lowest, int highest) {
 void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>& law) {
     const std::string file = setting("RUINS_GAME");
     const rc::Gen<Game> source =
-        file.empty() ? games : rc::gen::just(parse(system::read_file(file, 1 << 16)));
+        file.empty() ? games : rc::gen::just(parse(os::read_file(file, 1 << 16)));
     // RapidCheck keeps a shrink only if it fails, so the last game to fail is the smallest.
     Game last_failure;
     const auto result = rc::detail::checkTestable([&] {
@@ -86,11 +92,12 @@ void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>&
 }
 
 std::function<void(const Game&)> engines_agree(std::string_view plant) {
-    return [comparison = harness::Comparison(harness::line_up("reference", plant))](
-               const Game& game) mutable {
-        if (const auto found = comparison.run(game))
-            RC_FAIL(report::describe(*found, comparison.engines()));
-    };
+    return
+        [comparison = harness::Comparison(harness::line_up(engines(), "reference", plant),
+                                          os::chosen_instruction_set())](const Game& game) mutable {
+            if (const auto found = comparison.run(game))
+                RC_FAIL(report::describe(*found, comparison.engines()));
+        };
 }
 
 }  // namespace ruins::props

@@ -19,6 +19,11 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
 
 namespace ruins::props {
 
+/// In the form that $RUINS_TARGET names.
+const harness::Engines& engines();
+
+const harness::Engine& engine_named(std::string_view name);
+
 /// Every profile equally often. They shrink to legal games.
 rc::Gen<Game> legal_games();
 

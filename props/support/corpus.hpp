@@ -17,12 +17,12 @@ struct Case {
 /// The games under corpus/`folder` that have an answer beside them, in order of name.
 inline std::vector<Case> cases_in(const std::string& folder) {
     std::vector<Case> cases;
-    for (const auto& entry : system::fs::recursive_directory_iterator(RUINS_CORPUS "/" + folder)) {
-        system::fs::path path = entry;
+    for (const auto& entry : os::fs::recursive_directory_iterator(RUINS_CORPUS "/" + folder)) {
+        os::fs::path path = entry;
         if (path.extension() != ".ans") continue;
-        const std::string answer = system::read_file(path, SIZE_MAX);
+        const std::string answer = os::read_file(path, SIZE_MAX);
         path.replace_extension(".in");
-        cases.push_back({path, parse(system::read_file(path, SIZE_MAX)), answer});
+        cases.push_back({path, parse(os::read_file(path, SIZE_MAX)), answer});
     }
     std::ranges::sort(cases, {}, &Case::name);
     return cases;

@@ -2,7 +2,7 @@
 // entry in the printed answer. The search has a fixed seed, so it always finds the same ones.
 //
 //     ruins-find-traps DIRECTORY
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ruins/solver.hpp>
 
 #include "fuzz/engines/engines.hpp"
@@ -77,16 +77,15 @@ std::vector<Game> cover(const std::vector<Candidate>& candidates) {
 
 int main(int count, char** arguments) try {
     if (count != 2) throw std::invalid_argument("usage: ruins-find-traps DIRECTORY");
-    ruins::system::prepare_directory(arguments[1]);
+    os::prepare_directory(arguments[1]);
     int number = 0;
     for (const Game& trap : cover(gather_candidates())) {
         const std::string stem = fmt::format("{}/{:02}", arguments[1], ++number);
-        ruins::system::write_new_file(stem + ".in", to_text(trap));
-        ruins::system::write_new_file(stem + ".ans",
-                                      to_text(outcome_of(trap, harness::reference_engine())));
+        os::write_new_file(stem + ".in", to_text(trap));
+        os::write_new_file(stem + ".ans", to_text(harness::outcome_of(trap)));
     }
-    ruins::system::print(fmt::format("{} traps\n", number));
+    os::print(fmt::format("{} traps\n", number));
 } catch (const std::exception& error) {
-    ruins::system::note(error.what());
+    os::note(error.what());
     return 2;
 }

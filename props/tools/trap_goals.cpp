@@ -16,7 +16,7 @@ Goals first_goals(std::size_t count) { return ~(~Goals() << count); }
 Goals all_goals() { return first_goals(kFirstEntry + reference::catalogue().size()); }
 
 Goals situations_reached(const Game& game) {
-    const auto [outcome, trace] = playthrough_of(game, harness::engine_named("simd"));
+    const auto [outcome, trace] = playthrough_of(game, harness::fastest_engine());
     return Goals(harness::situations_in(game, outcome, trace).to_ullong()) &
            first_goals(kFirstEntry);
 }

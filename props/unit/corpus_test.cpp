@@ -7,6 +7,7 @@
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/games/construction.hpp"
 #include "fuzz/games/generator.hpp"
+#include "props/support/arbitrary.hpp"
 #include "props/tools/trap_goals.hpp"
 
 namespace ruins::props {
@@ -16,14 +17,14 @@ TEST(Corpus, EveryEngineGivesEveryKnownAnswer) {
     const std::vector<Case> cases = cases_in("");
     ASSERT_GT(cases.size(), 29U);
     for (const auto& [name, game, answer] : cases)
-        for (const harness::Engine& engine : harness::engines())
+        for (const harness::Engine& engine : engines())
             EXPECT_EQ(to_text(outcome_of(game, engine)), answer) << engine.name << " on " << name;
 }
 
 TEST(Corpus, TheTrapsExposeEveryEntryAndEverySituation) {
     const std::vector<Case> traps = cases_in("traps");
     EXPECT_LE(traps.size(), 25U);
-    EXPECT_EQ(judge::built_in_games().size(), 2 + traps.size());
+    EXPECT_EQ(harness::built_in_games().size(), 2 + traps.size());
     Goals open = all_goals();
     for (const Case& trap : traps) {
         EXPECT_TRUE(harness::is_legal(trap.game)) << trap.name;
@@ -36,7 +37,7 @@ TEST(Corpus, EachEntryShowsOnTheGameThatExposedItInARealSolution) {
     int named = 0;
     for (const auto& [name, game, answer] : cases_in("mistakes")) {
         for (const reference::Mistake& mistake : reference::rule_mistakes()) {
-            if (system::fs::path(name).stem() != mistake.name) continue;
+            if (os::fs::path(name).stem() != mistake.name) continue;
             // The real solution may have had any form of the mistake.
             const auto shows = [&](const reference::Mistake& form) {
                 return form.name.starts_with(mistake.name) &&

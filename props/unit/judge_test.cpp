@@ -2,11 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "fuzz/games/generator.hpp"
+#include "fuzz/judge/diagnosis.hpp"
+#include "fuzz/judge/games.hpp"
 #include "fuzz/judge/observations.hpp"
-#include "fuzz/judge/reduction.hpp"
-#include "fuzz/linux/source.hpp"
-#include "fuzz/linux/terminal.hpp"
-#include "fuzz/report/mistake_words.hpp"
+#include "fuzz/judge/sanitizers.hpp"
 #include "reference/dfs.hpp"
 
 namespace ruins::judge {
@@ -33,7 +32,7 @@ std::vector<Attempt> evidence_of(const reference::Rules& rules) {
             const Game game = padded(made);
             Outcome printed;
             reference::play_dfs({&game, 1}, {{&printed, 1}}, rules);
-            const system::Run run{{}, to_text(printed), ""};
+            const judge::Run run{{}, to_text(printed), ""};
             attempts.push_back({game, play(game), run, judge_run(run, play(game))});
         }
     }
@@ -56,14 +55,12 @@ TEST(Diagnosis, NamesNothingThatIsNotInTheCatalogue) {
 }
 
 TEST(Diagnosis, HasWordsForEveryNameInBothLanguages) {
-    const auto expect_words = [](std::string_view name) {
-        EXPECT_NE(report::advice_on(name, report::Language::kEnglish),
-                  report::advice_on(name, report::Language::kKorean));
+    const auto expect_words = [](const auto& entry) {
+        EXPECT_NE(entry.summary.find("ou "), std::string::npos) << entry.name;
+        EXPECT_TRUE(entry.korean.ends_with("니다.")) << entry.name;
     };
-    for (const reference::Mistake& mistake : reference::rule_mistakes()) expect_words(mistake.name);
-    for (const OutputForm& form : output_forms().subspan(1)) expect_words(form.name);
-    for (const reference::Mistake& fault : reference::rare_faults())
-        EXPECT_THROW(report::advice_on(fault.name, {}), std::invalid_argument);
+    std::ranges::for_each(reference::rule_mistakes(), expect_words);
+    std::ranges::for_each(output_forms().subspan(1), expect_words);
 }
 
 TEST(Observations, HoldOnlyWhereTheyAreTrue) {
@@ -78,52 +75,6 @@ TEST(Observations, HoldOnlyWhereTheyAreTrue) {
     EXPECT_TRUE(observe(evidence_of({.relics = {.smallest = 2}})).empty());
 }
 
-TEST(Source, FindsJavasMainClass) {
-    const JavaProgram program = prepare_java(
-        "package a.b; // public class Decoy\nclass Helper { String s = \"}\"; char c = '{'; }\n"
-        "public class 유적 { public static void main(String[] a) {} }");
-    EXPECT_EQ(program.main_class, "a.b.유적");
-    EXPECT_NE(program.source.find("       class 유적 { public static"), std::string::npos);
-}
-
-TEST(Source, PrefersMainThenThePublicClass) {
-    const auto main_of = [](const std::string& first, const std::string& second) {
-        const std::string body = " { public static void main(String[] a) {} }\n";
-        return prepare_java(first + body + second + body).main_class;
-    };
-    EXPECT_EQ(main_of("class Test", "public final class Ruins"), "Ruins");
-    EXPECT_EQ(main_of("public class Test", "class Main"), "Main");
-    EXPECT_EQ(main_of("class A", "class B"), "A");
-}
-
-TEST(Source, LosesItsCodingCommentAndNothingElse) {
-    for (const char* code : {"import sys\nsys.stdin = open('a', encoding='utf-8')", "coding=1",
-                             "\n\n# coding: a", "#\rcoding=1", ""})
-        EXPECT_EQ(without_coding_comment(code), code);
-    EXPECT_EQ(without_coding_comment("#!python\r\n # coding: cp949\r\n"),
-              "#!python\r\n # Coding: cp949\r\n");
-}
-
-TEST(Source, FindsTheFilesThatAreRead) {
-    EXPECT_EQ(files_read_by(R"(#define IN "a"
-                               const char name[] = "b", *out = "c";
-                               freopen(IN, "r", stdin); fopen(name, "rb"); fopen(out, "w");
-                               open('d', encoding='utf-8') open('e', 'w') new FileReader("f"))"),
-              (Words{"a", "b", "d", "f"}));
-    EXPECT_EQ(files_read_by(R"(// freopen("a", "r", stdin);
-                               freopen("C:\\b", "r", stdin); freopen("c", "w", stdout); ifstream in("d");)"),
-              (Words{R"(C:\b)", "d"}));
-}
-
-TEST(Source, BecomesUtf8) {
-    EXPECT_EQ(to_utf8("\xEF\xBB\xBF예"), "예");
-    EXPECT_EQ(to_utf8("# \xBF\xB9\n"), "# 예\n");
-    EXPECT_EQ(to_utf8(std::string("\xFF\xFE"
-                                  "a\0",
-                                  4)),
-              "a");
-}
-
 TEST(Sanitizers, ReportOneSlipAtOnePlace) {
     const auto reports = sanitizer_reports(
         "/x/solution.cpp:7:3: runtime error: load of address 0x10\n"
@@ -134,14 +85,6 @@ TEST(Sanitizers, ReportOneSlipAtOnePlace) {
     EXPECT_EQ(reports[0].place, reports[1].place);
     EXPECT_NE(reports[0].place, reports[2].place);
     EXPECT_EQ(reports[1].text, "SUMMARY: AddressSanitizer: overflow a.cc:7 in main");
-}
-
-TEST(Terminal, KeepsTextAsText) {
-    EXPECT_EQ(system::printable("예\033[2J\xFF\u009B\u202E"),
-              R"(예\x1b[2J\xff\xc2\x9b\xe2\x80\xae)");
-    EXPECT_EQ(system::shell_word("a/b.in"), "a/b.in");
-    EXPECT_EQ(system::shell_word("it's $x"), R"('it'\''s $x')");
-    EXPECT_EQ(system::shell_word("a\n'\\"), R"($'a\x0a\'\\')");
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ Reading read(const std::string& text) {
         games_in(text, [&](const std::string& note) { reading.notes += note + '\n'; });
     try {
         for (Game game; reader.next(game);) reading.games.push_back(game);
-    } catch (const system::InputError& error) {
+    } catch (const InputError& error) {
         reading.error = error.what();
     }
     return reading;
@@ -187,7 +187,7 @@ TEST(Reader, RefusesWhatIsAmbiguousWithLineAndCause) {
         {"K = 2\n# K = 1\nM = 12\n" + kBoard + kWall, "4: a game starts with two numbers"},
         {"K = 2\nM = 11\nM = 12\n" + kBoard + kWall, "2: M is given twice"},
         {"3\n" + kClean + kClean, "1: the count of games is 3, but the text holds 2"},
-        {kHeader + "\0\1\2"s, "2: this is binary data"},
+        {kHeader + kBoard + "\0\1\2"s, "7: this is binary data"},
         {"\xFF\xFE" + widened(kClean, 2, false) + "\x00\xDC"s, "8: this is binary data"},
         {std::string(70'000, '1'), "1: this line is over 65536 bytes"},
         {kClean + std::string(2 << 20, '\n'), "1048584: no game found in a whole MiB"},
@@ -197,16 +197,26 @@ TEST(Reader, RefusesWhatIsAmbiguousWithLineAndCause) {
             << text.substr(0, 200);
 }
 
-TEST(Reader, KnowsTheExactLayout) {
-    const auto is_exact = [](const std::string& text) {
-        GameReader reader = games_in(text, [](const std::string&) {});
+TEST(Reader, SaysWhatIsInexactAboutALayout) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {kClean, ""},
+        {'\n' + kClean, "other lines stand before it"},
+        {"\xEF\xBB\xBF" + kClean, "it is not saved as plain ASCII"},
+        {widened(kClean, 2, false), "it is not saved as plain ASCII"},
+        {replaced(kClean, "\n", " \n"), "a line ends in a space"},
+        {replaced(kClean, "\n", "\r\n"), "its lines end in CRLF"},
+        {kClean.substr(0, kClean.size() - 1), "its last line has no newline"},
+        {replaced(kClean, "\n", "\n\n"), "other lines stand between its lines"},
+        {replaced(kClean, "\n", " "), "it is not on seven lines"},
+        {kHeader + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n", "it is not on seven lines"},
+        {kHeader + kBoard + "wall: " + kWall, "there is text beside its numbers"},
+        {replaced(kClean, " ", ","), "its lines are not plain numbers with single spaces and LF"}};
+    for (const auto& [text, flaw] : cases) {
+        GameReader reader = games_in(text);
         Game game;
-        return reader.next(game) && reader.exact();
-    };
-    EXPECT_TRUE(is_exact(kClean));
-    for (const std::string& text : {'\n' + kClean, "\xEF\xBB\xBF" + kClean,
-                                    replaced(kClean, "\n", " \n"), replaced(kClean, "\n", "\r\n")})
-        EXPECT_FALSE(is_exact(text)) << text;
+        ASSERT_TRUE(reader.next(game));
+        EXPECT_EQ(reader.flaw(), flaw) << text;
+    }
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <ruins/detail/step.hpp>
 
+#include <bit>
+
 namespace ruins::detail {
 
 /// Index distances to the neighbour above and to the neighbour on the right.
@@ -10,6 +12,19 @@ inline constexpr int kUp = 1;
 inline constexpr int kRight = kSide;
 
 constexpr bool holds(Cells set, int cell) { return (set >> cell & 1U) != 0; }
+
+/// The numbers of the set bits, lowest first: `for (const int cell : Members{holes})`.
+struct Members {
+    std::uint64_t left;
+
+    constexpr Members begin() const { return *this; }
+    static constexpr Members end() { return {0}; }
+    constexpr int operator*() const { return std::countr_zero(left); }
+    constexpr void operator++() { left &= left - 1; }
+    constexpr bool operator==(const Members&) const = default;
+};
+
+constexpr Cells only(int cell) { return Cells{1} << cell; }
 
 constexpr Cells rectangle(int top, int left, int height, int width) {
     Cells cells = 0;
@@ -38,6 +53,9 @@ inline constexpr int kMoves = kAngles * kSquares;
 constexpr Move move_of_rank(int rank) {
     return Move::of(1 + rank / kSquares, 1 + rank % 3, 1 + rank / 3 % 3);
 }
+
+/// The nine squares are numbered as the ranks of their quarter turns.
+constexpr Move quarter_turn_of(int square) { return move_of_rank(square); }
 
 /// The cells that `move` turns, and their centre.
 constexpr Cells square_of(Move move) { return rectangle(move.row - 1, move.column - 1, 3, 3); }

@@ -36,7 +36,7 @@ struct Border {
 inline constexpr auto kKeptNeighbours = [] {
     std::array<std::array<Sides, kCells>, kSquares> kept{};
     for (int square = 0; square < kSquares; ++square) {
-        const Cells inside = square_of(move_of_rank(square));
+        const Cells inside = square_of(quarter_turn_of(square));
         kept[square] = kNeighbours;
         for (int cell = 0; cell < kCells; ++cell)
             for (Neighbour& other : kept[square][cell])

@@ -43,7 +43,7 @@ inline constexpr int kRingCells = 8;
 inline constexpr auto kRings = [] {
     std::array<std::array<int, kRingCells>, kSquares> rings{};
     for (int square = 0; square < kSquares; ++square) {
-        const Move quarter_turn = move_of_rank(square);
+        const Move quarter_turn = quarter_turn_of(square);
         auto& ring = rings[square];
         ring[0] = cell_index(quarter_turn.row - 1, quarter_turn.column);
         ring[1] = ring[0] - kRight;

@@ -1,0 +1,32 @@
+#include "fuzz/judge/games.hpp"
+
+#include <ruins/solver.hpp>
+
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/games/generator.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/games/shrinker.hpp"
+
+namespace ruins::judge {
+
+Game padded(const Game& game) { return harness::with_wall_size(game, harness::kMaxLegalWall); }
+
+Game hunting_game(std::uint64_t seed, std::uint64_t number) {
+    static const std::vector<Game> built_in = harness::built_in_games();
+    if (number < built_in.size()) return built_in[number];
+    // A launch costs the same for any game, and a slow solution gets only a few hundred. So the
+    // rare profiles take every other one, and the longest of three games is played.
+    const auto profiles = harness::profiles();
+    const harness::Generator generator(
+        seed, number % 2 == 0 ? "uniform" : profiles[number / 2 % profiles.size()].name);
+    return std::ranges::max(
+        {generator(3 * number), generator(3 * number + 1), generator(3 * number + 2)}, {},
+        [](const Game& game) { return play(game).turns; });
+}
+
+Game evidence_game(std::uint64_t seed, std::uint64_t number) {
+    constexpr std::array kProfiles{"uniform", "tiny", "few-colours", "dead-turns"};
+    return padded(harness::Generator(~seed, kProfiles[number % kProfiles.size()])(number));
+}
+
+}  // namespace ruins::judge
