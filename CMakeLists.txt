@@ -14,6 +14,12 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+set(CMAKE_COMPILE_WARNING_AS_ERROR $ENV{RUINS_WARNINGS_AS_ERRORS})
+find_package(hwy 1.0 REQUIRED)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND hwy_VERSION VERSION_LESS 1.0.4)
+  # This Highway's NEON inlines only into code that may use AES. None of ours does use it.
+  add_compile_options(-march=armv8-a+crypto)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 include(GNUInstallDirs)
 

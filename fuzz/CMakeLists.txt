@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -37,8 +36,10 @@ add_layer(linux ruins_reader)
 
 find_files(built_in_games ../corpus/examples/*.in ../corpus/traps/*.in)
 embed_text(ruins_games built_in_text.hpp kBuiltInText ${built_in_games})
-embed_text(ruins_report page_style.hpp kPageStyle report/page.css)
-embed_text(ruins_report page_script.hpp kPageScript report/page.js)
+embed_text(ruins_report page_text.hpp kPageTemplate report/page.html)
+# A copy, as its own folder would bring the system's other headers into a cross build.
+find_file(MUSTACHE_HEADER mustache.hpp PATH_SUFFIXES kainjow REQUIRED)
+configure_file(${MUSTACHE_HEADER} embedded/mustache.hpp COPYONLY)
 
 find_files(commands cli/*.cpp)
 add_executable(ruins ${commands})

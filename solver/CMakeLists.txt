@@ -1,5 +1,3 @@
-find_package(hwy 1.0 REQUIRED)
-
 # The game's types alone: all that the reference engines may see of the solver.
 add_library(ruins_types INTERFACE)
 add_library(ruins::types ALIAS ruins_types)
@@ -17,9 +15,10 @@ set_target_properties(ruins_solver PROPERTIES EXPORT_NAME solver POSITION_INDEPE
 target_include_directories(ruins_solver PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(ruins_solver PUBLIC ruins::types PRIVATE hwy::hwy)
-# The engines keep vectors in arrays, which vectors of run-time size do not allow.
+# The engines keep vectors in arrays, which vectors of run-time size do not allow. The forms
+# of AVX-512 after Ice Lake's would each take as long again to compile, for nothing that we use.
 target_compile_definitions(ruins_solver PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|(HWY_AVX3_DL-1))")
 # Merging neighbouring 32-bit stores and loads into vectors only defeats store forwarding here.
 set_source_files_properties(${vector_engines} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 

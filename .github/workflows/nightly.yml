@@ -25,6 +25,15 @@ jobs:
           name: counterexamples
           path: /tmp/state/ruins
 
+  portable:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: RUINS_WARNINGS_AS_ERRORS=ON scripts/test portable 13 14 '*'
+
   campaign:
     runs-on: ubuntu-latest
     container: debian:12

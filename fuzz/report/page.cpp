@@ -1,124 +1,112 @@
 #include "fuzz/report/page.hpp"
 
+#include <mustache.hpp>
+
 #include "fuzz/base/text.hpp"
-#include "page_script.hpp"
-#include "page_style.hpp"
+#include "page_text.hpp"
 
 namespace ruins::report {
 namespace {
 
-constexpr std::string_view kOpening = "<!doctype html><!-- written by ruins -->\n";
+using kainjow::mustache::list;
+using kainjow::mustache::object;
 
-std::string escaped(std::string_view text) {
-    std::string html;
-    for (const char c : printable_lines(text)) {
-        if (std::string_view("<>&\"'").find(c) == std::string_view::npos)
-            html += c;
-        else
-            html += fmt::format("&#{};", int{c});
-    }
-    if (!html.empty()) html.pop_back();
-    return html;
+object cell(int number, bool marked) {
+    return {{"text", std::to_string(number)}, {"marked", marked}};
 }
 
-std::string board_html(const Scene& scene) {
-    std::string html =
-        scene.marked == 0 ? R"(<div class="board plain">)" : R"(<div class="board">)";
-    for (int row = 0; row < kSide; ++row) {
-        for (int column = 0; column < kSide; ++column) {
-            const bool marked = (scene.marked & detail::cell_at(row, column)) != 0;
-            html += fmt::format(R"(<b class="p{0}{1}">{0}</b>)", scene.board[row][column],
-                                marked ? " marked" : "");
-        }
-    }
-    return html + "</div>";
+const Scene* scene_at(const Page::Play& play, std::size_t turn, std::size_t index) {
+    const auto& turns = play.story.turns;
+    return turn < turns.size() && index < turns[turn].scenes.size() ? &turns[turn].scenes[index]
+                                                                    : nullptr;
 }
 
-std::string scores_html(const Turn& turn) {
-    constexpr int kCentres = 9;
-    std::string html = "<table><tr><th><th>90°<th>180°<th>270°";
-    for (int centre = 0; centre < kCentres; ++centre) {
-        const detail::Move move = detail::quarter_turn_of(centre);
-        html += fmt::format("<tr><th>({},{})", move.row + 1, move.column + 1);
-        for (int rank = centre; rank < detail::kMoves; rank += kCentres)
-            html += fmt::format("<td{}>{}", rank == turn.chosen ? R"( class="chosen")" : "",
-                                turn.scores[rank]);
+object pictures_of(const Scene& scene, const Turn& turn) {
+    list cells;
+    for (int row = 0; row < kSide; ++row)
+        for (int column = 0; column < kSide; ++column)
+            cells.emplace_back(
+                cell(scene.board[row][column], (scene.marked & detail::cell_at(row, column)) != 0));
+    list centres;
+    for (int square = 0; square < detail::kSquares && scene.kind == Scene::Kind::kChoice;
+         ++square) {
+        list scores;
+        for (int rank = square; rank < detail::kMoves; rank += detail::kSquares)
+            scores.emplace_back(cell(turn.scores[rank], rank == turn.chosen));
+        const detail::Move move = detail::quarter_turn_of(square);
+        centres.emplace_back(object{
+            {"centre", fmt::format("({},{})", move.row + 1, move.column + 1)}, {"scores", scores}});
     }
-    return html + "</table>";
+    return {{"caption", scene.caption},
+            {"plain", scene.marked == 0},
+            {"cells", cells},
+            {"choice", !centres.empty()},
+            {"centres", centres}};
 }
 
-const Scene* scene_at(const Story& story, std::size_t turn, std::size_t index) {
-    const bool exists = turn < story.turns.size() && index < story.turns[turn].scenes.size();
-    return exists ? &story.turns[turn].scenes[index] : nullptr;
-}
-
-std::string panel_html(const Page::Play& play, std::size_t number, std::size_t index,
-                       Language language) {
-    const Story& story = play.story;
-    std::string html = fmt::format(R"(<div class="play"><h2>{} · {}</h2>)", escaped(play.label),
-                                   say(language, "turn {}", "{}번째 턴", number + 1));
-    if (number >= story.turns.size())
-        return html + say(language, "<p>The game is over.</div>", "<p>탐사가 끝났습니다.</div>");
-    const Turn& turn = story.turns[number];
-    const Scene* const scene = scene_at(story, number, index);
-    if (scene)
-        html +=
-            fmt::format(R"(<h3>{}</h3><div class="pictures">{}{}</div>)", escaped(scene->caption),
-                        board_html(*scene), index == 0 ? scores_html(turn) : "");
-    if (index == 0) html += "<p>" + escaped(turn.reason);
-    if (index + 1 >= turn.scenes.size()) {
-        if (turn.collected > 0)
-            html += say(language, "<p>This turn took {} pieces.",
-                        "<p>이 턴에 조각 {}개를 얻었습니다.", turn.collected);
-        if (number + 1 == story.turns.size()) html += "<p>" + escaped(story.ending);
-    }
-    return html + "</div>";
+object panel_of(const Page::Play& play, std::size_t number, std::size_t index, Language language) {
+    const auto& turns = play.story.turns;
+    const Scene* const scene = scene_at(play, number, index);
+    object panel = scene ? pictures_of(*scene, turns[number]) : object();
+    const bool turn_ends = number < turns.size() && scene_at(play, number, index + 1) == nullptr;
+    list remarks;
+    if (number >= turns.size())
+        remarks.emplace_back(say(language, "The game is over.", "탐사가 끝났습니다."));
+    if (scene && index == 0) remarks.emplace_back(turns[number].reason);
+    if (turn_ends && turns[number].collected > 0)
+        remarks.emplace_back(say(language, "This turn took {} pieces.",
+                                 "이 턴에 조각 {}개를 얻었습니다.", turns[number].collected));
+    if (turn_ends && number + 1 == turns.size()) remarks.emplace_back(play.story.ending);
+    panel.insert({{"label", play.label},
+                  {"turn", say(language, "turn {}", "{}번째 턴", number + 1)},
+                  {"remarks", remarks}});
+    return panel;
 }
 
 /// One frame for each scene that any play has, so that turns stay level with each other.
-std::string frames_html(std::span<const Page::Play> plays, Language language) {
+list frames_of(std::span<const Page::Play> plays, Language language) {
     const auto any_has = [&](std::size_t turn, std::size_t index) {
-        return std::ranges::any_of(
-            plays, [&](const Page::Play& play) { return scene_at(play.story, turn, index); });
+        return std::ranges::any_of(plays, [&](auto& play) { return scene_at(play, turn, index); });
     };
-    std::string html;
+    list frames;
     for (std::size_t turn = 0; any_has(turn, 0); ++turn) {
         for (std::size_t index = 0; any_has(turn, index); ++index) {
-            const Scene* const first = scene_at(plays.front().story, turn, index);
-            const Scene* const last = scene_at(plays.back().story, turn, index);
-            const bool same = first != nullptr && last != nullptr && *first == *last;
-            html += fmt::format(R"(<section class="frame row{}">)", same ? "" : " differs");
-            for (const Page::Play& play : plays) html += panel_html(play, turn, index, language);
-            html += "</section>\n";
+            const Scene* const first = scene_at(plays.front(), turn, index);
+            const Scene* const last = scene_at(plays.back(), turn, index);
+            list panels;
+            for (const auto& play : plays)
+                panels.emplace_back(panel_of(play, turn, index, language));
+            frames.emplace_back(
+                object{{"differs", !first || !last || *first != *last}, {"panels", panels}});
         }
     }
-    return html;
+    return frames;
 }
 
 }  // namespace
 
 std::string to_html(const Page& page, Language language) {
-    std::string html = fmt::format(
-        R"({0}<html lang="{1}"><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{2}</title><style>{3}</style><body><h1>{2}</h1>
-)",
-        kOpening, say(language, "en", "ko"), escaped(page.title), kPageStyle);
-    for (const std::string& paragraph : page.paragraphs)
-        html += "<p>" + escaped(paragraph) + "</p>\n";
-    html += R"(<div class="row">)";
+    list listings;
     for (const auto& [label, text] : page.listings)
-        html += fmt::format("<div><h2>{}</h2><pre>\n{}</pre></div>", escaped(label), escaped(text));
-    return html + fmt::format(R"(</div>
-<nav><button id="previous">← {}</button><button id="next">{} →</button>
-<input id="position" type="range" min="0" value="0" aria-label="{}"><span id="counter"></span></nav>
-{}<script>{}</script></body></html>
-)",
-                              say(language, "Back", "이전"), say(language, "Next", "다음"),
-                              say(language, "Step", "단계"), frames_html(page.plays, language),
-                              kPageScript);
+        listings.emplace_back(object{{"label", label}, {"text", text}});
+    kainjow::mustache::mustache html(kPageTemplate);
+    html.set_custom_escape([](const std::string& text) {
+        const std::string lines = printable_lines(text);
+        return kainjow::mustache::html_escape(lines.substr(0, lines.size() - 1));
+    });
+    return html.render(object{{"language", say(language, "en", "ko")},
+                              {"title", page.title},
+                              {"paragraphs", list(page.paragraphs.begin(), page.paragraphs.end())},
+                              {"listings", listings},
+                              {"back", say(language, "Back", "이전")},
+                              {"next", say(language, "Next", "다음")},
+                              {"step", say(language, "Step", "단계")},
+                              {"frames", frames_of(page.plays, language)}});
 }
 
-bool is_our_page(std::string_view start) { return start.starts_with(kOpening); }
+bool is_our_page(std::string_view start) {
+    const std::string_view ours = kPageTemplate;
+    return start.starts_with(ours.substr(0, ours.find('\n') + 1));
+}
 
 }  // namespace ruins::report

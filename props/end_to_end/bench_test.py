@@ -10,7 +10,7 @@ BENCH = ROOT / "scripts/bench"
 sys.path.insert(0, str(BENCH.parent))
 
 from lib.benchmarks import compare, measure, plot  # noqa: E402
-from lib.common import Failure  # noqa: E402
+from lib.ending import Failure  # noqa: E402
 
 
 class Gate(Case):
@@ -24,7 +24,7 @@ class Gate(Case):
         refusal = self.check_against({}, 77).stderr
         key = refusal.partition("does not cover ")[2].partition(", so nothing")[0]
         build = measure.Build(BIN.parent, key.rpartition(" ")[2])
-        counts = {engine: build.count(engine) for engine in measure.BITBOARD_ENGINES}
+        counts = {engine: build.count(engine) for engine in build.engines("with-packing")}
         engines = {
             engine: {"instructions_per_turn": count.per_turn / 1.019}
             for engine, count in counts.items()
@@ -59,12 +59,13 @@ class Gate(Case):
         self.assertEqual(alarms(0.05, 1.05), 200)
         self.assertEqual(alarms(0, 1.3), 200)
         self.assertEqual(alarms(0.05, 0.7), 0)
-        self.assertAlmostEqual(compare.student_t(19), 3.883, 2)
+        six_rounds = compare.estimate(0, [math.e, 1 / math.e] * 3)
+        self.assertAlmostEqual(math.log1p(six_rounds.time_high) * math.sqrt(5), 6.869, 3)
 
     def test_the_chart_has_a_point_for_each_version(self):
         baseline = json.loads((ROOT / "bench/baseline.json").read_text())
         page = plot.render([("aaa", baseline), ("<b>", baseline)])
-        self.assertEqual(page.count("<title>&lt;b&gt;: "), 6 * len(baseline["toolchains"]))
+        self.assertEqual(page.count('"value">&lt;b&gt;: '), 6 * len(baseline["toolchains"]))
         self.call(BENCH, "plot", "--out", "chart.svg", status=2)
         self.call(BENCH, "plot", "--out", "chart.html")
         self.assertIn("<svg", (self.home / "chart.html").read_text())

@@ -99,6 +99,19 @@ class Campaign(Case):
             [finding] = self.report(plant)["findings"]
             self.assertIn(summary, finding["summary"])
 
+    def test_a_crash_is_not_filed_again_when_its_file_has_moved(self):
+        words = self.run_words("d", "2s", "--plant", "crash", "--only", "batches", "--jobs", 1)
+        self.call(*words, status=1)
+        [now] = self.report("d")["findings"]
+        directory = Path(now["file"]).parent.rename(self.home / "d/findings/crash-old")
+        record = json.loads((directory / "finding.json").read_text())
+        record.update(id="crash-old", summary=now["summary"].replace(" in fuzz/", " in fuzz/old/"))
+        (directory / "finding.json").write_text(json.dumps(record))
+        self.call(*words, status=1)
+        [later] = self.report("d")["findings"]
+        self.assertEqual((later["id"], later["summary"]), ("crash-old", now["summary"]))
+        self.assertGreater(later["count"], now["count"])
+
     def test_it_survives_any_way_of_being_stopped(self):
         directory = self.home / "d"
         for kill, number, status in (

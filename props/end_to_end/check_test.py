@@ -232,8 +232,8 @@ class Running(Case):
         result = self.ruins("check", "--out", "found", path, status=1)
         self.assertNotIn("\033", result.stdout + result.stderr)
         page = Path(self.home, "found/counterexample.html").read_text()
-        self.assertIn(r"\x1b[2J&#60;script&#62;x\xff", page)
-        self.assertIn(r"&#60;b&#62;\x1b.c", page)
+        self.assertIn(r"\x1b[2J&lt;script&gt;x\xff", page)
+        self.assertIn(r"&lt;b&gt;\x1b.c", page)
 
     def test_no_child_outlives_a_timeout_a_ctrl_c_or_us(self):
         mark = self.home / "mark"

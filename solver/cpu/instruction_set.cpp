@@ -20,7 +20,10 @@ bool pdep_is_slow() {
 
 std::vector<InstructionSet> find_instruction_sets() {
     std::vector<InstructionSet> sets;
-    for (const std::int64_t bit : hwy::SupportedAndGeneratedTargets()) {
+    // The build's own target runs wherever the program does, even if Highway misses AES there.
+    for (auto left = (hwy::SupportedTargets() | HWY_STATIC_TARGET) & HWY_TARGETS; left != 0;
+         left &= left - 1) {
+        const std::int64_t bit = left & -left;
         std::string name = hwy::TargetName(bit);
         std::ranges::transform(name, name.begin(), [](char c) { return std::tolower(c); });
         hwy::ChosenTarget chosen;

@@ -3,13 +3,11 @@ import json
 import statistics
 from pathlib import Path
 
-from lib.benchmarks.measure import BITBOARD_ENGINES, ENGINES, Build, benchmark_name, cpu_name
-from lib.common import (
-    FOUND_SOMETHING,
-    NOTHING_WRONG,
-    ROOT,
-    Failure, Json, note, read_json, show_progress, table, write_json,
-)
+from lib.benchmarks.measure import Build, benchmark_name, cpu_name
+from lib.children import ROOT
+from lib.ending import FOUND_SOMETHING, NOTHING_WRONG, Failure
+from lib.files import Json, read_json, write_json
+from lib.terminal import note, show_progress, table
 
 PATH = ROOT / "bench" / "baseline.json"
 NOT_COVERED = 77
@@ -28,8 +26,9 @@ def toolchain(build: Build) -> str:
 
 def measure(build: Build, rounds: int) -> Json:
     """Each round times every engine once, and ratios are taken within a round."""
-    names = [benchmark_name(engine) for engine in ENGINES]
-    names += [benchmark_name(engine, "with-packing") for engine in BITBOARD_ENGINES]
+    engines, packed = build.engines(), build.engines("with-packing")
+    names = [benchmark_name(engine) for engine in engines]
+    names += [benchmark_name(engine, "with-packing") for engine in packed]
     timings = []
     for number in range(rounds):
         show_progress(f"timing, round {number + 1} of {rounds}")
@@ -39,7 +38,7 @@ def measure(build: Build, rounds: int) -> Json:
         return round(statistics.median(t[name] / t[names[0]] for t in timings), 1)
 
     entry: Json = {"cpu": cpu_name(), "flags": build.flags(), "target": build.target, "engines": {}}
-    for engine in ENGINES:
+    for engine in engines:
         show_progress(f"counting the instructions of {engine}")
         name = benchmark_name(engine)
         figures: Json = {
@@ -52,7 +51,7 @@ def measure(build: Build, rounds: int) -> Json:
             count = build.count(engine)
             figures["instructions_per_turn"] = round(count.per_turn, 1)
             entry["signature"] = count.signature
-        if engine in BITBOARD_ENGINES:
+        if engine in packed:
             figures["ratio_with_packing"] = ratio(benchmark_name(engine, "with-packing"))
         entry["engines"][engine] = figures
     show_progress("")
@@ -100,7 +99,8 @@ def check(build: Build, path: Path) -> int:
         note(f"The flags were '{entry['flags']}' and are now '{build.flags()}'. Comparing anyway.")
 
     rows, problems = [["instructions a turn", "baseline", "now", "change"]], []
-    for engine in sorted({*BITBOARD_ENGINES, *entry["engines"]} - {"reference", "dfs"}):
+    naive = {*build.engines()} - {*build.engines("with-packing")}
+    for engine in sorted({*build.engines(), *entry["engines"]} - naive):
         if engine not in entry["engines"]:
             raise Failure(f"the baseline has no figure for {engine}.")
         before, count = entry["engines"][engine]["instructions_per_turn"], build.count(engine)

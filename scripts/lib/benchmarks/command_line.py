@@ -4,7 +4,9 @@ from pathlib import Path
 
 from lib.benchmarks import baseline, compare, plot
 from lib.benchmarks.measure import Build
-from lib.common import COULD_NOT_DO_THE_JOB, ROOT, at_least, call_script, output_of, programs
+from lib.arguments import at_least
+from lib.children import ROOT, call_script, output_of, programs
+from lib.ending import COULD_NOT_DO_THE_JOB
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -33,7 +35,6 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def build_working_tree(target: str | None, status_on_failure: int) -> Build:
-    call_script("setup", "bench")
     call_script("build", "release", "ruins", *compare.PROGRAMS, status_on_failure=status_on_failure)
     if not target:
         # Under Valgrind, the program sees only the instruction sets that Valgrind can run.
@@ -47,6 +48,7 @@ def build_working_tree(target: str | None, status_on_failure: int) -> Build:
 
 def main() -> int:
     arguments = parse_arguments()
+    call_script("setup", "bench", "pages")
     if arguments.command == "plot":
         return plot.plot(arguments.out)
     if arguments.command == "compare":

@@ -7,13 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib.benchmarks.baseline import TOLERANCE
-from lib.benchmarks.measure import BITBOARD_ENGINES, Build, benchmark_name
-from lib.common import (
-    FOUND_SOMETHING,
-    NOTHING_WRONG,
-    ROOT,
-    Failure, git, note, output_of, show_progress, table,
-)
+from lib.benchmarks.measure import Build, benchmark_name
+from lib.children import ROOT, git, output_of
+from lib.ending import FOUND_SOMETHING, NOTHING_WRONG, Failure
+from lib.terminal import note, show_progress, table
 
 UNMEASURABLE = 125
 # Where code happens to lie in memory moves its time by about this much.
@@ -36,21 +33,12 @@ class Change:
         return more_work or self.time_low > TIME_TOLERANCE
 
 
-def student_t(freedom: int) -> float:
-    """The quantile for a two-sided 99.9% interval, by Fisher's expansion."""
-    z = statistics.NormalDist().inv_cdf(0.9995)
-    return (
-        z
-        + (z**3 + z) / (4 * freedom)
-        + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-        + (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / (384 * freedom**3)
-    )
-
-
 def estimate(instructions: float, time_ratios: list[float]) -> Change:
+    from scipy.stats import t  # type: ignore[import]
+
     logs = [math.log(ratio) for ratio in time_ratios]
     mean = statistics.fmean(logs)
-    margin = student_t(len(logs) - 1) * statistics.stdev(logs) / math.sqrt(len(logs))
+    margin = t.ppf(0.9995, len(logs) - 1) * statistics.stdev(logs) / math.sqrt(len(logs))
     return Change(instructions, *(math.expm1(mean + side * margin) for side in (0, -1, 1)))
 
 
@@ -81,7 +69,8 @@ def build_revision(revision: str) -> Path:
 
 
 def compare(old: Build, new: Build, rounds: int) -> int:
-    names = [benchmark_name(engine) for engine in BITBOARD_ENGINES]
+    engines = old.engines("with-packing")
+    names = [benchmark_name(engine) for engine in engines]
     ratios: dict[str, list[float]] = {name: [] for name in names}
     for number in range(rounds):
         show_progress(f"timing, round {number + 1} of {rounds}")
@@ -95,7 +84,7 @@ def compare(old: Build, new: Build, rounds: int) -> int:
 
     rows = [["engine", "time", "99.9% interval", "instructions", ""]]
     regressed = False
-    for engine, name in zip(BITBOARD_ENGINES, names):
+    for engine, name in zip(engines, names):
         show_progress(f"counting the instructions of {engine}")
         was, now = old.count(engine), new.count(engine)
         if was.signature != now.signature:

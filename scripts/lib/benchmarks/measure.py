@@ -6,10 +6,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.common import COULD_NOT_DO_THE_JOB, Failure, output_of
-
-BITBOARD_ENGINES = ("scalar", "simd", "batch")
-ENGINES = ("reference", "dfs", *BITBOARD_ENGINES)
+from lib.children import output_of
+from lib.ending import COULD_NOT_DO_THE_JOB, Failure
 
 
 @dataclass
@@ -30,6 +28,11 @@ class Build:
         return output_of(
             words, self.status_on_failure, env={**os.environ, "RUINS_TARGET": self.target}
         )
+
+    def engines(self, family: str = "turns") -> list[str]:
+        """The reference first. Only those that play packed games are timed "with-packing"."""
+        names = self.call(self.directory / "bin/ruins-bench", "--benchmark_list_tests")
+        return re.findall(f"^{benchmark_name('(.*)', family)}$", names, re.M)
 
     def compiler(self) -> str:
         settings = "".join(

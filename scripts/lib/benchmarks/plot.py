@@ -1,13 +1,12 @@
 """Charts the baseline across its git history."""
-from html import escape
 from pathlib import Path
 
-from lib import charts
 from lib.benchmarks import baseline
-from lib.benchmarks.measure import BITBOARD_ENGINES
-from lib.common import NOTHING_WRONG, ROOT, Failure, Json, git, parse_json, write_whole
+from lib.children import ROOT, git
+from lib.ending import NOTHING_WRONG, Failure
+from lib.files import Json, parse_json, write_whole
 
-TITLE = "ruins: the benchmark baseline"
+TITLE = "the benchmark baseline"
 
 
 def history() -> list[tuple[str, Json]]:
@@ -27,28 +26,20 @@ def history() -> list[tuple[str, Json]]:
 
 
 def render(versions: list[tuple[str, Json]]) -> str:
-    body = f"<h1>{TITLE}</h1>"
-    for key in sorted({key for _, version in versions for key in version["toolchains"]}):
-        entries = [
-            (place, version["toolchains"][key])
-            for place, (_, version) in enumerate(versions)
-            if key in version["toolchains"]
-        ]
-        body += f"<h2>{escape(key)}</h2><p>Last measured on {escape(entries[-1][1]['cpu'])}.</p>"
-        for title, figure in (
-            ("Times the reference (higher is better)", "ratio"),
-            ("Instructions a turn (lower is better)", "instructions_per_turn"),
-        ):
-            series = {
-                engine: [
-                    (place, entry["engines"][engine][figure])
-                    for place, entry in entries
-                    if engine in entry["engines"]
-                ]
-                for engine in BITBOARD_ENGINES
-            }
-            body += charts.line_chart(title, series, lambda place: versions[int(place)][0])
-    return charts.page(TITLE, body)
+    from lib import pages
+
+    def series(toolchain: str, figure: str) -> pages.Series:
+        points: dict[str, list[tuple[float, float]]] = {}
+        for place, (_, version) in enumerate(versions):
+            for name, engine in version["toolchains"].get(toolchain, {}).get("engines", {}).items():
+                if "ratio_with_packing" in engine:
+                    points.setdefault(name, []).append((place, engine[figure]))
+        return points
+
+    cpus = {key: entry["cpu"] for _, each in versions for key, entry in each["toolchains"].items()}
+    return pages.render(
+        "baseline.html", title=TITLE, cpus=cpus, series=series, commit=lambda x: versions[int(x)][0]
+    )
 
 
 def plot(out: Path) -> int:
@@ -57,7 +48,7 @@ def plot(out: Path) -> int:
     versions = history()
     if not versions:
         raise Failure("there is no baseline yet. Make one with `scripts/bench run --save`.")
-    if out.exists() and f"<title>{TITLE}<".encode() not in out.read_bytes():
+    if out.exists() and f"<title>ruins: {TITLE}<".encode() not in out.read_bytes():
         raise Failure(f"{out} exists already, and is no chart of ours. Choose another --out.")
     out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, render(versions))

@@ -7,11 +7,9 @@ from lib.campaigns import corpus, coverage, merging, report, slurm
 from lib.campaigns.store import TARGETS, Store, current_commit
 from lib.campaigns.supervisor import SHARES, Supervisor
 from lib.campaigns.workers import SABOTAGE, Settings
-from lib.common import (
-    NOTHING_WRONG,
-    ROOT,
-    Failure, Interrupted, at_least, call_script, duration, output_of, programs,
-)
+from lib.arguments import at_least, duration
+from lib.children import ROOT, call_script, output_of, programs
+from lib.ending import NOTHING_WRONG, Failure, Interrupted
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -83,6 +81,7 @@ def parse_arguments() -> argparse.Namespace:
 def prepare(arguments: argparse.Namespace) -> None:
     """Builds, and refuses a plant that does not exist."""
     if not arguments.no_build:
+        call_script("setup", "pages")
         call_script("build", "release", "ruins")
         call_script("build", "fuzz", "fuzzers")
         call_script("build", "coverage", "fuzzers")

@@ -5,7 +5,10 @@ from pathlib import Path
 from lib.campaigns import findings
 from lib.campaigns.store import EXACT_GAME, TARGETS, Store, digest, files_in
 from lib.campaigns.workers import Settings
-from lib.common import Failure, capture, note, output_of, programs, write_whole
+from lib.children import capture, output_of, programs
+from lib.ending import Failure
+from lib.files import write_whole
+from lib.terminal import note
 
 MOST_FILES = 2000
 MOST_COMMITTED_BYTES = 900_000

@@ -7,7 +7,9 @@ from typing import Any
 
 from lib.campaigns.store import TARGETS, Store, files_in
 from lib.campaigns.workers import Settings
-from lib.common import ROOT, Json, capture, note, output_of, programs
+from lib.children import ROOT, capture, output_of, programs
+from lib.files import Json
+from lib.terminal import note
 
 FOLDERS = ("solver/", "reference/")
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib.campaigns.store import Store, digest, files_in, now
-from lib.common import Failure, Json, read_json, write_json, write_whole
+from lib.ending import Failure
+from lib.files import Json, read_json, write_json, write_whole
 
 MOST_CASES = 4
 
@@ -73,7 +74,7 @@ def find(store: Store, key: str) -> Finding:
     """The finding with this key, or a new one that exists once it is saved."""
     directory = store.directory / "findings" / identify(key)
     for finding in load_all(store):
-        if finding.directory == directory:
+        if finding.directory == directory or finding.record["summary"] == key:
             return finding
     shutil.rmtree(directory, ignore_errors=True)
     directory.mkdir(parents=True)

@@ -3,7 +3,8 @@ from pathlib import Path
 
 from lib.campaigns import findings
 from lib.campaigns.store import TARGETS, Store, files_in, origin_of
-from lib.common import Failure, Json, write_whole
+from lib.ending import Failure
+from lib.files import Json, write_whole
 
 
 def absorb(store: Store, other: Store) -> None:

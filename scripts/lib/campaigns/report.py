@@ -1,16 +1,19 @@
 """report.json, report.html and the summary in the terminal."""
-from html import escape
 from operator import itemgetter
 
-from lib import charts
-from lib.campaigns import coverage, findings
+from lib.campaigns import findings
+from lib.campaigns.coverage import FOLDERS
 from lib.campaigns.store import TARGETS, Store, files_in, now
 from lib.campaigns.triage import replay_command
-from lib.common import (
-    COULD_NOT_DO_THE_JOB,
-    FOUND_SOMETHING,
-    NOTHING_WRONG,
-    Json, printable, table, write_json, write_whole,
+from lib.ending import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, NOTHING_WRONG
+from lib.files import Json, write_json, write_whole
+from lib.terminal import printable, table
+
+CHARTS = (
+    ("Coverage: edges and game features", "features", TARGETS),
+    ("Fuzzer speed: executions a second", "speed", TARGETS),
+    ("ruins agree: games a second", "speed", ("agree", "agree-reference")),
+    ("Peak memory of a fuzzer: MB", "memory", TARGETS),
 )
 
 
@@ -101,82 +104,29 @@ def worker_rows(report: Json) -> list[list[str]]:
     ]
 
 
-def finding_html(finding: Json) -> str:
-    fixed = f" Fixed in {finding['fixed_in']}." if finding["fixed_in"] else ""
-    story = (
-        f"Seen {finding['count']} times. Found by {finding['found_by']} "
-        f"with seed {finding['seed']} on commit {finding['commit']}.{fixed}"
-    )
-    listings = "".join(
-        f"<pre>{escape(printable(finding[key]))}</pre>" for key in ("input", "detail", "replay")
-    )
-    return (
-        f"<details{' open' * (finding['status'] == 'open')}><summary>"
-        f"<b>{escape(finding['status'])}: "
-        f"{escape(finding['summary'])}</b></summary><p>{escape(story)}</p>{listings}</details>"
-    )
-
-
-def charts_html(store: Store) -> str:
-    ledgers = store.state["ledgers"].values()
-    samples = max(ledgers, key=itemgetter("seconds"))["samples"] if ledgers else []
-
-    def chart(title: str, figure: str, workers: tuple[str, ...]) -> str:
-        series = {
-            worker: [
-                (s["at"], s[figure]) for s in samples if s["worker"] == worker and s.get(figure)
-            ]
-            for worker in workers
-        }
-        return charts.line_chart(title, series, clock)
-
-    return (
-        "<p>Against workers' time"
-        + ", for the longest of the merged campaigns" * (len(ledgers) > 1)
-        + ".</p>"
-        + chart("Coverage: edges and game features", "features", TARGETS)
-        + chart("Fuzzer speed: executions a second", "speed", TARGETS)
-        + chart("ruins agree: games a second", "speed", ("agree", "agree-reference"))
-        + chart("Peak memory of a fuzzer: MB", "memory", TARGETS)
-    )
-
-
-def coverage_html(branches: Json) -> str:
-    if not branches:
-        return "<p>It is measured when a run ends.</p>"
-    rows = {
-        folder: {
-            key: sum(b[key] for file, b in branches.items() if file.startswith(folder))
-            for key in ("covered", "count")
-        }
-        for folder in coverage.FOLDERS
-    }
-    table_rows = [["", "taken", "branches", "share", "missed on lines"]]
-    for name, b in {**rows, **branches}.items():
-        share = f"{b['covered'] / max(1, b['count']):.1%}"
-        missed = ", ".join(map(str, b.get("missed_lines", [])))
-        table_rows.append([name, str(b["covered"]), str(b["count"]), share, missed])
-    return charts.html_table(table_rows)
-
-
 def write(store: Store, running: bool = False) -> None:
     report = summarise(store, running)
     write_json(store.directory / "report.json", report)
-    mood = "good" if report["verdict"] == "no-findings" else "bad"
-    body = (
-        f'<h1 class="{mood}">{headline(report)}</h1>'
-        + "".join(f"<p>{escape(printable(line))}</p>" for line in remarks(report))
-        + "<h2>Findings</h2>"
-        + ("".join(map(finding_html, report["findings"])) or "<p>None.</p>")
-        + "<h2>Work done</h2>"
-        + charts.html_table(worker_rows(report))
-        + "<h2>Over time</h2>"
-        + charts_html(store)
-        + "<h2>Branch coverage of the corpus</h2>"
-        + coverage_html(report["branches"])
-        + f"<p>Written {report['updated']}.</p>"
+    try:
+        from lib import pages
+    except ImportError:
+        # A cluster's nodes need not have the libraries. show() says what is missing.
+        return (store.directory / "report.html").unlink(missing_ok=True)
+    ledgers = store.state["ledgers"].values()
+    samples = max(ledgers, key=itemgetter("seconds"))["samples"] if ledgers else []
+    charts = {
+        title: {
+            name: [(s["at"], s[figure]) for s in samples if s["worker"] == name and s.get(figure)]
+            for name in workers
+        }
+        for title, figure, workers in CHARTS
+    }
+    page = pages.render(
+        "campaign.html", **report, title=headline(report), remarks=remarks(report), charts=charts,
+        worker_rows=worker_rows(report), merged=len(ledgers) > 1, clock=clock, folders=[*FOLDERS],
+        within=lambda top: [b for file, b in report["branches"].items() if file.startswith(top)],
     )
-    write_whole(store.directory / "report.html", charts.page(f"ruins: {headline(report)}", body))
+    write_whole(store.directory / "report.html", page)
 
 
 def remove(store: Store) -> None:
@@ -189,5 +139,7 @@ def show(store: Store, running: bool = False) -> int:
     lines = [f"{headline(report)}.", *remarks(report), "", table(worker_rows(report)), ""]
     for finding in report["findings"]:
         lines += [f"{finding['status']}: {finding['summary']}", f"  {finding['replay']}", ""]
-    print(printable("\n".join([*lines, f"The full report is {store.directory / 'report.html'}"])))
+    page = store.directory / "report.html"
+    last = f"The full report is {page}" if page.exists() else "A page needs `scripts/setup pages`."
+    print(printable("\n".join([*lines, last])))
     return exit_status(report)

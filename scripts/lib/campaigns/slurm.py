@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 from lib.campaigns.merging import shard_directory
-from lib.common import ROOT, Failure, output_of, write_whole
+from lib.children import ROOT, output_of
+from lib.ending import Failure
+from lib.files import write_whole
 
 # For recovery before the hunt, and coverage after it.
 SPARE_MINUTES = 20

@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lib.common import ROOT, Failure, Json, git, read_json, write_json, write_whole
+from lib.children import ROOT, git
+from lib.ending import Failure
+from lib.files import Json, read_json, write_json, write_whole
 
 TARGETS = ("games", "batches", "reader", "shrinker")
 EXACT_GAME = re.compile(rb"[0-9]+ [0-9]+\n(?:[1-7 ]{9}\n){5}[1-7 ]*\n")

@@ -7,8 +7,8 @@ from lib.campaigns import corpus, coverage, findings, report
 from lib.campaigns.store import TARGETS, Store, current_commit, files_in, now
 from lib.campaigns.triage import Triage
 from lib.campaigns.workers import Settings, Slice, harvest
-from lib.charts import short
-from lib.common import Interrupted, interrupt, on_stop_signals, show_progress
+from lib.ending import Interrupted, interrupt, on_stop_signals
+from lib.terminal import show_progress
 
 SHARES = {"games": 4, "agree": 3, "batches": 2, "reader": 1, "agree-reference": 1, "shrinker": 1}
 # The most work that a kill can lose.
@@ -122,6 +122,6 @@ class Supervisor:
         inputs = sum(len(files_in(self.store.corpus(target))) for target in TARGETS)
         open_findings = sum(finding.is_open for finding in findings.load_all(self.store))
         show_progress(
-            f"{report.clock(left)} left | {short(executions)} executions | {inputs} inputs | "
+            f"{report.clock(left)} left | {executions:,} executions | {inputs} inputs | "
             f"{open_findings} open | {', '.join(work.worker for work in self.running)}"
         )

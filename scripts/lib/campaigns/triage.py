@@ -3,15 +3,16 @@ import json
 import re
 import shlex
 import signal
-import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from lib.campaigns import findings
-from lib.campaigns.store import EXACT_GAME, Store, current_commit, digest, files_in, origin_of
+from lib.campaigns.store import Store, current_commit, digest, files_in, origin_of
 from lib.campaigns.workers import AGREE_ORACLES, Settings
-from lib.common import Failure, Json, capture, note, programs
+from lib.children import capture, programs
+from lib.ending import Failure
+from lib.files import Json
+from lib.terminal import note
 
 SHRINK_SECONDS = 10
 FRAME = re.compile(r"^ *#\d+ 0x\w+ in .* \S*?((?:solver|reference|fuzz)/[\w/-]+\.[ch]pp):\d+", re.M)
@@ -64,26 +65,6 @@ def replay_command(case: Json, path: Path) -> str:
     ).removeprefix("env ")
 
 
-def smaller_inputs(content: bytes) -> Iterator[bytes]:
-    """Single games first, then fewer turns or less wall, then the halves of any text."""
-    games = EXACT_GAME.findall(content)
-    if len(games) > 1:
-        yield from games
-    elif games == [content]:
-        (turns, _), *rows, wall = (line.split() for line in content.split(b"\n")[:7])
-        for limit, size in [(k, len(wall)) for k in (1, 2, int(turns) // 2)] + [
-            (int(turns), len(wall) // 2)
-        ]:
-            if limit >= 1 and (size, limit) < (len(wall), int(turns)):
-                yield b"".join(
-                    b" ".join(line) + b"\n"
-                    for line in [[b"%d %d" % (limit, size)], *rows, wall[:size]]
-                )
-    if len(content) > 1:
-        middle = len(content) // 2
-        yield from (content[:middle], content[middle:])
-
-
 class Triage:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
@@ -123,17 +104,17 @@ class Triage:
         raise Failure(f"cannot replay a finding:\n{log[-1500:]}")
 
     def shrink(self, case: Json, content: bytes, symptom: Symptom) -> bytes:
-        deadline = time.monotonic() + SHRINK_SECONDS
-        while not case["whole_run"]:
-            for candidate in smaller_inputs(content):
-                if time.monotonic() > deadline:
-                    return content
-                if (again := self.replay(case, candidate)) and again.key == symptom.key:
-                    content = candidate
-                    break
-            else:
-                break
-        return content
+        """libFuzzer keeps any smaller input that fails, so the result must show the same bug."""
+        if case["worker"] in AGREE_ORACLES:
+            return content
+        work = self.store.work
+        for name in ("large", "small"):
+            (work / name).write_bytes(content)
+        flags = ["-minimize_crash=1", "-max_total_time=2", "-exact_artifact_path=small", "large"]
+        fuzzer = self.settings.fuzzer(case["worker"])
+        capture([*fuzzer, *flags], SHRINK_SECONDS, env=self.settings.environment(), cwd=work)
+        again = self.replay(case, small := (work / "small").read_bytes())
+        return small if again and again.key == symptom.key else content
 
     def examine(self, case: Json, content: bytes) -> tuple[Json, Symptom]:
         """Any disagreement goes first to `ruins agree` with the reference: that shrinks best, and
@@ -190,14 +171,18 @@ class Triage:
         """Replays every finding with this build and this plant, and marks it fixed or open."""
         commit = current_commit()
         for finding in findings.load_all(self.store):
-            fails = any(
-                self.replay(case, finding.content(case)) for case in finding.record["cases"]
-            )
+            replays = (self.replay(case, finding.content(case)) for case in finding.record["cases"])
+            fails = next(filter(None, replays), None)
+            # A crash is known by its file, which may have moved since it was found.
+            kind, _, file = finding.record["summary"].partition(" in ")
+            if fails and file and fails.key.startswith(f"{kind} in "):
+                finding.record["summary"] = fails.key
+                finding.save()
             # One that never replayed is no more fixed for passing again on the same code.
             unproven = "did not happen again" in finding.record["summary"] and all(
                 case["commit"] == commit for case in finding.record["cases"]
             )
-            if (fails or unproven) != finding.is_open:
+            if bool(fails or unproven) != finding.is_open:
                 finding.record.update(
                     status="open" if fails else "fixed", fixed_in=None if fails else commit
                 )

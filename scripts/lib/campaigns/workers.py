@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib.campaigns.store import Store, digest, files_in
-from lib.common import Failure, Json, programs, read_json, start, write_json, write_whole
+from lib.children import programs, start
+from lib.ending import Failure
+from lib.files import Json, read_json, write_json, write_whole
 
 AGREE_ORACLES = {"agree": "scalar", "agree-reference": "reference"}
 # These plants misbehave in a fuzz target's process. `ruins` does not know them.

@@ -1,0 +1,77 @@
+"""Child processes, which never outlive the script."""
+import ctypes
+import os
+import signal
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lib.ending import COULD_NOT_DO_THE_JOB, Failure
+
+ROOT = Path(__file__).resolve().parents[2]
+Words = Sequence[str | Path]
+
+
+def start(
+    words: Words, last_signal: int = signal.SIGKILL, **options: Any
+) -> "subprocess.Popen[bytes]":
+    """Starts a child that gets `last_signal` when we die, however we die."""
+    set_parent_death_signal = 1
+    prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
+
+    def bind_to_parent() -> None:
+        prctl(set_parent_death_signal, last_signal)
+        if os.getppid() != parent:
+            os._exit(1)
+
+    try:
+        return subprocess.Popen(
+            words, stdin=subprocess.DEVNULL, preexec_fn=bind_to_parent, **options
+        )
+    except OSError as error:
+        raise Failure(f"cannot start {words[0]}: {error.strerror}") from error
+
+
+def capture(
+    words: Words, timeout: float | None = None, **options: Any
+) -> tuple[int | None, str, str]:
+    """The status, or None after a timeout, then standard output and standard error."""
+    with start(
+        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0, **options
+    ) as child:
+        try:
+            output, errors = child.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            return None, "", ""
+        finally:
+            if child.poll() is None:
+                os.killpg(child.pid, options.get("last_signal", signal.SIGKILL))
+    return child.returncode, output.decode(errors="replace"), errors.decode(errors="replace")
+
+
+def output_of(words: Words, status_on_failure: int = COULD_NOT_DO_THE_JOB, **options: Any) -> str:
+    status, output, errors = capture(words, **options)
+    if status != 0:
+        raise Failure(
+            f"{Path(words[0]).name} failed:\n{(output + errors)[-2000:].strip()}", status_on_failure
+        )
+    return output
+
+
+def call_script(name: str, *arguments: str, status_on_failure: int = COULD_NOT_DO_THE_JOB) -> None:
+    # SIGTERM lets a build stop its compilers.
+    with start([ROOT / "scripts" / name, *arguments], signal.SIGTERM) as child:
+        try:
+            if child.wait() != 0:
+                raise Failure(f"scripts/{name} {' '.join(arguments)} failed.", status_on_failure)
+        finally:
+            child.terminate()
+
+
+def programs(preset: str) -> Path:
+    return ROOT / ".build" / preset / "bin"
+
+
+def git(*arguments: str) -> str:
+    return output_of(["git", "-C", ROOT, *arguments])

@@ -1,0 +1,38 @@
+"""Self-contained pages, from templates/. Import it once `scripts/setup pages` has run."""
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pygal  # type: ignore[import]
+
+from lib.terminal import printable
+
+Series = Mapping[str, Sequence[tuple[float, float]]]
+
+# Greys that show on a light page and on a dark one.
+STYLE = pygal.style.Style(
+    background="transparent", plot_background="transparent", font_family="sans-serif",
+    foreground="#888", foreground_strong="#888", foreground_subtle="#888", legend_font_size=12,
+)
+
+
+def line_chart(title: str, series: Series, label_of: Callable[[float], str]) -> str:
+    """The vertical axis starts at zero, so that noise does not look like a trend."""
+    xs = sorted({x for points in series.values() for x, _ in points})
+    chart = pygal.XY(
+        title=title, js=[], style=STYLE, width=480, height=300, legend_at_bottom=True,
+        range=(0, 1.05 * max([1, *(y for points in series.values() for _, y in points)])),
+        x_labels=xs[:: len(xs) // 6 + 1], x_value_formatter=label_of, show_dots=len(xs) <= 160,
+        value_formatter="{:,.10g}".format, max_scale=6, disable_xml_declaration=True,
+    )
+    for name, points in series.items():
+        chart.add(name, points)
+    return str(chart.render()) if xs else ""
+
+
+def render(template: str, **values: Any) -> str:
+    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    environment = jinja2.Environment(loader=loader, autoescape=True)
+    environment.filters["printable"] = printable
+    return environment.get_template(template).render(line_chart=line_chart, **values)
