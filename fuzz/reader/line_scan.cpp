@@ -1,8 +1,10 @@
 #include "fuzz/reader/line_scan.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "fuzz/reader/plain_line.hpp"
+#include "solver/playable.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -16,7 +18,12 @@ constexpr std::string_view kTokenEnds = " ,;|[](){}\"'`:=#/*%>";
 
 bool is_one_of(char c, std::string_view set) { return set.find(c) != kNowhere; }
 
+/// Pieces that are glued together, as in "7-6-7-6-7", count too, so that they cannot pass for text.
 bool is_number(std::string_view token) {
+    const auto is_digit = [](char c) { return is_one_of(c, kDigits); };
+    if (token.find_first_not_of("1234567-._") == kNowhere &&
+        std::ranges::count_if(token, is_digit) >= kSide)
+        return true;
     if (token.starts_with('-') || token.starts_with('+')) token.remove_prefix(1);
     return !token.empty() && is_one_of(token.front(), kDigits) &&
            is_one_of(token.back(), kDigits) && token.find_first_not_of("0123456789.") == kNowhere &&
@@ -97,8 +104,8 @@ class Scanner {
         line_.has_text = true;
         const bool is_bullet = token.find_first_not_of("-+.\\") == kNowhere;
         if (is_bullet) return;
-        if (token == "K" || token == "k") line_.names += 'K';
-        if (token == "M" || token == "m") line_.names += 'M';
+        for (const std::string_view name : {"K", "M", "BOARD", "WALL"})
+            if (std::ranges::equal(token, name, {}, toupper)) line_.names += name.front();
         line_.labelled |= line_.numbers.empty();
         word_after_number_ |= !line_.numbers.empty();
         if (!in_words_) numbers_before_word_ = line_.numbers.size();
@@ -120,6 +127,36 @@ class Scanner {
 
 }  // namespace
 
-ScannedLine scan_line(std::string_view line) { return Scanner().scan(plain_line(line)); }
+int value_of(const std::string& number) {
+    int value = -1;
+    const char* const end = number.data() + number.size();
+    return std::from_chars(number.data(), end, value).ptr == end ? value : -1;
+}
+
+bool ScannedLine::holds_only_pieces() const {
+    return std::ranges::all_of(numbers, detail::is_piece, value_of);
+}
+
+bool ScannedLine::could_be_scores(std::size_t turn_limit, std::size_t first) const {
+    const auto is_impossible = [](int score) {
+        return score != 0 && (score < 3 || score > kMaxWall);
+    };
+    return numbers.size() <= first + turn_limit &&
+           std::ranges::none_of(std::span(numbers).subspan(first), is_impossible, value_of);
+}
+
+ScannedLine scan_line(std::string_view line, bool& in_block) {
+    const std::string plain = plain_line(line);
+    const std::size_t closes = plain.find("*/");
+    const bool is_inside = in_block && closes >= plain.find_first_of(kDigits);
+    ScannedLine scanned = Scanner().scan(plain);
+    if (is_inside) scanned.marks += '/';
+    scanned.has_text |= is_inside;
+    // With neither marker both are 0, as npos + 1 wraps round.
+    const std::size_t opened = plain.rfind("/*") + 1;
+    const std::size_t closed = plain.rfind("*/") + 1;
+    if (opened != closed) in_block = opened > closed;
+    return scanned;
+}
 
 }  // namespace ruins::harness

@@ -7,21 +7,28 @@
 
 namespace ruins::harness {
 
+/// -1 unless it is a whole number that fits.
+int value_of(const std::string& number);
+
 struct ScannedLine {
     /// In ASCII, as written: the strict parser says what is wrong with "-1" or "2.5".
     std::vector<std::string> numbers;
     /// The comment markers and arrows before the numbers.
     std::string marks;
-    /// The labels K and M, in the order in which they stand.
+    /// Its labels in order: K, M, B for the board and W for the wall.
     std::string names;
-    /// Whether words or a comment marker were left out.
-    bool has_text = false;
-    /// Whether words stand before the numbers.
-    bool labelled = false;
-    /// Whether words stand between numbers, as in a sentence or a mistyped row.
-    bool interrupted = false;
+    bool has_text = false;     ///< Words or a comment marker were left out.
+    bool labelled = false;     ///< Words stand before the numbers.
+    bool interrupted = false;  ///< Words stand between them, as in a sentence or a mistyped row.
+
+    bool is_commented() const { return marks.find_first_of("#/*%") != std::string::npos; }
+    bool holds_only_pieces() const;
+
+    /// Whether the numbers from `first` on could be what somebody printed for `turn_limit` turns.
+    bool could_be_scores(std::size_t turn_limit, std::size_t first = 0) const;
 };
 
-ScannedLine scan_line(std::string_view line);
+/// `in_block` says whether the line begins within /* and */, and is set for the next line.
+ScannedLine scan_line(std::string_view line, bool& in_block);
 
 }  // namespace ruins::harness

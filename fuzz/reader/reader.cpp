@@ -3,8 +3,6 @@
 #include <fmt/ranges.h>
 #include <ruins/solver.hpp>
 
-#include <charconv>
-#include <ranges>
 #include <utility>
 
 #include "fuzz/base/errors.hpp"
@@ -18,21 +16,12 @@ constexpr std::size_t kHeaderNumbers = 2;
 constexpr std::size_t kBoardNumbers = kSide * kSide;
 constexpr std::size_t kNumbersBeforeWall = kHeaderNumbers + kBoardNumbers;
 constexpr int kLinesInGame = 1 + kSide + 1;
+constexpr std::size_t kFewestInWall = 10;
 constexpr int kMaxNotes = 20;
 
-/// -1 unless it is a whole number that fits.
-int value_of(const std::string& number) {
-    int value = -1;
-    const char* const end = number.data() + number.size();
-    return std::from_chars(number.data(), end, value).ptr == end ? value : -1;
-}
-
-bool holds_only_pieces(const ScannedLine& line) {
-    return std::ranges::all_of(line.numbers, detail::is_piece, value_of);
-}
-
+/// A line of pieces alone may be a wall whose second piece happens to fit.
 bool is_whole_game(const ScannedLine& line) {
-    return line.numbers.size() >= kNumbersBeforeWall &&
+    return line.numbers.size() >= kNumbersBeforeWall && !line.holds_only_pieces() &&
            std::cmp_equal(line.numbers.size() - kNumbersBeforeWall, value_of(line.numbers[1]));
 }
 
@@ -41,30 +30,32 @@ bool is_whole_game(const ScannedLine& line) {
 bool could_begin_board(const ScannedLine& line, bool after_words) {
     const std::size_t count = line.numbers.size();
     if (after_words && line.has_text &&
-        (line.interrupted || count < kSide || !holds_only_pieces(line)))
+        (line.interrupted || count < kSide || !line.holds_only_pieces()))
         return false;
-    return count > kHeaderNumbers && (count == kSide || !line.labelled) && !is_whole_game(line);
-}
-
-bool is_commented(const ScannedLine& line) {
-    return line.marks.find_first_of("#/*%") != std::string::npos;
+    return count > kHeaderNumbers && (count == kSide || count >= kBoardNumbers || !line.labelled) &&
+           !is_whole_game(line);
 }
 
 /// More pieces than a header, a count or a title could have.
-bool is_run_of_pieces(const ScannedLine& line) {
-    return line.numbers.size() > kHeaderNumbers && holds_only_pieces(line) && !is_whole_game(line);
-}
-
-bool could_be_scores(const ScannedLine& line, int turn_limit) {
-    constexpr int kLowestScore = 3;
-    return std::ssize(line.numbers) <= turn_limit &&
-           std::ranges::min(line.numbers | std::views::transform(value_of)) >= kLowestScore;
+bool is_run_of_pieces(const ScannedLine* line) {
+    return line != nullptr && line->numbers.size() > kHeaderNumbers && line->holds_only_pieces();
 }
 
 /// A marker that the wall lacks, as in "#2" or "=> 17", begins something else.
 bool could_continue(const ScannedLine& wall, const ScannedLine& line) {
-    return !line.labelled && holds_only_pieces(line) &&
+    return !line.labelled && line.holds_only_pieces() &&
            line.marks.find_first_not_of(wall.marks) == std::string::npos;
+}
+
+/// The pieces on a line that looks like part of a game, with or without spaces between them.
+std::size_t pieces_on(const ScannedLine& line) {
+    std::size_t pieces = 0;
+    for (const std::string& number : line.numbers)
+        if ((number.size() == 1 || number.size() >= kSide) &&
+            number.find_first_of("089") == std::string::npos)
+            pieces +=
+                std::ranges::count_if(number, [](char c) { return detail::is_piece(c - '0'); });
+    return pieces >= kSide ? pieces : 0;
 }
 
 void append(ScannedLine& line, const ScannedLine& more) {
@@ -99,9 +90,12 @@ bool GameReader::next(Game& game) {
         }
         skip_stray_line();
     }
+    refuse_rival_header(game);
     ++games_;
-    last_turn_limit_ = game.turn_limit;
+    last_game_ = game;
+    most_turns_ = std::max<std::size_t>(most_turns_, game.turn_limit);
     gap_ = {};
+    taken_.clear();
     return true;
 }
 
@@ -116,6 +110,7 @@ bool GameReader::read_clean(Game& game) {
         if (!may_be_cut_short() || !source_.read_more()) return false;
     game_line_ = source_.line_number() + 1;
     flaw_ = "";
+    in_comment_ = in_block_;
     if (games_ == 0 && game_line_ > 1) flaw_ = "other lines stand before it";
     if (!clean->exact)
         flaw_ = source_.buffered().substr(0, clean->length).find('\r') == std::string_view::npos
@@ -134,10 +129,17 @@ bool GameReader::read_line() {
     gap_.bytes += text->size() + 1;
     if (gap_.bytes > kMaxBytesPerGame)
         source_.fail(number, "no game found in a whole MiB of text. Is this the right file?");
-    Line line{scan_line(*text), number, last_numbers_line_ != number - 1};
+    if (text->starts_with(R"({\rtf)"))
+        source_.fail(number, "this is rich text. Save it as plain text.");
+    Line line{scan_line(*text, in_block_), number, last_numbers_line_ != number - 1};
     if (line.has_text && !std::exchange(gap_.text_noted, true))
         note(number, "skipped text that is not part of a game.");
-    if (line.numbers.empty()) return true;
+    if (line.numbers.empty()) {
+        if (line.names == "B" || line.names == "W") heading_ = line.names;
+        return true;
+    }
+    line.names.insert(0, std::exchange(heading_, ""));
+    line.is_plain = *text == fmt::format("{}", fmt::join(line.numbers, " "));
     last_numbers_line_ = number;
     ahead_.push_back(std::move(line));
     return true;
@@ -159,6 +161,7 @@ GameReader::Line GameReader::take() {
     ahead_.pop_front();
     if (line.interrupted)
         source_.fail(line.number, "there is text between these numbers. Remove it.");
+    taken_.push_back(line);
     return line;
 }
 
@@ -166,9 +169,8 @@ GameReader::Line GameReader::take() {
 /// header, row or wall, which must not be taken for the one that replaced it.
 void GameReader::drop_comments(std::size_t ahead) {
     std::size_t end = ahead;
-    while (end - ahead < kLinesInGame && peek(end) && is_commented(ahead_[end])) ++end;
-    if (end == ahead || end - ahead == kLinesInGame || !peek(end) || !is_run_of_pieces(ahead_[end]))
-        return;
+    while (end - ahead < kLinesInGame && peek(end) && ahead_[end].is_commented()) ++end;
+    if (end == ahead || end - ahead == kLinesInGame || !is_run_of_pieces(peek(end))) return;
     note(ahead_[ahead].number, "skipped the numbers in this comment.");
     ahead_.erase(ahead_.begin() + ahead, ahead_.begin() + end);
 }
@@ -177,9 +179,9 @@ void GameReader::drop_comments(std::size_t ahead) {
 std::size_t GameReader::lines_to_join() {
     std::size_t singles = 0;
     while (singles < kNumbersBeforeWall && count_at(singles) == 1 &&
-           is_commented(ahead_[singles]) == is_commented(ahead_.front()))
+           ahead_[singles].is_commented() == ahead_.front().is_commented())
         ++singles;
-    if (singles == kHeaderNumbers && !is_commented(ahead_.front())) drop_comments(singles);
+    if (singles == kHeaderNumbers && !ahead_.front().is_commented()) drop_comments(singles);
     // With a smaller M, any long column of pieces would pass for games.
     if (singles == kNumbersBeforeWall && !ahead_.front().labelled &&
         value_of(ahead_[1].numbers[0]) > kColours)
@@ -190,15 +192,21 @@ std::size_t GameReader::lines_to_join() {
 
 /// A count, a title or an answer may look like `K M`, but no board follows it.
 bool GameReader::starts_game() {
-    if (count_at(0) == kHeaderNumbers && !is_commented(ahead_.front())) drop_comments(1);
+    if (count_at(0) == kHeaderNumbers && !ahead_.front().is_commented()) drop_comments(1);
     const Line& line = ahead_.front();
     const std::size_t count = line.numbers.size();
     const bool is_first_bare = games_ == 0 && !line.has_text;
     if (count == 1) return lines_to_join() > 0;
-    if (count >= kNumbersBeforeWall) return is_whole_game(line) || count > last_turn_limit_;
+    if (count >= kNumbersBeforeWall)
+        return is_whole_game(line) ||
+               (count > most_turns_ && gap_.skipped.empty() && line.names != "W");
     if (count != kHeaderNumbers) return is_first_bare;
     if (line.interrupted) return false;
     const Line* const after = peek(1);
+    // "#1 17" and "#2 17 3" are the answers to numbered tests, unless a board goes on below.
+    if (after && after->marks == "#" && after->could_be_scores(most_turns_, 1) &&
+        !(is_run_of_pieces(peek(2)) && is_run_of_pieces(peek(3))))
+        return false;
     const bool board_follows = after != nullptr && could_begin_board(*after, line.labelled);
     return board_follows || (is_first_bare && count_at(1) != kHeaderNumbers);
 }
@@ -208,21 +216,33 @@ void GameReader::skip_stray_line() {
     const Line line = std::move(ahead_.front());
     ahead_.pop_front();
     const std::size_t count = line.numbers.size();
-    const bool is_row = count == kSide && holds_only_pieces(line);
+    const bool is_row = count == kSide && line.holds_only_pieces();
     gap_.rows_in_a_run = is_row ? gap_.rows_in_a_run + 1 : 0;
     if (gap_.rows_in_a_run == 3)
         source_.fail(line.number, "this looks like a board, but no `K M` line stands above it.");
+    if (!line.could_be_scores(most_turns_, line.marks == "#" && count > 1 ? 1 : 0)) {
+        // An old wall may lie in a comment. A whole board is too much even there.
+        gap_.pieces +=
+            std::min(pieces_on(line), line.is_commented() ? kFewestInWall / kSide : SIZE_MAX);
+        if (gap_.pieces >= kFewestInWall && (line.has_text || count <= kHeaderNumbers))
+            source_.fail(line.number,
+                         "these pieces belong to no game. Remove them, or write their game as `K "
+                         "M`, five rows and the wall, with spaces between the pieces.");
+    }
+    if (count <= kHeaderNumbers && !line.interrupted) gap_.skipped.push_back(line);
     if (line.labelled || line.interrupted) return;
 
-    if (games_ == 0 && count == 1 && !line.has_text && !count_line_) {
+    if (games_ == 0 && count == 1 && !line.has_text && gap_.pieces == 0 && !count_line_) {
         count_line_ = line;
         note(line.number, "took this number for the count of games.");
         return;
     }
     // Room for the expected answer, somebody's own, and the number of the next game.
     gap_.bare_numbers += count;
-    const bool could_be_answer = count <= std::max(last_turn_limit_, kHeaderNumbers) &&
-                                 gap_.bare_numbers <= 2 * last_turn_limit_ + kHeaderNumbers;
+    const bool is_title = count == 1 || (count == kHeaderNumbers &&
+                                         (games_ == 0 || value_of(line.numbers[0]) > kMaxTurns));
+    const bool could_be_answer = (is_title || line.could_be_scores(most_turns_)) &&
+                                 gap_.bare_numbers <= 2 * most_turns_ + kHeaderNumbers;
     if (!could_be_answer && !line.has_text)
         source_.fail(line.number, games_ == 0
                                       ? "expected `K M` here, or the count of games."
@@ -231,15 +251,52 @@ void GameReader::skip_stray_line() {
     note(line.number, "skipped numbers that start no game. An answer, perhaps?");
 }
 
+/// Skipped numbers that would do as this game's `K M`, or its K, give it a second reading.
+void GameReader::refuse_rival_header(const Game& game) const {
+    for (const Line& line : gap_.skipped) {
+        const int turn_limit = value_of(line.numbers.front());
+        const bool fits = line.numbers.size() == 1
+                              ? line.names == "K" && taken_.size() > 1 && taken_[0].names == "K"
+                              : value_of(line.numbers.back()) == game.wall_size;
+        const bool is_last_answer =
+            games_ > 0 && fits &&
+            to_text(play(last_game_)).starts_with(line.numbers.front() + ' ' + line.numbers.back());
+        if (fits && turn_limit != game.turn_limit && detail::is_turn_limit(turn_limit) &&
+            !is_last_answer && (in_comment_ || !line.is_commented()))
+            source_.fail(line.number,
+                         fmt::format("K may be {} as here, or {} as on line {}. Remove one.",
+                                     turn_limit, game.turn_limit, game_line_));
+    }
+}
+
+/// By its labels, or by its shape: the last 25 pieces stand as a board does, and the first do not.
+bool GameReader::wall_comes_first(const std::vector<Line>& parts) const {
+    std::string names;
+    for (const Line& line : taken_) names += line.names;
+    if (names.find('B') != std::string::npos && names.find('W') != std::string::npos)
+        return names.find('W') < names.find('B');
+    const auto is_row = [](const Line& line) { return line.numbers.size() == kSide; };
+    const auto rows =
+        std::ranges::find_if_not(taken_.rbegin(), taken_.rend(), is_row) - taken_.rbegin();
+    if (rows < kSide && taken_.back().numbers.size() != kBoardNumbers) return false;
+    const Line& last_board = taken_.end()[rows < kSide ? -1 : -kSide];
+    if (last_board.number == parts[1].number) return false;
+    if (parts[1].number != parts[kSide].number)
+        return last_board.follows_gap && !parts[2].follows_gap &&
+               last_board.number != parts.back().number;
+    return parts.back().joined;
+}
+
 Game GameReader::read_loose() {
     const std::size_t joined = lines_to_join();
     Line pending = take();
     for (std::size_t i = 1; i < joined; ++i) append(pending, take());
     game_line_ = pending.number;
-    if (pending.names == "MK") source_.fail(game_line_, "M stands before K. Put K first.");
-    if (pending.names == "KK" || pending.names == "MM")
-        source_.fail(game_line_, pending.names.substr(1) + " is given twice. Keep one.");
-    in_comment_ = is_commented(pending);
+    const std::string names = pending.names.substr(0, 2);
+    if (names == "MK") source_.fail(game_line_, "M stands before K. Put K first.");
+    if (names == "KK" || names == "MM")
+        source_.fail(game_line_, names.substr(1) + " is given twice. Keep one.");
+    in_comment_ = pending.is_commented();
 
     const bool holds_board = pending.numbers.size() >= kNumbersBeforeWall;
     std::vector<Line> parts{split_front(pending, holds_board ? kHeaderNumbers : SIZE_MAX)};
@@ -250,6 +307,10 @@ Game GameReader::read_loose() {
         pending = take_part();
     }
     parts.push_back(read_wall(std::move(pending), wall_size, value_of(parts[0].numbers[0])));
+    if (wall_comes_first(parts))
+        source_.fail(
+            parts[1].number,
+            "the wall may stand before the board here. Put the board first, as five rows.");
     flaw_ = flaw_of(parts);
     return parse_parts(parts);
 }
@@ -260,8 +321,10 @@ std::string_view GameReader::flaw_of(const std::vector<Line>& parts) const {
         return "it is not on seven lines";
     if (parts.back().number - game_line_ >= kLinesInGame)
         return "other lines stand between its lines";
-    if (!source_.line_was_ended()) return "its last line has no newline";
-    return "its lines are not plain numbers with single spaces and LF";
+    if (!std::ranges::all_of(parts, &Line::is_plain))
+        return "its numbers are not parted by single spaces";
+    return source_.line_was_ended() ? "other lines stand before it"
+                                    : "its last line has no newline";
 }
 
 GameReader::Line GameReader::take_part() {
@@ -292,13 +355,16 @@ GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_li
     std::int64_t last_line = wall.number;
     while (detail::is_wall_size(size) && std::ssize(wall.numbers) <= size) {
         const bool is_full = std::ssize(wall.numbers) == size;
-        if (is_full && last_line == wall.number && !is_commented(wall)) break;
+        if (is_full && last_line == wall.number && !wall.is_commented()) break;
         const Line* const more = peek(0);
         if (!more || more->follows_gap || !could_continue(wall, *more)) break;
-        if (is_full && (!is_run_of_pieces(*more) || could_be_scores(*more, turn_limit))) break;
+        if (is_full && (!is_run_of_pieces(more) || more->could_be_scores(turn_limit))) break;
         last_line = more->number;
         append(wall, take());
     }
+    if (wall.follows_gap && std::cmp_equal(count_at(0), size) && is_run_of_pieces(peek(0)) &&
+        !peek(0)->could_be_scores(turn_limit) && could_continue(wall, *peek(0)))
+        source_.fail(peek(0)->number, "this would do as the wall too. Keep one of the two.");
     wall.joined = last_line != wall.number;
     if (wall.joined)
         note(wall.number,

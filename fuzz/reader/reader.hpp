@@ -35,6 +35,7 @@ class GameReader {
     struct Line : ScannedLine {
         std::int64_t number = 0;
         bool follows_gap = false;  ///< The line before it has no numbers.
+        bool is_plain = false;     ///< It is its numbers, with single spaces.
         bool joined = false;       ///< It holds the numbers of later lines too.
     };
 
@@ -48,6 +49,8 @@ class GameReader {
     std::size_t lines_to_join();
     bool starts_game();
     void skip_stray_line();
+    void refuse_rival_header(const Game& game) const;
+    bool wall_comes_first(const std::vector<Line>& parts) const;
     Game read_loose();
     std::string_view flaw_of(const std::vector<Line>& parts) const;
     Line take_part();
@@ -62,21 +65,27 @@ class GameReader {
     struct Gap {
         std::size_t bytes = 0;
         std::size_t bare_numbers = 0;
+        std::size_t pieces = 0;
+        std::vector<Line> skipped;  ///< Those short enough to be a header.
         int rows_in_a_run = 0;
         bool text_noted = false;
     };
 
     LineSource source_;
     Note note_;
-    std::deque<Line> ahead_;  // Lines with numbers, read but not yet taken.
+    std::deque<Line> ahead_;   // Lines with numbers, read but not yet taken.
+    std::vector<Line> taken_;  // For the game being read.
+    std::string heading_;      // The name of a part, on a line of its own.
     std::int64_t last_numbers_line_ = 0;
     Gap gap_;
     std::int64_t games_ = 0;
     std::int64_t game_line_ = 0;
-    std::size_t last_turn_limit_ = 0;
+    Game last_game_;
+    std::size_t most_turns_ = 0;  // The largest K so far.
     std::optional<Line> count_line_;
     int notes_ = 0;
     std::string_view flaw_;
+    bool in_block_ = false;
     bool in_comment_ = false;  // Whether the game being read is itself commented out.
 };
 

@@ -53,7 +53,7 @@ class Solve(Case):
                 "the starting board holds a relic; the wall runs out in turn 1",
                 "<stdin>:22: legal, "
                 "but not in the exact layout that solutions reading by line need: "
-                "its lines are not plain numbers with single spaces and LF",
+                "its numbers are not parted by single spaces",
             ],
         )
 

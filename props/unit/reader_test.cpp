@@ -143,6 +143,58 @@ TEST(Reader, NeverCompletesAShortWallWithAnAnswerOrATitle) {
             << more;
 }
 
+const std::string kLongWall = "3 2 3 5 2 4 6 1 3 2 5 6 2 1 6 6 7 5 4 2 2 3 1 3 1 2 4 2 1 3\n";
+
+TEST(Reader, TakesPythonAssignmentsWithAnyWall) {
+    const std::string board =
+        "[[" + replaced(replaced(kBoard.substr(0, 49), " ", ", "), "\n", "], [") + "]]\n";
+    for (const int size : {10, 25, 29, 30}) {
+        const std::string wall = kLongWall.substr(0, 2 * size - 1);
+        const std::string m = std::to_string(size);
+        EXPECT_EQ(read("K, M = 2, " + m + "\nboard = " + board + "wall = [" +
+                       replaced(wall, " ", ", ") + "]\n")
+                      .games,
+                  std::vector{parse("2 " + m + '\n' + kBoard + wall)});
+    }
+}
+
+TEST(Reader, SkipsABlockCommentAndNumberedAnswers) {
+    expect_games({kHeader + "/*\n1 12\n*/\n" + kBoard + kWall, "/*\n1 12\n*/\n" + kClean,
+                  kHeader + kBoard + "/* old\n" + replaced(kWall, "7", "1") + "*/\n" + kWall,
+                  kClean + "# " + replaced(kWall, "7", "1")},
+                 1, true);
+    expect_games(
+        {"2\n" + kClean + kClean + "#1 17\n#2 17 3\n", kClean + "#1 9 3\n" + kClean + "#2 9 3\n"},
+        2, true);
+}
+
+TEST(Reader, RefusesWhatCanBeReadInTwoWays) {
+    const std::string flat_board = replaced(kBoard, "\n", " ") + '\n';
+    const std::string wall_of_25 = kLongWall.substr(10);
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"2 30\n" + kLongWall + kBoard, "2: the wall may stand before"},
+        {"2 30\n" + kLongWall + flat_board, "2: the wall may stand before"},
+        {"2 25\n" + wall_of_25 + kBoard, "2: the wall may stand before"},
+        {"2 25\nwall: " + wall_of_25 + "board: " + flat_board, "2: the wall may stand before"},
+        {"2 10\n1 2 3 4 5\n1 2 3 4 5\n\n" + kBoard, "2: the wall may stand before"},
+        {"2 30 " + kLongWall + kBoard, "1: the wall may stand before"},
+        {"2 12\n1 12\n" + kBoard + kWall, "1: K may be 2 as here"},
+        {"new: 2 12\nold: 1 12\n" + kBoard + kWall, "1: K may be 2 as here, or 1 as on line 2"},
+        {"K = 2\nK = 1\nM = 12\n" + kBoard + kWall, "1: K may be 2"},
+        {kClean + "5 12\n" + kClean, "8: K may be 5"},
+        {kClean + "old wall: " + kWall, "8: these pieces belong to no game"},
+        {kClean + kHeader + replaced(kBoard + kWall, " ", ""), "8: these numbers are neither"},
+        {kClean + "5 12\n" + replaced(kBoard + kWall, " ", "-"), "10: these pieces belong to no"},
+        {kClean + "# " + replaced(replaced(kClean, " ", ""), "\n", "\n# "),
+         "13: these pieces belong"},
+        {"\xFF\xFE" + widened(kClean, 2, false) + kClean + '\n',
+         "8: this is binary data, or the enc"},
+        {"{\\rtf1\\ansi\n" + kClean, "1: this is rich text. Save it as plain text."},
+    };
+    for (const auto& [text, error] : cases)
+        EXPECT_EQ(read(text).error.substr(0, 7 + error.size()), "<text>:" + error) << text;
+}
+
 TEST(Reader, TakesSeveralGames) {
     expect_games({kClean + kClean, kClean + '\n' + kClean, kClean + "\xEF\xBB\xBF" + kClean}, 2,
                  false);
@@ -210,7 +262,7 @@ TEST(Reader, SaysWhatIsInexactAboutALayout) {
         {replaced(kClean, "\n", " "), "it is not on seven lines"},
         {kHeader + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n", "it is not on seven lines"},
         {kHeader + kBoard + "wall: " + kWall, "there is text beside its numbers"},
-        {replaced(kClean, " ", ","), "its lines are not plain numbers with single spaces and LF"}};
+        {replaced(kClean, " ", ","), "its numbers are not parted by single spaces"}};
     for (const auto& [text, flaw] : cases) {
         GameReader reader = games_in(text);
         Game game;
