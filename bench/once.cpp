@@ -27,6 +27,6 @@ int main(int count, char** arguments) try {
     counted_play(engine, workload.batch(), {outcomes});
     fmt::print("{} {}\n", bench::turns_in(outcomes), bench::signature_of(outcomes));
 } catch (const std::exception& error) {
-    std::fputs((error.what() + std::string("\n")).c_str(), stderr);
+    fmt::print(stderr, "{}\n", error.what());
     return 2;
 }

@@ -10,20 +10,17 @@ namespace {
 
 using detail::Step;
 
-const std::vector<Step>& real_waves() {
-    static const std::vector<Step> waves = [] {
-        std::vector<Step> all;
-        for (const Game& game : harness::Generator(kWorkloadSeed, "full").first(1024))
-            for (const Step& step : playthrough_of(game, harness::fastest_engine()).trace)
-                if (!step.is_move()) all.push_back(step);
-        return all;
-    }();
+std::vector<Step> real_waves() {
+    std::vector<Step> waves;
+    for (const Game& game : harness::Generator(kWorkloadSeed, "full").first(1024))
+        for (const Step& step : playthrough_of(game, harness::fastest_engine()).trace)
+            if (!step.is_move()) waves.push_back(step);
     return waves;
 }
 
 void add(const char* name, auto step) {
     benchmark::RegisterBenchmark(name, [step](benchmark::State& state) {
-        const std::vector<Step>& waves = real_waves();
+        const std::vector<Step> waves = real_waves();
         for ([[maybe_unused]] auto _ : state)
             for (const Step& wave : waves) benchmark::DoNotOptimize(step(wave));
         count_rate(state, "steps_per_second", std::ssize(waves));

@@ -217,6 +217,4 @@ std::span<const Mistake> rule_mistakes() {
     return catalogue().first(kCatalogue.size() - kFaultCount);
 }
 
-std::span<const Mistake> rare_faults() { return catalogue().last(kFaultCount); }
-
 }  // namespace ruins::reference

@@ -29,10 +29,7 @@ struct Mistake {
 /// What people get wrong.
 std::span<const Mistake> rule_mistakes();
 
-/// What optimised code gets wrong. These test the harness and are never a diagnosis.
-std::span<const Mistake> rare_faults();
-
-/// Both of the above.
+/// Those, then what optimised code gets wrong: faults that test the harness, and are no diagnosis.
 std::span<const Mistake> catalogue();
 
 }  // namespace ruins::reference

@@ -3,6 +3,7 @@
 
 #include <fmt/color.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 

@@ -26,8 +26,10 @@ Agreement compare_chunk(Comparison& comparison, std::uint64_t first, std::span<c
     result.tally.games = games.size();
     for (std::size_t i = 0; i < games.size(); ++i) {
         result.tally.turns += comparison.outcome(i).turns;
-        result.tally.census.add(
-            situations_in(games[i], comparison.outcome(i), comparison.trace(i)));
+        const Situations reached =
+            situations_in(games[i], comparison.outcome(i), comparison.trace(i));
+        for (const int situation : detail::Members{reached.to_ullong()})
+            ++result.tally.census[situation];
     }
     return result;
 }
@@ -47,81 +49,6 @@ void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& sto
     finding.disagreement.game = 0;
     finding.disagreement.engine = first.engine;
 }
-
-class Run {
-  public:
-    Run(const AgreementPlan& plan, const Stop& stop) : plan_(plan), stop_(stop) {
-        result_.tally.efforts.resize(plan.engines.size());
-    }
-
-    Agreement finish() && {
-        run_workers(
-            plan_.jobs, [&](int) { work(); }, [&] { stopping_ = true; },
-            [&] { plan_.on_progress(games_done_); });
-        if (result_.finding) shrink_finding(*result_.finding, plan_, stop_);
-        result_.interrupted = stop_.requested();
-        result_.incomplete = result_.tally.games == 0;
-        return std::move(result_);
-    }
-
-  private:
-    bool should_stop() const {
-        const bool out_of_time =
-            plan_.time && next_chunk_ > 0 && stopwatch_.elapsed() >= *plan_.time;
-        return stopping_ || stop_.requested() || out_of_time;
-    }
-
-    /// A chunk that is begun is always finished, so no lower-numbered failure is missed.
-    void work() {
-        Comparison comparison(plan_.engines, plan_.instruction_set);
-        std::vector<Game> room(kChunkGames);
-        for (;;) {
-            std::unique_lock feed_lock(feed_mutex_);
-            if (should_stop()) break;
-            const std::uint64_t chunk = next_chunk_++;
-            if (!plan_.feed.sequential) feed_lock.unlock();
-            const std::size_t count = plan_.feed.fill(chunk * kChunkGames, room);
-            if (count < room.size()) stopping_ = true;
-            if (feed_lock) feed_lock.unlock();
-            record(chunk,
-                   compare_chunk(comparison, chunk * kChunkGames, std::span(room).first(count)));
-        }
-        const std::scoped_lock lock(result_mutex_);
-        for (std::size_t engine = 0; engine < plan_.engines.size(); ++engine) {
-            result_.tally.efforts[engine].time += comparison.efforts()[engine].time;
-            result_.tally.efforts[engine].turns += comparison.efforts()[engine].turns;
-        }
-    }
-
-    /// Chunks count in order, up to the first with a finding.
-    void record(std::uint64_t chunk, Agreement done) {
-        if (done.finding) stopping_ = true;
-        games_done_ += done.tally.games;
-        const std::scoped_lock lock(result_mutex_);
-        waiting_.emplace(chunk, std::move(done));
-        while (!result_.finding && waiting_.contains(chunks_counted_)) {
-            Agreement next = std::move(waiting_.extract(chunks_counted_++).mapped());
-            result_.tally.games += next.tally.games;
-            result_.tally.turns += next.tally.turns;
-            result_.tally.census.add(next.tally.census);
-            result_.finding = std::move(next.finding);
-        }
-    }
-
-    const AgreementPlan& plan_;
-    const Stop& stop_;
-    Stopwatch stopwatch_;
-    std::atomic<bool> stopping_ = false;
-    std::atomic<std::uint64_t> games_done_ = 0;
-
-    std::mutex feed_mutex_;
-    std::uint64_t next_chunk_ = 0;
-
-    std::mutex result_mutex_;
-    std::map<std::uint64_t, Agreement> waiting_;
-    std::uint64_t chunks_counted_ = 0;
-    Agreement result_;
-};
 
 }  // namespace
 
@@ -143,7 +70,50 @@ GameFeed generated_feed(const Generator& generator, std::uint64_t count, std::ui
 }
 
 Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
-    return Run(plan, stop).finish();
+    const Stopwatch stopwatch;
+    Agreement result;
+    result.tally.efforts.resize(plan.engines.size());
+    std::atomic<bool> ending = false;
+    std::atomic<std::uint64_t> games_done = 0;
+    std::mutex mutex;
+    std::uint64_t begun = 0;
+    std::uint64_t counted = 0;
+    std::map<std::uint64_t, Agreement> waiting;
+
+    // A chunk that is begun is always finished, and chunks count in order, up to the first with a
+    // finding. So no lower-numbered failure is missed.
+    const auto work = [&](int /*job*/) {
+        Comparison comparison(plan.engines, plan.instruction_set);
+        std::vector<Game> room(kChunkGames);
+        std::unique_lock lock(mutex);
+        while (!ending && !stop.requested() &&
+               (begun == 0 || !plan.time || stopwatch.elapsed() < *plan.time)) {
+            const std::uint64_t chunk = begun++;
+            if (!plan.feed.sequential) lock.unlock();
+            const std::size_t count = plan.feed.fill(chunk * kChunkGames, room);
+            if (count < room.size()) ending = true;
+            if (lock) lock.unlock();
+            Agreement done =
+                compare_chunk(comparison, chunk * kChunkGames, std::span(room).first(count));
+            if (done.finding) ending = true;
+            games_done += done.tally.games;
+            lock.lock();
+            waiting.emplace(chunk, std::move(done));
+            for (; !result.finding && waiting.contains(counted); waiting.erase(counted++)) {
+                result.tally += waiting[counted].tally;
+                result.finding = waiting[counted].finding;
+            }
+        }
+        for (std::size_t engine = 0; engine < plan.engines.size(); ++engine) {
+            result.tally.efforts[engine].time += comparison.efforts()[engine].time;
+            result.tally.efforts[engine].turns += comparison.efforts()[engine].turns;
+        }
+    };
+    run_workers(plan.jobs, work, [&] { ending = true; }, [&] { plan.on_progress(games_done); });
+    if (result.finding) shrink_finding(*result.finding, plan, stop);
+    result.interrupted = stop.requested();
+    result.incomplete = result.tally.games == 0;
+    return result;
 }
 
 }  // namespace ruins::harness

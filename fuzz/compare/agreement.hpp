@@ -35,8 +35,14 @@ struct Finding {
 struct Tally {
     std::uint64_t games = 0;
     std::uint64_t turns = 0;
-    Census census;
+    Census census = Census(kSituations);
     std::vector<Comparison::Effort> efforts;
+
+    void operator+=(const Tally& more) {
+        games += more.games;
+        turns += more.turns;
+        census += more.census;
+    }
 };
 
 struct Agreement {

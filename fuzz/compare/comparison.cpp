@@ -40,36 +40,27 @@ std::optional<Disagreement> Comparison::run(std::span<const Game> games) {
     packed_.assign(games, set_);
     const GameBatch batch{games, packed_.view()};
     std::optional<Disagreement> earliest;
-    play_on(0, batch, expected_.cleared(games.size(), true));
+    engines_.front().play(batch, expected_.cleared(games.size(), true));
     for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
-        if (engine > 0 && engines_[engine].can.tells_steps) {
-            play_on(engine, batch, got_.cleared(games.size(), true));
-            compare(engine, games.size(), true, earliest);
-        }
+        if (engine > 0 && engines_[engine].can.tells_steps) compare(engine, batch, true, earliest);
         // Unobserved play is other machine code, so it is compared too.
-        play_timed(engine, batch);
-        compare(engine, games.size(), false, earliest);
+        compare(engine, batch, false, earliest);
     }
     return earliest;
 }
 
-void Comparison::play_on(std::size_t engine, const GameBatch& batch, const Results& results) const {
-    engines_[engine].play(batch, results);
-    // A count out of range must show as a difference, and not send us past the scores.
-    for (Outcome& outcome : results.outcomes)
-        if (outcome.turns < 0 || outcome.turns > kMaxTurns) outcome = {.ending = kNoEnding};
-}
-
-void Comparison::play_timed(std::size_t engine, const GameBatch& batch) {
-    const Results results = got_.cleared(batch.games.size(), false);
+void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observed,
+                         std::optional<Disagreement>& earliest) {
+    const std::size_t games = batch.games.size();
+    const Results results = got_.cleared(games, observed);
     const Stopwatch stopwatch;
-    play_on(engine, batch, results);
-    efforts_[engine].time += stopwatch.elapsed();
-    for (const Outcome& outcome : results.outcomes) efforts_[engine].turns += outcome.turns;
-}
-
-void Comparison::compare(std::size_t engine, std::size_t games, bool observed,
-                         std::optional<Disagreement>& earliest) const {
+    engines_[engine].play(batch, results);
+    if (!observed) efforts_[engine].time += stopwatch.elapsed();
+    for (Outcome& outcome : results.outcomes) {
+        // A count out of range must show as a difference, and not send us past the scores.
+        if (outcome.turns < 0 || outcome.turns > kMaxTurns) outcome = {.ending = kNoEnding};
+        if (!observed) efforts_[engine].turns += outcome.turns;
+    }
     for (std::size_t i = 0; i < (earliest ? earliest->game : games); ++i) {
         if (got_.outcomes[i] == expected_.outcomes[i] &&
             (!observed || got_.traces[i] == expected_.traces[i]))

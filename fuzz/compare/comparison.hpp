@@ -59,10 +59,8 @@ class Comparison {
         Results cleared(std::size_t games, bool observed);
     };
 
-    void play_on(std::size_t engine, const GameBatch& batch, const Results& results) const;
-    void play_timed(std::size_t engine, const GameBatch& batch);
-    void compare(std::size_t engine, std::size_t games, bool observed,
-                 std::optional<Disagreement>& earliest) const;
+    void compare(std::size_t engine, const GameBatch& batch, bool observed,
+                 std::optional<Disagreement>& earliest);
 
     std::vector<Engine> engines_;
     InstructionSet set_;

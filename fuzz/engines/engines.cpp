@@ -24,11 +24,6 @@ auto dfs_by(const reference::Rules& rules) {
     return [rules](std::span<const Game> games, const Results& to) { play_dfs(games, to, rules); };
 }
 
-void play_alone(const Game& game, const Engine& engine, const Results& results) {
-    const detail::PackedSingle packed(game);
-    engine.play({{&game, 1}, packed.view()}, results);
-}
-
 }  // namespace
 
 Engines engines_for(const InstructionSet& set) {
@@ -60,13 +55,14 @@ Engine planted(const reference::Mistake& mistake) {
 
 Outcome outcome_of(const Game& game, const Engine& engine) {
     Outcome outcome;
-    play_alone(game, engine, {{&outcome, 1}});
+    engine.play({{&game, 1}, detail::PackedSingle(game).view()}, {{&outcome, 1}});
     return outcome;
 }
 
 Playthrough playthrough_of(const Game& game, const Engine& engine) {
     Playthrough played;
-    play_alone(game, engine, {{&played.outcome, 1}, {&played.trace, 1}});
+    const Results results{{&played.outcome, 1}, {&played.trace, 1}};
+    engine.play({{&game, 1}, detail::PackedSingle(game).view()}, results);
     return played;
 }
 

@@ -23,12 +23,6 @@ void Generator::make(std::uint64_t index, Game& game) const {
         tickets_[random.below(static_cast<int>(tickets_.size()))]->make(game, random);
 }
 
-Game Generator::operator()(std::uint64_t index) const {
-    Game game;
-    make(index, game);
-    return game;
-}
-
 std::vector<Game> Generator::first(std::size_t count) const {
     std::vector<Game> games(count);
     for (std::size_t index = 0; index < count; ++index) make(index, games[index]);

@@ -17,7 +17,11 @@ class Generator {
 
     void make(std::uint64_t index, Game& game) const;
 
-    Game operator()(std::uint64_t index) const;
+    Game operator()(std::uint64_t index) const {
+        Game game;
+        make(index, game);
+        return game;
+    }
 
     std::vector<Game> first(std::size_t count) const;
 

@@ -65,10 +65,9 @@ Games lower_pieces(const Game& game) {
 constexpr std::array kPasses{restarts, shorter_walls, lower_pieces};
 
 int sum_of_pieces(const Game& game) {
-    const auto sum = [](int total, const auto& pieces) {
-        return std::accumulate(pieces.begin(), pieces.end(), total);
-    };
-    return std::accumulate(game.board.begin(), game.board.end(), sum(0, game.wall_pieces()), sum);
+    int sum = std::accumulate(game.wall.begin(), game.wall.begin() + game.wall_size, 0);
+    for (const auto& row : game.board) sum = std::accumulate(row.begin(), row.end(), sum);
+    return sum;
 }
 
 }  // namespace

@@ -127,12 +127,4 @@ std::string situation_name(int situation) {
                        90 * move.quarter_turns);
 }
 
-void Census::add(const Situations& situations) {
-    for (const int situation : Members{situations.to_ullong()}) ++games[situation];
-}
-
-void Census::add(const Census& other) {
-    for (std::size_t i = 0; i < games.size(); ++i) games[i] += other.games[i];
-}
-
 }  // namespace ruins::harness

@@ -3,6 +3,7 @@
 
 #include <bitset>
 #include <string>
+#include <valarray>
 
 #include "fuzz/games/legality.hpp"
 #include "solver/engines/engines.hpp"
@@ -45,11 +46,6 @@ Situations situations_in(const Game& game, const Outcome& outcome, const detail:
 std::string situation_name(int situation);
 
 /// How many games reached each situation.
-struct Census {
-    std::array<std::uint64_t, kSituations> games{};
-
-    void add(const Situations& situations);
-    void add(const Census& other);
-};
+using Census = std::valarray<std::uint64_t>;
 
 }  // namespace ruins::harness

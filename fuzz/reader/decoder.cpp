@@ -6,14 +6,6 @@
 #include <span>
 
 namespace ruins::harness {
-namespace {
-
-icu::LocalUConverterPointer converter_for(const char* encoding) {
-    UErrorCode status = U_ZERO_ERROR;
-    return icu::LocalUConverterPointer(ucnv_open(encoding, &status));
-}
-
-}  // namespace
 
 Decoder::Decoder(std::string_view sample) {
     // ICU gives this much to UTF-16 for any bytes at all, so it is its way of saying "no idea".
@@ -23,11 +15,17 @@ Decoder::Decoder(std::string_view sample) {
     ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
     int count = 0;
     const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    const auto open = [&](const char* encoding) {
+        UErrorCode failure = U_ZERO_ERROR;
+        converter_.adoptInstead(ucnv_open(encoding, &failure));
+        return converter_.isValid() != 0;
+    };
     // ICU also names EBCDIC forms, such as IBM420_ltr, that it has no converter for.
     for (const UCharsetMatch* match : std::span(matches, count))
-        if (converter_.isNull() != 0 && ucsdet_getConfidence(match, &status) > kNoEvidence)
-            converter_ = converter_for(ucsdet_getName(match, &status));
-    if (converter_.isNull() != 0) converter_ = converter_for("ISO-8859-1");
+        if (ucsdet_getConfidence(match, &status) > kNoEvidence &&
+            open(ucsdet_getName(match, &status)))
+            return;
+    open("ISO-8859-1");
 }
 
 void Decoder::append(std::string_view bytes, std::string& text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "fuzz/reader/plain_line.hpp"
 #include "solver/playable.hpp"
@@ -135,6 +136,32 @@ int value_of(const std::string& number) {
 
 bool ScannedLine::holds_only_pieces() const {
     return std::ranges::all_of(numbers, detail::is_piece, value_of);
+}
+
+bool ScannedLine::is_whole_game() const {
+    return numbers.size() >= kNumbersBeforeWall && !holds_only_pieces() &&
+           std::cmp_equal(numbers.size() - kNumbersBeforeWall, value_of(numbers[1]));
+}
+
+bool ScannedLine::could_begin_board(bool after_words) const {
+    const std::size_t count = numbers.size();
+    const bool may_be_code = after_words && has_text && (interrupted || !holds_only_pieces());
+    const bool fits = count == kSide || count >= kBoardNumbers;
+    const bool is_broken_row = count > kHeaderNumbers && !labelled && !(after_words && has_text);
+    return (fits || is_broken_row) && !may_be_code && !is_whole_game();
+}
+
+bool ScannedLine::could_continue(const ScannedLine& wall) const {
+    return !labelled && holds_only_pieces() && marks.find_first_not_of(wall.marks) == kNowhere;
+}
+
+std::size_t ScannedLine::pieces() const {
+    std::size_t count = 0;
+    for (const std::string& number : numbers)
+        if ((number.size() == 1 || number.size() >= kSide) &&
+            number.find_first_of("089") == kNowhere)
+            count += std::ranges::count_if(number, [](char c) { return c > '0' && c < '8'; });
+    return count >= kSide ? count : 0;
 }
 
 bool ScannedLine::could_be_scores(std::size_t turn_limit, std::size_t first) const {

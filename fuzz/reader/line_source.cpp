@@ -48,9 +48,6 @@ bool is_garbled(std::string_view line) {
 
 }  // namespace
 
-LineSource::LineSource(std::string name, Read read, bool typed)
-    : name_(std::move(name)), read_(std::move(read)), typed_(typed) {}
-
 std::optional<std::string_view> LineSource::next_line() {
     std::size_t length = 0;
     std::size_t end_length = 0;
@@ -78,11 +75,6 @@ std::optional<std::string_view> LineSource::next_line() {
     return line;
 }
 
-void LineSource::skip(std::size_t bytes, int lines) {
-    taken_ += bytes;
-    line_number_ += lines;
-}
-
 bool LineSource::read_more() {
     if (ended_) return false;
     text_.erase(0, std::exchange(taken_, 0));
@@ -105,10 +97,8 @@ bool LineSource::read_more() {
     return true;
 }
 
-std::string LineSource::place(std::int64_t line) const { return fmt::format("{}:{}", name_, line); }
-
 void LineSource::fail(std::int64_t line, std::string_view cause) const {
-    throw InputError(fmt::format("{}: {}", place(line), cause));
+    throw InputError(fmt::format("{}:{}: {}", name_, line, cause));
 }
 
 }  // namespace ruins::harness

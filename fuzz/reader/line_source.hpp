@@ -20,14 +20,18 @@ class LineSource {
     static constexpr std::size_t kMaxLineBytes = 1 << 16;
 
     /// `typed` text is decoded from its first line on, without waiting for a larger sample.
-    LineSource(std::string name, Read read, bool typed = false);
+    LineSource(std::string name, Read read, bool typed = false)
+        : name_(std::move(name)), read_(std::move(read)), typed_(typed) {}
 
     /// Without its line end. Valid until the next call.
     std::optional<std::string_view> next_line();
 
     /// The text that is at hand, for a caller that takes several lines at once with skip().
     std::string_view buffered() const { return std::string_view(text_).substr(taken_); }
-    void skip(std::size_t bytes, int lines);
+    void skip(std::size_t bytes, int lines) {
+        taken_ += bytes;
+        line_number_ += lines;
+    }
 
     /// Adds to buffered(). False at the end of the input.
     bool read_more();
@@ -41,8 +45,6 @@ class LineSource {
 
     const std::string& name() const { return name_; }
 
-    /// "name:line"
-    std::string place(std::int64_t line) const;
     [[noreturn]] void fail(std::int64_t line, std::string_view cause) const;
 
   private:

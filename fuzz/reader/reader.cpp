@@ -12,51 +12,9 @@
 namespace ruins::harness {
 namespace {
 
-constexpr std::size_t kHeaderNumbers = 2;
-constexpr std::size_t kBoardNumbers = kSide * kSide;
-constexpr std::size_t kNumbersBeforeWall = kHeaderNumbers + kBoardNumbers;
 constexpr int kLinesInGame = 1 + kSide + 1;
 constexpr std::size_t kFewestInWall = 10;
 constexpr int kMaxNotes = 20;
-
-/// A line of pieces alone may be a wall whose second piece happens to fit.
-bool is_whole_game(const ScannedLine& line) {
-    return line.numbers.size() >= kNumbersBeforeWall && !line.holds_only_pieces() &&
-           std::cmp_equal(line.numbers.size() - kNumbersBeforeWall, value_of(line.numbers[1]));
-}
-
-/// Two lines with words among their numbers may well be code, so they take more convincing. A
-/// broken first row that is passed over for that is not lost: the rows below it are refused.
-bool could_begin_board(const ScannedLine& line, bool after_words) {
-    const std::size_t count = line.numbers.size();
-    if (after_words && line.has_text &&
-        (line.interrupted || count < kSide || !line.holds_only_pieces()))
-        return false;
-    return count > kHeaderNumbers && (count == kSide || count >= kBoardNumbers || !line.labelled) &&
-           !is_whole_game(line);
-}
-
-/// More pieces than a header, a count or a title could have.
-bool is_run_of_pieces(const ScannedLine* line) {
-    return line != nullptr && line->numbers.size() > kHeaderNumbers && line->holds_only_pieces();
-}
-
-/// A marker that the wall lacks, as in "#2" or "=> 17", begins something else.
-bool could_continue(const ScannedLine& wall, const ScannedLine& line) {
-    return !line.labelled && line.holds_only_pieces() &&
-           line.marks.find_first_not_of(wall.marks) == std::string::npos;
-}
-
-/// The pieces on a line that looks like part of a game, with or without spaces between them.
-std::size_t pieces_on(const ScannedLine& line) {
-    std::size_t pieces = 0;
-    for (const std::string& number : line.numbers)
-        if ((number.size() == 1 || number.size() >= kSide) &&
-            number.find_first_of("089") == std::string::npos)
-            pieces +=
-                std::ranges::count_if(number, [](char c) { return detail::is_piece(c - '0'); });
-    return pieces >= kSide ? pieces : 0;
-}
 
 void append(ScannedLine& line, const ScannedLine& more) {
     line.numbers.insert(line.numbers.end(), more.numbers.begin(), more.numbers.end());
@@ -72,9 +30,6 @@ auto split_front(auto& line, std::size_t count) {
 }
 
 }  // namespace
-
-GameReader::GameReader(LineSource source, Note note)
-    : source_(std::move(source)), note_(std::move(note)) {}
 
 bool GameReader::next(Game& game) {
     for (;;) {
@@ -145,15 +100,12 @@ bool GameReader::read_line() {
     return true;
 }
 
-const GameReader::Line* GameReader::peek(std::size_t ahead) {
+/// Past the end, a line without numbers.
+const GameReader::Line& GameReader::peek(std::size_t ahead) {
+    static const Line none;
     while (ahead_.size() <= ahead)
-        if (!read_line()) return nullptr;
-    return &ahead_[ahead];
-}
-
-std::size_t GameReader::count_at(std::size_t ahead) {
-    const Line* const line = peek(ahead);
-    return line ? line->numbers.size() : 0;
+        if (!read_line()) return none;
+    return ahead_[ahead];
 }
 
 GameReader::Line GameReader::take() {
@@ -169,8 +121,8 @@ GameReader::Line GameReader::take() {
 /// header, row or wall, which must not be taken for the one that replaced it.
 void GameReader::drop_comments(std::size_t ahead) {
     std::size_t end = ahead;
-    while (end - ahead < kLinesInGame && peek(end) && ahead_[end].is_commented()) ++end;
-    if (end == ahead || end - ahead == kLinesInGame || !is_run_of_pieces(peek(end))) return;
+    while (end - ahead < kLinesInGame && peek(end).is_commented()) ++end;
+    if (end == ahead || end - ahead == kLinesInGame || !peek(end).is_run_of_pieces()) return;
     note(ahead_[ahead].number, "skipped the numbers in this comment.");
     ahead_.erase(ahead_.begin() + ahead, ahead_.begin() + end);
 }
@@ -198,17 +150,17 @@ bool GameReader::starts_game() {
     const bool is_first_bare = games_ == 0 && !line.has_text;
     if (count == 1) return lines_to_join() > 0;
     if (count >= kNumbersBeforeWall)
-        return is_whole_game(line) ||
+        return line.is_whole_game() ||
                (count > most_turns_ && gap_.skipped.empty() && line.names != "W");
     if (count != kHeaderNumbers) return is_first_bare;
     if (line.interrupted) return false;
-    const Line* const after = peek(1);
+    const Line& after = peek(1);
     // "#1 17" and "#2 17 3" are the answers to numbered tests, unless a board goes on below.
-    if (after && after->marks == "#" && after->could_be_scores(most_turns_, 1) &&
-        !(is_run_of_pieces(peek(2)) && is_run_of_pieces(peek(3))))
+    if (after.marks == "#" && after.could_be_scores(most_turns_, 1) &&
+        (!peek(2).is_run_of_pieces() || !peek(3).is_run_of_pieces()))
         return false;
-    const bool board_follows = after != nullptr && could_begin_board(*after, line.labelled);
-    return board_follows || (is_first_bare && count_at(1) != kHeaderNumbers);
+    return after.could_begin_board(line.labelled) ||
+           (is_first_bare && count_at(1) != kHeaderNumbers);
 }
 
 /// Passes over numbers outside any game, unless they are too many to be anything but a broken one.
@@ -223,7 +175,7 @@ void GameReader::skip_stray_line() {
     if (!line.could_be_scores(most_turns_, line.marks == "#" && count > 1 ? 1 : 0)) {
         // An old wall may lie in a comment. A whole board is too much even there.
         gap_.pieces +=
-            std::min(pieces_on(line), line.is_commented() ? kFewestInWall / kSide : SIZE_MAX);
+            std::min(line.pieces(), line.is_commented() ? kFewestInWall / kSide : SIZE_MAX);
         if (gap_.pieces >= kFewestInWall && (line.has_text || count <= kHeaderNumbers))
             source_.fail(line.number,
                          "these pieces belong to no game. Remove them, or write their game as `K "
@@ -303,7 +255,7 @@ Game GameReader::read_loose() {
     read_board(parts, pending);
     const int wall_size = parts[0].numbers.size() > 1 ? value_of(parts[0].numbers[1]) : -1;
     if (pending.numbers.empty() && wall_size > 0) {
-        if (!peek(0)) return parse_parts(parts, "before its wall");
+        if (count_at(0) == 0) return parse_parts(parts, "before its wall");
         pending = take_part();
     }
     parts.push_back(read_wall(std::move(pending), wall_size, value_of(parts[0].numbers[0])));
@@ -336,7 +288,7 @@ GameReader::Line GameReader::take_part() {
 void GameReader::read_board(std::vector<Line>& parts, Line& pending) {
     for (int row = 0; row < kSide; ++row) {
         if (pending.numbers.empty()) {
-            if (!peek(0))
+            if (count_at(0) == 0)
                 parse_parts(parts, row == 0 ? "before its board" : "in the middle of its board");
             pending = take_part();
             const bool holds_board = row == 0 && pending.numbers.size() >= kBoardNumbers;
@@ -356,15 +308,15 @@ GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_li
     while (detail::is_wall_size(size) && std::ssize(wall.numbers) <= size) {
         const bool is_full = std::ssize(wall.numbers) == size;
         if (is_full && last_line == wall.number && !wall.is_commented()) break;
-        const Line* const more = peek(0);
-        if (!more || more->follows_gap || !could_continue(wall, *more)) break;
-        if (is_full && (!is_run_of_pieces(more) || more->could_be_scores(turn_limit))) break;
-        last_line = more->number;
+        const Line& more = peek(0);
+        if (more.numbers.empty() || more.follows_gap || !more.could_continue(wall)) break;
+        if (is_full && (!more.is_run_of_pieces() || more.could_be_scores(turn_limit))) break;
+        last_line = more.number;
         append(wall, take());
     }
-    if (wall.follows_gap && std::cmp_equal(count_at(0), size) && is_run_of_pieces(peek(0)) &&
-        !peek(0)->could_be_scores(turn_limit) && could_continue(wall, *peek(0)))
-        source_.fail(peek(0)->number, "this would do as the wall too. Keep one of the two.");
+    if (wall.follows_gap && std::cmp_equal(count_at(0), size) && peek(0).is_run_of_pieces() &&
+        !peek(0).could_be_scores(turn_limit) && peek(0).could_continue(wall))
+        source_.fail(peek(0).number, "this would do as the wall too. Keep one of the two.");
     wall.joined = last_line != wall.number;
     if (wall.joined)
         note(wall.number,
@@ -393,13 +345,14 @@ void GameReader::finish() {
     const std::string mismatch = fmt::format("the count of games is {:.24}, but the text holds {}.",
                                              count_line_->numbers[0], games_);
     if (value_of(count_line_->numbers[0]) > games_) source_.fail(count_line_->number, mismatch);
-    note_(fmt::format("{}: note: {}", source_.place(count_line_->number), mismatch));
+    notes_ = 0;
+    note(count_line_->number, mismatch);
 }
 
 void GameReader::note(std::int64_t line, std::string_view text) {
     if (notes_ > kMaxNotes) return;
     if (++notes_ > kMaxNotes) text = "more text is skipped or joined from here on, without notes.";
-    note_(fmt::format("{}: note: {}", source_.place(line), text));
+    note_(fmt::format("{}:{}: note: {}", name(), line, text));
 }
 
 GameReader games_in(std::string_view text, GameReader::Note note) {

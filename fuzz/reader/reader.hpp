@@ -19,7 +19,7 @@ class GameReader {
     /// The most text that one game, with all that stands before it, may take.
     static constexpr std::size_t kMaxBytesPerGame = 1 << 20;
 
-    GameReader(LineSource source, Note note);
+    GameReader(LineSource source, Note note) : source_(std::move(source)), note_(std::move(note)) {}
 
     /// False at the end. Throws InputError, also if the input holds no game at all.
     bool next(Game& game);
@@ -41,8 +41,8 @@ class GameReader {
 
     bool read_clean(Game& game);
     bool read_line();
-    const Line* peek(std::size_t ahead);
-    std::size_t count_at(std::size_t ahead);
+    const Line& peek(std::size_t ahead);
+    std::size_t count_at(std::size_t ahead) { return peek(ahead).numbers.size(); }
     Line take();
 
     void drop_comments(std::size_t ahead);

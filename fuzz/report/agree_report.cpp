@@ -26,7 +26,7 @@ std::string describe(const Step& step) {
 
 /// A range of situations on one line: how many of them were reached, and the rarest.
 std::string range_row(const harness::Census& census, std::string_view name, int first, int end) {
-    const auto games = std::span(census.games).subspan(first, end - first);
+    const auto games = std::span(&census[first], end - first);
     const auto reached = std::ssize(games) - std::ranges::count(games, 0U);
     return fmt::format("{:28}{:>11}", fmt::format("{} ({} of {})", name, reached, games.size()),
                        "≥ " + with_commas(std::ranges::min(games)));
@@ -55,7 +55,7 @@ std::string situation_table(const harness::Census& census, bool with_illegal) {
          ++situation)
         if (situation < kMoveWins || situation >= kBigMove)
             cells.push_back(fmt::format("{:28}{:>11}", harness::situation_name(situation),
-                                        with_commas(census.games[situation])));
+                                        with_commas(census[situation])));
     const std::size_t rows = (cells.size() + 1) / 2;
     std::string text = fmt::format("  {0:28}{1:>11}    {0:28}{1:>11}\n", "situation", "games");
     for (std::size_t row = 0; row < rows; ++row)

@@ -34,7 +34,7 @@ std::string to_json(const harness::Agreement& agreement, const harness::Engines&
     for (std::size_t engine = 0; engine < engines.size(); ++engine)
         json["turns_per_second"][engines[engine].name] = tally.efforts[engine].turns_per_second();
     for (int situation = 0; situation < harness::kSituations; ++situation)
-        json["situations"][harness::situation_name(situation)] = tally.census.games[situation];
+        json["situations"][harness::situation_name(situation)] = tally.census[situation];
     if (!finding) return as_line(json);
 
     const harness::Disagreement& disagreement = finding->disagreement;

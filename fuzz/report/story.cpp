@@ -92,10 +92,7 @@ std::string describe_ending(const Outcome& outcome, Language language) {
 
 /// What differs after the same move, if anything.
 std::string compare_waves(const Turn& right, const Turn& mistaken, Language language) {
-    const auto same = [](const Scene& a, const Scene& b) {
-        return a.board == b.board && a.marked == b.marked;
-    };
-    const auto [expected, got] = std::ranges::mismatch(right.scenes, mistaken.scenes, same);
+    const auto [expected, got] = std::ranges::mismatch(right.scenes, mistaken.scenes);
     const auto wave = (expected - right.scenes.begin() + 1) / 2;
     const auto size = [](auto scene, const Turn& turn) {
         return scene == turn.scenes.end() ? 0 : std::popcount(scene->marked);

@@ -45,7 +45,7 @@ def run_script(name: str, main: Callable[[], int]) -> NoReturn:
     except BrokenPipeError:
         os._exit(128 + signal.SIGPIPE)
     except (Failure, OSError) as error:
-        note(f"{name}: {error}")
+        note(f"{name}: {error}".rstrip())
         status = error.status if isinstance(error, Failure) else COULD_NOT_DO_THE_JOB
     except Exception as error:
         # Python's own status would be 1, which here means a finding or a regression.

@@ -29,24 +29,16 @@ def write_json(path: Path, value: Json) -> None:
     write_whole(path, json.dumps(value, indent=1) + "\n")
 
 
-def parse_json(text: str | bytes, name: object, keys: Sequence[str] = ()) -> Json:
-    """One of our own files, of format 1."""
-    try:
-        value = json.loads(text)
-    except ValueError as error:
-        raise Failure(f"{name} is damaged: {error}.") from error
-    if not isinstance(value, dict) or value.get("format") != 1:
-        raise Failure(f"{name} is not in format 1. Was it written by a newer release?")
-    if missing := [key for key in keys if key not in value]:
-        raise Failure(f"{name} is damaged: it lacks {', '.join(missing)}.")
-    return value
-
-
 def read_json(path: Path, keys: Sequence[str] = (), advice: str = "") -> Json:
-    """`advice` says what to do if the file is missing or damaged."""
+    """One of our own files, of format 1. `advice` says what to do if it is missing or damaged."""
     try:
-        return parse_json(path.read_bytes(), path, keys)
+        value = json.loads(path.read_bytes())
     except OSError as error:
-        raise Failure(f"cannot read {path}: {error.strerror}. {advice}".strip()) from error
-    except Failure as error:
-        raise Failure(f"{error} {advice}".strip()) from error
+        raise Failure(f"cannot read {path}: {error.strerror}. {advice}") from error
+    except ValueError as error:
+        raise Failure(f"{path} is damaged: {error}. {advice}") from error
+    if not isinstance(value, dict) or value.get("format") != 1:
+        raise Failure(f"{path} is not in format 1. Was it written by a newer release? {advice}")
+    if missing := [key for key in keys if key not in value]:
+        raise Failure(f"{path} is damaged: it lacks {', '.join(missing)}. {advice}")
+    return value

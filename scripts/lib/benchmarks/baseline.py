@@ -69,13 +69,8 @@ def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
     else:
         rows = [["engine", "turns/s", "ratio", "with packing", "instructions a turn"]]
         for engine, figures in entry["engines"].items():
-            packed, count = figures.get("ratio_with_packing"), figures["instructions_per_turn"]
-            rows.append(
-                [
-                    engine, f"{figures['turns_per_second']:,}", f"{figures['ratio']:,.0f}×",
-                    f"{packed:,.0f}×" if packed else "", f"{count:,.0f}" if count else "-",
-                ]
-            )
+            shown = ("turns_per_second", "ratio", "ratio_with_packing", "instructions_per_turn")
+            rows.append([engine, *(f"{figures[n]:,.0f}" if figures.get(n) else "" for n in shown)])
         print(f"{key}, {entry['flags']}, {entry['cpu']}\n\n{table(rows)}")
     if save_to:
         baseline["toolchains"][key] = entry

@@ -16,12 +16,8 @@ def parse_arguments() -> argparse.Namespace:
     run.add_argument("--save", action="store_true", help="rewrite this toolchain's baseline entry")
     run.add_argument("--json", action="store_true")
     run.add_argument("--rounds", type=at_least(1), default=5)
-    run.add_argument(
-        "--target", help="see `ruins list targets` (default: the best that Valgrind runs)"
-    )
-    check = commands.add_parser(
-        "check", help="hold instruction counts to the baseline; times nothing"
-    )
+    run.add_argument("--target", help="of `ruins list targets` (default: Valgrind's best)")
+    check = commands.add_parser("check", help="hold instruction counts to the baseline")
     for command in (run, check):
         command.add_argument("--baseline", type=Path, default=baseline.PATH, metavar="FILE")
     against = commands.add_parser("compare", help="compare the working tree with a revision")
@@ -38,10 +34,7 @@ def build_working_tree(target: str | None, status_on_failure: int) -> Build:
     call_script("build", "release", "ruins", *compare.PROGRAMS, status_on_failure=status_on_failure)
     if not target:
         # Under Valgrind, the program sees only the instruction sets that Valgrind can run.
-        listing = [
-            "valgrind", "--quiet", "--tool=none", str(programs("release") / "ruins"), "list",
-            "targets",
-        ]
+        listing = ["valgrind", "--tool=none", f"{programs('release')}/ruins", "list", "targets"]
         target = output_of(listing, status_on_failure).split()[0]
     return Build(programs("release").parent, target, status_on_failure)
 

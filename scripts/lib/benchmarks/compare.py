@@ -83,23 +83,16 @@ def compare(old: Build, new: Build, rounds: int) -> int:
             ratios[name].append(before[name] / after[name])
 
     rows = [["engine", "time", "99.9% interval", "instructions", ""]]
-    regressed = False
     for engine, name in zip(engines, names):
         show_progress(f"counting the instructions of {engine}")
         was, now = old.count(engine), new.count(engine)
         if was.signature != now.signature:
             note(f"{engine}: the workload or its answers differ, so this is only a rough guide.")
         change = estimate(now.per_turn / was.per_turn - 1, ratios[name])
-        regressed |= change.is_regression()
-        rows.append(
-            [
-                engine,
-                f"{change.time:+.1%}",
-                f"{change.time_low:+.1%} to {change.time_high:+.1%}",
-                f"{change.instructions:+.1%}",
-                "regression" if change.is_regression() else "",
-            ]
-        )
+        interval = f"{change.time_low:+.1%} to {change.time_high:+.1%}"
+        mark = "regression" * change.is_regression()
+        rows.append([engine, f"{change.time:+.1%}", interval, f"{change.instructions:+.1%}", mark])
     show_progress("")
+    regressed = any(row[-1] for row in rows)
     print(table(rows), "Regression." if regressed else "No regression.", sep="\n")
     return FOUND_SOMETHING if regressed else NOTHING_WRONG

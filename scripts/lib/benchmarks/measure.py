@@ -35,20 +35,12 @@ class Build:
         return re.findall(f"^{benchmark_name('(.*)', family)}$", names, re.M)
 
     def compiler(self) -> str:
-        settings = "".join(
-            path.read_text() for path in self.directory.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")
-        )
-        name, version = (
-            re.findall(rf'set\(CMAKE_CXX_COMPILER_{key} "(.*)"\)', settings)[-1]
-            for key in ("ID", "VERSION")
-        )
-        return f"{name} {version}"
+        made = max(self.directory.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")).read_text()
+        return " ".join(re.findall(r'set\(CMAKE_CXX_COMPILER_(?:ID|VERSION) "(.*)"\)', made))
 
     def flags(self) -> str:
         cache = (self.directory / "CMakeCache.txt").read_text()
-        return " ".join(
-            " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.*)", cache, re.M)).split()
-        )
+        return " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.+)", cache, re.M))
 
     def count(self, engine: str) -> Count:
         with tempfile.NamedTemporaryFile("r") as profile:
@@ -66,19 +58,11 @@ class Build:
 
     def time(self, names: list[str], seconds: float) -> dict[str, float]:
         """Turns per second of CPU time, for each named benchmark."""
-        output = self.call(
-            self.directory / "bin/ruins-bench",
-            "--benchmark_format=json",
-            f"--benchmark_filter=^({'|'.join(names)})$",
-            f"--benchmark_min_time={seconds}",
-        )
-        rates = {
-            run["name"]: run.get("turns_per_second") for run in json.loads(output)["benchmarks"]
-        }
-        if missing := [name for name in names if not rates.get(name)]:
-            raise Failure(
-                f"a benchmark has gone missing: {', '.join(missing)}", self.status_on_failure
-            )
+        flags = ["format=json", f"filter=^({'|'.join(names)})$", f"min_time={seconds}"]
+        output = self.call(self.directory / "bin/ruins-bench", *(f"--benchmark_{f}" for f in flags))
+        rates = {run["name"]: run["turns_per_second"] for run in json.loads(output)["benchmarks"]}
+        if missing := ", ".join(name for name in names if not rates.get(name)):
+            raise Failure(f"a benchmark has gone missing: {missing}", self.status_on_failure)
         return rates
 
 
@@ -87,11 +71,7 @@ def benchmark_name(engine: str, family: str = "turns") -> str:
 
 
 def cpu_name() -> str:
-    info = dict(
-        re.findall(
-            r"^(model name|cpu family|model)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.M
-        )
-    )
-    if len(info) < 3:
+    info = dict(re.findall(r"^(.*?)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.M))
+    if not {"model name", "cpu family", "model"} <= info.keys():
         return os.uname().machine
     return f"{info['model name']} (family {info['cpu family']}, model {info['model']})"

@@ -1,10 +1,11 @@
 """Charts the baseline across its git history."""
+import json
 from pathlib import Path
 
 from lib.benchmarks import baseline
 from lib.children import ROOT, git
 from lib.ending import NOTHING_WRONG, Failure
-from lib.files import Json, parse_json, write_whole
+from lib.files import Json, write_whole
 
 TITLE = "the benchmark baseline"
 
@@ -13,13 +14,7 @@ def history() -> list[tuple[str, Json]]:
     """Each version of the baseline with its commit, oldest first."""
     path = str(baseline.PATH.relative_to(ROOT))
     commits = git("log", "--reverse", "--diff-filter=AM", "--format=%h", "--", path).split()
-    versions = [
-        (
-            commit,
-            parse_json(git("show", f"{commit}:./{path}"), f"{path} at {commit}", ["toolchains"]),
-        )
-        for commit in commits
-    ]
+    versions = [(commit, json.loads(git("show", f"{commit}:./{path}"))) for commit in commits]
     if baseline.PATH.exists() and (not versions or versions[-1][1] != baseline.load(baseline.PATH)):
         versions.append(("now", baseline.load(baseline.PATH)))
     return versions

@@ -1,7 +1,9 @@
 """Fuzzes for hours, survives interruption, and reports on one page."""
 import argparse
 import os
+import shutil
 from pathlib import Path
+from typing import Any
 
 from lib.campaigns import corpus, coverage, merging, report, slurm
 from lib.campaigns.store import TARGETS, Store, current_commit
@@ -11,70 +13,44 @@ from lib.arguments import at_least, duration
 from lib.children import ROOT, call_script, output_of, programs
 from lib.ending import NOTHING_WRONG, Failure, Interrupted
 
+COMMANDS = {
+    "run": "start or resume a campaign",
+    "status": "say how a campaign stands, even while it runs",
+    "merge": "join other campaigns into this one",
+    "promote": "minimise into the committed corpus",
+    "submit": "run shards as a Slurm job array",
+}
+
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/campaign", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    run = commands.add_parser("run", help="start or resume a campaign")
-    status = commands.add_parser("status", help="say how a campaign stands, even while it runs")
-    merge = commands.add_parser("merge", help="join other campaigns into this one")
-    promote = commands.add_parser("promote", help="minimise into the committed corpus")
-    submit = commands.add_parser("submit", help="run shards as a Slurm job array")
-    for command in (run, status, merge, promote, submit):
-        command.add_argument(
-            "--dir", type=Path, required=True, metavar="D", help="the campaign directory"
-        )
-    for command in (run, merge, promote, submit):
-        command.add_argument("--no-build", action="store_true", help="use the programs as they are")
-    for command, jobs in ((run, len(os.sched_getaffinity(0))), (submit, 1)):
-        command.add_argument(
-            "--time", type=duration, required=True, help="such as 90s or 8h, not counting the build"
-        )
-        command.add_argument(
-            "--jobs", type=at_least(1), default=jobs, help=f"workers at a time (default: {jobs})"
-        )
-        command.add_argument(
-            "--plant",
-            default="",
-            metavar="MISTAKE",
-            help=f"add a wrong engine: see `ruins list mistakes`, or {', '.join(SABOTAGE)}",
-        )
-    run.add_argument(
-        "--timeout",
-        type=duration,
-        default=Settings.timeout,
-        help="when one input counts as a hang (default: 30s)",
-    )
-    run.add_argument(
-        "--memory",
-        type=at_least(256),
-        default=Settings.memory,
-        metavar="MB",
-        help="for one fuzzer (default: 2048)",
-    )
-    run.add_argument("--only", choices=SHARES, action="append", help="run just these workers")
-    run.add_argument("--empty", action="store_true", help="do not start from the committed corpus")
-    run.add_argument("--no-features", action="store_true", help="give libFuzzer only edge coverage")
-    merge.add_argument("others", type=Path, nargs="*", metavar="OTHER")
-    merge.add_argument(
-        "--shards", type=at_least(1), help="merge D/shards/0 and on, and name the dead ones"
-    )
-    merge.add_argument("--job", help="the Slurm job that ran those shards")
-    promote.add_argument(
-        "--corpus",
-        type=Path,
-        default=ROOT / "corpus",
-        metavar="DIR",
-        help="(default: the checkout's)",
-    )
-    submit.add_argument("--shards", type=at_least(1), required=True, metavar="N")
-    submit.add_argument(
-        "--sbatch",
-        action="append",
-        default=[],
-        metavar="OPTION",
-        help="such as --sbatch=--partition=long",
-    )
+    parsers = {name: commands.add_parser(name, help=text) for name, text in COMMANDS.items()}
+
+    def add(names: str, flag: str, text: str = "", **options: Any) -> None:
+        text += " (default: %(default)s)" if options.get("default") else ""
+        for name in names.split():
+            parsers[name].add_argument(flag, help=text, **options)
+
+    count, on = at_least(1), "store_true"
+    plants = f"add a wrong engine: see `ruins list mistakes`, or {', '.join(SABOTAGE)}"
+    add(" ".join(COMMANDS), "--dir", "the campaign directory", type=Path, required=True)
+    add("run merge promote submit", "--no-build", "use the programs as they are", action=on)
+    add("run submit", "--time", "such as 90s or 8h, after the build", type=duration, required=True)
+    add("run submit", "--plant", plants, default="", metavar="MISTAKE")
+    add("run", "--jobs", "workers at a time", type=count, default=len(os.sched_getaffinity(0)))
+    add("run", "--timeout", "when an input has hung", type=duration, default=Settings.timeout)
+    add("run", "--memory", "MB for one fuzzer", type=at_least(256), default=Settings.memory)
+    add("run", "--only", "run just these workers", choices=SHARES, action="append")
+    add("run", "--empty", "do not start from the committed corpus", action=on)
+    add("run", "--no-features", "give libFuzzer only edge coverage", action=on)
+    add("merge", "others", "the campaigns to take in", type=Path, nargs="*", metavar="OTHER")
+    add("merge", "--shards", "merge DIR/shards/0 and on, and name the dead ones", type=count)
+    add("merge", "--job", "the Slurm job that ran those shards")
+    add("promote", "--corpus", "where to keep them", type=Path, default=ROOT / "corpus")
+    add("submit", "--jobs", "workers in each shard", type=count, default=1)
+    add("submit", "--shards", "how many", type=count, required=True)
+    add("submit", "--sbatch", "such as --sbatch=--partition=long", action="append", default=[])
     return parser.parse_args()
 
 
@@ -114,8 +90,7 @@ def merge(store: Store, others: list[Store], arguments: argparse.Namespace) -> i
         if (error := other.state["last_run"].get("error"))
     ]
     for target in TARGETS:
-        if corpus.is_overgrown(store, target):
-            corpus.thin(store, target)
+        corpus.thin(store, target)
     store.state["branches"] = coverage.branch_coverage(store)
     store.state["last_run"] = {
         "state": "finished",
@@ -135,8 +110,8 @@ def main() -> int:
         return report.show(store.load(), store.in_use())
     if arguments.command == "promote":
         store.load()
-    if arguments.command == "submit":
-        slurm.require_sbatch()
+    if arguments.command == "submit" and not shutil.which("sbatch"):
+        raise Failure("sbatch is not installed. Submit from a machine of a Slurm cluster.")
     others = [Store(directory).load() for directory in getattr(arguments, "others", [])]
     if arguments.command == "merge" and not others and not arguments.shards:
         raise Failure("name the campaigns to merge.")
@@ -150,9 +125,5 @@ def main() -> int:
         if arguments.command == "promote":
             corpus.promote(store, arguments.corpus.resolve())
         else:
-            plant = ["--plant", arguments.plant] if arguments.plant else []
-            slurm.submit(
-                store.directory, arguments.shards, arguments.time, arguments.jobs, plant,
-                arguments.sbatch,
-            )
+            slurm.submit(store.directory, arguments)
     return NOTHING_WRONG

@@ -19,31 +19,19 @@ def minimal(target: str, directories: list[Path], scratch: Path, *flags: str) ->
     with tempfile.TemporaryDirectory(dir=scratch) as temporary:
         kept = Path(temporary, "kept")
         kept.mkdir()
-        settings = Settings()
-        output_of(
-            [
-                *settings.fuzzer(target), "-set_cover_merge=1", *flags,
-                kept, *filter(Path.is_dir, directories),
-            ],
-            cwd=temporary,
-            env=settings.environment(TMPDIR=temporary, RUINS_FINDINGS=temporary),
-        )
-        return sorted(
-            (path.read_bytes() for path in files_in(kept)), key=lambda data: (len(data), data)
-        )
-
-
-def is_overgrown(store: Store, target: str) -> bool:
-    return len(files_in(store.corpus(target))) > MOST_FILES
+        merge = [*Settings().fuzzer(target), "-set_cover_merge=1", *flags]
+        environment = Settings().environment(TMPDIR=temporary, RUINS_FINDINGS=temporary)
+        output_of([*merge, kept, *filter(Path.is_dir, directories)], cwd=temporary, env=environment)
+        return sorted(map(Path.read_bytes, files_in(kept)), key=lambda data: (len(data), data))
 
 
 def thin(store: Store, target: str) -> None:
-    """Drops the files that add nothing and, if that is not enough, the largest."""
-    kept = set(
-        map(digest, minimal(target, [store.corpus(target)], store.work)[: MOST_FILES * 3 // 4])
-    )
-    for path in files_in(store.corpus(target)) if kept else []:
-        if path.name not in kept:
+    """From an overgrown corpus, drops the files that add nothing and then the largest."""
+    files = files_in(store.corpus(target))
+    useful = minimal(target, [store.corpus(target)], store.work) if len(files) > MOST_FILES else []
+    kept = set(map(digest, useful[: MOST_FILES * 3 // 4]))
+    for path in files:
+        if kept and path.name not in kept:
             path.unlink()
 
 
@@ -68,13 +56,8 @@ def promote_findings(store: Store, directory: Path) -> None:
 
 def promote(store: Store, committed: Path) -> None:
     # Telling apart how often each edge is taken would keep eight times the files.
-    flag = "-use_counters=0"
-    chosen = {
-        target: minimal(
-            target, [committed / "fuzz" / target, store.corpus(target)], store.work, flag
-        )
-        for target in TARGETS
-    }
+    sources = {target: [committed / "fuzz" / target, store.corpus(target)] for target in TARGETS}
+    chosen = {name: minimal(name, sources[name], store.work, "-use_counters=0") for name in TARGETS}
     promote_findings(store, committed / "regressions")
     room = MOST_COMMITTED_BYTES - sum(
         path.stat().st_size

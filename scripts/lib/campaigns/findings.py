@@ -66,30 +66,17 @@ def load_all(store: Store) -> list[Finding]:
     return sorted(found, key=lambda finding: not finding.is_open)
 
 
-def identify(key: str) -> str:
-    return f"{re.sub('[^a-z0-9]+', '-', key.lower())[:40].strip('-')}-{digest(key.encode())[:6]}"
-
-
 def find(store: Store, key: str) -> Finding:
     """The finding with this key, or a new one that exists once it is saved."""
-    directory = store.directory / "findings" / identify(key)
+    name = f"{re.sub('[^a-z0-9]+', '-', key.lower())[:40].strip('-')}-{digest(key.encode())[:6]}"
+    directory = store.directory / "findings" / name
     for finding in load_all(store):
         if finding.directory == directory or finding.record["summary"] == key:
             return finding
     shutil.rmtree(directory, ignore_errors=True)
     directory.mkdir(parents=True)
-    return Finding(
-        directory,
-        {
-            "format": 1,
-            "id": directory.name,
-            "summary": key,
-            "status": "open",
-            "first_seen": now(),
-            "sightings": {},
-            "cases": [],
-        },
-    )
+    record = {"format": 1, "id": name, "summary": key, "status": "open", "first_seen": now()}
+    return Finding(directory, {**record, "sightings": {}, "cases": []})
 
 
 def keep(store: Store, key: str, case: Json, content: bytes) -> Finding:
@@ -110,12 +97,8 @@ def absorb(store: Store, other: Finding) -> None:
     for case in other.record["cases"]:
         finding.add_case(case, other.content(case))
     sightings = finding.record["sightings"]
-    news = {
-        source: count
-        for source, count in other.record["sightings"].items()
-        if count > sightings.get(source, 0)
-    }
-    sightings.update(news)
-    if other.is_open and news:
-        finding.record.update(status="open", fixed_in=None)
+    for source, count in other.record["sightings"].items():
+        if count > sightings.get(source, 0) and other.is_open:
+            finding.record.update(status="open", fixed_in=None)
+        sightings[source] = max(count, sightings.get(source, 0))
     finding.save()

@@ -1,6 +1,4 @@
 """Joins campaigns. The others are only read."""
-from pathlib import Path
-
 from lib.campaigns import findings
 from lib.campaigns.store import TARGETS, Store, files_in, origin_of
 from lib.ending import Failure
@@ -23,16 +21,12 @@ def absorb(store: Store, other: Store) -> None:
     store.save()
 
 
-def shard_directory(directory: Path, number: int | str) -> Path:
-    return directory / "shards" / str(number)
-
-
 def absorb_shards(store: Store, count: int, job: str) -> list[Json]:
     """Takes whatever each shard of a Slurm job saved, and returns those that did not finish."""
     dead = []
     for number in range(count):
         try:
-            shard = Store(shard_directory(store.directory, number)).load()
+            shard = Store(store.directory / "shards" / str(number)).load()
             absorb(store, shard)
             last_run = shard.state["last_run"]
             if last_run.get("slurm_job") != job:

@@ -3,7 +3,7 @@ from operator import itemgetter
 
 from lib.campaigns import findings
 from lib.campaigns.coverage import FOLDERS
-from lib.campaigns.store import TARGETS, Store, files_in, now
+from lib.campaigns.store import TARGETS, WORK, Store, files_in, now
 from lib.campaigns.triage import replay_command
 from lib.ending import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, NOTHING_WRONG
 from lib.files import Json, write_json, write_whole
@@ -45,10 +45,7 @@ def summarise(store: Store, running: bool) -> Json:
         "commit": last_run.get("commit"),
         "error": last_run.get("error"),
         "dead_shards": last_run.get("dead_shards") or [],
-        **{
-            key: sum(total[key] for total in totals.values())
-            for key in ("executions", "turns", "seconds")
-        },
+        **{key: sum(total[key] for total in totals.values()) for key in WORK},
         "findings": [describe_finding(finding) for finding in findings.load_all(store)],
         "unexamined": len(list(store.incoming.glob("[!.]*.in"))),
         "workers": totals,
@@ -127,11 +124,6 @@ def write(store: Store, running: bool = False) -> None:
         within=lambda top: [b for file, b in report["branches"].items() if file.startswith(top)],
     )
     write_whole(store.directory / "report.html", page)
-
-
-def remove(store: Store) -> None:
-    for name in ("report.json", "report.html"):
-        (store.directory / name).unlink(missing_ok=True)
 
 
 def show(store: Store, running: bool = False) -> int:

@@ -6,9 +6,11 @@ import re
 import shutil
 import time
 import uuid
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from lib.children import ROOT, git
 from lib.ending import Failure
@@ -16,6 +18,7 @@ from lib.files import Json, read_json, write_json, write_whole
 
 TARGETS = ("games", "batches", "reader", "shrinker")
 EXACT_GAME = re.compile(rb"[0-9]+ [0-9]+\n(?:[1-7 ]{9}\n){5}[1-7 ]*\n")
+WORK = ("executions", "turns", "seconds")
 MOST_SAMPLES = 2000
 FEWEST_FREE_BYTES = 16 << 20
 
@@ -128,7 +131,7 @@ class Store:
         ledger = self.state["ledgers"].setdefault(
             self.state["id"], {"seconds": 0, "workers": {}, "samples": []}
         )
-        totals = ledger["workers"].setdefault(worker, {"executions": 0, "turns": 0, "seconds": 0})
+        totals = ledger["workers"].setdefault(worker, dict.fromkeys(WORK, 0))
         for key in totals:
             totals[key] += work[key]
         ledger["seconds"] += work["seconds"]
@@ -139,10 +142,8 @@ class Store:
         self.save()
 
     def totals(self) -> dict[str, Json]:
-        totals: dict[str, Json] = {}
+        totals: dict[str, Any] = defaultdict(Counter)
         for ledger in self.state["ledgers"].values():
             for worker, work in ledger["workers"].items():
-                totals[worker] = {
-                    key: totals.get(worker, {}).get(key, 0) + work[key] for key in work
-                }
+                totals[worker].update(work)
         return totals

@@ -27,15 +27,9 @@ class Supervisor:
     def run(self, seconds: float, from_empty: bool) -> None:
         """However it ends, short of a kill, the reports say how."""
         try:
-            self.set_state(
-                "running",
-                commit=self.commit,
-                began=now(),
-                plant=self.settings.plant,
-                slurm_job=os.environ.get("SLURM_ARRAY_JOB_ID"),
-                error=None,
-                dead_shards=None,
-            )
+            job = os.environ.get("SLURM_ARRAY_JOB_ID")
+            self.store.state["last_run"] = {"began": now(), "slurm_job": job, "error": None}
+            self.set_state("running", commit=self.commit, plant=self.settings.plant)
             self.recover()
             if not from_empty:
                 self.store.seed_corpus()
@@ -50,7 +44,8 @@ class Supervisor:
             for work in self.running:
                 work.process.kill()
             # On a full disk, this makes room to say so, or at least leaves no stale good news.
-            report.remove(self.store)
+            for page in self.store.directory.glob("report.*"):
+                page.unlink()
             self.set_state("error", error=str(error))
             raise
         self.set_state("finished")
@@ -83,7 +78,7 @@ class Supervisor:
                 if work.process.poll() is not None:
                     self.finish(work)
                     self.triage.take_incoming()
-                    if work.worker in TARGETS and corpus.is_overgrown(self.store, work.worker):
+                    if work.worker in TARGETS:
                         corpus.thin(self.store, work.worker)
                     report.write(self.store, running=True)
 

@@ -15,6 +15,7 @@ from lib.files import Json
 from lib.terminal import note
 
 SHRINK_SECONDS = 10
+DISAGREEMENT = "{} disagrees with the oracle"
 FRAME = re.compile(r"^ *#\d+ 0x\w+ in .* \S*?((?:solver|reference|fuzz)/[\w/-]+\.[ch]pp):\d+", re.M)
 
 
@@ -28,7 +29,7 @@ class Symptom:
 def classify(log: str) -> str:
     if promise := re.search(r"^broken promise: (.*)", log, re.M):
         engine = re.fullmatch(r"(\S+) agrees with the oracle", promise[1])
-        return disagreement_key(engine[1]) if engine else promise[0]
+        return DISAGREEMENT.format(engine[1]) if engine else promise[0]
     if "out-of-memory" in log:
         return "out of memory"
     files = FRAME.findall(log)
@@ -39,10 +40,6 @@ def classify(log: str) -> str:
     kind = re.search(r"(?:AddressSanitizer|LeakSanitizer): ([a-zA-Z-]+)|(runtime error)", log)
     cause = kind[1] or kind[2] if kind else "signal"
     return f"crash ({cause}) in {files[0] if files else 'unknown code'}"
-
-
-def disagreement_key(engine: str) -> str:
-    return f"{engine} disagrees with the oracle"
 
 
 def replay_words(case: Json, path: Path, settings: Settings) -> list[str]:
@@ -92,7 +89,7 @@ class Triage:
             example, step = result["counterexample"], result["counterexample"]["step"]
             Path(example["file"]).unlink()
             return Symptom(
-                disagreement_key(result["engine"]),
+                DISAGREEMENT.format(result["engine"]),
                 f"In turn {step['turn']}, the oracle {step['expected']}, and {result['engine']} "
                 f"{step['got']}.\nexpected: {example['expected']}\ngot:      {example['got']}",
                 example["input"].encode(),

@@ -32,18 +32,12 @@ class Settings:
         return ["--plant", self.plant] if self.plant and self.plant not in SABOTAGE else []
 
     def fuzzer(self, target: str) -> list[str]:
-        return [
-            str(programs("fuzz") / f"fuzz-{target}"),
-            f"-timeout={math.ceil(self.timeout)}",
-            f"-rss_limit_mb={self.memory}",
-        ]
+        limits = [f"-timeout={math.ceil(self.timeout)}", f"-rss_limit_mb={self.memory}"]
+        return [str(programs("fuzz") / f"fuzz-{target}"), *limits]
 
     def environment(self, **more: str) -> dict[str, str]:
-        inherited = {
-            name: value for name, value in os.environ.items() if not name.startswith("RUINS_")
-        }
         return {
-            **inherited,
+            **{name: value for name, value in os.environ.items() if not name.startswith("RUINS_")},
             "RUINS_PLANT": self.plant,
             "RUINS_FEATURES": "on" if self.features else "off",
             "ASAN_OPTIONS": "handle_abort=1:quarantine_size_mb=64",
@@ -84,23 +78,12 @@ class Slice:
                 f"-max_len={LONGEST_INPUT}", "-print_final_stats=1", "-print_funcs=0", "-reload=0",
                 f"-artifact_prefix={found}/", str(new), str(store.corpus(worker)),
             ]
-        self.origin: Json = {
-            "format": 1,
-            "worker": worker,
-            "seed": seed,
-            "commit": commit,
-            "plant": settings.plant,
-            "seconds": seconds,
-        }
+        self.origin: Json = {"worker": worker, "seed": seed, "commit": commit, "seconds": seconds}
+        self.origin.update(format=1, plant=settings.plant)
         write_json(self.directory / "origin.json", self.origin)
+        environment = settings.environment(RUINS_FINDINGS=str(found), TMPDIR=str(self.directory))
         with (self.directory / "log").open("wb") as log:
-            self.process = start(
-                words,
-                stdout=log,
-                stderr=log,
-                process_group=0,
-                env=settings.environment(RUINS_FINDINGS=str(found), TMPDIR=str(self.directory)),
-            )
+            self.process = start(words, stdout=log, stderr=log, process_group=0, env=environment)
 
     def stop(self) -> None:
         """libFuzzer takes SIGUSR1 as a request to leave between two inputs, with its statistics."""
@@ -119,9 +102,7 @@ class Slice:
             result = json.loads((re.findall(r"^\{.*\}$", log, re.M) or ["{}"])[-1])
             executions, turns, sample = result.get("games", 0), result.get("turns", 0), {}
         else:
-            executions = max(
-                last_number(r"^#(\d+)\t", log), last_number(r"executed_units: (\d+)", log)
-            )
+            executions = last_number(r"(?:^#|executed_units: )(\d+)\s", log)
             turns = last_number(r"^stat::turns_compared: (\d+)", log)
             sample = {
                 "features": last_number(r" ft: (\d+)", log),
@@ -160,15 +141,9 @@ def harvest(store: Store, directory: Path) -> None:
             if path.name.startswith("slow-unit"):
                 continue
             name = f"{directory.name}-{path.stem}"
-            vectors = re.match("disagreement_(.*)_", path.name)
-            write_json(
-                store.incoming / f"{name}.json",
-                {
-                    **origin,
-                    "vectors": vectors[1] if vectors else "",
-                    "whole_run": path.name == "run",
-                },
-            )
+            vectors = "".join(re.findall("^disagreement_(.*)_", path.name))
+            case = {**origin, "vectors": vectors, "whole_run": path.name == "run"}
+            write_json(store.incoming / f"{name}.json", case)
             path.replace(store.incoming / f"{name}.in")
     if directory.is_dir():
         shutil.rmtree(directory)
