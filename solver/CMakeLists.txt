@@ -25,7 +25,7 @@ set_source_files_properties(${vector_engines} PROPERTIES COMPILE_OPTIONS -fno-tr
 if(CMAKE_BUILD_TYPE STREQUAL "Coverage")
   # Highway includes these files again from a system header, which would hide all targets but one.
   target_compile_options(ruins_solver PRIVATE -mllvm -system-headers-coverage)
-  target_compile_definitions(ruins_solver PRIVATE RUINS_COVERAGE)
+  target_compile_definitions(ruins_solver PRIVATE RUINS_KEEP_LOOPS)
 endif()
 
 include(CMakePackageConfigHelpers)

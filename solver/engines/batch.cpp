@@ -13,43 +13,13 @@
 #include <hwy/foreach_target.h>
 
 #include "solver/circuit/moves-inl.hpp"
-#include "solver/engines/queue-inl.hpp"
+#include "solver/engines/slicing-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Mask is_negative(Vector values) {
-    const hn::RebindToSigned<Tag> tag;
-    return hn::RebindMask(kTag, hn::BitCast(tag, values) < hn::Zero(tag));
-}
-
-HWY_INLINE Mask is_positive(Vector values, Cells part) {
-    const hn::RebindToSigned<Tag> tag;
-    return hn::RebindMask(kTag, hn::BitCast(tag, values & hn::Set(kTag, part)) > hn::Zero(tag));
-}
-
-HWY_NOINLINE HWY_FLATTEN void slice_plane(const Field& field, int plane,
-                                          SlicedBoard<Vector>& board) {
-    transpose([&](int row) { return field.load(row * kLanes); },
-              [&](int cell, Vector slice) {
-                  if (cell < kCells) board[cell][plane] = slice;
-              });
-}
-
-template <std::size_t kCount>
-HWY_NOINLINE HWY_FLATTEN void unslice(const std::array<Vector, kCount>& slices, Field& field) {
-    transpose([&](std::size_t bit) { return bit < kCount ? slices[bit] : hn::Zero(kTag); },
-              [&](int row, Vector words) { field.store(row * kLanes, words); });
-}
-
-/// Not lambdas, which older compilers do not build for the Highway target around them.
-struct NoGame {
-    HWY_INLINE bool operator()(Vector games) const {
-        return hn::AllTrue(kTag, games == hn::Zero(kTag));
-    }
-};
-
+/// Not a lambda, for the same reason as NoGame.
 struct PutBack {
     Queue& queue;
 
@@ -116,16 +86,14 @@ class Batch {
         for (int first = 0; first < size; first += kLanes) {
             LaneGames games = playing_.load(first);
             const Vector holes = holes_.load(first);
-            for (int plane = 0; plane < kPlanes; ++plane)
-                games[plane] = hn::AndNot(holes, games[plane]) | fresh_[plane].load(first);
-            const Vector taken = counts(holes);
-            games[kPosition] += taken;
-            games[kLedger] += taken - hn::ShiftLeft<kWallLeftShift>(taken);
+            take_wave(games, holes,
+                      {fresh_[0].load(first), fresh_[1].load(first), fresh_[2].load(first)},
+                      counts(holes));
             if constexpr (Observer::kWatching) report_waves(games, first);
 
             const auto next_holes = relic_cells<Vector>({games[0], games[1], games[2]});
             const LaneSet stopping =
-                bits_of(hn::Or(next_holes == hn::Zero(kTag), is_negative(games[kLedger])));
+                bits_of(hn::Or(next_holes == hn::Zero(kTag), is_exhausted(games[kLedger])));
             const LaneSet present = first_lanes(size - first);
             const Selection going_on(present & ~stopping);
             holes_.store(playing, going_on(next_holes));
@@ -155,13 +123,9 @@ class Batch {
         int finished = 0;
         for (int first = 0; first < size; first += kLanes) {
             LaneGames games = resting_.load(first);
-            const LaneSet going_on =
-                bits_of(hn::And(is_positive(games[kLedger], kExhausted | kTurnScore),
-                                is_positive(games[kLedger], kTurnsLeft)));
+            const LaneSet going_on = bits_of(has_next_turn(games[kLedger]));
             const LaneSet present = first_lanes(size - first);
-            games[kScoreAddress] += hn::Set(kTag, kScoreBytes);
-            games[kLedger] &= hn::Set(kTag, ~kTurnScore);
-            games[kLedger] -= hn::Set(kTag, 1U << kTurnsLeftShift);
+            start_next_turn(games);
             playing = playing_.put(playing, games, Selection(present & going_on));
 
             const Selection ending(present & ~going_on);

@@ -7,12 +7,12 @@
 #endif
 
 #include <ranges>
-#include <utility>
 
 #include "solver/bitboard/deposit.hpp"
 #include "solver/bitboard/packing.hpp"
 #include "solver/bitboard/relics-inl.hpp"
 #include "solver/engines/best_move.hpp"
+#include "solver/engines/wall_cursor.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {
@@ -41,9 +41,7 @@ class Interleaved {
     struct Slot {
         Bitboard board;
         Cells holes;
-        std::uint32_t position;
-        std::uint32_t turn_begin;
-        std::uint32_t wall_end;
+        WallCursor<std::uint32_t> wall;
         std::uint32_t game;
         std::uint16_t* next_score;
         std::uint16_t* scores_end;
@@ -55,8 +53,8 @@ class Interleaved {
             const PackedGame& game = packed_.games[admitted_];
             std::uint16_t* const scores = outcomes_[admitted_].scores.data();
             slots_[in_play_++] = {
-                game.board,    0,         game.wall_begin, game.wall_begin,
-                game.wall_end, admitted_, scores,          scores + game.turn_limit};
+                game.board, 0,      {game.wall_begin, game.wall_begin, game.wall_end},
+                admitted_,  scores, scores + game.turn_limit};
             prefetch(game, packed_.walls, outcomes_[admitted_]);
         }
         return in_play_ > 0;
@@ -81,8 +79,8 @@ class Interleaved {
         for (std::size_t i = 0; i < waiting; ++i) {
             Slot& slot = *waiting_[i];
             slot.board =
-                refilled<Deposit>(slot.board, slot.holes, walls.pieces_from(slot.position));
-            slot.position += Deposit::count(slot.holes);
+                refilled<Deposit>(slot.board, slot.holes, walls.pieces_from(slot.wall.position));
+            slot.wall.take(Deposit::count(slot.holes));
             for (int plane = 0; plane < kPlanes; ++plane) boards[plane][i] = slot.board[plane];
             report(slot, {}, slot.holes);
         }
@@ -94,7 +92,7 @@ class Interleaved {
         std::size_t still_waiting = 0;
         for (std::size_t i = 0; i < waiting; ++i) {
             Slot& slot = *waiting_[i];
-            if (slot.position > slot.wall_end) continue;
+            if (slot.wall.exhausted()) continue;
             slot.holes = holes[i];
             waiting_[still_waiting] = &slot;
             still_waiting += static_cast<std::size_t>(holes[i] != 0);
@@ -105,11 +103,10 @@ class Interleaved {
     void end_turns() {
         // From the back, so that a freed slot is taken by a game whose turn has ended already.
         for (Slot& slot : std::span(slots_).first(in_play_) | std::views::reverse) {
-            const std::uint32_t score =
-                slot.position - std::exchange(slot.turn_begin, slot.position);
+            const std::uint32_t score = slot.wall.end_turn();
             if (score == 0) {
                 leave(slot, Ending::kDeadTurn);
-            } else if (slot.position > slot.wall_end) {
+            } else if (slot.wall.exhausted()) {
                 leave(slot, Ending::kWallExhausted);
             } else {
                 *slot.next_score++ = static_cast<std::uint16_t>(score);
@@ -126,8 +123,9 @@ class Interleaved {
     }
 
     void report(const Slot& slot, Move move, Cells vanished) const {
-        const auto used = static_cast<int>(slot.position - packed_.games[slot.game].wall_begin);
-        if (slot.holes != 0 && slot.position <= slot.wall_end)
+        const auto used =
+            static_cast<int>(slot.wall.position - packed_.games[slot.game].wall_begin);
+        if (slot.holes != 0 && !slot.wall.exhausted())
             observer_.record(slot.game, {move, vanished, slot.board, used});
     }
 

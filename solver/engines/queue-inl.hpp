@@ -6,7 +6,7 @@
 #define RUINS_QUEUE_INL
 #endif
 
-#include "solver/bitboard/packing.hpp"
+#include "solver/engines/ledger-inl.hpp"
 #include "solver/engines/transpose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,36 +21,7 @@ struct alignas(Vector) Field : std::array<Cells, kWidth + kLanes> {
     void store(int first, Vector values) { hn::StoreU(values, kTag, data() + first); }
 };
 
-/// What a game carries with it, after the three planes of its board.
-enum FieldName { kPosition = kPlanes, kLedger, kScoreAddress, kFields };
-
-/// kLedger holds three counts, as every field is copied twice in every wave. From its lowest bit:
-/// the turn's score, the turns after this one, and the wall left, which goes below 0 if it runs
-/// out.
-constexpr int kTurnsLeftShift = 11;
-constexpr int kWallLeftShift = 20;
-constexpr Cells kTurnScore = (1U << kTurnsLeftShift) - 1;
-constexpr Cells kTurnsLeft = (1U << kWallLeftShift) - 1 - kTurnScore;
-constexpr Cells kExhausted = 1U << 31;
-static_assert(kMaxWall + kCells <= kTurnScore && kMaxWall < kExhausted >> kWallLeftShift &&
-              kMaxTurns <= kTurnsLeft >> kTurnsLeftShift);
-
-constexpr Cells new_ledger(const PackedGame& game) {
-    const Cells wall_size = game.wall_end - game.wall_begin;
-    return wall_size << kWallLeftShift | (game.turn_limit - 1) << kTurnsLeftShift;
-}
-
-/// kScoreAddress says which game it is and in which turn, by the offset of that score in the
-/// outcomes.
-constexpr Cells kScoreBytes = sizeof(Outcome::scores[0]);
-
-constexpr Cells score_offset(std::size_t game, int turn) {
-    return game * sizeof(Outcome) + offsetof(Outcome, scores) + turn * kScoreBytes;
-}
-
-constexpr std::size_t game_of(Cells offset) { return offset / sizeof(Outcome); }
-
-using LaneGames = std::array<Vector, kFields>;
+using LaneGames = GameFields<Vector>;
 
 struct Queue {
     std::array<Field, kFields> fields{};

@@ -5,53 +5,11 @@
 #include <hwy/foreach_target.h>
 
 #include "solver/engines/interleaved-inl.hpp"
-#include "solver/engines/lanes-inl.hpp"
+#include "solver/engines/trials-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {
 namespace {
-
-/// The spare slots hold an empty board, which counts as one large relic, so their keys are made
-/// negative.
-constexpr auto kKeyBits = [] {
-    PerMove<Cells> bits{};
-    for (int rank = 0; rank < kMoveSlots; ++rank)
-        bits[rank] = rank < kMoves ? tie_bonus(rank) : Cells{1} << 31;
-    return bits;
-}();
-
-constexpr int kVectors = (kMoves + kLanes - 1) / kLanes;
-
-struct Trials {
-    Planes<PerMove<Cells>> boards;
-    PerMove<Cells> holes;
-    PerMove<Cells> keys;
-};
-
-/// Makes every move, and returns the largest key.
-HWY_INLINE int try_moves(const Bitboard& board, Trials& trials) {
-    std::array<Planes<Vector>, kVectors> moved;
-    for (int plane = 0; plane < kPlanes; ++plane) {
-        const auto rows = rotation_rows(board[plane]);
-        for (int i = 0; i < kVectors; ++i) {
-            moved[i][plane] = hn::Zero(kTag);
-            for (const Cells* row : rows) moved[i][plane] |= hn::Load(kTag, row + i * kLanes);
-            hn::Store(moved[i][plane], kTag, &trials.boards[plane][i * kLanes]);
-        }
-    }
-    const hn::RebindToSigned<Tag> signed_tag;
-    auto best = hn::Zero(signed_tag);
-    RUINS_UNROLL(8)
-    for (int i = 0; i < kVectors; ++i) {
-        const Vector holes = relic_cells(moved[i]);
-        const Vector keys = hn::OrAnd(hn::Load(kTag, &kKeyBits[i * kLanes]), counts_on_top(holes),
-                                      hn::Set(kTag, ~Cells{0} << kScoreShift));
-        hn::Store(holes, kTag, &trials.holes[i * kLanes]);
-        hn::Store(keys, kTag, &trials.keys[i * kLanes]);
-        best = hn::Max(best, hn::BitCast(signed_tag, keys));
-    }
-    return hn::GetLane(hn::MaxOfLanes(signed_tag, best));
-}
 
 HWY_INLINE BestMove find_best_move(const Bitboard& board) {
     Trials trials;

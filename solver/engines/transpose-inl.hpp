@@ -15,16 +15,16 @@ inline constexpr int kLaneBits = 32;
 
 /// Exchanges the off-diagonal blocks of side kBlock, then those of half that side, down to kLast.
 /// `rows` are every kLast-th row of a matrix.
-template <int kBlock, int kLast, std::size_t kRows>
-HWY_INLINE void exchange_blocks(std::array<Vector, kRows>& rows) {
+template <int kBlock, int kLast, class Word, std::size_t kRows>
+HWY_INLINE void exchange_blocks(std::array<Word, kRows>& rows) {
     constexpr std::size_t kApart = kBlock / kLast;
-    const Vector low_blocks = hn::Set(kTag, ~Cells{0} / ((Cells{1} << kBlock) + 1));
+    const auto low_blocks = constant<Word>(~Cells{0} / ((Cells{1} << kBlock) + 1));
     RUINS_UNROLL(8)
     for (std::size_t row = 0; row < kRows; ++row) {
         if ((row & kApart) != 0) continue;
-        const Vector change = (hn::ShiftRight<kBlock>(rows[row]) ^ rows[row + kApart]) & low_blocks;
-        rows[row] ^= hn::ShiftLeft<kBlock>(change);
-        rows[row + kApart] ^= change;
+        const Word change = (ShiftRight<kBlock>(rows[row]) ^ rows[row + kApart]) & low_blocks;
+        rows[row] = rows[row] ^ ShiftLeft<kBlock>(change);
+        rows[row + kApart] = rows[row + kApart] ^ change;
     }
     if constexpr (kBlock > kLast) exchange_blocks<kBlock / 2, kLast>(rows);
 }
@@ -32,12 +32,13 @@ HWY_INLINE void exchange_blocks(std::array<Vector, kRows>& rows) {
 /// Transposes the square matrix of bits in each lane. Whole bytes move first and then the bits
 /// within them, so that each pass works on as few rows at a time as fit in registers.
 HWY_INLINE void transpose(auto load_row, auto store_row) {
+    using Word = decltype(load_row(0));
     constexpr int kByte = 8;
     constexpr int kBytes = kLaneBits / kByte;
-    std::array<Vector, kLaneBits> half_done;
+    std::array<Word, kLaneBits> half_done;
     RUINS_UNROLL(8)
     for (int first = 0; first < kByte; ++first) {
-        std::array<Vector, kBytes> rows;
+        std::array<Word, kBytes> rows;
         RUINS_UNROLL(4)
         for (int i = 0; i < kBytes; ++i) rows[i] = load_row(first + kByte * i);
         exchange_blocks<kLaneBits / 2, kByte>(rows);
@@ -46,7 +47,7 @@ HWY_INLINE void transpose(auto load_row, auto store_row) {
     }
     RUINS_UNROLL(4)
     for (int first = 0; first < kLaneBits; first += kByte) {
-        std::array<Vector, kByte> rows;
+        std::array<Word, kByte> rows;
         RUINS_UNROLL(8)
         for (int i = 0; i < kByte; ++i) rows[i] = half_done[first + i];
         exchange_blocks<kByte / 2, 1>(rows);

@@ -1,0 +1,82 @@
+// What the batch engine knows of a game, and how a wave and a turn change that.
+#if defined(RUINS_LEDGER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RUINS_LEDGER_INL
+#undef RUINS_LEDGER_INL
+#else
+#define RUINS_LEDGER_INL
+#endif
+
+#include "solver/bitboard/packing.hpp"
+#include "solver/engines/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ruins::detail::HWY_NAMESPACE {
+
+/// What a game carries with it, after the three planes of its board.
+enum FieldName { kPosition = kPlanes, kLedger, kScoreAddress, kFields };
+
+template <class Word>
+using GameFields = std::array<Word, kFields>;
+
+/// kLedger holds three counts, as every field is copied twice in every wave. From its lowest bit:
+/// the turn's score, the turns after this one, and the wall left, which goes below 0 if it runs
+/// out.
+constexpr int kTurnsLeftShift = 11;
+constexpr int kWallLeftShift = 20;
+constexpr Cells kTurnScore = (1U << kTurnsLeftShift) - 1;
+constexpr Cells kTurnsLeft = (1U << kWallLeftShift) - 1 - kTurnScore;
+constexpr Cells kExhausted = 1U << 31;
+static_assert(kMaxWall + kCells <= kTurnScore && kMaxWall < kExhausted >> kWallLeftShift &&
+              kMaxTurns <= kTurnsLeft >> kTurnsLeftShift);
+
+constexpr Cells new_ledger(const PackedGame& game) {
+    const Cells wall_size = game.wall_end - game.wall_begin;
+    return wall_size << kWallLeftShift | (game.turn_limit - 1) << kTurnsLeftShift;
+}
+
+/// kScoreAddress says which game it is and in which turn, by the offset of that score in the
+/// outcomes.
+constexpr Cells kScoreBytes = sizeof(Outcome::scores[0]);
+
+constexpr Cells score_offset(std::size_t game, int turn) {
+    return game * sizeof(Outcome) + offsetof(Outcome, scores) + turn * kScoreBytes;
+}
+
+constexpr std::size_t game_of(Cells offset) { return offset / sizeof(Outcome); }
+
+/// `taken` is the number of `holes`, and `fresh` has their new pieces in place.
+template <class Word>
+HWY_INLINE void take_wave(GameFields<Word>& game, const Word& holes, const Planes<Word>& fresh,
+                          const Word& taken) {
+    for (int plane = 0; plane < kPlanes; ++plane)
+        game[plane] = AndNot(holes, game[plane]) | fresh[plane];
+    game[kPosition] = game[kPosition] + taken;
+    game[kLedger] = game[kLedger] + (taken - ShiftLeft<kWallLeftShift>(taken));
+}
+
+template <class Word>
+HWY_INLINE void start_next_turn(GameFields<Word>& game) {
+    game[kScoreAddress] = game[kScoreAddress] + constant<Word>(kScoreBytes);
+    game[kLedger] =
+        (game[kLedger] & constant<Word>(~kTurnScore)) - constant<Word>(1U << kTurnsLeftShift);
+}
+
+HWY_INLINE Mask is_exhausted(Vector ledgers) {
+    const hn::RebindToSigned<Tag> tag;
+    return hn::RebindMask(kTag, hn::BitCast(tag, ledgers) < hn::Zero(tag));
+}
+
+HWY_INLINE Mask is_positive(Vector values, Cells part) {
+    const hn::RebindToSigned<Tag> tag;
+    return hn::RebindMask(kTag, hn::BitCast(tag, values & hn::Set(kTag, part)) > hn::Zero(tag));
+}
+
+/// At the end of a turn: it scored, the wall held out, and it was not the last.
+HWY_INLINE Mask has_next_turn(Vector ledgers) {
+    return hn::And(is_positive(ledgers, kExhausted | kTurnScore), is_positive(ledgers, kTurnsLeft));
+}
+
+}  // namespace ruins::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
