@@ -44,6 +44,7 @@ struct Agree {
     Shard shard;
     std::string profile{harness::kMix};
     bool playable = false;
+    bool bulk = false;
     std::string oracle = "reference";
     std::string plant;
     Files files;

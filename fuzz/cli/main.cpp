@@ -79,14 +79,17 @@ void describe(CLI::App& app, Agree& agree) {
     auto* shard = add_shard(app, agree.shard);
     auto* profile = add_profile(app, agree.profile);
     auto* playable = app.add_flag("--playable", agree.playable, "Mix in games that are not legal");
-    app.add_option("--oracle", agree.oracle,
-                   "The engine to trust; a bitboard one leaves out the naive ones")
-        ->type_name("ENGINE");
+    auto* oracle = app.add_option("--oracle", agree.oracle,
+                                  "The engine to trust; a bitboard one leaves out the naive ones")
+                       ->type_name("ENGINE");
+    auto* bulk = app.add_flag("--bulk", agree.bulk,
+                              "Compare only the outcomes of packed games, many times faster")
+                     ->excludes(profile, playable, oracle);
     app.add_option("--plant", agree.plant,
                    "Add an engine with this mistake; see `ruins list mistakes`")
         ->type_name("MISTAKE");
     add_files(app, agree.files, "Play these games, not generated ones")
-        ->excludes(shard, profile, playable);
+        ->excludes(shard, profile, playable, bulk);
     app.footer(
         "Examples:\n  ruins agree                            5,000 games\n"
         "  ruins agree --time 1m --oracle scalar  millions of games\n"
