@@ -5,7 +5,7 @@
 #include <charconv>
 #include <vector>
 
-#include "solver/playable.hpp"
+#include "solver/bitboard/playable.hpp"
 
 namespace ruins::detail {
 namespace {
@@ -182,7 +182,7 @@ Game parse(std::string_view text) {
 }
 
 std::string to_text(const Game& game) {
-    detail::require_playable(game);
+    if (!detail::is_playable(game)) detail::refuse_unplayable();
     std::string text;
     detail::append_text(text, game);
     return text;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "fuzz/reader/plain_line.hpp"
-#include "solver/playable.hpp"
+#include "solver/bitboard/playable.hpp"
 
 namespace ruins::harness {
 namespace {

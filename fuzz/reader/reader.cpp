@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "fuzz/base/errors.hpp"
-#include "solver/playable.hpp"
+#include "solver/bitboard/playable.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::harness {

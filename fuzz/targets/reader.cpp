@@ -5,7 +5,7 @@
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/targets/support.hpp"
-#include "solver/playable.hpp"
+#include "solver/bitboard/playable.hpp"
 #include "solver/text.hpp"
 
 namespace {

@@ -1,6 +1,7 @@
 // The public interface, through <ruins/solver.hpp>, and the exact text form beneath it.
 #include <gtest/gtest.h>
 
+#include "fuzz/games/construction.hpp"
 #include "fuzz/games/generator.hpp"
 #include "props/support/arbitrary.hpp"
 #include "solver/text.hpp"
@@ -44,6 +45,32 @@ TEST(Library, PlaysAnyNumberOfGames) {
         for (std::size_t i = 0; i < count; ++i)
             ASSERT_EQ(outcomes[i], play(games[i])) << i << " of " << count;
     }
+}
+
+TEST(Library, WritesNothingIfAnyGameOfManyIsBad) {
+    for (const std::size_t bad : {0, 4095, 4096, 8192, 8999}) {
+        std::vector<Game> games(9000, parse(kExample));
+        std::vector<Outcome> outcomes(games.size());
+        games[bad].wall[19] = 8;
+        EXPECT_THROW(play(games, outcomes), std::invalid_argument);
+        EXPECT_EQ(std::ranges::count(outcomes, 0, &Outcome::turns), 9000) << bad;
+    }
+}
+
+TEST(Library, HoldsBackOutcomesOfEveryLength) {
+    Game longest;
+    for (std::uint64_t seed = 0; seed == 0 || play(longest).turns < kMaxTurns; ++seed) {
+        ASSERT_LT(seed, 100'000U);
+        Random random(seed);
+        longest = harness::Generator(seed, "full")(0);
+        longest.turn_limit = kMaxTurns;
+        harness::extend_wall(longest, kMaxWall, random);
+    }
+    std::vector<Game> games(4200, longest);
+    for (int i = 0; i < kMaxTurns; ++i) games[i].turn_limit = i + 1;
+    std::vector<Outcome> outcomes(games.size());
+    play(games, outcomes);
+    for (int i = 0; i <= kMaxTurns; ++i) EXPECT_EQ(outcomes[i], play(games[i])) << i;
 }
 
 TEST(Library, RefusesWhatIsNotPlayable) {

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "solver/bitboard/geometry.hpp"
+#include "solver/bitboard/playable.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/bitboard/packing.cpp"
@@ -20,8 +21,7 @@ constexpr std::size_t kRun = kWindowStep;
 /// Splits the kRun bytes at `offset` in `game` into planes, the first byte lowest. A run may pass
 /// the end of the board, or the used part of the wall, but never the end of the Game.
 HWY_INLINE Planes<Cells> split_run(const Game& game, std::size_t offset) {
-    const std::size_t start = std::min(offset, sizeof(Game) - kRun);
-    const auto* const run = reinterpret_cast<const Piece*>(&game) + start;
+    const auto* const run = reinterpret_cast<const Piece*>(&game) + offset;
     const hn::CappedTag<Piece, kRun> tag;
     Planes<Cells> planes{};
     for (std::size_t first = 0; first < kRun; first += hn::Lanes(tag)) {
@@ -33,7 +33,6 @@ HWY_INLINE Planes<Cells> split_run(const Game& game, std::size_t offset) {
             planes[plane] |= static_cast<Cells>(bits) << first;
         }
     }
-    for (Cells& plane : planes) plane >>= offset - start;
     return planes;
 }
 
@@ -56,21 +55,48 @@ HWY_INLINE Bitboard pack_board(const Game& game) {
     return board;
 }
 
-void pack_games(std::span<const Game> games, PackedGame* packed, WallWindow* windows) {
+/// From the end, as each window's upper half is the next one's lower.
+HWY_INLINE void pack_wall(const Game& game, std::size_t count, WallWindow* windows) {
+    WallWindow window{};
+    if (count == windows_for(kMaxWall)) {
+        // A whole last run would pass the end of the Game, so it is read early and shifted.
+        constexpr std::size_t kEarly =
+            offsetof(Game, wall) + windows_for(kMaxWall) * kRun - sizeof(Game);
+        const Planes<Cells> run = split_run(game, sizeof(Game) - kRun);
+        for (int plane = 0; plane < kPlanes; ++plane) window[plane] = run[plane] >> kEarly;
+        windows[--count] = window;
+    }
+    while (count-- > 0) {
+        const Planes<Cells> run = split_run(game, offsetof(Game, wall) + count * kRun);
+        for (int plane = 0; plane < kPlanes; ++plane)
+            windows[count][plane] = window[plane] = window[plane] << kRun | run[plane];
+    }
+}
+
+/// A Game is a kilobyte, of which the usual one fills a third, so the CPU cannot guess the next.
+HWY_INLINE void fetch(const Game& game) {
+    constexpr std::size_t kCacheLine = 64;
+    constexpr std::size_t kUsualBytes = offsetof(Game, wall) + 300;
+    for (std::size_t at = 0; at < kUsualBytes + kCacheLine; at += kCacheLine)
+        __builtin_prefetch(reinterpret_cast<const std::byte*>(&game) + std::min(at, kUsualBytes), 0,
+                           2);
+}
+
+/// With `check`, stops at a game that is not playable, and returns false.
+HWY_FLATTEN bool pack_games(std::span<const Game> games, PackedGame* packed, WallWindow* windows,
+                            bool check) {
+    constexpr std::ptrdiff_t kAhead = 8;
     std::uint32_t begin = 0;
     for (const Game& game : games) {
+        if (&games.back() - &game >= kAhead) fetch((&game)[kAhead]);
+        if (check && !is_playable(game)) return false;
         *packed++ = {pack_board(game), begin, begin + game.wall_size, game.turn_limit};
         const std::size_t count = windows_for(game.wall_size);
-        WallWindow window{};
-        for (std::size_t i = count; i-- > 0;) {
-            const Planes<Cells> run = split_run(game, offsetof(Game, wall) + i * kRun);
-            for (int plane = 0; plane < kPlanes; ++plane)
-                window[plane] = window[plane] << kRun | run[plane];
-            windows[i] = window;
-        }
+        pack_wall(game, count, windows);
         windows += count;
         begin += count * kWindowStep;
     }
+    return true;
 }
 
 }  // namespace
@@ -82,17 +108,20 @@ namespace ruins::detail {
 
 HWY_EXPORT(pack_games);  // NOLINT(modernize-avoid-c-arrays)
 
-void PackedGames::assign(std::span<const Game> games, const InstructionSet& set) {
+bool PackedGames::pack(std::span<const Game> games, const InstructionSet& set, bool check) {
     assert(games.size() <= kMaxGames);
-    std::size_t windows = 0;
-    for (const Game& game : games) windows += windows_for(game.wall_size);
+    // Room for the longest walls, as measuring them would be one more pass through memory.
+    if (games.size() > room_)
+        windows_ = std::make_unique_for_overwrite<WallWindow[]>(
+            games.size() * windows_for(kMaxWall));  // NOLINT(*-c-arrays)
+    room_ = std::max(room_, games.size());
     games_.resize(games.size());
-    windows_.resize(windows);
-    compiled_for(set, HWY_DISPATCH_TABLE(pack_games))(games, games_.data(), windows_.data());
+    return compiled_for(set, HWY_DISPATCH_TABLE(pack_games))(games, games_.data(), windows_.get(),
+                                                             check);
 }
 
 PackedSingle::PackedSingle(const Game& game, const InstructionSet& set) {
-    compiled_for(set, HWY_DISPATCH_TABLE(pack_games))({&game, 1}, &game_, windows_.data());
+    compiled_for(set, HWY_DISPATCH_TABLE(pack_games))({&game, 1}, &game_, windows_.data(), false);
 }
 
 }  // namespace ruins::detail

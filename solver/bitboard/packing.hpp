@@ -4,6 +4,8 @@
 
 #include <ruins/detail/step.hpp>
 
+#include <memory>
+
 #include "solver/cpu/instruction_set.hpp"
 
 namespace ruins::detail {
@@ -65,12 +67,23 @@ class PackedGames {
     /// Keeps every position, and every offset into the outcomes, within 32 bits.
     static constexpr std::size_t kMaxGames = 1 << 20;
 
-    void assign(std::span<const Game> games, const InstructionSet& set = best_instruction_set());
-    Packed view() const { return {games_, {windows_.data()}}; }
+    void assign(std::span<const Game> games, const InstructionSet& set = best_instruction_set()) {
+        pack(games, set, false);
+    }
+
+    /// For any games at all. False if one is not playable, and then there is nothing to view.
+    bool try_assign(std::span<const Game> games, const InstructionSet& set) {
+        return pack(games, set, true);
+    }
+
+    Packed view() const { return {games_, {windows_.get()}}; }
 
   private:
+    bool pack(std::span<const Game> games, const InstructionSet& set, bool check);
+
     std::vector<PackedGame> games_;
-    std::vector<WallWindow> windows_;
+    std::unique_ptr<WallWindow[]> windows_;  // NOLINT(*-c-arrays): most of it is never touched.
+    std::size_t room_ = 0;                   // For how many games.
 };
 
 /// Packs one playable game without allocating.

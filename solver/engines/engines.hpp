@@ -23,6 +23,9 @@ inline void play_fastest(const Packed& packed, const Results& results, const Ins
     (packed.games.size() < kFewestForBatch ? play_simd : play_batch)(packed, results, set);
 }
 
+/// The public play() of many games, in the form for `set`.
+void play_many(std::span<const Game> games, std::span<Outcome> outcomes, const InstructionSet& set);
+
 struct Choice {
     int score = 0;           ///< Of the best first wave; 0 on a dead turn.
     std::uint32_t best = 0;  ///< One bit for the rank of each move with that score.

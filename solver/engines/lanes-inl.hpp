@@ -6,8 +6,6 @@
 #define RUINS_LANES_INL
 #endif
 
-#include <bit>
-
 #include "solver/bitboard/relics-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,8 +19,6 @@ inline constexpr int kLanes = hn::MaxLanes(kTag);
 
 /// One bit for each lane.
 using LaneSet = std::uint64_t;
-
-HWY_INLINE LaneSet first_lanes(int count) { return (LaneSet{1} << std::min(count, kLanes)) - 1; }
 
 HWY_INLINE LaneSet bits_of(Mask mask) {
     LaneSet bits = 0;
@@ -48,39 +44,43 @@ HWY_INLINE Lanes counts_on_top(Lanes cells) {
 
 HWY_INLINE Vector counts(Vector cells) { return hn::ShiftRight<24>(counts_on_top(cells)); }
 
-/// Moves some lanes of any number of vectors to the front. Highway's Compress does this, but below
-/// AVX-512 its release 1.0.3 copies a table to the stack at every call.
+/// One order for the lanes of any number of vectors: the kept lanes first, then the others from
+/// the last. Highway's Compress would take a call for each side of each vector.
 class Selection {
   public:
-    HWY_INLINE explicit Selection(LaneSet lanes) : lanes_(lanes) {}
+    HWY_INLINE explicit Selection(Mask kept)
+        : size_(hn::CountTrue(kTag, kept)), order_(order_of(kept)) {}
 
-    HWY_INLINE int size() const { return static_cast<int>(hwy::PopCount(lanes_)); }
+    /// How many are kept.
+    HWY_INLINE std::size_t size() const { return size_; }
 
     HWY_INLINE Vector operator()(Vector values) const {
-        if constexpr (kLanes > kTableLanes)
-            return hn::CompressBits(values, reinterpret_cast<const std::uint8_t*>(&lanes_));
-        else
-            return hn::TableLookupLanes(values, hn::IndicesFromVec(kTag, order()));
+        return hn::TableLookupLanes(values, hn::IndicesFromVec(kTag, order_));
     }
 
   private:
-    static constexpr int kTableLanes = 8;
+    static constexpr int kTableLanes = std::min(kLanes, 8);
 
-    /// For each set of lanes, their numbers.
     static constexpr auto kOrders = [] {
         std::array<std::array<std::uint8_t, kTableLanes>, 1 << kTableLanes> orders{};
-        for (unsigned lanes = 0; lanes < orders.size(); ++lanes)
-            for (unsigned left = lanes, place = 0; left != 0; left &= left - 1)
-                orders[lanes][place++] = std::countr_zero(left);
+        for (Cells kept = 0; kept < orders.size(); ++kept)
+            for (int lane = 0, front = 0, back = kTableLanes; lane < kTableLanes; ++lane)
+                orders[kept][holds(kept, lane) ? front++ : --back] = lane;
         return orders;
     }();
 
-    HWY_INLINE Vector order() const {
-        return hn::PromoteTo(kTag,
-                             hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), kOrders[lanes_].data()));
+    HWY_INLINE Vector order_of(Mask kept) const {
+        if constexpr (kLanes > kTableLanes) {
+            const Vector lanes = hn::Iota(kTag, 0);
+            return hn::IfThenElse(hn::FirstN(kTag, size_), hn::Compress(lanes, kept),
+                                  hn::Reverse(kTag, hn::Compress(lanes, hn::Not(kept))));
+        }
+        return hn::PromoteTo(
+            kTag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), kOrders[bits_of(kept)].data()));
     }
 
-    LaneSet lanes_;
+    std::size_t size_;
+    Vector order_;
 };
 
 }  // namespace ruins::detail::HWY_NAMESPACE

@@ -66,7 +66,7 @@ HWY_INLINE Mask is_exhausted(Vector ledgers) {
     return hn::RebindMask(kTag, hn::BitCast(tag, ledgers) < hn::Zero(tag));
 }
 
-HWY_INLINE Mask is_positive(Vector values, Cells part) {
+HWY_INLINE Mask is_positive(Vector values, Cells part = ~Cells{0}) {
     const hn::RebindToSigned<Tag> tag;
     return hn::RebindMask(kTag, hn::BitCast(tag, values & hn::Set(kTag, part)) > hn::Zero(tag));
 }

@@ -15,34 +15,33 @@ namespace ruins::detail::HWY_NAMESPACE {
 /// The games in a round: one for each bit of a vector.
 constexpr int kWidth = kLaneBits * kLanes;
 
-/// One number for each game in a queue, and room for a whole vector stored at its end.
-struct alignas(Vector) Field : std::array<Cells, kWidth + kLanes> {
-    Vector load(int first) const { return hn::Load(kTag, data() + first); }
-    void store(int first, Vector values) { hn::StoreU(values, kTag, data() + first); }
+/// One number for each game in a queue, and room for a whole vector stored past either end.
+struct alignas(Vector) Field : std::array<Cells, kWidth + 2 * kLanes> {
+    Vector load(std::size_t first) const { return hn::LoadU(kTag, data() + first); }
+    void store(std::size_t first, Vector values) { hn::StoreU(values, kTag, data() + first); }
 };
+
+/// Where a queue that grows downwards ends.
+constexpr std::size_t kTop = kWidth + kLanes;
 
 using LaneGames = GameFields<Vector>;
 
 struct Queue {
-    std::array<Field, kFields> fields{};
-    int size = 0;
+    GameFields<Field> fields{};
 
-    Bitboard board(int i) const { return {fields[0][i], fields[1][i], fields[2][i]}; }
+    Bitboard board(std::size_t i) const { return {fields[0][i], fields[1][i], fields[2][i]}; }
 
-    HWY_INLINE Planes<Vector> boards(int first) const {
-        return {fields[0].load(first), fields[1].load(first), fields[2].load(first)};
-    }
-
-    HWY_INLINE LaneGames load(int first) const {
+    HWY_INLINE LaneGames load(std::size_t first) const {
         LaneGames games;
         for (int field = 0; field < kFields; ++field) games[field] = fields[field].load(first);
         return games;
     }
 
-    /// Puts the `kept` games of `games` from `end` on, and returns the new end.
-    HWY_INLINE int put(int end, const LaneGames& games, const Selection& kept) {
-        for (int field = 0; field < kFields; ++field) fields[field].store(end, kept(games[field]));
-        return end + kept.size();
+    HWY_INLINE void store(std::size_t first, const LaneGames& games) {
+        // From one pointer, or g++ keeps a register for each field and runs out.
+        auto* const place = reinterpret_cast<std::byte*>(fields[0].data() + first);
+        for (int field = 0; field < kFields; ++field)
+            hn::StoreU(games[field], kTag, reinterpret_cast<Cells*>(place + field * sizeof(Field)));
     }
 };
 

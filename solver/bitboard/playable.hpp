@@ -22,12 +22,12 @@ constexpr bool is_wall_size(int size) { return size >= 0 && size <= kMaxWall; }
 
 inline bool is_playable(const Game& game) {
     return is_turn_limit(game.turn_limit) && is_wall_size(game.wall_size) &&
-           std::ranges::all_of(game.board, are_pieces) && are_pieces(game.wall_pieces());
+           are_pieces({reinterpret_cast<const Piece*>(&game.board), sizeof(Board)}) &&
+           are_pieces(game.wall_pieces());
 }
 
-inline void require_playable(const Game& game) {
-    if (!is_playable(game))
-        throw std::invalid_argument("a game needs K 1 to 100, M 0 to 1000 and pieces 1 to 7");
+[[noreturn]] inline void refuse_unplayable() {
+    throw std::invalid_argument("a game needs K 1 to 100, M 0 to 1000 and pieces 1 to 7");
 }
 
 }  // namespace ruins::detail
