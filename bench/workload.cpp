@@ -1,34 +1,40 @@
 #include "bench/workload.hpp"
 
-#include <fmt/format.h>
-#include <ruins/solver.hpp>
-
-#include <map>
-
-#include "fuzz/games/generator.hpp"
+#include "fuzz/games/construction.hpp"
 
 namespace ruins::bench {
+namespace {
 
-Workload::Workload(std::string_view profile, const harness::InstructionSet& set, std::size_t count)
-    : games(harness::Generator(kWorkloadSeed, profile).first(count)) {
-    packed.assign(games, set);
+using namespace harness;
+
+bool attempt(const std::string& kind, Game& game, Random& random) {
+    const bool is_full = kind == "full";
+    const int turn_limit = is_full ? kMaxLegalTurns : random.between(1, kMaxLegalTurns);
+    const int chain = kind == "chains" ? random.between(20, 95) : 0;
+    const auto steer = [&](const Wave& wave) {
+        if (wave.turn > 1 || wave.number >= chain || wave.wall_left < detail::kCells)
+            return scattered(wave.board, wave.holes, random);
+        return first_that(
+            8, [&] { return painted(wave.board, wave.holes, random.between(1, kColours)); },
+            [&](const Bitboard& board) { return relics_on(board) == wave.holes; });
+    };
+    if (unfold(game, quiet_board(random), turn_limit, steer) == 0) return false;
+    extend_wall(game, is_full ? kMaxLegalWall : random.between(kMinLegalWall, kMaxLegalWall),
+                random);
+    return !is_full || game.turn_limit == turn_limit;
 }
 
-const Workload& workload_for(const std::string& profile, const harness::InstructionSet& set) {
-    static std::map<std::string, Workload> made;
-    return made.try_emplace(profile, profile, set).first->second;
-}
+}  // namespace
 
-std::int64_t turns_in(std::span<const Outcome> outcomes) {
-    std::int64_t turns = 0;
-    for (const Outcome& outcome : outcomes) turns += outcome.turns;
-    return turns;
-}
-
-std::string signature_of(std::span<const Outcome> outcomes) {
-    TextHash hash;
-    for (const Outcome& outcome : outcomes) hash.add(to_text(outcome));
-    return fmt::format("{:016x}", hash.value);
+std::vector<Game> workload(const std::string& kind, std::size_t count) {
+    std::vector<Game> games(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        Random random(kWorkloadSeed, index);
+        // Stored baselines count on this sequence, in which one draw comes before the game.
+        random.bits();
+        until_it_works("the workload", [&] { return attempt(kind, games[index], random); });
+    }
+    return games;
 }
 
 }  // namespace ruins::bench

@@ -1,7 +1,11 @@
-// The fixed games that every benchmark plays.
+// The fixed games that the benchmarks play. They are made here, and not by the profiles, so that no
+// change to a profile moves a baseline.
 #pragma once
 
-#include "fuzz/engines/engines.hpp"
+#include <ruins/game.hpp>
+
+#include <string>
+#include <vector>
 
 namespace ruins::bench {
 
@@ -9,22 +13,8 @@ namespace ruins::bench {
 inline constexpr std::size_t kWorkloadGames = 8192;
 inline constexpr std::uint64_t kWorkloadSeed = 2024;
 
-struct Workload {
-    Workload(std::string_view profile, const harness::InstructionSet& set,
-             std::size_t count = kWorkloadGames);
-
-    harness::GameBatch batch() const { return {games, packed.view()}; }
-
-    std::vector<Game> games;
-    detail::PackedGames packed;
-};
-
-/// Made on first use.
-const Workload& workload_for(const std::string& profile, const harness::InstructionSet& set);
-
-std::int64_t turns_in(std::span<const Outcome> outcomes);
-
-/// A hash of the judge's output for `outcomes`. It changes if the games or the rules do.
-std::string signature_of(std::span<const Outcome> outcomes);
+/// Legal games. `full` has K = 10 and M = 300, `uniform` any K and M, `chains` a turn of 20 to 95
+/// waves.
+std::vector<Game> workload(const std::string& kind, std::size_t count = kWorkloadGames);
 
 }  // namespace ruins::bench

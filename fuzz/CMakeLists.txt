@@ -36,6 +36,7 @@ add_layer(linux ruins_reader)
 
 find_files(built_in_games ../corpus/examples/*.in ../corpus/traps/*.in)
 embed_text(ruins_games built_in_text.hpp kBuiltInText ${built_in_games})
+embed_text(ruins_games summits_text.hpp kSummitsText games/summits.txt)
 embed_text(ruins_report page_text.hpp kPageTemplate report/page.html)
 # A copy, as its own folder would bring the system's other headers into a cross build.
 find_file(MUSTACHE_HEADER mustache.hpp PATH_SUFFIXES kainjow REQUIRED)

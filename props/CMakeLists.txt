@@ -8,6 +8,8 @@ add_library(ruins_trap_goals STATIC tools/trap_goals.cpp)
 target_link_libraries(ruins_trap_goals PUBLIC ruins_games ruins_linux)
 add_executable(ruins-find-traps tools/find_traps.cpp)
 target_link_libraries(ruins-find-traps PRIVATE ruins_trap_goals)
+add_executable(ruins-find-summits tools/find_summits.cpp)
+target_link_libraries(ruins-find-summits PRIVATE ruins_games)
 
 find_files(tests laws/*.cpp support/*.cpp unit/*.cpp)
 add_executable(ruins-props ${tests})

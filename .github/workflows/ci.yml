@@ -17,6 +17,9 @@ jobs:
       # Without git, the checkout would be a plain archive.
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
+        with:
+          # The parent is measured where the baseline has no figures for this compiler.
+          fetch-depth: 2
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
       - uses: actions/upload-artifact@v4

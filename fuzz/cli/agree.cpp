@@ -8,19 +8,22 @@
 namespace ruins::cli {
 namespace {
 
-harness::GameFeed feed_for(const Agree& options, harness::GameStream& files) {
+std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options,
+                                                            harness::GameStream& files) {
     const Search& search = options.search;
     const bool unbounded = search.time || !options.files.empty();
-    const std::uint64_t count =
-        search.games.value_or(unbounded ? UINT64_MAX : harness::kDefaultGames);
+    const std::uint64_t usual = options.bulk ? harness::kDefaultBulkGames : harness::kDefaultGames;
+    const std::uint64_t count = search.games.value_or(unbounded ? UINT64_MAX : usual);
     const auto read = [&files, count](std::uint64_t first, std::span<Game> room) {
         return files.fill(
             room.first(std::min<std::uint64_t>(room.size(), count - std::min(count, first))));
     };
-    if (!options.files.empty()) return {read, true};
+    if (!options.files.empty()) return harness::GameFeed{read, true};
     if (options.shard.index >= count)
         throw std::invalid_argument(fmt::format(
             "this shard holds none of the {} games. Ask for more games, or fewer shards.", count));
+    if (options.bulk)
+        return harness::BulkFeed{search.seed, {count, options.shard.index, options.shard.count}};
     return harness::generated_feed(
         harness::Generator(search.seed, options.profile, options.playable), count,
         options.shard.index, options.shard.count);
@@ -58,12 +61,23 @@ std::string describe_agreement(const Agree& options, const harness::Agreement& a
     if (tally.games == 0)
         return agreement.interrupted ? "Interrupted before any game was played.\n" : "";
     const char* const so_far = agreement.incomplete ? "Before the error, " : "";
+    const auto played_all = [&](const auto& engine) {
+        return !options.bulk || engine.can.plays_in_bulk;
+    };
+    // In bulk, only the sample has steps to find situations in.
+    const std::string situations =
+        options.bulk
+            ? ""
+            : report::situation_table(tally.census, options.playable || !options.files.empty()) +
+                  '\n';
     return fmt::format(
-        "{}\n{}\n{}{} engines agree on every step of {} games ({} turns).\n",
-        report::speed_table(engines, tally),
-        report::situation_table(tally.census, options.playable || !options.files.empty()),
-        agreement.interrupted ? "Interrupted. So far, " : so_far, engines.size(),
-        with_commas(tally.games), with_commas(tally.turns));
+        "{}\n{}{}{} engines agree on {} of {} games ({} turns, {} of them against the "
+        "reference).\n",
+        report::speed_table(engines, tally), situations,
+        agreement.interrupted ? "Interrupted. So far, " : so_far,
+        std::ranges::count_if(engines, played_all), options.bulk ? "the outcomes" : "every step",
+        with_commas(tally.games), with_commas(tally.turns),
+        with_commas(tally.turns_against_reference));
 }
 
 }  // namespace
@@ -73,7 +87,8 @@ ExitStatus run(const Agree& options, const Context& context) {
     const Stopwatch stopwatch;
     harness::GameStream files(options.files, os::open_games);
     const harness::AgreementPlan plan{
-        harness::line_up(context.engines, options.oracle, options.plant),
+        options.bulk ? harness::bulk_line_up(context.engines, options.plant)
+                     : harness::line_up(context.engines, options.oracle, options.plant),
         feed_for(options, files),
         search.jobs,
         context.instruction_set,
@@ -86,7 +101,8 @@ ExitStatus run(const Agree& options, const Context& context) {
     // A signal must still end a wait for somebody's typing.
     if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(context.stop);
     if (options.files.empty() && !search.json)
-        os::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed, options.profile,
+        os::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed,
+                              options.bulk ? "bulk" : options.profile,
                               context.instruction_set.name));
 
     harness::Agreement agreement = harness::run_agreement(plan, context.stop);

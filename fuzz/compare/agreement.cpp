@@ -1,7 +1,5 @@
 #include "fuzz/compare/agreement.hpp"
 
-#include <ruins/solver.hpp>
-
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -12,27 +10,40 @@
 namespace ruins::harness {
 namespace {
 
-/// Two rounds of the widest batch engine, and half a second of the naive ones.
-constexpr std::size_t kChunkGames = 1024;
+/// Compares every step of every game.
+class StepChecker : public Checker {
+  public:
+    StepChecker(const AgreementPlan& plan, const GameFeed& feed)
+        : feed_(feed), comparison_(plan.engines, plan.instruction_set) {}
 
-Agreement compare_chunk(Comparison& comparison, std::uint64_t first, std::span<const Game> games) {
-    Agreement result;
-    if (const auto disagreement = comparison.run(games)) {
-        const std::size_t game = disagreement->game;
-        result.finding = {
-            first + game, {games.begin(), games.end()}, numbers_in(games[game]), *disagreement};
-        games = games.first(game + 1);
+    bool load(std::uint64_t chunk) override {
+        chunk_ = chunk;
+        games_.resize(feed_.fill(chunk * kChunkGames, games_));
+        return games_.size() == kChunkGames;
     }
-    result.tally.games = games.size();
-    for (std::size_t i = 0; i < games.size(); ++i) {
-        result.tally.turns += comparison.outcome(i).turns;
-        const Situations reached =
-            situations_in(games[i], comparison.outcome(i), comparison.trace(i));
-        for (const int situation : detail::Members{reached.to_ullong()})
-            ++result.tally.census[situation];
+
+    Agreement compare() override {
+        // The bulk comparison covers unwatched play, so a sample is enough here.
+        constexpr std::uint64_t kUnwatchedEvery = 16;
+        const bool all_plays = feed_.is_file || chunk_ % kUnwatchedEvery == 0;
+        Agreement result = compare_steps(
+            comparison_, games_,
+            all_plays ? Comparison::Play::kWatchedAndNot : Comparison::Play::kWatched);
+        if (result.finding) result.finding->number += chunk_ * kChunkGames;
+        return result;
     }
-    return result;
-}
+
+    std::vector<Comparison::Effort> efforts() const override { return comparison_.efforts(); }
+
+  private:
+    /// Two rounds of the widest batch engine, and half a second of the naive ones.
+    static constexpr std::size_t kChunkGames = 1024;
+
+    const GameFeed& feed_;
+    Comparison comparison_;
+    std::vector<Game> games_{kChunkGames};
+    std::uint64_t chunk_ = 0;
+};
 
 void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& stop) {
     const Disagreement first = finding.disagreement;
@@ -52,19 +63,12 @@ void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& sto
 
 }  // namespace
 
-std::string Finding::text() const {
-    std::string all;
-    for (const Game& game : games) all += to_text(game);
-    return all;
-}
-
 GameFeed generated_feed(const Generator& generator, std::uint64_t count, std::uint64_t shard,
                         std::uint64_t shards) {
-    const std::uint64_t own = count / shards + (shard < count % shards ? 1 : 0);
-    return {[=](std::uint64_t first, std::span<Game> room) {
-        const std::size_t made = std::min<std::uint64_t>(room.size(), own - std::min(own, first));
-        for (std::size_t i = 0; i < made; ++i)
-            generator.make((first + i) * shards + shard, room[i]);
+    return {[generator, share = Share{count, shard, shards}](std::uint64_t first,
+                                                             std::span<Game> room) {
+        const std::size_t made = share.size_from(first, room.size());
+        for (std::size_t i = 0; i < made; ++i) generator.make(share.index_of(first + i), room[i]);
         return made;
     }};
 }
@@ -83,18 +87,18 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     // A chunk that is begun is always finished, and chunks count in order, up to the first with a
     // finding. So no lower-numbered failure is missed.
     const auto work = [&](int /*job*/) {
-        Comparison comparison(plan.engines, plan.instruction_set);
-        std::vector<Game> room(kChunkGames);
+        const auto* const feed = std::get_if<GameFeed>(&plan.feed);
+        const std::unique_ptr<Checker> checker =
+            feed ? std::make_unique<StepChecker>(plan, *feed)
+                 : bulk_checker(std::get<BulkFeed>(plan.feed), plan.engines, plan.instruction_set);
         std::unique_lock lock(mutex);
         while (!ending && !stop.requested() &&
                (begun == 0 || !plan.time || stopwatch.elapsed() < *plan.time)) {
             const std::uint64_t chunk = begun++;
-            if (!plan.feed.sequential) lock.unlock();
-            const std::size_t count = plan.feed.fill(chunk * kChunkGames, room);
-            if (count < room.size()) ending = true;
+            if (!feed || !feed->is_file) lock.unlock();
+            if (!checker->load(chunk)) ending = true;
             if (lock) lock.unlock();
-            Agreement done =
-                compare_chunk(comparison, chunk * kChunkGames, std::span(room).first(count));
+            Agreement done = checker->compare();
             if (done.finding) ending = true;
             games_done += done.tally.games;
             lock.lock();
@@ -104,10 +108,8 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
                 result.finding = waiting[counted].finding;
             }
         }
-        for (std::size_t engine = 0; engine < plan.engines.size(); ++engine) {
-            result.tally.efforts[engine].time += comparison.efforts()[engine].time;
-            result.tally.efforts[engine].turns += comparison.efforts()[engine].turns;
-        }
+        const auto efforts = checker->efforts();
+        for (std::size_t i = 0; i < efforts.size(); ++i) result.tally.efforts[i] += efforts[i];
     };
     run_workers(plan.jobs, work, [&] { ending = true; }, [&] { plan.on_progress(games_done); });
     if (result.finding) shrink_finding(*result.finding, plan, stop);

@@ -36,31 +36,44 @@ Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
     return {std::span(outcomes).first(games), std::span(traces).first(observed ? games : 0)};
 }
 
-std::optional<Disagreement> Comparison::run(std::span<const Game> games) {
+std::optional<Disagreement> Comparison::run(std::span<const Game> games, Play play) {
     packed_.assign(games, set_);
     const GameBatch batch{games, packed_.view()};
     std::optional<Disagreement> earliest;
-    engines_.front().play(batch, expected_.cleared(games.size(), true));
+    play_on(0, batch, expected_.cleared(games.size(), true));
     for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
-        if (engine > 0 && engines_[engine].can.tells_steps) compare(engine, batch, true, earliest);
-        // Unobserved play is other machine code, so it is compared too.
-        compare(engine, batch, false, earliest);
+        const bool watched = engines_[engine].can.tells_steps;
+        if (engine > 0 && watched) compare(engine, batch, true, earliest);
+        if (play == Play::kWatchedAndNot || !watched) compare(engine, batch, false, earliest);
     }
     return earliest;
 }
 
-void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observed,
-                         std::optional<Disagreement>& earliest) {
-    const std::size_t games = batch.games.size();
-    const Results results = got_.cleared(games, observed);
+std::optional<Disagreement> Comparison::run(const detail::Packed& games) {
+    const GameBatch batch{{}, games};
+    std::optional<Disagreement> earliest;
+    play_on(0, batch, expected_.cleared(games.games.size(), false));
+    for (std::size_t engine = 1; engine < engines_.size(); ++engine)
+        compare(engine, batch, false, earliest);
+    return earliest;
+}
+
+void Comparison::play_on(std::size_t engine, const GameBatch& batch, const Results& results) {
     const Stopwatch stopwatch;
     engines_[engine].play(batch, results);
-    if (!observed) efforts_[engine].time += stopwatch.elapsed();
+    Effort effort{stopwatch.elapsed()};
     for (Outcome& outcome : results.outcomes) {
         // A count out of range must show as a difference, and not send us past the scores.
         if (outcome.turns < 0 || outcome.turns > kMaxTurns) outcome = {.ending = kNoEnding};
-        if (!observed) efforts_[engine].turns += outcome.turns;
+        effort.turns += outcome.turns;
     }
+    if (results.traces.empty()) efforts_[engine] += effort;
+}
+
+void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observed,
+                         std::optional<Disagreement>& earliest) {
+    const std::size_t games = batch.packed.games.size();
+    play_on(engine, batch, got_.cleared(games, observed));
     for (std::size_t i = 0; i < (earliest ? earliest->game : games); ++i) {
         if (got_.outcomes[i] == expected_.outcomes[i] &&
             (!observed || got_.traces[i] == expected_.traces[i]))

@@ -30,9 +30,15 @@ class Comparison {
     /// Games are packed by the code for `set`.
     explicit Comparison(Engines engines, InstructionSet set = detail::best_instruction_set());
 
+    /// An engine that reports no steps is other machine code, so it is worth a comparison too.
+    enum class Play { kWatched, kWatchedAndNot };
+
     /// The disagreement on the earliest game, and there with the earliest engine.
-    std::optional<Disagreement> run(std::span<const Game> games);
+    std::optional<Disagreement> run(std::span<const Game> games, Play play = Play::kWatchedAndNot);
     std::optional<Disagreement> run(const Game& game) { return run({&game, 1}); }
+
+    /// Outcomes alone, for engines that all play packed games.
+    std::optional<Disagreement> run(const detail::Packed& games);
 
     const std::vector<Engine>& engines() const { return engines_; }
 
@@ -45,6 +51,10 @@ class Comparison {
         Seconds time{};
         std::uint64_t turns = 0;
 
+        void operator+=(const Effort& more) {
+            time += more.time;
+            turns += more.turns;
+        }
         double turns_per_second() const {
             return turns == 0 ? 0 : static_cast<double>(turns) / time.count();
         }
@@ -59,6 +69,7 @@ class Comparison {
         Results cleared(std::size_t games, bool observed);
     };
 
+    void play_on(std::size_t engine, const GameBatch& batch, const Results& results);
     void compare(std::size_t engine, const GameBatch& batch, bool observed,
                  std::optional<Disagreement>& earliest);
 

@@ -13,11 +13,12 @@ Engine naive(std::string_view name, std::string_view summary, auto play) {
             [play](const GameBatch& batch, const Results& to) { play(batch.games, to); }};
 }
 
+/// Those that take an instruction set are the vector engines.
 Engine bitboard(const char* name, const char* summary, auto play, const auto&... set) {
     return {name,
             summary,
             [=](const GameBatch& batch, const Results& to) { play(batch.packed, to, set...); },
-            {.plays_packed = true}};
+            {.plays_packed = true, .plays_in_bulk = sizeof...(set) > 0}};
 }
 
 auto dfs_by(const reference::Rules& rules) {

@@ -26,6 +26,8 @@ struct Capabilities {
     bool plays_packed = false;
     /// It fills traces. Otherwise only its outcomes are compared.
     bool tells_steps = true;
+    /// It is quick enough to keep up in the bulk comparison.
+    bool plays_in_bulk = false;
 };
 
 struct Engine {

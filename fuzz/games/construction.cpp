@@ -21,17 +21,36 @@ Bitboard scattered(Bitboard board, Cells cells, Random& random, int colours) {
 }
 
 Bitboard quietened(Bitboard board, Random& random, int colours) {
-    while (const Cells relics = relics_on(board)) board = scattered(board, relics, random, colours);
+    until_it_works("a quiet board", [&] {
+        const Cells relics = relics_on(board);
+        if (relics != 0) board = scattered(board, relics, random, colours);
+        return relics == 0;
+    });
     return board;
 }
 
 Bitboard quiet_board(Random& random, int colours) {
-    for (;;) {
-        const Bitboard board = scattered({}, detail::kAllCells, random, colours);
+    Bitboard board{};
+    until_it_works("a quiet board", [&] {
+        board = scattered({}, detail::kAllCells, random, colours);
         // With fewer colours, too few whole boards are quiet to wait for one.
-        if (colours < kColours) return quietened(board, random, colours);
-        if (relics_on(board) == 0) return board;
+        if (colours < kColours) board = quietened(board, random, colours);
+        return relics_on(board) == 0;
+    });
+    return board;
+}
+
+std::optional<int> turn_score(const Game& game, const Bitboard& board, int used, int rank) {
+    Bitboard now = detail::rotated(board, rank);
+    const detail::PackedSingle packed(game);
+    int next = used;
+    while (const Cells holes = relics_on(now)) {
+        if (next + count_cells(holes) > game.wall_size) return std::nullopt;
+        now = detail::refilled<detail::TableDeposit>(now, holes,
+                                                     packed.view().walls.pieces_from(next));
+        next += count_cells(holes);
     }
+    return next - used;
 }
 
 void extend_wall(Game& game, int size, Random& random, int colours) {

@@ -2,6 +2,9 @@
 // whatever the profile puts into the holes, so it cannot run out.
 #pragma once
 
+#include <optional>
+#include <stdexcept>
+
 #include "fuzz/base/random.hpp"
 #include "fuzz/games/legality.hpp"
 #include "solver/bitboard/deposit.hpp"
@@ -39,6 +42,19 @@ Bitboard quiet_board(Random& random, int colours = kColours);
 
 /// `board` with its relics redrawn until none is left.
 Bitboard quietened(Bitboard board, Random& random, int colours = kColours);
+
+/// Repeats `attempt` until it succeeds. With a sound solver that takes a few tries, so a broken one
+/// ends in an error here, and not in a hang.
+void until_it_works(const char* what, auto attempt) {
+    constexpr int kMostTries = 20'000;
+    for (int tries = 0; tries < kMostTries; ++tries)
+        if (attempt()) return;
+    throw std::logic_error(std::string("cannot make ") + what + ". Is the solver broken?");
+}
+
+/// The score of a turn of `game` that makes the move of `rank` on `board`, with `used` pieces of
+/// the wall gone. Nothing if the wall runs out.
+std::optional<int> turn_score(const Game& game, const Bitboard& board, int used, int rank);
 
 /// The first result of `draw` that is `wanted`, or the last of `tries`.
 Bitboard first_that(int tries, auto draw, auto wanted) {

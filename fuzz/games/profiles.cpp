@@ -2,6 +2,7 @@
 
 #include "fuzz/games/construction.hpp"
 #include "fuzz/games/situations.hpp"
+#include "fuzz/games/summits.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -12,6 +13,10 @@ using detail::rectangle;
 
 int any_turn_limit(Random& random) { return random.between(1, kMaxLegalTurns); }
 int any_piece(Random& random) { return random.between(1, kColours); }
+Cells a_quarter(Random& random) {
+    const std::uint64_t bits = random.bits();
+    return static_cast<Cells>(bits & bits >> 32);
+}
 int next_wave_size(const Bitboard& board) { return count_cells(relics_on(board)); }
 
 Bitboard any_refill(const Wave& wave, Random& random) {
@@ -41,11 +46,14 @@ Bitboard chaining_refill(const Wave& wave, Random& random, auto wanted_size) {
     return first_that(4, plain, wanted);
 }
 
-/// Fills the holes with the colour that takes the most neighbours along in the next wave.
+/// Fills the holes with the colour that most of their neighbours have, which then vanish along.
 Bitboard growing_refill(const Wave& wave) {
-    const auto with = [&](int piece) { return painted(wave.board, wave.holes, piece); };
-    return with(std::ranges::max({1, 2, 3, 4, 5, 6, 7}, {},
-                                 [&](int piece) { return next_wave_size(with(piece)); }));
+    const detail::portable::Links<Cells> edges{detail::kHasCellAbove, detail::kHasCellOnRight};
+    const Cells beside = detail::portable::spread(wave.holes, edges) & ~wave.holes;
+    std::array<int, kColours + 1> counts{};
+    for (const int cell : Members{beside}) ++counts[detail::piece_at(wave.board, cell)];
+    const auto piece = std::max_element(counts.begin() + 1, counts.end()) - counts.begin();
+    return painted(wave.board, wave.holes, static_cast<int>(piece));
 }
 
 /// Unfolds a game, then gives it a wall of any legal size that is long enough.
@@ -211,30 +219,74 @@ bool shapes(Game& game, Random& random) {
     });
 }
 
+/// Whether the rival of the first move would change the first score.
+bool wrong_first_move_shows(const Game& game, const Bitboard& start) {
+    const Contest contest = contest_on(start);
+    const auto wrong = turn_score(game, start, 0, contest.rival);
+    return wrong && wrong != turn_score(game, start, 0, contest.winner);
+}
+
+/// Up to three turns begin on summits. A wave that grows to the whole board clears the way for each
+/// but the first, which is the starting board in two games of three.
+template <Goal kGoal>
+bool summits(Game& game, Random& random) {
+    constexpr int kWallForOne = 110;
+    constexpr int kLastSummitTurn = 3;
+    const bool starts_high = !random.one_in(3);
+    const Bitboard start = starts_high ? summit_for(kGoal, random) : quiet_board(random);
+    const auto steer = [&](const Wave& wave) {
+        if (wave.turn >= kLastSummitTurn + (starts_high ? 0 : 1)) return any_refill(wave, random);
+        if (wave.holes == kAllCells && wave.number > 1) return summit_for(kGoal, random);
+        if (wave.number > 1) return growing_refill(wave);
+        if (wave.wall_left < kWallForOne) return closing_refill(wave, random);
+        // One colour alone would grow alike from the holes of any other move.
+        const Bitboard grown = growing_refill(wave);
+        const auto speckled = [&] {
+            return scattered(grown, wave.holes & a_quarter(random), random);
+        };
+        return first_that(4, speckled, [](const Bitboard& board) { return relics_on(board) != 0; });
+    };
+    if (unfold(game, start, random.between(4, kMaxLegalTurns), steer) == 0) return false;
+    extend_wall(game, kMaxLegalWall, random);
+    // Where a wrong choice would not show in the answer, random walls do better. Some never can.
+    for (int tries = 0; tries < 12 && starts_high && !wrong_first_move_shows(game, start); ++tries)
+        if (!build_from(game, random, start)) return false;
+    return true;
+}
+
 constexpr auto kProfiles = std::to_array<Profile>({
     {"uniform", 48, "Random K, M, board and wall.", uniform},
     {"full", 48, "As uniform, with K = 10 and M = 300.", full},
     {"tiny", 4, "K = 1 and M = 10, the smallest legal game.", tiny},
     {"ties", 8, "A first turn tied until the angle, the column or the row settles it.", ties},
-    {"moves", 4, "Each of the 27 moves wins the first turn equally often.", moves},
+    {"moves", 2, "Each of the 27 moves wins the first turn equally often.", moves},
     {"dead-turns", 4, "A dead turn at any of turns 2 to 10.", dead_turns},
     {"big-waves", 3, "Waves that grow until they take up to all 25 cells.", big_waves},
-    {"big-moves", 2, "A first move that takes much of the board at once.", big_moves},
+    {"big-moves", 1, "A first move that takes much of the board at once.", big_moves},
     {"chains", 2, "A turn of 20 to 95 waves.", chains},
     {"tight-walls", 5, "A wall used to its last piece, up to all 300.", tight_walls},
     {"few-colours", 3, "Three or four colours.", few_colours},
     {"shapes", 4, "Relics that are rings, snakes and blocks.", shapes},
+    {"summits", 6, "Best moves of every size up to 25, on first and later turns.",
+     summits<Goal::kSize>},
+    {"largest-moves", 10, "Each of the 27 moves wins with the most that it can take.",
+     summits<Goal::kLargest>},
+    {"rivals", 12, "A large best move with another close behind.", summits<Goal::kRival>},
+    {"high-ties", 8, "Two large moves that tie.", summits<Goal::kTie>},
 });
 
 }  // namespace
+
+void Profile::make(Game& game, Random& random) const {
+    until_it_works("a legal game", [&] { return attempt(game, random); });
+}
 
 std::span<const Profile> profiles() { return kProfiles; }
 
 void make_illegal(Game& game, Random& random) {
     if (random.one_in(3)) {
         // A wall that is only just too short.
-        while (!tight_walls(game, random)) {
-        }
+        until_it_works("a legal game", [&] { return tight_walls(game, random); });
         game.wall_size -= random.between(1, 3);
         return;
     }

@@ -17,10 +17,7 @@ struct Profile {
     /// False if this attempt gave no legal game.
     bool (*attempt)(Game&, Random&);
 
-    void make(Game& game, Random& random) const {
-        while (!attempt(game, random)) {
-        }
-    }
+    void make(Game& game, Random& random) const;
 };
 
 std::span<const Profile> profiles();

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/engines/walk.hpp"
-#include "fuzz/games/construction.hpp"
+#include "fuzz/games/summits.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -13,6 +13,7 @@ using detail::kUp;
 using Links = detail::portable::Links<Cells>;
 
 constexpr int kBigWaveCells = 16;
+constexpr int kHighScore = 20;
 constexpr int kLongChainWaves = 50;
 constexpr int kRingCells = 8;
 constexpr int kSnakeCells = 15;
@@ -44,6 +45,21 @@ bool has_snake(const Links& links) {
     return false;
 }
 
+void add_move(Situations& reached, const Moment& move, int rank, int score) {
+    reached[kMoveWins + rank] = reached[kMoveOfThree + score - 3] = true;
+    // Only ties and rivals need the moves to be tried again.
+    if (!reached[kTieSettled] || !reached[kTieSettled + 1] || !reached[kTieSettled + 2]) {
+        const TieLevel level = tie_level(detail::choose_move(move.board));
+        if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
+    }
+    if (score < kBigWaveCells || relics_on(move.board) != 0) return;
+    if (score >= largest_score(rank)) reached.set(kLargestMove + rank);
+    const Contest contest = contest_on(move.board);
+    if (contest.rival_score >= kHighScore && contest.lead() <= 1)
+        reached.set((contest.lead() == 1 ? kFirstHighRival : kFirstHighTie) +
+                    (move.turn > 1 ? 1 : 0));
+}
+
 void add_wave(Situations& reached, const Bitboard& board, Cells vanished, int number) {
     const int size = count_cells(vanished);
     if (number == kLongChainWaves) reached.set(kLongChain);
@@ -52,7 +68,10 @@ void add_wave(Situations& reached, const Bitboard& board, Cells vanished, int nu
     if (blocks(links) != 0) reached.set(kBlock);
     if (size < kRingCells) return;
     if (has_ring(links)) reached.set(kRing);
-    if (size >= kSnakeCells && has_snake(links)) reached.set(kSnake);
+    // The cells of a block are no part of a snake.
+    if (size - count_cells(blocks(links) | blocks(links) << (kUp + kRight)) >= kSnakeCells &&
+        has_snake(links))
+        reached.set(kSnake);
     if (size >= kBigWaveCells) reached.set(number == 1 ? kBigMove : kBigWave);
     if (size == detail::kCells) reached.set(kWholeBoardWave);
 }
@@ -92,15 +111,26 @@ Situations situations_in(const Game& game, const Outcome& outcome, const detail:
     reached[kStartingRelic] = relics_on(board) != 0;
     reached[kFewColours] = has_few_colours(game, board);
     reached[kSmallestGame] = game.turn_limit == 1 && game.wall_size == kMinLegalWall;
+    Moment move;
+    int rank = 0;
     walk(board, trace, [&](const Moment& now, const detail::Step& step) {
-        if (!step.is_move()) return add_wave(reached, now.board, step.vanished, now.wave);
-        const detail::Choice choice = detail::choose_move(now.board);
-        const TieLevel level = tie_level(choice);
-        if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
-        reached.set(kMoveWins + choice.rank());
+        if (step.is_move()) {
+            move = now;
+            rank = rank_of(step.move);
+            return;
+        }
+        if (now.wave == 1) add_move(reached, move, rank, count_cells(step.vanished));
+        add_wave(reached, now.board, step.vanished, now.wave);
     });
     add_ending(reached, game, outcome);
     return reached;
+}
+
+void count_in(Census& census, const Situations& reached) {
+    constexpr std::size_t kWordBits = 64;
+    for (std::size_t first = 0; first < reached.size(); first += kWordBits)
+        for (const int bit : Members{(reached >> first & Situations(~0ULL)).to_ullong()})
+            ++census[first + bit];
 }
 
 std::string situation_name(int situation) {
@@ -116,15 +146,24 @@ std::string situation_name(int situation) {
                                                                      "ring",
                                                                      "snake",
                                                                      "block",
+                                                                     "20+ beaten by 1, turn 1",
+                                                                     "20+ beaten by 1, later",
+                                                                     "tie at 20+, turn 1",
+                                                                     "tie at 20+, later",
                                                                      "relic at the start",
                                                                      "dead turn 1",
                                                                      "wall exhausted"};
     if (situation < kMoveWins) return fmt::format("tie settled by {}", kLevels[situation]);
     if (situation >= kBigMove) return kNames[situation - kBigMove];
-    if (situation >= kDeadTurnTwo) return fmt::format("dead turn {}", situation - kDeadTurnTwo + 2);
-    const detail::Move move = detail::move_of_rank(situation - kMoveWins);
-    return fmt::format("({},{}) by {}° wins", move.row + 1, move.column + 1,
-                       90 * move.quarter_turns);
+    const bool largest = situation >= kLargestMove;
+    if (!largest && situation >= kMoveOfThree)
+        return fmt::format("best move of {}", situation - kMoveOfThree + 3);
+    if (!largest && situation >= kDeadTurnTwo)
+        return fmt::format("dead turn {}", situation - kDeadTurnTwo + 2);
+    const detail::Move move =
+        detail::move_of_rank(situation - (largest ? kLargestMove : kMoveWins));
+    return fmt::format("({},{}) by {}° wins{}", move.row + 1, move.column + 1,
+                       90 * move.quarter_turns, largest ? " with its largest" : "");
 }
 
 }  // namespace ruins::harness

@@ -15,12 +15,14 @@ enum class TieLevel { kAngle, kColumn, kRow, kNoTie };
 
 TieLevel tie_level(detail::Choice choice);
 
-/// Bit numbers in Situations. The first three each begin a range.
-enum Situation {                                // NOLINT(readability-enum-initial-value)
-    kTieSettled = 0,                            ///< Plus the TieLevel.
-    kMoveWins = kTieSettled + 3,                ///< Plus the move's rank.
-    kDeadTurnTwo = kMoveWins + detail::kMoves,  ///< Plus the turn, less 2.
-    kBigMove = kDeadTurnTwo + kMaxLegalTurns - 1,
+/// Bit numbers in Situations. The first five each begin a range.
+enum Situation {                                       // NOLINT(readability-enum-initial-value)
+    kTieSettled = 0,                                   ///< Plus the TieLevel.
+    kMoveWins = kTieSettled + 3,                       ///< Plus the move's rank.
+    kDeadTurnTwo = kMoveWins + detail::kMoves,         ///< Plus the turn, less 2.
+    kMoveOfThree = kDeadTurnTwo + kMaxLegalTurns - 1,  ///< Plus the best move's score, less 3.
+    kLargestMove = kMoveOfThree + detail::kCells - 2,  ///< Plus the move's rank.
+    kBigMove = kLargestMove + detail::kMoves,
     kBigWave,
     kWholeBoardWave,
     kLongChain,
@@ -31,6 +33,10 @@ enum Situation {                                // NOLINT(readability-enum-initi
     kRing,
     kSnake,
     kBlock,
+    kFirstHighRival,
+    kLaterHighRival,
+    kFirstHighTie,
+    kLaterHighTie,
     kLegalSituations,
     kStartingRelic = kLegalSituations,
     kDeadTurnOne,
@@ -47,5 +53,7 @@ std::string situation_name(int situation);
 
 /// How many games reached each situation.
 using Census = std::valarray<std::uint64_t>;
+
+void count_in(Census& census, const Situations& reached);
 
 }  // namespace ruins::harness

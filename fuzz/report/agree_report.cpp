@@ -50,7 +50,9 @@ std::string speed_table(const harness::Engines& engines, const harness::Tally& t
 std::string situation_table(const harness::Census& census, bool with_illegal) {
     using enum harness::Situation;
     std::vector<std::string> cells{range_row(census, "each move wins", kMoveWins, kDeadTurnTwo),
-                                   range_row(census, "dead turns 2-10", kDeadTurnTwo, kBigMove)};
+                                   range_row(census, "dead turns 2-10", kDeadTurnTwo, kMoveOfThree),
+                                   range_row(census, "best move 3-25", kMoveOfThree, kLargestMove),
+                                   range_row(census, "largest moves", kLargestMove, kBigMove)};
     for (int situation = 0; situation < (with_illegal ? kSituations : kLegalSituations);
          ++situation)
         if (situation < kMoveWins || situation >= kBigMove)

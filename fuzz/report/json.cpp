@@ -31,6 +31,7 @@ std::string to_json(const harness::Agreement& agreement, const harness::Engines&
     const char* const without_finding = incomplete ? "incomplete" : "agrees";
     Json json = opening(finding ? "disagrees" : without_finding, seed, tally.games, interrupted);
     json["turns"] = tally.turns;
+    json["turns_against_reference"] = tally.turns_against_reference;
     for (std::size_t engine = 0; engine < engines.size(); ++engine)
         json["turns_per_second"][engines[engine].name] = tally.efforts[engine].turns_per_second();
     for (int situation = 0; situation < harness::kSituations; ++situation)

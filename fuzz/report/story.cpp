@@ -10,12 +10,6 @@ namespace {
 using detail::move_of_rank;
 using harness::TieLevel;
 
-int rank_of(detail::Move move) {
-    int rank = 0;
-    while (move_of_rank(rank) != move) ++rank;
-    return rank;
-}
-
 detail::Choice best_of(const Turn& turn) {
     detail::Choice choice{std::ranges::max(turn.scores)};
     for (int rank = 0; rank < detail::kMoves; ++rank)

@@ -1,4 +1,5 @@
-"""The regression gate. Nothing here depends on a measured time."""
+"""The regression gate and the history. Nothing here depends on a measured time."""
+import copy
 import json
 import math
 import random
@@ -9,35 +10,65 @@ from support import BIN, ROOT, Case
 BENCH = ROOT / "scripts/bench"
 sys.path.insert(0, str(BENCH.parent))
 
-from lib.benchmarks import compare, measure, plot  # noqa: E402
+from lib.benchmarks import baseline, compare, history, measure  # noqa: E402
 from lib.ending import Failure  # noqa: E402
 
 
 class Gate(Case):
-    def check_against(self, toolchains, status):
+    def check_against(self, toolchains, status, *more):
         (self.home / "baseline.json").write_text(
             json.dumps({"format": 1, "toolchains": toolchains})
         )
-        return self.call(BENCH, "check", "--baseline", "baseline.json", status=status)
+        return self.call(BENCH, "check", "--baseline", "baseline.json", *more, status=status)
 
-    def test_check_holds_counts_and_answers_to_the_baseline(self):
+    def counts(self):
         refusal = self.check_against({}, 77).stderr
-        key = refusal.partition("does not cover ")[2].partition(", so nothing")[0]
-        build = measure.Build(BIN.parent, key.rpartition(" ")[2])
-        counts = {engine: build.count(engine) for engine in build.engines("with-packing")}
-        engines = {
-            engine: {"instructions_per_turn": count.per_turn / 1.019}
-            for engine, count in counts.items()
-        }
-        entry = {"flags": "-Oother", "signature": counts["simd"].signature, "engines": engines}
-        self.assertIn("Comparing anyway", self.check_against({key: entry}, 0).stderr)
+        self.key = refusal.partition("does not cover ")[2].partition(", so nothing")[0]
+        build = measure.Build(BIN.parent, self.key.rpartition(" ")[2])
+        return build.counts(build.gated())
 
-        engines["batch"]["instructions_per_turn"] = counts["batch"].per_turn / 1.021
-        self.assertIn("batch needs 2.1% more", self.check_against({key: entry}, 1).stdout)
-        engines["batch"]["instructions_per_turn"] = counts["batch"].per_turn
+    def test_each_job_is_held_to_its_count_both_ways(self):
+        counts = self.counts()
+        for part in ("turns/reference/chains", "play/many", "parse/full", "pipeline/compare/bulk"):
+            self.assertIn(part, counts)
+
+        def verdict(job, factor, status, *more):
+            earlier = copy.deepcopy(counts)
+            earlier[job]["instructions"] /= factor
+            functions = earlier[job]["functions"]
+            functions[max(functions, key=functions.get)] /= factor
+            signature = counts["turns/simd/full"]["signature"]
+            entry = {"flags": "", "signature": signature, "engines": {}, "counts": earlier}
+            return self.check_against({self.key: entry}, status, *more).stdout
+
+        verdict("turns/batch/full", 1.019, 0)
+        verdict("turns/batch/full", 0.981, 0)
         self.assertIn(
-            "other answers", self.check_against({key: {**entry, "signature": "0"}}, 1).stdout
+            "pack/full needs 2.1% more instructions. What grew: `pack_games`",
+            verdict("pack/full", 1.021, 1, "--markdown", "summary.md"),
         )
+        self.assertRegex((self.home / "summary.md").read_text(), r"\| `pack/full` .* \+2.1% \|\n")
+        self.assertIn("Keep the gain", verdict("play/many", 0.979, 1))
+        self.assertIn("every ratio rests on it", verdict("turns/reference/full", 0.979, 1))
+        # The comparisons work on other threads, which must be counted too.
+        steps = counts["pipeline/compare/steps"]["instructions"]
+        self.assertGreater(steps, counts["turns/scalar/full"]["instructions"])
+
+    def test_a_baseline_of_the_first_release_still_opens(self):
+        counts = self.counts()
+        engines = {
+            engine: {"instructions_per_turn": counts[measure.job_of(engine)]["instructions"]}
+            for engine in self.engines()
+        }
+        entry = {"flags": "-Oother", "signature": "f87bee04a53fff4e", "engines": engines}
+        self.assertIn("Comparing anyway", self.check_against({self.key: entry}, 0).stderr)
+        entry["signature"] = "0"
+        self.assertIn("other answers", self.check_against({self.key: entry}, 1).stdout)
+
+    def test_the_manual_shows_the_baseline(self):
+        manual = baseline.MANUAL.read_text()
+        self.assertIn("| `turns/batch/full` |", manual)
+        self.assertEqual(manual, baseline.manual_with(baseline.load(baseline.PATH)))
 
     def test_a_missing_benchmark_is_an_error(self):
         with self.assertRaisesRegex(Failure, "gone missing: turns/gone/full"):
@@ -45,6 +76,7 @@ class Gate(Case):
 
     def test_an_unknown_revision_is_a_usage_error(self):
         self.assertIn("not a revision", self.call(BENCH, "compare", "no-such", status=2).stderr)
+        self.assertIn("not a revision", self.check_against({}, 2, "--or", "no-such").stderr)
 
     def test_noise_is_no_regression_and_a_slowdown_is(self):
         noise = random.Random(1)
@@ -62,10 +94,13 @@ class Gate(Case):
         six_rounds = compare.estimate(0, [math.e, 1 / math.e] * 3)
         self.assertAlmostEqual(math.log1p(six_rounds.time_high) * math.sqrt(5), 6.869, 3)
 
-    def test_the_chart_has_a_point_for_each_version(self):
-        baseline = json.loads((ROOT / "bench/baseline.json").read_text())
-        page = plot.render([("aaa", baseline), ("<b>", baseline)])
-        self.assertEqual(page.count('"value">&lt;b&gt;: '), 6 * len(baseline["toolchains"]))
+    def test_each_figure_has_a_chart_with_its_steps(self):
+        log = [[name, "2024-04-14", f"<b>{name}"] for name in "abcd"]
+        figures = {("gcc", "one"): {"a": 100, "b": 101, "d": 80}, ("gcc", "two"): {"c": 5}}
+        page = history.render(figures, log)
+        self.assertEqual(page.count("<svg"), 2)
+        self.assertIn("<b>-21%</b> 2024-04-14 <code>d</code> &lt;b&gt;d", page)
+        self.assertNotIn("&lt;b&gt;b", page)
         self.call(BENCH, "plot", "--out", "chart.svg", status=2)
         self.call(BENCH, "plot", "--out", "chart.html")
-        self.assertIn("<svg", (self.home / "chart.html").read_text())
+        self.assertIn("turns/batch/full: instructions", (self.home / "chart.html").read_text())

@@ -114,6 +114,17 @@ class Agree(Case):
         for key in ("games", "turns"):
             self.assertEqual(sum(shard[key] for shard in shards), whole[key])
 
+    def test_bulk_counts_its_sample_apart_and_its_findings_replay(self):
+        result = self.ruins_json("agree", "--bulk", "--games", 50000)
+        self.assertEqual(result["games"], 50000)
+        self.assertTrue(0 < 50 * result["turns_against_reference"] < result["turns"], result)
+        for oracle, share in (("reference", 1), ("scalar", 0)):
+            result = self.ruins_json("agree", "--oracle", oracle, "--games", 20)
+            self.assertEqual(result["turns_against_reference"], share * result["turns"])
+        found = self.ruins_json("agree", "--bulk", "--seed", 1, "--plant", "no-270", status=1)
+        replay = self.call("bash", "-c", found["counterexample"]["replay"], status=1).stdout
+        self.assertIn("no-270 disagrees with reference", replay)
+
     def test_no_game_is_no_agreement(self):
         result = self.ruins("agree", "--games", 2, "--shard", "3/4", status=2)
         self.assertIn("holds none of the 2 games", result.stderr)

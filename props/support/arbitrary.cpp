@@ -92,12 +92,12 @@ void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>&
 }
 
 std::function<void(const Game&)> engines_agree(std::string_view plant) {
-    return
-        [comparison = harness::Comparison(harness::line_up(engines(), "reference", plant),
-                                          os::chosen_instruction_set())](const Game& game) mutable {
-            if (const auto found = comparison.run(game))
-                RC_FAIL(report::describe(*found, comparison.engines()));
-        };
+    const auto comparison = std::make_shared<harness::Comparison>(
+        harness::line_up(engines(), "reference", plant), os::chosen_instruction_set());
+    return [comparison](const Game& game) {
+        if (const auto found = comparison->run(game))
+            RC_FAIL(report::describe(*found, comparison->engines()));
+    };
 }
 
 }  // namespace ruins::props

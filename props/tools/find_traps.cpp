@@ -18,8 +18,8 @@ using namespace ruins;
 using props::Goals;
 
 constexpr std::uint64_t kSeed = 1;
-constexpr int kGamesPerProfile = 20'000;
-constexpr int kKeptPerSituation = 40;
+constexpr int kGamesPerProfile = 8'000;
+constexpr int kKeptPerSituation = 20;
 
 struct Candidate {
     Game game;

@@ -17,7 +17,7 @@ Goals all_goals() { return first_goals(kFirstEntry + reference::catalogue().size
 
 Goals situations_reached(const Game& game) {
     const auto [outcome, trace] = playthrough_of(game, harness::fastest_engine());
-    return Goals(harness::situations_in(game, outcome, trace).to_ullong()) &
+    return Goals(harness::situations_in(game, outcome, trace).to_string()) &
            first_goals(kFirstEntry);
 }
 

@@ -6,7 +6,7 @@
 namespace ruins::props {
 
 /// The situations, then the entries.
-using Goals = std::bitset<128>;
+using Goals = std::bitset<256>;
 
 Goals all_goals();
 Goals situations_reached(const Game& game);

@@ -23,7 +23,7 @@ TEST(Corpus, EveryEngineGivesEveryKnownAnswer) {
 
 TEST(Corpus, TheTrapsExposeEveryEntryAndEverySituation) {
     const std::vector<Case> traps = cases_in("traps");
-    EXPECT_LE(traps.size(), 25U);
+    EXPECT_LE(traps.size(), 40U);
     EXPECT_EQ(harness::built_in_games().size(), 2 + traps.size());
     Goals open = all_goals();
     for (const Case& trap : traps) {
@@ -65,7 +65,7 @@ TEST(Catalogue, NoTwoEntriesPlayAlike) {
 
 TEST(Generator, ThreeHundredGamesOfEachProfileReachEverySituation) {
     for (const std::uint64_t seed : {1, 2, 3}) {
-        Goals open = all_goals() & Goals((1ULL << harness::kLegalSituations) - 1);
+        Goals open = ~(~Goals() << harness::kLegalSituations);
         for (const harness::Profile& profile : harness::profiles())
             for (const Game& game : harness::Generator(seed, profile.name).first(300))
                 open &= ~situations_reached(game);

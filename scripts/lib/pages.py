@@ -8,7 +8,7 @@ import pygal  # type: ignore[import]
 
 from lib.terminal import printable
 
-Series = Mapping[str, Sequence[tuple[float, float]]]
+Points = Sequence[tuple[float, float]]
 
 # Greys that show on a light page and on a dark one.
 STYLE = pygal.style.Style(
@@ -17,17 +17,22 @@ STYLE = pygal.style.Style(
 )
 
 
-def line_chart(title: str, series: Series, label_of: Callable[[float], str]) -> str:
+def line_chart(
+    title: str, series: Mapping[str, Points], label_of: Callable[[float], str], marks: Points = ()
+) -> str:
     """The vertical axis starts at zero, so that noise does not look like a trend."""
     xs = sorted({x for points in series.values() for x, _ in points})
     chart = pygal.XY(
         title=title, js=[], style=STYLE, width=480, height=300, legend_at_bottom=True,
+        show_legend=len(series) > 1, x_label_rotation=20, truncate_label=-1,
         range=(0, 1.05 * max([1, *(y for points in series.values() for _, y in points)])),
         x_labels=xs[:: len(xs) // 6 + 1], x_value_formatter=label_of, show_dots=len(xs) <= 160,
         value_formatter="{:,.10g}".format, max_scale=6, disable_xml_declaration=True,
     )
     for name, points in series.items():
         chart.add(name, points)
+    if marks:
+        chart.add("step", marks, stroke=False, dots_size=6)
     return str(chart.render()) if xs else ""
 
 

@@ -27,3 +27,10 @@ def table(rows: Sequence[Sequence[str]]) -> str:
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
         for row in rows
     )
+
+
+def markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    """As table(). The first column holds names."""
+    rule = ["---", *["---:"] * (len(rows[0]) - 1)]
+    body = ([f"`{row[0]}`", *row[1:]] for row in rows[1:])
+    return "".join(f"| {' | '.join(row)} |\n" for row in (rows[0], rule, *body))

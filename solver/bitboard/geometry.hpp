@@ -54,6 +54,10 @@ constexpr Move move_of_rank(int rank) {
     return Move::of(1 + rank / kSquares, 1 + rank % 3, 1 + rank / 3 % 3);
 }
 
+constexpr int rank_of(Move move) {
+    return (move.quarter_turns - 1) * kSquares + (move.column - 1) * 3 + move.row - 1;
+}
+
 /// The nine squares are numbered as the ranks of their quarter turns.
 constexpr Move quarter_turn_of(int square) { return move_of_rank(square); }
 

@@ -36,4 +36,9 @@ struct Choice {
 /// The simd engine's view of a turn, for those who build or describe games.
 Choice choose_move(const Bitboard& board, const InstructionSet& set = best_instruction_set());
 
+/// The first wave of each move, by rank.
+using MoveScoreList = std::array<int, kMoves>;
+MoveScoreList scores_of_moves(const Bitboard& board,
+                              const InstructionSet& set = best_instruction_set());
+
 }  // namespace ruins::detail

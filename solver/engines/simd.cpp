@@ -29,6 +29,14 @@ Choice choose_in_lanes(const Bitboard& board) {
     return {score, static_cast<std::uint32_t>(best)};
 }
 
+MoveScoreList score_in_lanes(const Bitboard& board) {
+    Trials trials;
+    try_moves(board, trials);
+    MoveScoreList scores;
+    for (int rank = 0; rank < kMoves; ++rank) scores[rank] = trials.keys[rank] >> kScoreShift;
+    return scores;
+}
+
 void play_in_lanes(const Packed& packed, const Results& results, bool pdep) {
     if (pdep)
         play_interleaved<find_best_move, PdepWherePossible<HWY_TARGET>>(packed, results);
@@ -44,6 +52,7 @@ HWY_AFTER_NAMESPACE();
 namespace ruins::detail {
 
 HWY_EXPORT(play_in_lanes);    // NOLINT(modernize-avoid-c-arrays)
+HWY_EXPORT(score_in_lanes);   // NOLINT(modernize-avoid-c-arrays)
 HWY_EXPORT(choose_in_lanes);  // NOLINT(modernize-avoid-c-arrays)
 
 void play_simd(const Packed& packed, const Results& results, const InstructionSet& set) {
@@ -52,6 +61,10 @@ void play_simd(const Packed& packed, const Results& results, const InstructionSe
 
 Choice choose_move(const Bitboard& board, const InstructionSet& set) {
     return compiled_for(set, HWY_DISPATCH_TABLE(choose_in_lanes))(board);
+}
+
+MoveScoreList scores_of_moves(const Bitboard& board, const InstructionSet& set) {
+    return compiled_for(set, HWY_DISPATCH_TABLE(score_in_lanes))(board);
 }
 
 }  // namespace ruins::detail

@@ -1,112 +1,94 @@
-"""The baseline file: measuring an entry, and holding a build to it."""
+"""The baseline file: measuring an entry, and the manual's table of it."""
 import json
+import re
 import statistics
 from pathlib import Path
 
-from lib.benchmarks.measure import Build, benchmark_name, cpu_name
+from lib.benchmarks.measure import Build, cpu_name, job_of
 from lib.children import ROOT
-from lib.ending import FOUND_SOMETHING, NOTHING_WRONG, Failure
-from lib.files import Json, read_json, write_json
-from lib.terminal import note, show_progress, table
+from lib.ending import NOTHING_WRONG, Failure
+from lib.files import Json, read_json, write_json, write_whole
+from lib.terminal import markdown_table, note, show_progress, table
 
 PATH = ROOT / "bench" / "baseline.json"
-NOT_COVERED = 77
-TOLERANCE = 0.02
+MANUAL = ROOT / "docs" / "benchmarks.md"
+ALSO_TIMED = ("play/many", "play/one", "pipeline/compare/bulk", "pipeline/compare/steps")
 
 
 def load(path: Path) -> Json:
-    if not path.exists():
-        return {"format": 1, "toolchains": {}}
-    return read_json(path, ["toolchains"])
+    return read_json(path, ["toolchains"]) if path.exists() else {"format": 1, "toolchains": {}}
 
 
-def toolchain(build: Build) -> str:
-    return f"{build.compiler()}, {build.target}"
+def counts_of(entry: Json) -> dict[str, Json]:
+    """An entry from before `counts` has only the engines' own figures, and one signature."""
+    older = {
+        job_of(engine): {"instructions": figures["instructions_per_turn"]}
+        for engine, figures in entry["engines"].items()
+    }
+    return dict(entry.get("counts", older))
 
 
 def measure(build: Build, rounds: int) -> Json:
-    """Each round times every engine once, and ratios are taken within a round."""
+    """Each round times every job once, and each job's figure is its median."""
     engines, packed = build.engines(), build.engines("with-packing")
-    names = [benchmark_name(engine) for engine in engines]
-    names += [benchmark_name(engine, "with-packing") for engine in packed]
+    jobs = [*map(job_of, engines), *(job_of(name, "with-packing") for name in packed), *ALSO_TIMED]
     timings = []
     for number in range(rounds):
         show_progress(f"timing, round {number + 1} of {rounds}")
-        timings.append(build.time(names, 0.3))
-
-    def ratio(name: str) -> float:
-        return round(statistics.median(t[name] / t[names[0]] for t in timings), 1)
+        timings.append(build.time(jobs, 0.3))
+    rates = {job: round(statistics.median(each[job] for each in timings)) for job in jobs}
+    # Valgrind cannot run AVX-512.
+    counts = {} if build.target.startswith("avx3") else build.counts(build.gated())
 
     entry: Json = {"cpu": cpu_name(), "flags": build.flags(), "target": build.target, "engines": {}}
     for engine in engines:
-        show_progress(f"counting the instructions of {engine}")
-        name = benchmark_name(engine)
-        figures: Json = {
-            "turns_per_second": round(statistics.median(t[name] for t in timings)),
-            "ratio": ratio(name),
-            "instructions_per_turn": None,
+        entry["engines"][engine] = {
+            "turns_per_second": rates[job_of(engine)],
+            "ratio": round(rates[job_of(engine)] / rates[jobs[0]], 1),
+            "instructions_per_turn": counts.get(job_of(engine), {}).get("instructions"),
         }
-        # Valgrind cannot run AVX-512.
-        if not build.target.startswith("avx3"):
-            count = build.count(engine)
-            figures["instructions_per_turn"] = round(count.per_turn, 1)
-            entry["signature"] = count.signature
-        if engine in packed:
-            figures["ratio_with_packing"] = ratio(benchmark_name(engine, "with-packing"))
-        entry["engines"][engine] = figures
-    show_progress("")
-    return entry
+    for engine in packed:
+        ratio = rates[job_of(engine, "with-packing")] / rates[jobs[0]]
+        entry["engines"][engine]["ratio_with_packing"] = round(ratio, 1)
+    if counts:
+        entry["signature"] = counts[job_of(packed[0])]["signature"]
+    return {**entry, "rates": rates, "counts": counts}
+
+
+def rows_of(entry: Json) -> list[list[str]]:
+    rows = [["job", "turns/s", "times the reference", "instructions a turn"]]
+    reference = next(iter(entry["rates"].values()))
+    for job, rate in entry["rates"].items():
+        count = entry["counts"].get(job)
+        instructions = f"{count['instructions']:,.0f}" if count else ""
+        rows.append([job, f"{rate:,}", f"{rate / reference:,.1f}", instructions])
+    return rows
+
+
+def manual_with(baseline: Json) -> str:
+    """The manual, with a table for each entry between its two marks."""
+    tables = "".join(
+        f"{toolchain}, `{entry['flags']}`, {entry['cpu']}:\n\n{markdown_table(rows_of(entry))}\n"
+        for toolchain, entry in baseline["toolchains"].items()
+        if "rates" in entry
+    )
+    between_marks = r"(?<=<!-- baseline -->\n).*(?=<!-- end -->)"
+    return re.sub(between_marks, lambda _: tables, MANUAL.read_text(), flags=re.S)
 
 
 def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
     if save_to and build.target.startswith("avx3"):
         raise Failure("a baseline needs instruction counts, and Valgrind cannot run AVX-512.")
     baseline = load(save_to) if save_to else {}
-    entry = measure(build, rounds)
-    key = toolchain(build)
+    entry, toolchain = measure(build, rounds), build.toolchain()
     if as_json:
-        print(json.dumps({"format": 1, "toolchain": key, **entry}))
+        print(json.dumps({"format": 1, "toolchain": toolchain, **entry}))
     else:
-        rows = [["engine", "turns/s", "ratio", "with packing", "instructions a turn"]]
-        for engine, figures in entry["engines"].items():
-            shown = ("turns_per_second", "ratio", "ratio_with_packing", "instructions_per_turn")
-            rows.append([engine, *(f"{figures[n]:,.0f}" if figures.get(n) else "" for n in shown)])
-        print(f"{key}, {entry['flags']}, {entry['cpu']}\n\n{table(rows)}")
+        print(f"{toolchain}, {entry['flags']}, {entry['cpu']}\n\n{table(rows_of(entry))}")
     if save_to:
-        baseline["toolchains"][key] = entry
+        baseline["toolchains"][toolchain] = entry
         write_json(save_to, baseline)
+        if save_to.resolve() == PATH:
+            write_whole(MANUAL, manual_with(baseline))
         note(f"Saved in {save_to}.")
     return NOTHING_WRONG
-
-
-def check(build: Build, path: Path) -> int:
-    if not path.exists():
-        raise Failure(f"{path} is missing. Make it with `scripts/bench run --save`.")
-    key = toolchain(build)
-    entry = load(path)["toolchains"].get(key)
-    if not entry:
-        raise Failure(
-            f"the baseline does not cover {key}, so nothing was checked. "
-            "Add it with `scripts/bench run --save`.",
-            NOT_COVERED,
-        )
-    if entry["flags"] != build.flags():
-        note(f"The flags were '{entry['flags']}' and are now '{build.flags()}'. Comparing anyway.")
-
-    rows, problems = [["instructions a turn", "baseline", "now", "change"]], []
-    naive = {*build.engines()} - {*build.engines("with-packing")}
-    for engine in sorted({*build.engines(), *entry["engines"]} - naive):
-        if engine not in entry["engines"]:
-            raise Failure(f"the baseline has no figure for {engine}.")
-        before, count = entry["engines"][engine]["instructions_per_turn"], build.count(engine)
-        change = count.per_turn / before - 1
-        rows.append([engine, f"{before:.1f}", f"{count.per_turn:.1f}", f"{change:+.1%}"])
-        if change > TOLERANCE:
-            problems.append(f"{engine} needs {change:.1%} more instructions than its baseline.")
-        if count.signature != entry["signature"]:
-            problems.append(
-                f"{engine} gives other answers, or the workload has changed: "
-                f"signature {count.signature}, not {entry['signature']}."
-            )
-    print(table(rows), *(problems or [f"No regression on {key}."]), sep="\n")
-    return FOUND_SOMETHING if problems else NOTHING_WRONG

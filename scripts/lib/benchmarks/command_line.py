@@ -2,8 +2,9 @@
 import argparse
 from pathlib import Path
 
-from lib.benchmarks import baseline, compare, plot
+from lib.benchmarks import baseline, compare, gate, history
 from lib.benchmarks.measure import Build
+from lib.benchmarks.revisions import PROGRAMS, UNMEASURABLE, build_revision
 from lib.arguments import at_least
 from lib.children import ROOT, call_script, output_of, programs
 from lib.ending import COULD_NOT_DO_THE_JOB
@@ -18,20 +19,25 @@ def parse_arguments() -> argparse.Namespace:
     run.add_argument("--rounds", type=at_least(1), default=5)
     run.add_argument("--target", help="of `ruins list targets` (default: Valgrind's best)")
     check = commands.add_parser("check", help="hold instruction counts to the baseline")
-    for command in (run, check):
-        command.add_argument("--baseline", type=Path, default=baseline.PATH, metavar="FILE")
+    check.add_argument("--or", dest="fallback", metavar="REV", help="if the baseline has no entry")
     against = commands.add_parser("compare", help="compare the working tree with a revision")
     against.add_argument("revision", metavar="REV")
     against.add_argument("--rounds", type=at_least(6), default=20)
-    chart = commands.add_parser("plot", help="chart the baseline across its git history")
-    chart.add_argument(
-        "--out", type=Path, default=ROOT / ".build" / "baseline.html", metavar="FILE"
-    )
+    past = commands.add_parser("history", help="count the commits that have no figures yet")
+    past.add_argument("revisions", nargs="?", default="HEAD", help="such as A..B (default: all)")
+    chart = commands.add_parser("plot", help="chart each figure across the commits")
+    chart.add_argument("--out", type=Path, default=ROOT / ".build/baseline.html", metavar="FILE")
+    for command in (run, check):
+        command.add_argument("--baseline", type=Path, default=baseline.PATH, metavar="FILE")
+    for command in (check, against):
+        command.add_argument("--markdown", type=Path, metavar="FILE", help="append the result")
+    for command in (past, chart):
+        command.add_argument("--history", type=Path, default=history.PATH, metavar="FILE")
     return parser.parse_args()
 
 
 def build_working_tree(target: str | None, status_on_failure: int) -> Build:
-    call_script("build", "release", "ruins", *compare.PROGRAMS, status_on_failure=status_on_failure)
+    call_script("build", "release", "ruins", *PROGRAMS, status_on_failure=status_on_failure)
     if not target:
         # Under Valgrind, the program sees only the instruction sets that Valgrind can run.
         listing = ["valgrind", "--tool=none", f"{programs('release')}/ruins", "list", "targets"]
@@ -43,14 +49,16 @@ def main() -> int:
     arguments = parse_arguments()
     call_script("setup", "bench", "pages")
     if arguments.command == "plot":
-        return plot.plot(arguments.out)
+        return history.plot(arguments.history, arguments.out)
     if arguments.command == "compare":
-        new = build_working_tree(None, compare.UNMEASURABLE)
-        old = Build(compare.build_revision(arguments.revision), new.target, compare.UNMEASURABLE)
-        return compare.compare(old, new, arguments.rounds)
+        new = build_working_tree(None, UNMEASURABLE)
+        old = Build(build_revision(arguments.revision), new.target, UNMEASURABLE)
+        return compare.compare(old, new, arguments.rounds, arguments.markdown)
     build = build_working_tree(getattr(arguments, "target", None), COULD_NOT_DO_THE_JOB)
     if arguments.command == "check":
-        return baseline.check(build, arguments.baseline)
+        return gate.check(build, arguments.baseline, arguments.fallback, arguments.markdown)
+    if arguments.command == "history":
+        return history.measure(build, arguments.revisions, arguments.history)
     return baseline.run(
         build, arguments.rounds, arguments.json, arguments.baseline if arguments.save else None
     )

@@ -1,19 +1,35 @@
-"""Times the engines of one build, and counts their instructions."""
+"""Times the jobs of one build, and counts their instructions."""
+import hashlib
 import json
 import os
 import re
 import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from lib.children import output_of
 from lib.ending import COULD_NOT_DO_THE_JOB, Failure
+from lib.files import Json, write_json
+from lib.terminal import show_progress
+
+# The jobs whose games no profile makes, and the making of the plainest ones.
+GATED = r"turns/.*/(full|chains)|(play|pack|parse)/.*|pipeline/(solve|gen/uniform|compare/.*)"
+COUNTED = ("counted_play", "*_Async_state_impl*_M_run*")
 
 
-@dataclass
-class Count:
-    per_turn: float
-    signature: str
+def costs_in(profile: str) -> Counter[str]:
+    """Each function's own instructions, under its name without scopes and arguments."""
+    costs: Counter[str] = Counter()
+    name = ""
+    for line in re.sub(r"^calls=.*\n.*\n", "", profile, flags=re.M).splitlines():
+        if line.startswith("fn="):
+            plain = line[3:].replace("(anonymous namespace)::", "")
+            name = re.split(r"[<(']", plain)[0].split("::")[-1].split(" ")[-1] or "?"
+        elif line[:1].isdigit():
+            costs[name] += int(line.split()[-1])
+    return costs
 
 
 @dataclass
@@ -25,48 +41,80 @@ class Build:
     status_on_failure: int = COULD_NOT_DO_THE_JOB
 
     def call(self, *words: str | Path) -> str:
-        return output_of(
-            words, self.status_on_failure, env={**os.environ, "RUINS_TARGET": self.target}
-        )
+        environment = {**os.environ, "RUINS_TARGET": self.target}
+        return output_of(words, self.status_on_failure, env=environment)
+
+    def jobs(self) -> list[str]:
+        names = self.call(self.directory / "bin/ruins-bench", "--benchmark_list_tests").split()
+        return [name.removesuffix("/process_time") for name in names]
 
     def engines(self, family: str = "turns") -> list[str]:
         """The reference first. Only those that play packed games are timed "with-packing"."""
-        names = self.call(self.directory / "bin/ruins-bench", "--benchmark_list_tests")
-        return re.findall(f"^{benchmark_name('(.*)', family)}$", names, re.M)
+        return re.findall(f"^{job_of('(.*)', family)}$", "\n".join(self.jobs()), re.M)
 
-    def compiler(self) -> str:
+    def gated(self) -> list[str]:
+        jobs = self.jobs()
+        # Before it had a job for play, a build could count only its engines on the full games.
+        pattern = GATED if "play/many" in jobs else job_of(".*")
+        return [job for job in jobs if re.fullmatch(pattern, job)]
+
+    def toolchain(self) -> str:
         made = max(self.directory.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")).read_text()
-        return " ".join(re.findall(r'set\(CMAKE_CXX_COMPILER_(?:ID|VERSION) "(.*)"\)', made))
+        compiler = re.findall(r'set\(CMAKE_CXX_COMPILER_(?:ID|VERSION) "(.*)"\)', made)
+        return f"{' '.join(compiler)}, {self.target}"
 
     def flags(self) -> str:
         cache = (self.directory / "CMakeCache.txt").read_text()
         return " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.+)", cache, re.M))
 
-    def count(self, engine: str) -> Count:
-        with tempfile.NamedTemporaryFile("r") as profile:
-            turns, signature = self.call(
-                "valgrind", "--quiet", "--tool=callgrind", "--toggle-collect=counted_play",
-                f"--callgrind-out-file={profile.name}", self.directory / "bin/ruins-bench-once",
-                engine,
+    def count(self, job: str) -> Json:
+        """Instructions for each turn, game or byte: in all, and in the functions that matter."""
+        show_progress(f"counting the instructions of {job}")
+        with tempfile.NamedTemporaryFile() as profile:
+            done, signature = self.call(
+                "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={profile.name}",
+                "--compress-strings=no", "--compress-pos=no",
+                *(f"--toggle-collect={function}" for function in COUNTED),
+                self.directory / "bin/ruins-bench-once", re.sub(job_of("(.*)"), r"\1", job),
             ).split()
-            total = re.search(
-                r"^(?:summary|totals): ([1-9]\d*)", Path(profile.name).read_text(), re.M
-            )
-        if not total:
-            raise Failure(f"Callgrind counted nothing for {engine}.", self.status_on_failure)
-        return Count(int(total[1]) / int(turns), signature)
+            costs = costs_in(Path(profile.name).read_text())
+        if not (total := costs.total()):
+            raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
+        large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
+        return {
+            "instructions": round(total / int(done), 2),
+            "signature": signature,
+            "functions": {name: round(cost / int(done), 2) for name, cost in large.items()},
+        }
 
-    def time(self, names: list[str], seconds: float) -> dict[str, float]:
-        """Turns per second of CPU time, for each named benchmark."""
-        flags = ["format=json", f"filter=^({'|'.join(names)})$", f"min_time={seconds}"]
+    def counts(self, jobs: list[str]) -> dict[str, Json]:
+        """They repeat exactly, so those of an unchanged program are kept."""
+        program = (self.directory / "bin/ruins-bench-once").read_bytes()
+        key = hashlib.sha256(program + self.target.encode()).hexdigest()
+        path = self.directory / "counts.json"
+        known = json.loads(path.read_text()).get(key, {}) if path.exists() else {}
+        missing = [job for job in jobs if job not in known]
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            known.update(zip(missing, pool.map(self.count, missing)))
+        write_json(path, {key: known})
+        show_progress("")
+        return {job: known[job] for job in jobs}
+
+    def time(self, jobs: list[str], seconds: float) -> dict[str, float]:
+        """Turns per second of CPU time."""
+        wanted = f"^({'|'.join(jobs)})(/process_time)?$"
+        flags = ["format=json", f"filter={wanted}", f"min_time={seconds}"]
         output = self.call(self.directory / "bin/ruins-bench", *(f"--benchmark_{f}" for f in flags))
-        rates = {run["name"]: run["turns_per_second"] for run in json.loads(output)["benchmarks"]}
-        if missing := ", ".join(name for name in names if not rates.get(name)):
+        rates = {
+            run["name"].removesuffix("/process_time"): run["turns_per_second"]
+            for run in json.loads(output)["benchmarks"]
+        }
+        if missing := ", ".join(job for job in jobs if not rates.get(job)):
             raise Failure(f"a benchmark has gone missing: {missing}", self.status_on_failure)
         return rates
 
 
-def benchmark_name(engine: str, family: str = "turns") -> str:
+def job_of(engine: str, family: str = "turns") -> str:
     return f"{family}/{engine}/full"
 
 

@@ -13,6 +13,7 @@ CHARTS = (
     ("Coverage: edges and game features", "features", TARGETS),
     ("Fuzzer speed: executions a second", "speed", TARGETS),
     ("ruins agree: games a second", "speed", ("agree", "agree-reference")),
+    ("ruins agree --bulk: games a second", "speed", ("bulk",)),
     ("Peak memory of a fuzzer: MB", "memory", TARGETS),
 )
 
@@ -81,7 +82,8 @@ def headline(report: Json) -> str:
 
 def remarks(report: Json) -> list[str]:
     lines = [
-        f"{report['executions']:,} executions and {report['turns']:,} turns compared, in "
+        f"{report['executions']:,} executions and {report['turns']:,} turns compared, "
+        f"{report['turns_against_reference']:,} of them against the reference, in "
         f"{clock(report['seconds'])} of workers' time. Last run: {report['state']}, "
         f"on commit {report['commit']}."
     ]
@@ -92,10 +94,10 @@ def remarks(report: Json) -> list[str]:
 
 
 def worker_rows(report: Json) -> list[list[str]]:
-    return [["worker", "time", "executions", "turns compared", "corpus"]] + [
+    return [["worker", "time", "executions", "turns", "against the reference", "corpus"]] + [
         [
             worker, clock(total["seconds"]), f"{total['executions']:,}", f"{total['turns']:,}",
-            str(report["corpus"].get(worker, "")),
+            f"{total['turns_against_reference']:,}", str(report["corpus"].get(worker, "")),
         ]
         for worker, total in sorted(report["workers"].items())
     ]

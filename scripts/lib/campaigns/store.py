@@ -18,7 +18,9 @@ from lib.files import Json, read_json, write_json, write_whole
 
 TARGETS = ("games", "batches", "reader", "shrinker")
 EXACT_GAME = re.compile(rb"[0-9]+ [0-9]+\n(?:[1-7 ]{9}\n){5}[1-7 ]*\n")
-WORK = ("executions", "turns", "seconds")
+WORK = ("executions", "turns", "turns_against_reference", "seconds")
+# The workers whose every turn the reference plays too.
+WITH_REFERENCE = ("games", "agree-reference")
 MOST_SAMPLES = 2000
 FEWEST_FREE_BYTES = 16 << 20
 
@@ -64,6 +66,10 @@ class Store:
         if not self.state_file.exists():
             raise Failure(f"{self.directory} is not a campaign directory.")
         self.state = read_json(self.state_file, ["id", "ledgers", "last_run"])
+        # Earlier releases did not keep this count, but it follows from the worker.
+        for ledger in self.state["ledgers"].values():
+            for worker, work in ledger["workers"].items():
+                work.setdefault(WORK[2], work["turns"] if worker in WITH_REFERENCE else 0)
         return self
 
     @contextmanager
@@ -132,7 +138,7 @@ class Store:
             self.state["id"], {"seconds": 0, "workers": {}, "samples": []}
         )
         totals = ledger["workers"].setdefault(worker, dict.fromkeys(WORK, 0))
-        for key in totals:
+        for key in WORK:
             totals[key] += work[key]
         ledger["seconds"] += work["seconds"]
         ledger["samples"].append({"at": round(ledger["seconds"], 1), "worker": worker, **sample})

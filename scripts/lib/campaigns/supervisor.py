@@ -10,7 +10,10 @@ from lib.campaigns.workers import Settings, Slice, harvest
 from lib.ending import Interrupted, interrupt, on_stop_signals
 from lib.terminal import show_progress
 
-SHARES = {"games": 4, "agree": 3, "batches": 2, "reader": 1, "agree-reference": 1, "shrinker": 1}
+SHARES = {
+    "games": 4, "bulk": 8, "agree": 2, "batches": 2, "reader": 1, "agree-reference": 1,
+    "shrinker": 1,
+}
 # The most work that a kill can lose.
 LONGEST_SLICE = 45
 SHORTEST_SLICE = 2

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lib.campaigns import findings
 from lib.campaigns.store import Store, current_commit, digest, files_in, origin_of
-from lib.campaigns.workers import AGREE_ORACLES, Settings
+from lib.campaigns.workers import AGREE_ORACLES, Settings, agree_flags
 from lib.children import capture, programs
 from lib.ending import Failure
 from lib.files import Json
@@ -46,13 +46,12 @@ def replay_words(case: Json, path: Path, settings: Settings) -> list[str]:
     """A whole command, so that what the report shows is what was run."""
     if case["worker"] not in AGREE_ORACLES:
         return ["env", f"RUINS_PLANT={settings.plant}", *settings.fuzzer(case["worker"]), str(path)]
-    games = [str(path)]
+    games = ["--oracle", AGREE_ORACLES[case["worker"]], str(path)]
     if case["whole_run"]:
-        games = ["--playable", "--seed", str(case["seed"]), "--time", f"{2 * case['seconds']:.3f}s"]
-    return [
-        "env", f"RUINS_TARGET={case['vectors']}", str(programs("release") / "ruins"), "agree",
-        "--oracle", AGREE_ORACLES[case["worker"]], *settings.plant_flags(), *games,
-    ]
+        time = f"{2 * case['seconds']:.3f}s"
+        games = [*agree_flags(case["worker"]), "--seed", str(case["seed"]), "--time", time]
+    agree = [str(programs("release") / "ruins"), "agree", *settings.plant_flags()]
+    return ["env", f"RUINS_TARGET={case['vectors']}", *agree, *games]
 
 
 def replay_command(case: Json, path: Path) -> str:

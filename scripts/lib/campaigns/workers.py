@@ -10,12 +10,13 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.campaigns.store import Store, digest, files_in
+from lib.campaigns.store import WITH_REFERENCE, WORK, Store, digest, files_in
 from lib.children import programs, start
 from lib.ending import Failure
 from lib.files import Json, read_json, write_json, write_whole
 
-AGREE_ORACLES = {"agree": "scalar", "agree-reference": "reference"}
+# For each worker that is `ruins agree`: the oracle that replays its findings.
+AGREE_ORACLES = {"bulk": "reference", "agree": "scalar", "agree-reference": "reference"}
 # These plants misbehave in a fuzz target's process. `ruins` does not know them.
 SABOTAGE = ("crash", "hang", "hog")
 LONGEST_INPUT = 4096
@@ -47,6 +48,10 @@ class Settings:
         }
 
 
+def agree_flags(worker: str) -> list[str]:
+    return ["--bulk"] if worker == "bulk" else ["--playable", "--oracle", AGREE_ORACLES[worker]]
+
+
 def last_number(pattern: str, log: str) -> int:
     return int((re.findall(pattern, log, re.M) or [0])[-1])
 
@@ -68,8 +73,8 @@ class Slice:
         found.mkdir()
         if worker in AGREE_ORACLES:
             words = [
-                str(programs("release") / "ruins"), "agree", "--json", "--playable", "--jobs", "1",
-                "--oracle", AGREE_ORACLES[worker], "--seed", str(seed), "--time", f"{seconds:.3f}s",
+                str(programs("release") / "ruins"), "agree", "--json", "--jobs", "1",
+                *agree_flags(worker), "--seed", str(seed), "--time", f"{seconds:.3f}s",
                 *settings.plant_flags(), "--out", str(found),
             ]
         else:
@@ -101,15 +106,17 @@ class Slice:
         if self.worker in AGREE_ORACLES:
             result = json.loads((re.findall(r"^\{.*\}$", log, re.M) or ["{}"])[-1])
             executions, turns, sample = result.get("games", 0), result.get("turns", 0), {}
+            against_reference = result.get("turns_against_reference", 0)
         else:
             executions = last_number(r"(?:^#|executed_units: )(\d+)\s", log)
             turns = last_number(r"^stat::turns_compared: (\d+)", log)
+            against_reference = turns if self.worker in WITH_REFERENCE else 0
             sample = {
                 "features": last_number(r" ft: (\d+)", log),
                 "memory": last_number(r"peak_rss_mb: +(\d+)", log),
             }
         return (
-            {"executions": executions, "turns": turns, "seconds": seconds},
+            dict(zip(WORK, (executions, turns, against_reference, seconds))),
             {**sample, "speed": round(executions / seconds, 1)},
         )
 

@@ -1,0 +1,213 @@
+#include "bench/jobs.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+#include <ruins/solver.hpp>
+
+#include "bench/workload.hpp"
+#include "fuzz/compare/agreement.hpp"
+#include "fuzz/games/construction.hpp"
+#include "fuzz/reader/game_stream.hpp"
+#include "solver/text.hpp"
+
+namespace ruins::bench {
+namespace {
+
+using namespace harness;
+
+void require(bool right) {
+    if (!right) throw std::logic_error("a benchmark gave a wrong answer");
+}
+
+/// Games in each of their forms, and room for their outcomes.
+struct Bench {
+    std::vector<Game> games;
+    detail::PackedGames packed;
+    std::vector<Outcome> outcomes;
+
+    /// Against the scalar engine throughout, and against the reference on a sample.
+    Work check() const {
+        constexpr std::size_t kSampleEvery = 128;
+        std::vector<Outcome> expected(outcomes.size());
+        detail::play_scalar(packed.view(), {expected});
+        require(outcomes == expected);
+        Work work{0, "turns"};
+        TextHash hash;
+        for (std::size_t i = 0; i < outcomes.size(); ++i) {
+            require(i % kSampleEvery != 0 || outcomes[i] == outcome_of(games[i]));
+            work.count += outcomes[i].turns;
+            hash.add(to_text(outcomes[i]));
+        }
+        work.signature = fmt::format("{:016x}", hash.value);
+        return work;
+    }
+};
+
+/// A job in which `play(bench)` fills the outcomes.
+Job playing(std::vector<Game> games, auto play) {
+    const auto bench = std::make_shared<Bench>();
+    bench->outcomes.resize(games.size());
+    bench->games = std::move(games);
+    bench->packed.assign(bench->games);
+    return {[=] { play(*bench); }, [=] { return bench->check(); }};
+}
+
+std::string text_of(std::span<const Game> games) {
+    std::string text;
+    for (const Game& game : games) detail::append_text(text, game);
+    return text;
+}
+
+void add_engines(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
+    for (const Engine& engine : engines_for(set)) {
+        const bool is_slow = purpose == Purpose::kCounting && !engine.can.plays_packed;
+        const std::size_t count = kWorkloadGames / (is_slow ? 64 : 1);
+        const auto play = [=](Bench& on) {
+            engine.play({on.games, on.packed.view()}, {on.outcomes});
+        };
+        for (const std::string kind : {"full", "uniform", "chains"})
+            jobs.emplace_back("turns/" + engine.name + '/' + kind,
+                              [=] { return playing(workload(kind, count), play); });
+        if (!engine.can.plays_packed) continue;
+        jobs.emplace_back("with-packing/" + engine.name + "/full", [=] {
+            return playing(workload("full"),
+                           [=](Bench& on) { on.packed.assign(on.games, set), play(on); });
+        });
+    }
+}
+
+void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
+    // 68 MB, more than a cache holds.
+    const std::size_t many = kWorkloadGames * (purpose == Purpose::kTiming ? 8 : 2);
+    jobs.emplace_back("play/many", [=] {
+        return playing(workload("full", many),
+                       [=](Bench& on) { detail::play_many(on.games, on.outcomes, set); });
+    });
+    jobs.emplace_back("play/one", [] {
+        return playing(workload("full"), [](Bench& on) {
+            std::ranges::transform(on.games, on.outcomes.begin(),
+                                   [](const Game& game) { return play(game); });
+        });
+    });
+    jobs.emplace_back("pack/full", [=] {
+        Job job = playing(workload("full"), [=](Bench& on) { on.packed.assign(on.games, set); });
+        job.check = [] { return Work{kWorkloadGames, "games"}; };
+        return job;
+    });
+    jobs.emplace_back("parse/full", [] {
+        const std::vector<Game> games = workload("full", kWorkloadGames / 8);
+        std::vector<std::string> texts;
+        for (const Game& game : games) texts.push_back(text_of({&game, 1}));
+        const auto read = std::make_shared<std::vector<Game>>(games.size());
+        return Job{[=] { std::ranges::transform(texts, read->begin(), parse); },
+                   [=] { return require(*read == games), Work{std::ssize(games), "games"}; }};
+    });
+}
+
+/// One step of a turn, on the boards and waves that the `full` games really meet.
+void add_steps(Jobs& jobs, const InstructionSet& set) {
+    const auto add = [&](const std::string& name, auto step) {
+        jobs.emplace_back("steps/" + name, [=] {
+            Trace waves;
+            for (const Game& game : workload("full", 1024))
+                std::ranges::remove_copy_if(playthrough_of(game, fastest_engine()).trace,
+                                            std::back_inserter(waves), &Step::is_move);
+            return Job{[=] {
+                           for (const Step& wave : waves) benchmark::DoNotOptimize(step(wave));
+                       },
+                       [count = std::ssize(waves)] { return Work{count, "steps"}; }};
+        });
+    };
+    add("choose-move", [=](const Step& wave) { return choose_move(wave.board, set); });
+    add("rotate", [](const Step& wave) {
+        return detail::rotated(wave.board, wave.wall_used % detail::kMoves);
+    });
+    add("find-relics", [](const Step& wave) { return relics_on(wave.board); });
+    add("refill-table", [](const Step& wave) {
+        return detail::refilled<detail::TableDeposit>(wave.board, wave.vanished, wave.board);
+    });
+    // Built for any CPU, this file pays a call for each pdep, which the engines do not.
+    if (set.pdep)
+        add("refill-pdep", [](const Step& wave) {
+            return detail::refilled<detail::PdepDeposit>(wave.board, wave.vanished, wave.board);
+        });
+}
+
+Job solving(const InstructionSet& set) {
+    const std::vector<Game> games = workload("uniform");
+    const auto output = std::make_shared<std::string>();
+    const auto run = [=, input = text_of(games)] {
+        output->clear();
+        GameStream stream({""}, [&](const auto&) { return games_in(input); });
+        stream.play(fastest_engine(set), set, 1024, [&](auto, auto outcomes) {
+            for (const Outcome& outcome : outcomes) detail::append_text(*output, outcome);
+        });
+    };
+    const auto check = [=] {
+        std::string expected;
+        for (const Game& game : games) expected += to_text(play(game));
+        require(*output == expected);
+        return Work{std::ssize(text_of(games)), "bytes"};
+    };
+    return {run, check};
+}
+
+Job generating(const std::string& profile) {
+    const Generator generator(kWorkloadSeed, profile);
+    const auto run = [=] {
+        Game game;
+        for (std::uint64_t index = 0; index < kWorkloadGames; ++index) generator.make(index, game);
+    };
+    return {run, [] { return Work{kWorkloadGames, "games"}; }};
+}
+
+Job comparing(const AgreementPlan& plan) {
+    const auto result = std::make_shared<Agreement>();
+    return {[=] { *result = run_agreement(plan); },
+            [=] {
+                return require(!result->finding),
+                       Work{static_cast<std::int64_t>(result->tally.turns), "turns"};
+            }};
+}
+
+/// The work around the engines, as the commands do it, without the disk.
+void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
+    const std::uint64_t count = kWorkloadGames * (purpose == Purpose::kTiming ? 32 : 2);
+    const Engines by_steps = line_up(engines_for(set), "scalar");
+    jobs.emplace_back("pipeline/solve", [=] { return solving(set); });
+    for (const std::string profile : {"uniform", "mix"}) {
+        jobs.emplace_back("pipeline/gen/" + profile, [=] { return generating(profile); });
+        for (const int cores : {1, 2})
+            jobs.emplace_back(fmt::format("pipeline/agree/{}/jobs:{}", profile, cores), [=] {
+                return comparing({by_steps,
+                                  generated_feed(Generator(kWorkloadSeed, profile), count), cores,
+                                  set});
+            });
+    }
+    jobs.emplace_back("pipeline/compare/steps", [=] {
+        const auto fill = [games = workload("full", 2 * kWorkloadGames)](std::uint64_t first,
+                                                                         std::span<Game> room) {
+            const std::size_t size = Share{games.size()}.size_from(first, room.size());
+            std::copy_n(games.begin() + first, size, room.begin());
+            return size;
+        };
+        return comparing({by_steps, GameFeed{fill}, 1, set});
+    });
+    jobs.emplace_back("pipeline/compare/bulk", [=] {
+        return comparing(
+            {bulk_line_up(engines_for(set)), BulkFeed{kWorkloadSeed, {4 * count}}, 1, set});
+    });
+}
+
+}  // namespace
+
+Jobs all_jobs(const InstructionSet& set, Purpose purpose) {
+    Jobs jobs;
+    add_engines(jobs, set, purpose);
+    add_library(jobs, set, purpose);
+    add_steps(jobs, set);
+    add_pipeline(jobs, set, purpose);
+    return jobs;
+}
+
+}  // namespace ruins::bench

@@ -1,0 +1,76 @@
+// What a comparison of many games comes to.
+#pragma once
+
+#include "fuzz/compare/comparison.hpp"
+#include "fuzz/games/situations.hpp"
+
+namespace ruins::harness {
+
+struct Finding {
+    std::uint64_t number;  ///< Of the game in its run.
+    /// The shrunk game; or, if it fails only in company, the games that were played together.
+    std::vector<Game> games;
+    int original_numbers;
+    Disagreement disagreement;
+
+    std::string text() const;
+};
+
+struct Tally {
+    std::uint64_t games = 0;
+    std::uint64_t turns = 0;
+    /// Those of the turns that the reference played too. The rest are only between engines.
+    std::uint64_t turns_against_reference = 0;
+    Census census = Census(kSituations);
+    std::vector<Comparison::Effort> efforts{};
+
+    void operator+=(const Tally& more) {
+        games += more.games;
+        turns += more.turns;
+        turns_against_reference += more.turns_against_reference;
+        census += more.census;
+    }
+};
+
+struct Agreement {
+    /// With a finding, it counts the games up to that one, whatever other workers had done.
+    Tally tally{};
+    std::optional<Finding> finding{};
+    bool interrupted = false;
+    /// No game was played, or some could not be read.
+    bool incomplete = false;
+};
+
+/// Compares every step of `games`, and counts them up to a finding. Those that begin with a relic
+/// are played apart, as one of them would keep a whole round of the others off the quiet circuit.
+Agreement compare_steps(Comparison& comparison, std::span<const Game> games, Comparison::Play play);
+
+/// One job's means of making and comparing games, a chunk at a time.
+class Checker {
+  public:
+    virtual ~Checker() = default;
+
+    /// Gets the games of this chunk ready. False if no chunk follows it.
+    virtual bool load(std::uint64_t chunk) = 0;
+    virtual Agreement compare() = 0;
+
+    /// For each engine of the line-up.
+    virtual std::vector<Comparison::Effort> efforts() const = 0;
+};
+
+/// Those of the first `count` games whose index leaves `shard` when divided by `shards`.
+struct Share {
+    std::uint64_t count;
+    std::uint64_t shard = 0;
+    std::uint64_t shards = 1;
+
+    std::uint64_t index_of(std::uint64_t number) const { return number * shards + shard; }
+
+    /// How many it has from number `first` on, but no more than `most`.
+    std::size_t size_from(std::uint64_t first, std::size_t most) const {
+        const std::uint64_t own = count / shards + (shard < count % shards ? 1 : 0);
+        return std::min<std::uint64_t>(most, own - std::min(own, first));
+    }
+};
+
+}  // namespace ruins::harness
