@@ -5,11 +5,11 @@
 namespace ruins::harness {
 namespace {
 
-constexpr std::size_t kChunkGames = 4096;
+constexpr std::size_t kChunkGames = 2048;
 
 /// The reference then has about a tenth of the time. The first games all go to it, so that a short
 /// run has a sample too.
-constexpr int kGamesPerSample = 3000;
+constexpr int kGamesPerSample = 4096;
 constexpr std::uint64_t kFirstSampled = 32;
 
 Engines those_in_bulk(Engines engines) {

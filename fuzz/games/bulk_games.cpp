@@ -6,6 +6,7 @@ namespace {
 /// The stream has a part for each of these. Fewer colours make longer chains, and one makes them
 /// endless, so that the wall runs out.
 constexpr std::array kPartColours{7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 6, 5, 4, 3, 2, 1};
+constexpr int kPartsOfSeven = 10;
 
 /// All the parts fit in the second-level cache.
 constexpr std::uint32_t kPartPieces = 1 << 14;
@@ -30,7 +31,8 @@ BulkGames::BulkGames(std::uint64_t seed)
 
 detail::PackedGame BulkGames::operator()(std::uint64_t index) const {
     Random random(seed_, index);
-    const int part = random.below(kPartColours.size());
+    // A turn with few colours costs as much as ten others.
+    const int part = random.below(random.one_in(16) ? kPartColours.size() : kPartsOfSeven);
     const int colours = kPartColours[part];
     const std::uint32_t begin = part * kPartPieces + random.below(kPartPieces - kMaxWall);
     // A long game keeps a nearly empty batch going, so there are few. Of the others most are as
@@ -38,10 +40,10 @@ detail::PackedGame BulkGames::operator()(std::uint64_t index) const {
     const bool is_long = random.one_in(4096);
     const int turn_limit = is_long
                                ? random.between(1, kMaxTurns)
-                               : std::min(random.between(1, 3 * kMaxLegalTurns), kMaxLegalTurns);
+                               : std::min(random.between(1, 6 * kMaxLegalTurns), kMaxLegalTurns);
     const int longest_wall = is_long ? kMaxWall : kMaxLegalWall;
     const int wall_size =
-        random.one_in(8) ? random.below(64) : random.between(longest_wall / 2, longest_wall);
+        random.one_in(16) ? random.below(64) : random.between(longest_wall / 2, longest_wall);
     const int on_board = std::max(colours, 4);
     return {quietened(scattered({}, detail::kAllCells, random, on_board), random, on_board), begin,
             begin + wall_size, turn_limit};

@@ -28,7 +28,7 @@ TEST(Bulk, ItsGamesAreQuietAndEndInEveryWay) {
     const BulkGames source(1);
     Census census(kSituations);
     int most_turns = 0;
-    for (std::uint64_t index = 0; index < 30'000; ++index) {
+    for (std::uint64_t index = 0; index < 100'000; ++index) {
         const Game game = source.unpacked(source(index));
         const auto [outcome, trace] = playthrough_of(game, fastest_engine());
         count_in(census, situations_in(game, outcome, trace));

@@ -16,7 +16,7 @@ from lib.terminal import show_progress
 
 # The jobs whose games no profile makes, and the making of the plainest ones.
 GATED = r"turns/.*/(full|chains)|(play|pack|parse)/.*|pipeline/(solve|gen/uniform|compare/.*)"
-COUNTED = ("counted_play", "*_Async_state_impl*_M_run*")
+COUNTED = ("counted_play", "std::thread::_State_impl<*>::_M_run()")
 
 
 def costs_in(profile: str) -> Counter[str]:
@@ -25,8 +25,10 @@ def costs_in(profile: str) -> Counter[str]:
     name = ""
     for line in re.sub(r"^calls=.*\n.*\n", "", profile, flags=re.M).splitlines():
         if line.startswith("fn="):
-            plain = line[3:].replace("(anonymous namespace)::", "")
-            name = re.split(r"[<(']", plain)[0].split("::")[-1].split(" ")[-1] or "?"
+            name = line[3:].replace("(anonymous namespace)::", "")
+            while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
+                name = shorter
+            name = re.split("[(']", name)[0].split("::")[-1].split(" ")[-1] or "?"
         elif line[:1].isdigit():
             costs[name] += int(line.split()[-1])
     return costs
