@@ -7,7 +7,7 @@ import shutil
 import signal
 from pathlib import Path
 
-from support import ROOT, Case, processes_mentioning
+from support import HERE, ROOT, Case, processes_mentioning
 
 CAMPAIGN = ROOT / "scripts/campaign"
 
@@ -59,6 +59,18 @@ class Campaign(Case):
             [".ans", ".in"],
         )
         self.assertTrue(list((self.home / "kept/fuzz/games").iterdir()))
+
+    def test_a_campaign_of_the_first_release_opens_and_goes_on(self):
+        shutil.copytree(HERE / "campaign_of_format_1", self.home / "d")
+        status = self.call(CAMPAIGN, "status", "--dir", "d", status=1).stdout
+        self.assertIn("40 turns compared, 10 of them against the reference", status)
+        self.call(*self.run_words("d", "1s", "--only", "bulk"))
+        report = self.report("d")
+        self.assertEqual([each["status"] for each in report["findings"]], ["fixed"])
+        self.assertEqual(report["workers"]["agree"]["turns"], 30)
+        bulk = report["workers"]["bulk"]
+        self.assertTrue(0 < 50 * bulk["turns_against_reference"] < bulk["turns"], bulk)
+        self.assertIn("<svg", (self.home / "d/report.html").read_text())
 
     def test_a_copy_and_its_original_add_up(self):
         def executions_after_a_run(name):
