@@ -45,6 +45,12 @@ class StepChecker : public Checker {
     std::uint64_t chunk_ = 0;
 };
 
+std::unique_ptr<Checker> checker_for(const AgreementPlan& plan) {
+    if (const auto* feed = std::get_if<GameFeed>(&plan.feed))
+        return std::make_unique<StepChecker>(plan, *feed);
+    return bulk_checker(std::get<BulkFeed>(plan.feed), plan.engines, plan.instruction_set);
+}
+
 void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& stop) {
     const Disagreement first = finding.disagreement;
     Comparison pair({plan.engines.front(), plan.engines[first.engine]}, plan.instruction_set);
@@ -88,9 +94,7 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     // finding. So no lower-numbered failure is missed.
     const auto work = [&](int /*job*/) {
         const auto* const feed = std::get_if<GameFeed>(&plan.feed);
-        const std::unique_ptr<Checker> checker =
-            feed ? std::make_unique<StepChecker>(plan, *feed)
-                 : bulk_checker(std::get<BulkFeed>(plan.feed), plan.engines, plan.instruction_set);
+        const std::unique_ptr<Checker> checker = checker_for(plan);
         std::unique_lock lock(mutex);
         while (!ending && !stop.requested() &&
                (begun == 0 || !plan.time || stopwatch.elapsed() < *plan.time)) {

@@ -40,8 +40,8 @@ Range read_range() {
             all.push_back({image, contest_on(image)});
         }
     }
-    std::ranges::stable_sort(all, std::greater(),
-                             [](const Summit& s) { return s.contest.rival_score; });
+    std::ranges::sort(all, {},
+                      [](const Summit& s) { return std::pair(-s.contest.rival_score, s.board); });
     Range range;
     for (const Summit& summit : all) {
         const Contest& contest = summit.contest;
@@ -94,8 +94,8 @@ Bitboard recoloured(const Bitboard& board, Random& random) {
 Contest contest_on(const Bitboard& board) {
     detail::MoveScoreList scores = detail::scores_of_moves(board);
     const auto take_best = [&] {
-        const auto best = std::ranges::max_element(scores);
-        return std::pair(static_cast<int>(best - scores.begin()), std::exchange(*best, -1));
+        int* const best = &*std::ranges::max_element(scores);
+        return std::pair(static_cast<int>(best - scores.data()), std::exchange(*best, -1));
     };
     const auto [winner, score] = take_best();
     const auto [rival, rival_score] = take_best();

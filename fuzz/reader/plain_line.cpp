@@ -41,7 +41,7 @@ std::u32string characters_of(std::string_view text) {
     std::u32string codes;
     for (std::size_t at = 0; at < text.size();) {
         UChar32 code = 0;
-        U8_NEXT_OR_FFFD(text, at, text.size(), code);
+        U8_NEXT_OR_FFFD(text, at, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions)
         codes += static_cast<char32_t>(code);
     }
     return codes;

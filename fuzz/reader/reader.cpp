@@ -163,10 +163,8 @@ bool GameReader::starts_game() {
            (is_first_bare && count_at(1) != kHeaderNumbers);
 }
 
-/// Passes over numbers outside any game, unless they are too many to be anything but a broken one.
-void GameReader::skip_stray_line() {
-    const Line line = std::move(ahead_.front());
-    ahead_.pop_front();
+/// Of a line outside any game: pieces that are too many to be anything but a broken one.
+void GameReader::refuse_leftover_pieces(const Line& line) {
     const std::size_t count = line.numbers.size();
     const bool is_row = count == kSide && line.holds_only_pieces();
     gap_.rows_in_a_run = is_row ? gap_.rows_in_a_run + 1 : 0;
@@ -181,6 +179,14 @@ void GameReader::skip_stray_line() {
                          "these pieces belong to no game. Remove them, or write their game as `K "
                          "M`, five rows and the wall, with spaces between the pieces.");
     }
+}
+
+/// Passes over numbers outside any game, if they could be a title, a count or an answer.
+void GameReader::skip_stray_line() {
+    const Line line = std::move(ahead_.front());
+    ahead_.pop_front();
+    const std::size_t count = line.numbers.size();
+    refuse_leftover_pieces(line);
     if (count <= kHeaderNumbers && !line.interrupted) gap_.skipped.push_back(line);
     if (line.labelled || line.interrupted) return;
 

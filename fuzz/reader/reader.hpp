@@ -48,6 +48,7 @@ class GameReader {
     void drop_comments(std::size_t ahead);
     std::size_t lines_to_join();
     bool starts_game();
+    void refuse_leftover_pieces(const Line& line);
     void skip_stray_line();
     void refuse_rival_header(const Game& game) const;
     bool wall_comes_first(const std::vector<Line>& parts) const;

@@ -77,7 +77,8 @@ list frames_of(std::span<const Page::Play> plays, Language language) {
             for (const auto& play : plays)
                 panels.emplace_back(panel_of(play, turn, index, language));
             frames.emplace_back(
-                object{{"differs", !first || !last || *first != *last}, {"panels", panels}});
+                object{{"differs", first == nullptr || last == nullptr || *first != *last},
+                       {"panels", panels}});
         }
     }
     return frames;

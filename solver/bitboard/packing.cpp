@@ -111,9 +111,9 @@ HWY_EXPORT(pack_games);  // NOLINT(modernize-avoid-c-arrays)
 bool PackedGames::pack(std::span<const Game> games, const InstructionSet& set, bool check) {
     assert(games.size() <= kMaxGames);
     // Room for the longest walls, as measuring them would be one more pass through memory.
-    if (games.size() > room_)
-        windows_ = std::make_unique_for_overwrite<WallWindow[]>(
-            games.size() * windows_for(kMaxWall));  // NOLINT(*-c-arrays)
+    const std::size_t most_windows = games.size() * windows_for(kMaxWall);
+    // NOLINTNEXTLINE(*-c-arrays)
+    if (games.size() > room_) windows_ = std::make_unique_for_overwrite<WallWindow[]>(most_windows);
     room_ = std::max(room_, games.size());
     games_.resize(games.size());
     return compiled_for(set, HWY_DISPATCH_TABLE(pack_games))(games, games_.data(), windows_.get(),
