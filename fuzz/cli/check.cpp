@@ -1,9 +1,12 @@
 #include <fmt/ranges.h>
 
 #include "fuzz/cli/commands.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/linux/game_files.hpp"
 #include "fuzz/linux/program.hpp"
 #include "fuzz/linux/terminal.hpp"
 #include "fuzz/report/check_report.hpp"
+#include "fuzz/report/check_words.hpp"
 #include "fuzz/report/json.hpp"
 
 namespace ruins::cli {
@@ -11,14 +14,43 @@ namespace {
 
 using report::say;
 
-judge::CheckPlan plan_for(const Check& options, const std::string& solution) {
+/// Accepted solutions differ from each other on illegal games, so those can accuse nobody.
+std::vector<Game> legal_games_in(const Files& files) {
+    constexpr std::size_t kMostGames = 100'000;
+    std::vector<Game> games;
+    for (const std::string& file : files) {
+        harness::GameReader reader = os::open_games(file);
+        for (Game game; reader.next(game); games.push_back(game)) {
+            const auto broken = harness::broken_promises(game, harness::outcome_of(game));
+            const std::string place = fmt::format("{}:{}", reader.name(), reader.line());
+            if (!broken.empty())
+                throw InputError(
+                    fmt::format("{}: this game is not legal: {}. A solution need not handle it.",
+                                place, fmt::join(broken, "; ")));
+            if (games.size() == kMostGames)
+                throw InputError(fmt::format("{}: check takes at most {} games. Split the file.",
+                                             place, with_commas(kMostGames)));
+        }
+    }
+    return games;
+}
+
+judge::CheckPlan plan_for(const Check& options) {
     const Search& search = options.search;
-    judge::CheckPlan plan{
-        .seed = search.seed, .limits = {options.timeout, options.memory()}, .jobs = search.jobs};
-    if (search.games)
-        plan.games = *search.games;
-    else
-        plan.time = search.time.value_or(std::chrono::seconds(10));
+    // A wrong name is refused now, and not after the compiler has run.
+    if (options.profile) harness::Generator(search.seed, *options.profile).first(0);
+    return {.seed = search.seed,
+            .games = search.games,
+            .time = search.time,
+            .profile = options.profile,
+            .own_games = legal_games_in(options.inputs),
+            .limits = {options.timeout, options.memory()},
+            .jobs = search.jobs,
+            .sanitize = options.sanitize};
+}
+
+judge::CheckPlan with_progress(judge::CheckPlan plan, const Check& options,
+                               const std::string& solution) {
     plan.on_progress = [&](std::uint64_t games) {
         os::show_progress(
             say(options.language, "{} games passed", "게임 {}개 통과", with_commas(games)));
@@ -40,19 +72,20 @@ report::Saved save(os::FindingsDirectory& findings, const judge::Attempt& attemp
     return {.file = stem + ".in", .page = stem + ".html"};
 }
 
-judge::CheckResult check_and_report(const Check& options, const std::string& solution,
-                                    const judge::Submission& program,
+judge::CheckResult check_and_report(const Check& options, const judge::CheckPlan& plan,
+                                    const std::string& solution, const judge::Submission& program,
                                     os::FindingsDirectory& findings, const Stop& stop) {
     if (options.sanitize && !program.sanitized && !program.compile_error)
         os::note("ruins: note: --sanitize applies only to C and C++ source files.");
-    const judge::CheckPlan plan = plan_for(options, solution);
-    judge::CheckResult result = judge::check(program, plan, stop);
+    judge::CheckResult result = judge::check(program, with_progress(plan, options, solution), stop);
     report::Page page = report::check_page(solution, result, plan, options.language);
     const bool passed = result.verdict == judge::Verdict::kAgrees;
     if (passed && result.interrupted)
         page.title = printable(solution) + say(options.language, ": interrupted", ": 중단됨");
     if (!options.search.json) os::print(report::to_terminal(page, passed, os::output_has_colour()));
 
+    const std::string next = report::next_step(result, plan, options.language);
+    page.paragraphs.push_back(next);
     report::Saved saved;
     if (!page.plays.empty()) saved = save(findings, *result.counterexample, page, options.language);
     if (options.search.json)
@@ -61,6 +94,7 @@ judge::CheckResult check_and_report(const Check& options, const std::string& sol
         os::print(say(options.language, "\n  Saved: {}\n  Step through it: {}\n",
                       "\n  반례 파일: {}\n  단계별로 보기: {}\n", printable(saved.file),
                       printable(saved.page)));
+    if (!options.search.json) os::print(fmt::format("\n  {}\n", next));
     return result;
 }
 
@@ -71,10 +105,10 @@ ExitStatus run(const Check& options, const Context& context) {
         throw std::invalid_argument(
             "give solution files, or else a command after `--`. See --help.");
     std::ranges::for_each(options.solutions, os::require_buildable);
+    const judge::CheckPlan plan = plan_for(options);
     os::FindingsDirectory findings(options.search.out);
     os::stop_on_signals(context.stop);
-    const os::BuildOptions build{options.memory(), options.sanitize, options.search.jobs,
-                                 context.stop};
+    const os::BuildOptions build{options.memory(), options.search.jobs, context.stop};
     const auto print_text = [&](const std::string& text) {
         if (!options.search.json) os::print(text);
     };
@@ -84,18 +118,26 @@ ExitStatus run(const Check& options, const Context& context) {
     const auto check = [&](const std::string& solution, const judge::Submission& program) {
         print_text("\n");
         rows.push_back(
-            {solution, check_and_report(options, solution, program, findings, context.stop)});
+            {solution, check_and_report(options, plan, solution, program, findings, context.stop)});
     };
     if (!options.command.empty())
         check(fmt::format("{}", fmt::join(options.command, " ")),
               os::program_from_command(options.command, build));
+    bool skipped_some = false;
     for (const std::string& file : options.solutions) {
-        const os::TemporaryDirectory directory;
-        const judge::Submission program = os::build_program(file, directory.path(), build);
-        if (context.stop.requested()) break;
-        check(file, program);
+        try {
+            const os::TemporaryDirectory directory;
+            const judge::Submission program = os::build_program(file, directory.path(), build);
+            if (context.stop.requested()) break;
+            check(file, program);
+        } catch (const std::runtime_error& trouble) {
+            // What keeps one solution from being judged may not touch the next.
+            os::note(fmt::format("ruins: {}: {}", file, trouble.what()));
+            skipped_some = true;
+        }
     }
     if (rows.size() > 1) print_text('\n' + report::summary_table(rows, options.language));
+    if (skipped_some) return kCouldNotDoTheJob;
     const auto passed = [](const auto& row) {
         return row.result.verdict == judge::Verdict::kAgrees;
     };

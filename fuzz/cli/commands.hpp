@@ -55,6 +55,8 @@ struct Check {
     Seconds timeout{2};
     double mebibytes = 512;
     bool sanitize = false;
+    std::optional<std::string> profile;
+    Files inputs;
     report::Language language{};
     Files solutions;
     std::vector<std::string> command;

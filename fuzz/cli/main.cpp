@@ -34,7 +34,7 @@ CLI::Option* add_shard(CLI::App& app, Shard& shard) {
         ->type_name("I/N");
 }
 
-CLI::Option* add_profile(CLI::App& app, std::string& profile) {
+CLI::Option* add_profile(CLI::App& app, auto& profile) {
     return app
         .add_option("--profile", profile,
                     "The kind of games; see `ruins list profiles` (default: mix)")
@@ -103,11 +103,18 @@ void describe(CLI::App& app, Check& check) {
                       "Wall time for one run (default: 2s)");
     add_value<double>(app, "--memory", "SIZE", check.mebibytes, in_mebibytes(),
                       "Memory for one run (default: 512M)");
-    app.add_flag("--sanitize", check.sanitize, "Add warnings from ASan and UBSan, for C and C++");
+    auto* profile = add_profile(app, check.profile);
+    app.add_option("--input", check.inputs, "Play this file's games, and no others")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->excludes(profile);
+    app.add_flag("--sanitize", check.sanitize,
+                 "Run C and C++ under ASan and UBSan even when the cause is known");
     add_language(app, check.language);
     app.add_option("SOLUTION", check.solutions, "Files in C, C++, Python or Java")->type_name("");
     app.footer(
-        "Examples:\n  ruins check solution.py                for 10 seconds\n"
+        "Examples:\n  ruins check solution.py                for 10 seconds or more\n"
+        "  ruins check --input test.in a.cpp      on your own game\n"
         "  ruins check --lang ko a.cpp Main.java  several, with findings in Korean\n"
         "  ruins check -- node solution.js        any command\n\n"
         "This is no security sandbox: check only code that you would run anyway.");

@@ -1,197 +1,302 @@
 #include "fuzz/judge/check.hpp"
 
-#include <map>
-
-#include "fuzz/games/built_in.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/judge/games.hpp"
+#include "fuzz/judge/hunt.hpp"
+#include "fuzz/judge/naming.hpp"
 #include "fuzz/judge/reduction.hpp"
 #include "fuzz/judge/sanitizers.hpp"
 
 namespace ruins::judge {
 namespace {
 
-using namespace std::chrono_literals;
-using Attempts = std::vector<Attempt>;
+/// In runs, so that a seed gives the same finding on any machine.
+struct Budget {
+    int outputs_to_explain;
+    int games_for_a_rare_failure;
+    int shrinking;
+    int second_opinions;
+};
 
-/// Up to the lowest-numbered failure. A timeout that does not happen again was the machine's fault.
-CheckResult hunt(Referee& referee, const CheckPlan& plan) {
-    const Stopwatch stopwatch;
-    for (std::uint64_t first = 0;;) {
-        std::uint64_t played = first;
-        std::map<std::uint64_t, Attempt> failures;
-        const auto source = [&](std::uint64_t offset) -> std::optional<Game> {
-            const bool out_of_time =
-                plan.time && first + offset > 0 && stopwatch.elapsed() >= *plan.time;
-            if (out_of_time || first + offset >= plan.games) return std::nullopt;
-            return hunting_game(plan.seed, first + offset);
-        };
-        const auto sink = [&](std::uint64_t offset, Attempt attempt) {
-            ++played;
-            if (attempt.failed()) failures.emplace(first + offset, std::move(attempt));
-            return failures.empty();
-        };
-        referee.attempt_many(source, sink, [&] { plan.on_progress(played); });
-        if (failures.empty()) return {.games = played, .hunt_time = stopwatch.elapsed()};
-        auto& [number, failure] = *failures.begin();
-        first = number + 1;
-        if (failure.verdict == Verdict::kTimeout) failure = referee.attempt(failure.game);
-        if (failure.failed()) return {failure.verdict, first, stopwatch.elapsed(), "", failure};
+constexpr Budget kLavish{124, 600, 300, 12};
+constexpr Budget kSparing{56, 80, 60, 3};
+
+struct Case {
+    Referee& referee;
+    const CheckPlan& plan;
+    Budget budget;
+    Attempt first;         ///< The failure that the hunt found.
+    std::uint64_t passed;  ///< The games before it.
+};
+
+struct Inquiry {
+    Cause cause;
+    Attempts seen;  ///< Every run on the way, beginning with the first failure.
+};
+
+void append(Attempts& attempts, const Attempts& more) {
+    attempts.insert(attempts.end(), more.begin(), more.end());
+}
+
+bool is_wrong_answer(const Attempt& attempt) { return attempt.verdict == Verdict::kWrongAnswer; }
+
+std::optional<Diagnosis> form_alone(const Attempts& attempts) {
+    const OutputForm* const form = evident_form(attempts);
+    return form ? std::optional(Diagnosis{.model = {.form = form}, .form_only = true})
+                : std::nullopt;
+}
+
+std::optional<Model> exact_model(const Cause& cause) {
+    return cause.diagnosis && !cause.diagnosis->form_only ? std::optional(cause.diagnosis->model)
+                                                          : std::nullopt;
+}
+
+/// The user's games are too few to name a rule by, and no others may be played.
+Inquiry inquire_within_own_games(const Case& c) {
+    const auto& games = c.plan.own_games;
+    const auto end = std::min<std::uint64_t>(
+        {games.size(), c.plan.games.value_or(UINT64_MAX), c.passed + fewest_games()});
+    Attempts seen{c.first};
+    append(seen, c.referee.attempt_each(std::span(games).first(end).subspan(c.passed + 1)));
+    return {{.diagnosis = form_alone(seen), .cut_short = true}, seen};
+}
+
+/// For a failure too rare for the probes, what many games have in common may yet tell the stage.
+Inquiry with_more_games(const Case& c, Inquiry inquiry) {
+    std::vector<Game> games(c.budget.games_for_a_rare_failure);
+    for (std::size_t i = 0; i < games.size(); ++i) games[i] = evidence_game(c.plan.seed + 1, i);
+    append(inquiry.seen, c.referee.attempt_each(games));
+    Cause& cause = inquiry.cause;
+    cause.observations = observe(inquiry.seen, c.passed);
+    if (cause.observations == Observations{Observation::kPicksAnotherTiedMove})
+        cause.stages = {Stage::kTies};
+    if (cause.observations == Observations{Observation::kFailsOnlyWithDeadTurn})
+        cause.stages = {Stage::kStop};
+    cause.cut_short |= c.referee.time_is_up();
+    return inquiry;
+}
+
+/// A name if there is one, else a habit, else the stage.
+Inquiry inquire(const Case& c) {
+    // This comes first, as such a program often hangs on every ordinary game.
+    if (c.passed == 0)
+        if (Observations habit = find_test_count(c.referee); !habit.empty())
+            return {{.observations = std::move(habit)}, {c.first}};
+    const Naming naming =
+        name_mistakes(c.referee, c.plan.seed, c.first, c.budget.outputs_to_explain);
+    Inquiry inquiry{{.diagnosis = naming.diagnosis, .cut_short = naming.cut_short}, {c.first}};
+    auto& [cause, seen] = inquiry;
+    append(seen, naming.evidence);
+    if (cause.diagnosis) {
+        cause.stages = stages_of(cause.diagnosis->model.rules());
+        if (cause.diagnosis->model.form->name == kDebugPrints)
+            cause.observations = observe(seen, c.passed);
+        return inquiry;
     }
-}
+    const bool ever_ends = !std::ranges::all_of(seen, &Attempt::hit_limit);
+    // A program with such a habit is right only by luck.
+    constexpr std::uint64_t kMostLuck = 4;
+    if (c.passed <= kMostLuck && ever_ends && !c.referee.time_is_up())
+        if (Observations habit = find_habit(c.referee, seen); !habit.empty())
+            return {{.observations = std::move(habit)}, {c.first}};
 
-/// The file that the solution wants in place of its input, or its own complaint about it.
-std::optional<std::string> file_at_fault(const Submission& submission, const Attempt& first,
-                                         std::uint64_t games) {
-    std::optional<std::string> complaint = missing_file_complaint(first.run.errors);
-    for (const std::string& word : submission.absent_arguments)
-        if (games == 1 && complaint && complaint->find(word) != std::string::npos)
-            throw std::invalid_argument("the command needs " + word + ", which is not here.");
-    if (first.verdict == Verdict::kMissingFile) return complaint;
-    // Many solutions look for a file of their author's, and do well without it. One that finds
-    // it may pass the example that it holds.
-    const bool lacks_input = games <= harness::kStatementExamples && !first.run.exit.read_input;
-    if (!submission.other_file || !lacks_input) return std::nullopt;
-    return complaint ? complaint : submission.other_file;
-}
-
-/// A run on the same game that ends otherwise. A quick solution gets more chances to show one.
-std::optional<Attempt> second_opinion(Referee& referee, const Attempt& attempt) {
-    if (attempt.hit_limit()) return std::nullopt;
-    const Stopwatch stopwatch;
-    for (int run = 0; run < 2 || (run < 12 && stopwatch.elapsed() < 300ms); ++run) {
-        Attempt again = referee.attempt(attempt.game);
-        if (referee.stop().requested()) break;
-        if (!again.behaved_like(attempt) && again.verdict != Verdict::kTimeout) return again;
-    }
-    return std::nullopt;
-}
-
-/// `evidence` with fresh games, until it has `size`. Fewer if the solution is too slow, or if it
-/// hits its limits too often, as each such run is dear.
-Attempts gather(Referee& referee, std::uint64_t seed, Attempts evidence, std::size_t size) {
-    const auto too_dear = [](const auto& attempts) {
-        return std::ranges::count(attempts, Verdict::kTimeout, &Attempt::verdict) >= 3 ||
-               std::ranges::count_if(attempts, &Attempt::hit_limit) >= 16;
+    cause.diagnosis = form_alone(seen);
+    const ScoreReader read = score_reader(seen);
+    const auto misplays = [&](const Attempt& a) {
+        return is_wrong_answer(a) && read(Printed(a.run.output)) != words_of(a.answer);
     };
-    const Stopwatch stopwatch;
-    const std::size_t first = evidence.size();
-    std::map<std::size_t, Attempt> early;  // Taken in order, so that jobs do not matter.
-    const auto source = [&](std::uint64_t offset) -> std::optional<Game> {
-        if (first + offset >= size || stopwatch.elapsed() > 60s) return std::nullopt;
-        return evidence_game(seed, first + offset);
-    };
-    referee.attempt_many(source, [&](std::uint64_t offset, Attempt attempt) {
-        early.emplace(first + offset, std::move(attempt));
-        while (early.contains(evidence.size()) && !too_dear(evidence))
-            evidence.push_back(std::move(early.extract(evidence.size()).mapped()));
-        return !too_dear(evidence);
-    });
-    return evidence;
-}
-
-/// A name stands only if it explains enough games to rule out a fit by chance.
-std::pair<Attempts, std::optional<Diagnosis>> name_mistakes(Referee& referee, const CheckPlan& plan,
-                                                            const Game& failed) {
-    constexpr int kGamesToExplain = 124;
-    constexpr int kMostRounds = 6;
-    Attempts evidence{referee.attempt(padded(failed))};
-    for (int round = 0, wanted = kGamesToExplain; round < kMostRounds; ++round) {
-        const std::size_t size = evidence.size() + wanted;
-        evidence = gather(referee, plan.seed, std::move(evidence), size);
-        const auto diagnosis =
-            evidence.size() < size ? std::nullopt : diagnose(evidence, plan.jobs, referee.stop());
-        if (!diagnosis) break;
-        if (diagnosis->outputs_explained >= kGamesToExplain) return {evidence, diagnosis};
-        // Games on which the model runs off the wall are made up for.
-        wanted = 2 * (kGamesToExplain - diagnosis->outputs_explained) + 4;
+    const bool noisy = cause.diagnosis && cause.diagnosis->model.form->name == kDebugPrints;
+    cause.has_no_name =
+        !naming.cut_short && !noisy && read != nullptr && std::ranges::any_of(seen, misplays);
+    if (read && ever_ends) {
+        cause.placement = climb(c.referee, read, noisy);
+        cause.stages = cause.placement->stages;
+        cause.cut_short |= cause.placement->cut_short;
+        append(seen, cause.placement->attempts);
+        const bool reached_ties =
+            cause.placement->passed.size() >= static_cast<std::size_t>(Rung::kTies);
+        if (cause.stages.empty() && reached_ties && cause.has_no_name)
+            return with_more_games(c, inquiry);
     }
-    return {evidence, std::nullopt};
+    cause.observations = observe(seen, c.passed);
+    return inquiry;
 }
 
-/// The padded failures that share one verdict, first those that show soonest. It is the
-/// earliest verdict, except that wrong numbers matter more than how they are printed.
-Attempts failures_to_shrink(const Attempts& evidence, const std::optional<Model>& model) {
+/// The kinds of failure seen. The one that the cause explains comes first, and wrong numbers matter
+/// more than how they are printed.
+std::vector<Verdict> kinds_of_failure(const Inquiry& inquiry) {
+    const auto& [cause, seen] = inquiry;
+    std::vector<Verdict> kinds;
+    const auto add = [&](Verdict verdict) {
+        if (verdict != Verdict::kAgrees && std::ranges::count(kinds, verdict) == 0 &&
+            std::ranges::count(seen, verdict, &Attempt::verdict) > 0)
+            kinds.push_back(verdict);
+    };
+    if (cause.placement && cause.placement->example) add(cause.placement->example->verdict);
+    if (cause.diagnosis || !cause.stages.empty() || seen.front().answered())
+        add(Verdict::kWrongAnswer);
+    if (cause.diagnosis) add(Verdict::kWrongFormat);
+    for (const Attempt& attempt : seen) add(attempt.verdict);
+    return kinds;
+}
+
+/// The failures of one kind, first those that show soonest. Padded ones if there are any, as those
+/// owe nothing to a short wall.
+Attempts failures_of(Verdict kind, const Attempts& seen, const std::optional<Model>& model) {
     Attempts failures;
-    for (const Attempt& attempt : evidence) {
-        if (!attempt.failed() || (model && !model->play(attempt.game))) continue;
-        if (!failures.empty() && failures.front().verdict == Verdict::kWrongFormat &&
-            attempt.verdict == Verdict::kWrongAnswer)
-            failures.clear();
-        if (failures.empty() || attempt.verdict == failures.front().verdict)
-            failures.push_back(attempt);
-    }
-    std::ranges::stable_sort(failures, {}, [](const Attempt& failure) {
-        return std::pair(first_wrong_turn(failure).value_or(failure.answer.turns),
-                         harness::pieces_used(failure.answer));
+    std::ranges::copy_if(seen, std::back_inserter(failures),
+                         [&](const Attempt& a) { return a.verdict == kind; });
+    const auto prefer = [&](auto wanted) {
+        if (std::ranges::any_of(failures, wanted)) std::erase_if(failures, std::not_fn(wanted));
+    };
+    if (model)
+        prefer([&](const Attempt& a) {
+            return is_wrong_answer(a) ? model->shows_on(a.game) : model->play(a.game).has_value();
+        });
+    prefer([](const Attempt& a) { return a.game.wall_size == harness::kMaxLegalWall; });
+    std::ranges::sort(failures, {}, [](const Attempt& failure) {
+        return std::tuple(first_wrong_turn(failure).value_or(failure.answer.turns),
+                          harness::pieces_used(failure.answer), failure.game.board);
     });
     return failures;
 }
 
-/// What the hunt `found`, with the cause and the smallest counterexample that can be had.
-CheckResult explain(Referee& referee, const CheckPlan& plan, CheckResult found) {
-    const auto with = [&](const Attempt& other_run) {
-        return CheckResult{Verdict::kNondeterministic, found.games, found.hunt_time, "",
-                           found.counterexample,       other_run};
-    };
-    const Attempt first = *found.counterexample;
-    if (const auto other = second_opinion(referee, first)) return with(*other);
-    const auto [evidence, diagnosis] = name_mistakes(referee, plan, first.game);
-    found.diagnosis = diagnosis;
-    if (!diagnosis) found.observations = observe(evidence, found.games - 1);
-
-    const auto model = diagnosis ? std::optional(diagnosis->model) : std::nullopt;
-    const Attempts failures = failures_to_shrink(evidence, model);
-    found.needs_short_wall = failures.empty() && !referee.stop().requested();
-    found.counterexample =
-        reduce(referee, {failures.empty() ? Attempts{first} : failures, model, plan.seed});
-    found.verdict = found.counterexample->verdict;
-    const auto other = second_opinion(referee, *found.counterexample);
-    return other ? with(*other) : found;
+/// The best failure of one kind to show, with its line. Nothing if they were the machine's fault.
+std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& inquiry, int runs) {
+    const auto& [cause, seen] = inquiry;
+    const std::optional<Model> model = exact_model(cause);
+    const Attempts failures = failures_of(kind, seen, model);
+    Attempts candidates;
+    if (cause.placement && cause.placement->example && cause.placement->example->verdict == kind) {
+        candidates.push_back(*cause.placement->example);
+    } else if (seen.size() > 1 && c.plan.own_games.empty() && !cause.may_explain(failures[0])) {
+        const bool explained =
+            model && is_wrong_answer(failures[0]) && model->shows_on(failures[0].game);
+        candidates.push_back(
+            reduce(c.referee, {failures, explained ? model : std::nullopt, c.plan.seed, runs}));
+    }
+    // A smaller game may hang only for want of patience.
+    candidates.push_back(c.first.verdict == kind ? c.first : failures.front());
+    for (const Attempt& candidate : candidates) {
+        if (candidate.answered() || c.referee.stop().requested()) break;
+        Attempt again = c.referee.repeat(candidate);
+        if (again.verdict == kind) return again;
+        if (!candidate.is_doubtful()) return candidate;
+    }
+    if (!candidates.front().is_doubtful()) return candidates.front();
+    return c.referee.stop().requested() && c.first.verdict == kind ? std::optional(c.first)
+                                                                   : std::nullopt;
 }
 
-Words sanitizer_warnings(const Submission& submission, const CheckPlan& plan,
-                         const std::optional<Attempt>& failure, const Stop& stop) {
-    constexpr std::uint64_t kGames = 100;
-    constexpr std::size_t kMostWarnings = 5;
-    const Stopwatch stopwatch;
-    const auto source = [&](std::uint64_t number) -> std::optional<Game> {
-        if (number >= kGames || stopwatch.elapsed() > 5s) return std::nullopt;
-        return number == 0 && failure ? failure->game : hunting_game(plan.seed, number);
+/// A run on the same game that ends otherwise.
+std::optional<Attempt> second_opinion(const Case& c, const Attempt& attempt) {
+    for (int run = 0; run < c.budget.second_opinions && !attempt.hit_limit(); ++run) {
+        Attempt again = c.referee.attempt(attempt.game);
+        if (c.referee.stop().requested()) break;
+        if (!again.behaved_like(attempt) && !again.is_doubtful()) return again;
+    }
+    return std::nullopt;
+}
+
+/// Its verdict is kAgrees if the failure turns out to be the machine's.
+CheckResult explain(const Case& c) {
+    if (c.first.verdict == Verdict::kMissingFile)
+        return {
+            .verdict = c.first.verdict,
+            .detail = missing_file_complaint(c.first.run.errors).value_or(c.first.run.other_file),
+            .counterexample = c.first};
+    c.referee.allow(c.plan.search_time);
+    const Inquiry inquiry = c.plan.own_games.empty() ? inquire(c) : inquire_within_own_games(c);
+    c.referee.allow(c.plan.search_time / 6);
+    Attempts failures;
+    for (const Verdict kind : kinds_of_failure(inquiry))
+        if (const auto example =
+                example_of(c, kind, inquiry, c.budget.shrinking / (failures.empty() ? 1 : 5)))
+            failures.push_back(*example);
+    if (failures.empty()) return {};
+
+    const Attempt& main = failures.front();
+    // Outputs that a model explains do not vary, and a habit may well feed on unset variables.
+    const std::optional<Model> model = exact_model(inquiry.cause);
+    const bool is_settled = (model && model->form->name != kDebugPrints) ||
+                            (inquiry.seen.size() == 1 && !inquiry.cause.observations.empty());
+    if (const auto other = is_settled ? std::nullopt : second_opinion(c, main))
+        return {.verdict = Verdict::kNondeterministic,
+                .counterexample = main,
+                .second_opinion = other,
+                .also = {failures.begin() + 1, failures.end()}};
+    const auto passed_when_padded = [&](const Attempt& a) {
+        return !a.failed() && a.game == padded(main.game);
     };
-    Words places;
-    Words warnings;
-    const auto sink = [&](std::uint64_t, const Attempt& attempt) {
-        for (const auto& [place, text] :
-             sanitizer_reports(attempt.run.errors, submission.file_name)) {
-            if (places.size() == kMostWarnings || std::ranges::count(places, place) > 0) continue;
-            places.push_back(place);
-            warnings.push_back(text);
-        }
-        return true;
-    };
-    const Limits roomy{5 * plan.limits.time, 8 * plan.limits.memory};
-    Referee(*submission.sanitized, roomy, plan.jobs, stop).attempt_many(source, sink);
-    return warnings;
+    return {.verdict = main.verdict,
+            .counterexample = main,
+            .also = {failures.begin() + 1, failures.end()},
+            .needs_short_wall = std::ranges::any_of(inquiry.seen, passed_when_padded),
+            .cause = inquiry.cause,
+            .cut_short = inquiry.cause.cut_short};
+}
+
+void require_arguments(const Submission& submission, const Hunt& found) {
+    if (found.games != 1 || !found.failure) return;
+    const auto complaint = missing_file_complaint(found.failure->run.errors);
+    for (const std::string& word : submission.absent_arguments)
+        if (complaint && complaint->find(word) != std::string::npos)
+            throw std::invalid_argument("the command needs " + word + ", which is not here.");
+}
+
+/// The second build costs as much as all the rest, so it is left out where the cause is known.
+bool wants_sanitizers(const CheckPlan& plan, const CheckResult& result) {
+    if (plan.sanitize || !result.counterexample) return true;
+    if (exact_model(result.cause) || result.counterexample->hit_limit()) return false;
+    return result.verdict == Verdict::kCrash || result.verdict == Verdict::kNondeterministic ||
+           (result.verdict == Verdict::kWrongAnswer && result.cause.stages.empty() &&
+            result.cause.observations.empty());
 }
 
 }  // namespace
+
+bool Cause::may_explain(const Attempt& failure) const {
+    const std::optional<Model> model = exact_model(*this);
+    return model && !model->play(failure.game);
+}
+
+std::optional<int> CheckResult::line() const {
+    if (counterexample && counterexample->run.line) return counterexample->run.line;
+    for (const Attempt& failure : also)
+        if (failure.run.line && !cause.may_explain(failure)) return failure.run.line;
+    return std::nullopt;
+}
 
 CheckResult check(const Submission& submission, const CheckPlan& plan, const Stop& stop) {
     if (submission.compile_error)
         return {.verdict = Verdict::kCompileError, .detail = *submission.compile_error};
     Referee referee(*submission.solution, plan.limits, plan.jobs, stop);
-    CheckResult result = hunt(referee, plan);
-    if (result.counterexample) {
-        if (const auto file = file_at_fault(submission, *result.counterexample, result.games))
-            std::tie(result.verdict, result.detail) = std::pair(Verdict::kMissingFile, *file);
-        plan.on_failure(result.games, result.verdict);
-        if (result.verdict != Verdict::kMissingFile) result = explain(referee, plan, result);
-    }
-    if (submission.sanitized)
-        result.sanitizer_warnings =
-            sanitizer_warnings(submission, plan, result.counterexample, stop);
+    CheckResult result;
+    Hunt found;
+    do {
+        found = hunt(referee, plan, found);
+        if (!found.failure) break;
+        require_arguments(submission, found);
+        plan.on_failure(found.games, found.failure->verdict);
+        const bool is_cheap =
+            submission.starts_quickly && found.failure->run.exit.time < Seconds(0.2);
+        result = explain(
+            {referee, plan, is_cheap ? kLavish : kSparing, *found.failure, found.games - 1});
+    } while (!result.counterexample);
+    result.games = found.games;
+    result.hunt_time = found.time;
+
+    result.warnings = submission.warnings;
+    if (found.read_by_name) result.warnings.push_back({Warning::Kind::kReadsInputFile});
+    if (referee.stalls() > 0)
+        result.warnings.push_back({Warning::Kind::kStalled, std::to_string(referee.stalls())});
+    if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
+        std::ranges::copy(sanitizer_warnings(submission, plan, result.counterexample, stop),
+                          std::back_inserter(result.warnings));
+    const std::uint64_t due = plan.own_games.empty() ? fewest_games() : plan.own_games.size();
     result.interrupted = stop.requested();
+    result.cut_short |=
+        result.interrupted || (!result.counterexample && plan.time && found.games < due);
     return result;
 }
 

@@ -1,20 +1,26 @@
-// The whole check of one solution: hunt for a failure, name it, shrink it.
+// The whole check of one solution: hunt for a failure, find its cause, shrink it.
 #pragma once
 
 #include "fuzz/judge/diagnosis.hpp"
+#include "fuzz/judge/ladder.hpp"
 #include "fuzz/judge/observations.hpp"
-#include "fuzz/judge/referee.hpp"
+#include "fuzz/judge/plan.hpp"
 
 namespace ruins::judge {
 
-struct CheckPlan {
-    std::uint64_t seed = 0;
-    std::uint64_t games = UINT64_MAX;
-    std::optional<Seconds> time{};
-    Limits limits{};
-    int jobs = 1;
-    std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
-    std::function<void(std::uint64_t number, Verdict)> on_failure = [](std::uint64_t, Verdict) {};
+/// What is known of why a solution fails.
+struct Cause {
+    std::optional<Diagnosis> diagnosis{};
+    std::optional<Placement> placement{};
+    Stages stages{};
+    Observations observations{};
+    /// Whether the known mistakes were all tried against a wrong answer, and none fits.
+    bool has_no_name = false;
+    bool cut_short = false;
+
+    /// Whether the named mistake runs out of wall or of moves on this game, after which anything
+    /// may happen.
+    bool may_explain(const Attempt& failure) const;
 };
 
 struct CheckResult {
@@ -26,14 +32,21 @@ struct CheckResult {
     std::optional<Attempt> counterexample{};
     /// For kNondeterministic, the other run on the same game.
     std::optional<Attempt> second_opinion{};
+    /// One of each other kind of failure that was seen.
+    Attempts also{};
     /// Whether the solution passes the counterexample once its wall is made longer.
     bool needs_short_wall = false;
-    std::optional<Diagnosis> diagnosis{};
-    std::vector<Observation> observations{};
-    std::vector<std::string> sanitizer_warnings{};
+    Cause cause{};
+    std::vector<Warning> warnings{};
+    /// Whether a clock, a signal, hangs or the user's own games ended the hunt or the search early.
+    bool cut_short = false;
     bool interrupted = false;
+
+    /// Of the first crash or hang that has one, and is no mere effect of the named mistake.
+    std::optional<int> line() const;
 };
 
+/// Throws if the machine, or a package that it lacks, keeps it from telling.
 CheckResult check(const Submission& submission, const CheckPlan& plan, const Stop& stop = {});
 
 }  // namespace ruins::judge

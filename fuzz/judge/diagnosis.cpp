@@ -7,8 +7,6 @@ namespace ruins::judge {
 namespace {
 
 constexpr std::size_t kMostEntries = 3;
-/// Fewer wrong outputs than this are too easily explained by chance.
-constexpr int kFewestFailures = 3;
 
 struct Sample {
     const Attempt* attempt;
@@ -18,8 +16,9 @@ struct Sample {
 /// Most models fall at almost any sample, so short games come first. A failure fells more.
 std::vector<Sample> in_testing_order(std::span<const Attempt> attempts) {
     std::vector<Sample> samples;
+    // A crash or a hang is a failure of its own, and says nothing of the rules.
     for (const Attempt& attempt : attempts)
-        samples.push_back({&attempt, Printed(attempt.run.output)});
+        if (attempt.answered()) samples.push_back({&attempt, Printed(attempt.run.output)});
     std::ranges::sort(samples, {}, [](const Sample& sample) {
         return sample.attempt->game.turn_limit * (sample.attempt->failed() ? 1 : 3);
     });
@@ -38,17 +37,16 @@ bool compatible(const reference::Mistake* a, const reference::Mistake* b) {
     return Model{{a, b}}.rules() == Model{{b, a}}.rules();
 }
 
-/// Every set of up to kMostEntries compatible rule mistakes, smaller sets first.
-std::vector<Model> rule_models() {
-    const auto entries = reference::rule_mistakes();
-    std::vector<Model> models(1);
-    for (std::size_t i = 0; i < models.size() && models[i].mistakes.size() < kMostEntries; ++i) {
-        const auto held = models[i].mistakes;
-        for (const reference::Mistake& entry : entries) {
+/// Each of `smaller` with each later rule mistake that is compatible with it.
+std::vector<Model> with_one_more_entry(std::span<const Model> smaller) {
+    std::vector<Model> models;
+    for (const Model& model : smaller) {
+        const auto& held = model.mistakes;
+        for (const reference::Mistake& entry : reference::rule_mistakes()) {
             if (!held.empty() && &entry <= held.back()) continue;
             if (!std::ranges::all_of(held, [&](auto* old) { return compatible(old, &entry); }))
                 continue;
-            models.push_back({held});
+            models.push_back(model);
             models.back().mistakes.push_back(&entry);
         }
     }
@@ -63,7 +61,6 @@ std::optional<Diagnosis> fit(Model model, std::vector<const OutputForm*> forms,
     for (const Sample& sample : samples) {
         const std::optional<Outcome> outcome = model.play(sample.attempt->game);
         if (!outcome) continue;
-        if (!sample.attempt->answered()) return std::nullopt;
         const Words scores = words_of(*outcome);
         std::erase_if(forms, [&](auto* form) { return !form->prints(scores, sample.printed); });
         if (forms.empty()) return std::nullopt;
@@ -71,7 +68,7 @@ std::optional<Diagnosis> fit(Model model, std::vector<const OutputForm*> forms,
         failures += static_cast<int>(sample.attempt->failed());
     }
     // A model that is evidence of almost nothing has explained nothing.
-    if (failures < kFewestFailures || 4 * explained < std::ssize(samples)) return std::nullopt;
+    if (failures == 0 || 4 * explained < std::ssize(samples)) return std::nullopt;
     model.form = forms.front();
     return Diagnosis{model, explained};
 }
@@ -120,32 +117,46 @@ std::optional<Outcome> Model::play(const Game& game) const {
     return outcome;
 }
 
-std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs, const Stop& stop) {
+bool Model::shows_on(const Game& game) const {
+    const std::optional<Outcome> outcome = play(game);
+    return outcome && (mistakes.empty() || line_of(*outcome) != line_of(ruins::play(game)));
+}
+
+std::vector<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs, const Stop& stop) {
     const std::vector<Sample> samples = in_testing_order(attempts);
+    if (std::ranges::none_of(samples, &Attempt::failed, &Sample::attempt)) return {};
     const bool noisy = mostly_has_other_text(samples);
     std::vector<const OutputForm*> forms;
     for (const OutputForm& form : output_forms())
         if (noisy || form.name != kDebugPrints) forms.push_back(&form);
 
-    const std::vector<Model> models = rule_models();
-    std::optional<Diagnosis> best;
-    for (std::size_t size = 0; size <= (best ? cost(best->model).first : kMostEntries); ++size) {
-        const auto of_size = std::ranges::equal_range(
-            models, size, {}, [](const Model& model) { return model.mistakes.size(); });
+    std::vector<Diagnosis> best;
+    const auto entries = [&] {
+        return best.empty() ? kMostEntries : cost(best.front().model).first;
+    };
+    std::vector<Model> models(1);
+    for (std::size_t size = 0; size <= entries(); ++size) {
+        if (size > 0) models = with_one_more_entry(models);
         for (const auto& found : fit_each(
-                 of_size, size < kMostEntries ? forms : std::vector{forms[0]}, samples, jobs, stop))
-            if (found && (!best || cost(found->model) < cost(best->model))) best = found;
+                 models, size < kMostEntries ? forms : std::vector{forms[0]}, samples, jobs, stop))
+            if (found) best.push_back(*found);
+        std::ranges::sort(best, {}, [](const Diagnosis& found) {
+            return std::pair(cost(found.model), found.model.mistakes);
+        });
     }
-    if (stop.requested()) return std::nullopt;
-    if (!best && noisy) {
-        // Scores printed between lines of other text. This match is too loose to name rules with.
-        static const OutputForm interleaved{kDebugPrints, 0, forms.back()->summary,
-                                            forms.back()->korean, scattered_through};
-        best = fit({}, {&interleaved}, samples);
-        if (best) best->loose = true;
-    }
-    if (best && best->model.names().empty()) return std::nullopt;
+    const std::size_t fewest = entries();
+    std::erase_if(best, [&](const Diagnosis& found) {
+        return fewest == 0 || cost(found.model).first > fewest || stop.requested();
+    });
     return best;
+}
+
+int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts) {
+    return static_cast<int>(std::ranges::count_if(attempts, [&](const Attempt& attempt) {
+        if (!attempt.answered() || !model.play(attempt.game)) return false;
+        const std::optional<Outcome> outcome = other.play(attempt.game);
+        return outcome && !other.form->prints(words_of(*outcome), Printed(attempt.run.output));
+    }));
 }
 
 }  // namespace ruins::judge

@@ -18,18 +18,25 @@ struct Model {
     /// Nothing if it runs off the wall or cannot make a first move. Real programs then crash, wrap
     /// round or hang, so such a game is no evidence either way.
     std::optional<Outcome> play(const Game& game) const;
+
+    /// Whether `game` can illustrate it: a mistake in the rules must change the scores.
+    bool shows_on(const Game& game) const;
 };
 
 struct Diagnosis {
     Model model;
-    int outputs_explained;  ///< Every one of those that are evidence.
-    /// The scores were only found somewhere in other text, which may hide any other mistake.
-    bool loose = false;
+    int outputs_explained = 0;  ///< Every one of those that are evidence.
+    /// Only the form of the output is known, and it may hide any other mistake.
+    bool form_only = false;
 };
 
-/// The model of at most three entries, then of the commonest, that explains all of `attempts`,
-/// some of which must have failed. Walls should be long, to keep mistaken play from running off.
-std::optional<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs = 1,
-                                  const Stop& stop = {});
+/// The models with the fewest entries, at most three, that reproduce every answer among `attempts`,
+/// a wrong one included. The commonest comes first. Walls should be long, to keep mistaken play
+/// from running off.
+std::vector<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs = 1,
+                                const Stop& stop = {});
+
+/// How many of the outputs that `model` explains `other` does not.
+int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts);
 
 }  // namespace ruins::judge

@@ -6,6 +6,7 @@
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/games/shrinker.hpp"
+#include "fuzz/judge/probes.hpp"
 
 namespace ruins::judge {
 
@@ -22,6 +23,26 @@ Game hunting_game(std::uint64_t seed, std::uint64_t number) {
     return std::ranges::max(
         {generator(3 * number), generator(3 * number + 1), generator(3 * number + 2)}, {},
         [](const Game& game) { return play(game).turns; });
+}
+
+std::vector<Game> opening_games() {
+    using enum Rung;
+    constexpr auto kChosen = std::to_array<std::pair<Rung, int>>({{kMoves, 5},
+                                                                  {kMoves, 15},
+                                                                  {kRelics, 20},
+                                                                  {kRelics, 30},
+                                                                  {kWaves, 1},
+                                                                  {kWaves, 3},
+                                                                  {kChoice, 0},
+                                                                  {kTies, 0},
+                                                                  {kTies, 2},
+                                                                  {kTies, 4},
+                                                                  {kTies, 5},
+                                                                  {kStop, 3}});
+    std::vector<Game> games = harness::built_in_games();
+    for (const auto& [rung, number] : kChosen) games.insert(games.begin(), probes(rung)[number]);
+    std::ranges::transform(games, games.begin(), padded);
+    return games;
 }
 
 Game evidence_game(std::uint64_t seed, std::uint64_t number) {

@@ -3,6 +3,8 @@
 
 #include <ruins/game.hpp>
 
+#include <vector>
+
 namespace ruins::judge {
 
 /// With the longest legal wall. It stays legal, and its answer stays the same.
@@ -10,6 +12,10 @@ Game padded(const Game& game);
 
 /// The built-in games, then fresh ones of every profile.
 Game hunting_game(std::uint64_t seed, std::uint64_t number);
+
+/// The first evidence for a name, padded: short games from each rung of the ladder, and the
+/// built-in ones, on which every known mistake shows.
+std::vector<Game> opening_games();
 
 /// Padded, and in a mix that false diagnoses are known not to survive.
 Game evidence_game(std::uint64_t seed, std::uint64_t number);

@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "fuzz/games/built_in.hpp"
-#include "fuzz/games/construction.hpp"
+#include "fuzz/judge/games.hpp"
 #include "fuzz/judge/output_forms.hpp"
+#include "fuzz/judge/probes.hpp"
 
 namespace ruins::judge {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 class TieSearch {
   public:
     explicit TieSearch(const Attempt& attempt)
-        : game_(attempt.game), packed_(attempt.game), scores_(split(attempt.run.output)) {}
+        : game_(attempt.game), scores_(split(attempt.run.output)) {}
 
     bool succeeds() { return continues(detail::to_bitboard(game_.board), 0, 0); }
     bool ran_off_the_wall() const { return ran_off_; }
@@ -24,42 +25,96 @@ class TieSearch {
         if (std::cmp_equal(turn, game_.turn_limit) || choice.score == 0)
             return turn == scores_.size();
         if (--steps_left_ < 0) return false;
-        for (const int rank : detail::Members{choice.best}) {
-            detail::Bitboard next = detail::rotated(board, rank);
-            const int end = play_waves(next, position);
-            ran_off_ |= end > game_.wall_size;
-            if (end <= game_.wall_size && turn < scores_.size() &&
-                std::to_string(end - position) == scores_[turn] && continues(next, end, turn + 1))
+        for (int rank = 0; rank < detail::kMoves; ++rank) {
+            if (!detail::holds(choice.best, rank)) continue;
+            const Chain chain(board, rank, game_, position);
+            ran_off_ |= chain.ran_off_the_wall;
+            if (!chain.ran_off_the_wall && turn < scores_.size() &&
+                std::to_string(chain.score) == scores_[turn] &&
+                continues(chain.board, position + chain.score, turn + 1))
                 return true;
         }
         return false;
     }
 
-    /// Returns the wall position, which is past the end if the wall ran out.
-    int play_waves(detail::Bitboard& board, int position) const {
-        for (detail::Cells holes = harness::relics_on(board);
-             holes != 0 && position <= game_.wall_size; holes = harness::relics_on(board)) {
-            board = detail::refilled<detail::TableDeposit>(
-                board, holes, packed_.view().walls.pieces_from(position));
-            position += detail::count_cells(holes);
-        }
-        return position;
-    }
-
     const Game& game_;
-    detail::PackedSingle packed_;
     Words scores_;
     int steps_left_ = 100'000;
     bool ran_off_ = false;
 };
 
+bool has_case_number(const Run& run) { return run.output.starts_with("#1"); }
+
+bool never_reads_input(const Attempts& evidence) {
+    return evidence.size() > 1 && std::ranges::all_of(evidence, [&](const Attempt& a) {
+               return a.answered() && !a.run.exit.read_input &&
+                      a.run.output == evidence[0].run.output;
+           });
+}
+
+/// Whether it copes with two games in a row, though not with one.
+bool reads_past_the_input(Referee& referee, const Game& game) {
+    const Attempt once = referee.attempt(game, referee.patience());
+    if (!once.failed() || once.hit_limit()) return false;
+    const Run twice = referee.run(to_text(game) + to_text(game));
+    const std::string answer = to_text(once.answer);
+    const bool threw = once.run.exit.cause == Exit::Cause::kReturned && !once.answered();
+    return twice.exit.succeeded() && (threw || (split(twice.output) == split(answer + answer) &&
+                                                twice.output != once.run.output));
+}
+
+/// Whether it prints the same scores for one wall under boards that all have different answers.
+bool ignores_the_board(Referee& referee, Game game) {
+    constexpr std::size_t kBoards = 6;
+    Words answers;
+    std::string output;
+    for (std::uint64_t number = 0; answers.size() < kBoards; ++number) {
+        game.board = evidence_game(0, number).board;
+        if (!harness::is_legal(game) || std::ranges::count(answers, to_text(play(game))) > 0)
+            continue;
+        const Attempt attempt = referee.attempt(game, referee.patience());
+        if (answers.empty()) output = attempt.run.output;
+        const bool has_score = output.find_first_of("123456789") != std::string::npos;
+        if (!attempt.answered() || !has_score || attempt.run.output != output) return false;
+        answers.push_back(to_text(attempt.answer));
+    }
+    return true;
+}
+
 }  // namespace
 
-std::vector<Observation> observe(std::span<const Attempt> attempts, std::uint64_t passed) {
+std::string_view name_of(Observation observation) {
+    constexpr std::array kNames{"almost-never-answers",      "picks-another-tied-move",
+                                "fails-only-with-dead-turn", "prints-case-number",
+                                "reads-test-count",          "reads-past-the-input",
+                                "never-reads-input",         "ignores-the-board"};
+    return kNames[static_cast<int>(observation)];
+}
+
+Observations find_test_count(Referee& referee) {
+    // Its answer has two scores, which a program that takes the count for K cannot print.
+    const Game example = harness::built_in_games()[1];
+    const Run counted = referee.run("1\n" + to_text(example));
+    const Words numbers = Printed(counted.output.substr(has_case_number(counted) ? 2 : 0)).numbers;
+    if (!counted.exit.succeeded() || numbers != words_of(play(example)) ||
+        referee.attempt(example, referee.short_patience()).run.output == counted.output)
+        return {};
+    if (!has_case_number(counted)) return {Observation::kReadsTestCount};
+    return {Observation::kReadsTestCount, Observation::kPrintsCaseNumber};
+}
+
+Observations find_habit(Referee& referee, const Attempts& evidence) {
+    const Game example = harness::built_in_games()[1];
+    if (never_reads_input(evidence)) return {Observation::kNeverReadsInput};
+    if (reads_past_the_input(referee, example)) return {Observation::kReadsPastTheInput};
+    if (ignores_the_board(referee, padded(example))) return {Observation::kIgnoresTheBoard};
+    return {};
+}
+
+Observations observe(std::span<const Attempt> attempts, std::uint64_t passed) {
     constexpr int kFewestFailures = 5;
     const auto count = [&](auto holds) { return std::ranges::count_if(attempts, holds); };
     const auto failures = count([](const Attempt& a) { return a.failed(); });
-    if (failures < kFewestFailures) return {};
     const auto every_failure = [&](auto holds) {
         return count([&](const Attempt& a) { return a.failed() && holds(a); }) == failures;
     };
@@ -67,13 +122,16 @@ std::vector<Observation> observe(std::span<const Attempt> attempts, std::uint64_
     const auto silent = count([](const Attempt& a) {
         return a.verdict == Verdict::kTimeout || without_trailing_space(a.run.output).empty();
     });
-    if (10 * silent >= 9 * std::ssize(attempts)) {
-        // One that answered more than the examples may be silenced only by the attempts' long
-        // walls.
+    // Hangs are so dear that there are only a few to go by.
+    if (silent >= 4 && 10 * silent >= 9 * std::ssize(attempts)) {
+        // One that answered more than the examples may be silenced only by long walls.
         if (passed > harness::kStatementExamples) return {};
         return {Observation::kAlmostNeverAnswers};
     }
-    std::vector<Observation> observations;
+    if (failures < kFewestFailures) return {};
+    if (every_failure([](const Attempt& a) { return has_case_number(a.run); }))
+        return {Observation::kPrintsCaseNumber};
+    Observations observations;
     int by_ties = 0;
     const auto is_by_ties_or_no_evidence = [&](const Attempt& a) {
         if (a.verdict != Verdict::kWrongAnswer) return true;

@@ -1,15 +1,35 @@
 // What can be said of a solution whose mistake has no name.
 #pragma once
 
-#include "fuzz/judge/verdict.hpp"
+#include "fuzz/judge/referee.hpp"
 
 namespace ruins::judge {
 
-enum class Observation { kAlmostNeverAnswers, kPicksAnotherTiedMove, kFailsOnlyWithDeadTurn };
+enum class Observation {
+    kAlmostNeverAnswers,
+    kPicksAnotherTiedMove,
+    kFailsOnlyWithDeadTurn,
+    kPrintsCaseNumber,
+    kReadsTestCount,
+    kReadsPastTheInput,
+    kNeverReadsInput,
+    kIgnoresTheBoard,
+};
+
+using Observations = std::vector<Observation>;
+
+std::string_view name_of(Observation observation);
 
 /// Those that hold on all of `attempts`, and on enough of them to mean something. The solution
 /// got `passed` other games right before its first failure.
-std::vector<Observation> observe(std::span<const Attempt> attempts, std::uint64_t passed = 0);
+Observations observe(std::span<const Attempt> attempts, std::uint64_t passed = 0);
+
+/// Whether it is right once a count of tests stands before the game, as in other problems.
+Observations find_test_count(Referee& referee);
+
+/// Any other habit that spoils every game, shown by trying the input
+/// that would suit it. `evidence` is what the solution did on ordinary games.
+Observations find_habit(Referee& referee, const Attempts& evidence);
 
 /// From 1. Nothing unless the output is a list of numbers that differs from the answer.
 std::optional<int> first_wrong_turn(const Attempt& attempt);

@@ -56,8 +56,8 @@ constexpr auto kForms = std::to_array<OutputForm>({
      "점수를 한 줄에 하나씩 출력합니다. 한 줄에 공백으로 구분해 출력해야 합니다.", one_per_line},
     {"sum-only", 10, "You print one total, not each turn's score.",
      "턴별 점수가 아니라 합계 하나만 출력합니다.", sum_only},
-    {"first-turn-only", 4, "You print only the first turn's score.", "첫 턴의 점수만 출력합니다.",
-     first_turn_only},
+    {"first-turn-only", 4, "You play only the first turn, or print only its score.",
+     "첫 턴만 진행하거나, 첫 턴의 점수만 출력합니다.", first_turn_only},
     {"bad-output", 2, "You print the scores with no spaces between them.",
      "점수 사이에 공백 없이 출력합니다.", no_separators},
     {"bad-output-repeated", 0, "You print the whole list again after every turn.",
@@ -65,6 +65,52 @@ constexpr auto kForms = std::to_array<OutputForm>({
     {kDebugPrints, 8, "You print other text beside the answer.",
      "정답 외에 다른 내용도 함께 출력합니다.", among_other_text},
 });
+
+const OutputForm* form_named(std::string_view name) {
+    return &*std::ranges::find(kForms, name, &OutputForm::name);
+}
+
+/// The share of the outputs that are not blank for which `holds(printed, attempt)`.
+double share_of(std::span<const Attempt> attempts, auto holds) {
+    int outputs = 0;
+    int holding = 0;
+    for (const Attempt& attempt : attempts) {
+        const Printed printed(attempt.run.output);
+        if (!attempt.answered() || printed.words.empty()) continue;
+        ++outputs;
+        holding += static_cast<int>(holds(printed, attempt));
+    }
+    return outputs == 0 ? 0 : 1.0 * holding / outputs;
+}
+
+bool is_column(const Printed& printed, const Attempt& /*attempt*/) {
+    return printed.lines.size() == printed.words.size() &&
+           std::ranges::all_of(printed.words, is_number);
+}
+
+bool is_growing_list(const Printed& printed, const Attempt& /*attempt*/) {
+    const auto breaks = [](const Words& line, const Words& next) {
+        return std::ranges::mismatch(line, next).in1 != line.end();
+    };
+    return printed.lines[0].size() == 1 && std::ranges::all_of(printed.words, is_number) &&
+           std::ranges::adjacent_find(printed.lines, breaks) == printed.lines.end();
+}
+
+bool is_noisy(const Printed& printed, const Attempt& attempt) {
+    return has_other_text(printed, attempt.game.turn_limit);
+}
+
+Words all_numbers(const Printed& printed) { return printed.numbers; }
+
+Words bare_numbers(const Printed& printed) {
+    Words numbers;
+    std::ranges::copy_if(printed.words, std::back_inserter(numbers), is_number);
+    return numbers;
+}
+
+Words last_line(const Printed& printed) {
+    return printed.lines.empty() ? Words{} : printed.lines.back();
+}
 
 }  // namespace
 
@@ -83,11 +129,34 @@ bool has_other_text(const Printed& printed, std::size_t turn_limit) {
            (printed.lines.size() > 1 && printed.words.size() > turn_limit + 1);
 }
 
-bool scattered_through(const Words& scores, const Printed& printed) {
-    auto wanted = scores.begin();
-    for (const std::string& number : printed.numbers)
-        if (wanted != scores.end() && *wanted == number) ++wanted;
-    return wanted == scores.end();
+const OutputForm* evident_form(std::span<const Attempt> attempts) {
+    const auto has_lines = [](const Printed& printed, const Attempt&) {
+        return printed.lines.size() > 1;
+    };
+    const auto fits_turns = [](const Printed& printed, const Attempt& attempt) {
+        return std::ssize(printed.lines) <= attempt.game.turn_limit;
+    };
+    if (share_of(attempts, has_lines) > 0 && share_of(attempts, fits_turns) == 1) {
+        if (share_of(attempts, is_column) == 1) return form_named("one-per-line");
+        if (share_of(attempts, is_growing_list) == 1) return form_named("bad-output-repeated");
+    }
+    // A longer column may be the scores of waves, which are no other text.
+    const bool noisy = share_of(attempts, is_noisy) > 0.5 && share_of(attempts, is_column) < 1;
+    return noisy ? form_named(kDebugPrints) : nullptr;
+}
+
+ScoreReader score_reader(std::span<const Attempt> attempts) {
+    if (share_of(attempts, is_noisy) == 0) return all_numbers;
+    for (const ScoreReader read : {all_numbers, bare_numbers, last_line}) {
+        const auto fits_turns = [&](const Printed& printed, const Attempt& attempt) {
+            return std::ssize(read(printed)) <= attempt.game.turn_limit;
+        };
+        const auto is_right = [&](const Printed& printed, const Attempt& attempt) {
+            return read(printed) == words_of(attempt.answer);
+        };
+        if (share_of(attempts, fits_turns) == 1 && share_of(attempts, is_right) > 0.25) return read;
+    }
+    return nullptr;
 }
 
 }  // namespace ruins::judge

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/judge/output_text.hpp"
+#include "fuzz/judge/verdict.hpp"
 
 namespace ruins::judge {
 
@@ -30,7 +31,12 @@ inline constexpr std::string_view kDebugPrints = "debug-prints";
 /// Whether the output is more than a line or a column of numbers that could be scores.
 bool has_other_text(const Printed& printed, std::size_t turn_limit);
 
-/// Whether `scores` stand in order among the output's numbers. Long output passes this by chance.
-bool scattered_through(const Words& scores, const Printed& printed);
+/// The mistaken form that the outputs have whatever their numbers are, if there is one.
+const OutputForm* evident_form(std::span<const Attempt> attempts);
+
+using ScoreReader = Words (*)(const Printed&);
+
+/// How to find the scores in these outputs. Null if other text leaves that in doubt.
+ScoreReader score_reader(std::span<const Attempt> attempts);
 
 }  // namespace ruins::judge

@@ -17,10 +17,8 @@ class Reduction {
         : referee_(referee), plan_(plan), best_(plan.failures.front()) {}
 
     Attempt run() {
-        // A run that hangs costs as much as dozens of others.
-        const bool hangs = best_.verdict == Verdict::kTimeout;
-        const int budget = hangs ? 40 : 300;
-
+        // A run that hits a limit costs as much as dozens of others.
+        const int budget = best_.hit_limit() ? std::min(plan_.runs, 12) : plan_.runs;
         most_runs_ = budget * 6 / 10;
         shrink_from(plan_.failures.front());
         most_runs_ = std::min(runs_ + budget * 3 / 10, budget * 8 / 10);
@@ -28,22 +26,17 @@ class Reduction {
         most_runs_ = budget;
         for (const Attempt& failure : std::span(plan_.failures).subspan(1))
             if (!done()) shrink_from(failure);
-
-        // The runs above were given less time than the real limit.
-        if (!hangs || referee_.attempt(best_.game).verdict == Verdict::kTimeout) return best_;
-        return plan_.failures.front();
+        return best_;
     }
 
   private:
-    bool spent() const {
-        return runs_ >= most_runs_ || stopwatch_.elapsed() > plan_.time ||
-               referee_.stop().requested();
-    }
+    bool spent() const { return runs_ >= most_runs_ || referee_.time_is_up(); }
 
     bool done() const { return best_.game.wall_size == harness::kMinLegalWall || spent(); }
 
     void shrink_from(const Attempt& failure) {
         const Game game = without_unused_wall(from_the_faulty_turn(failure));
+        if (spent()) return;
         harness::shrink(
             game, [&](const Game& smaller) { return failure_on(smaller).has_value(); },
             harness::Polish::kNone, referee_.stop());
@@ -54,6 +47,7 @@ class Reduction {
     Attempt from_the_faulty_turn(const Attempt& failure) {
         const std::vector<Game> starts = harness::resumptions(failure.game);
         const int shown = first_wrong_turn(failure).value_or(0);
+        if (failure.game.turn_limit == 1) return failure;
         for (int turn = std::min<int>(shown, starts.size()); turn >= 1; --turn) {
             Game game = harness::with_wall_size(starts[turn - 1], failure.game.wall_size);
             game.turn_limit = shown - turn + 1;
@@ -84,20 +78,16 @@ class Reduction {
     }
 
     bool model_sees_failure(const Game& game) const {
-        if (!plan_.model) return true;
-        const std::optional<Outcome> outcome = plan_.model->play(game);
-        if (!outcome) return false;
-        return !plan_.model->form->name.empty() || line_of(*outcome) != line_of(play(game));
+        return !plan_.model || plan_.model->shows_on(game);
     }
 
     /// Nothing, too, if the game has been tried before or the budget is spent.
     std::optional<Attempt> failure_on(const Game& game) {
         if (spent() || !tried_.insert(to_text(game)).second || !model_sees_failure(game))
             return std::nullopt;
-        const bool hangs = best_.verdict == Verdict::kTimeout;
         const auto attempt = [&](const Game& g) {
             ++runs_;
-            return referee_.attempt(g, hangs ? referee_.patience() : 4 * referee_.patience());
+            return referee_.attempt(g, referee_.short_patience());
         };
         Attempt tried = attempt(game);
         if (tried.verdict != best_.verdict) return std::nullopt;
@@ -113,7 +103,6 @@ class Reduction {
     const ReductionPlan& plan_;
     Attempt best_;
     std::set<std::string> tried_;
-    Stopwatch stopwatch_;
     int runs_ = 0;
     int most_runs_ = 0;
 };

@@ -13,10 +13,11 @@ struct ReductionPlan {
     /// If given, it must see the failure as well, which spares most runs of the solution.
     std::optional<Model> model;
     std::uint64_t seed;
-    Seconds time{20};  ///< Cuts the search short for a slow solution.
+    int runs;
 };
 
-/// A failure on a smaller legal game, with the same verdict, found in a bounded number of runs.
+/// A failure on a smaller legal game, with the same verdict, found in a bounded number of runs. A
+/// timeout is one of mere patience.
 Attempt reduce(Referee& referee, const ReductionPlan& plan);
 
 }  // namespace ruins::judge

@@ -2,34 +2,78 @@
 
 #include <ruins/solver.hpp>
 
+#include <map>
 #include <mutex>
 
 #include "fuzz/base/workers.hpp"
 #include "fuzz/engines/engines.hpp"
 
 namespace ruins::judge {
+namespace {
 
-Attempt Referee::attempt_on(int job, const Game& game, Seconds time) const {
+/// Hundreds of outputs are kept as evidence, and an answer takes under fifty bytes.
+void abridge(std::string& text) {
+    constexpr std::size_t kKeptAtEachEnd = 4096;
+    if (text.size() <= 2 * kKeptAtEachEnd) return;
+    text = text.substr(0, kKeptAtEachEnd) + "\n...\n" + text.substr(text.size() - kKeptAtEachEnd);
+    text.shrink_to_fit();
+}
+
+}  // namespace
+
+Limits Referee::within(std::optional<Seconds> patience) const {
     Limits limits = limits_;
-    limits.time = std::min(time, limits.time);
+    limits.time = std::min(patience.value_or(limits.time), limits.time);
+    return limits;
+}
+
+Attempt Referee::attempt_on(int job, const Game& game, const Limits& limits) const {
     Attempt attempt{game, play(game), solution_.run(job, to_text(game), limits)};
     attempt.verdict = judge_run(attempt.run, attempt.answer);
     if (attempt.failed() && harness::outcome_of(game) != attempt.answer)
         throw std::logic_error(
-            "our own engines disagree, so nobody is accused. Please report this "
-            "game: " +
+            "our own engines disagree, so nobody is accused. Please report this game: " +
             to_text(game));
+    abridge(attempt.run.output);
     return attempt;
 }
 
 Attempt Referee::attempt(const Game& game, std::optional<Seconds> patience) {
-    Attempt attempt = attempt_on(0, game, patience.value_or(limits_.time));
-    note_time(attempt);
-    return attempt;
+    return noted(attempt_on(0, game, within(patience)));
+}
+
+Run Referee::run(std::string_view input) {
+    Run run = solution_.run(0, input, within(short_patience()));
+    abridge(run.output);
+    return run;
+}
+
+Attempt Referee::repeat(const Attempt& failure) {
+    constexpr int kMostWaits = 10;
+    if (failure.is_doubtful() && quickest_ && quickest_->run.exit.time < limits_.time / 2)
+        for (int waits = 1; attempt(quickest_->game).is_doubtful(); ++waits)
+            if (waits == kMostWaits)
+                throw std::runtime_error(
+                    "a game that the solution had finished now times out again and again, so this "
+                    "machine seems too busy to judge it. Try later, or with a longer --timeout.");
+    Limits limits = limits_;
+    limits.locate = true;
+    Attempt again = noted(attempt_on(0, failure.game, limits));
+    // Asking for the line may have added to what it printed.
+    if (!again.answered() && again.verdict == failure.verdict) {
+        const std::optional<int> line = again.run.line;
+        again = failure;
+        again.run.line = line;
+    }
+    const bool had_full_time =
+        failure.verdict != Verdict::kTimeout || failure.run.exit.time >= limits_.time;
+    if (failure.is_doubtful() && !again.is_doubtful() && had_full_time && !stop_.requested())
+        ++stalls_;
+    return again;
 }
 
 void Referee::attempt_many(const Source& source, const Sink& sink,
-                           const std::function<void()>& tick) {
+                           const std::function<void()>& tick, std::optional<Seconds> patience) {
     std::mutex mutex;
     std::uint64_t next = 0;
     bool stopping = false;
@@ -40,11 +84,10 @@ void Referee::attempt_many(const Source& source, const Sink& sink,
             const std::optional<Game> game = source(number);
             if (!game) break;
             lock.unlock();
-            Attempt attempt = attempt_on(job, *game, limits_.time);
+            Attempt attempt = attempt_on(job, *game, within(patience));
             lock.lock();
             if (attempt.run.exit.cause == Exit::Cause::kInterrupt) break;
-            note_time(attempt);
-            if (!sink(number, std::move(attempt))) stopping = true;
+            if (!sink(number, noted(std::move(attempt)))) stopping = true;
         }
     };
     const auto cancel = [&] {
@@ -58,14 +101,39 @@ void Referee::attempt_many(const Source& source, const Sink& sink,
     run_workers(jobs_, work, cancel, guarded_tick);
 }
 
-void Referee::note_time(const Attempt& attempt) {
-    if (attempt.verdict != Verdict::kTimeout) slowest_ = std::max(slowest_, attempt.run.exit.time);
+Attempts Referee::attempt_each(std::span<const Game> games) {
+    const int most_limits = quickest_ ? 8 : 3;
+    Attempts attempts;
+    std::map<std::uint64_t, Attempt> early;
+    int limits_hit = 0;
+    const auto source = [&](std::uint64_t number) {
+        return number < games.size() && !time_is_up() ? std::optional(games[number]) : std::nullopt;
+    };
+    const auto sink = [&](std::uint64_t number, Attempt attempt) {
+        early.emplace(number, std::move(attempt));
+        while (early.contains(attempts.size()) && limits_hit < most_limits) {
+            attempts.push_back(std::move(early.extract(attempts.size()).mapped()));
+            limits_hit += static_cast<int>(attempts.back().hit_limit());
+        }
+        return limits_hit < most_limits;
+    };
+    attempt_many(source, sink, [] {}, patience());
+    return attempts;
 }
 
-Seconds Referee::patience() const {
+Attempt Referee::noted(Attempt attempt) {
+    const Seconds time = attempt.run.exit.time;
+    time_left_ -= time;
+    if (attempt.hit_limit() || attempt.is_doubtful()) return attempt;
+    slowest_ = std::max(slowest_, time);
+    if (!quickest_ || time < quickest_->run.exit.time) quickest_ = attempt;
+    return attempt;
+}
+
+std::optional<Seconds> Referee::patience() const {
     using namespace std::chrono_literals;
-    if (slowest_ == 0s) return 500ms;
-    return 100ms + 3 * slowest_;
+    // A game of ten turns may follow games of one.
+    return quickest_ ? std::optional<Seconds>(150ms + 8 * slowest_) : std::nullopt;
 }
 
 }  // namespace ruins::judge

@@ -5,12 +5,20 @@
 namespace ruins::judge {
 namespace {
 
-std::optional<std::string> line_with(std::string_view text,
-                                     std::initializer_list<std::string_view> signs) {
-    for (const std::string& line : split(text, "\n"))
-        for (const std::string_view sign : signs)
-            if (line.find(sign) != std::string::npos) return line;
-    return std::nullopt;
+Verdict by_ending(const Run& run, const Outcome& answer) {
+    using Cause = Exit::Cause;
+    switch (run.exit.cause) {
+        case Cause::kInterrupt: return Verdict::kAgrees;
+        case Cause::kTime: return Verdict::kTimeout;
+        case Cause::kMemory: return Verdict::kMemoryLimit;
+        case Cause::kOutput: return Verdict::kOutputLimit;
+        default: break;
+    }
+    if (!run.exit.succeeded())
+        return line_with(run.errors, {"std::bad_alloc", "MemoryError"}) ? Verdict::kMemoryLimit
+                                                                        : Verdict::kCrash;
+    if (without_trailing_space(run.output) == line_of(answer)) return Verdict::kAgrees;
+    return split(run.output) == words_of(answer) ? Verdict::kWrongFormat : Verdict::kWrongAnswer;
 }
 
 }  // namespace
@@ -28,22 +36,12 @@ std::optional<std::string> missing_file_complaint(std::string_view errors) {
 }
 
 Verdict judge_run(const Run& run, const Outcome& answer) {
-    using Cause = Exit::Cause;
-    switch (run.exit.cause) {
-        case Cause::kInterrupt: return Verdict::kAgrees;
-        case Cause::kTime: return Verdict::kTimeout;
-        case Cause::kMemory: return Verdict::kMemoryLimit;
-        case Cause::kOutput: return Verdict::kOutputLimit;
-        default: break;
-    }
-    if (!run.exit.succeeded()) {
-        if (line_with(run.errors, {"std::bad_alloc", "MemoryError"})) return Verdict::kMemoryLimit;
-        return missing_file_complaint(run.errors) ? Verdict::kMissingFile : Verdict::kCrash;
-    }
-    if (without_trailing_space(run.output) == line_of(answer)) return Verdict::kAgrees;
-    if (split(run.output) == words_of(answer)) return Verdict::kWrongFormat;
-    const bool lacks_input = !run.exit.read_input && missing_file_complaint(run.errors);
-    return lacks_input ? Verdict::kMissingFile : Verdict::kWrongAnswer;
+    const Verdict verdict = by_ending(run, answer);
+    // Many solutions look for a file of their author's, and do well without it.
+    if (verdict == Verdict::kAgrees || verdict == Verdict::kWrongFormat || run.exit.read_input)
+        return verdict;
+    return !run.other_file.empty() || missing_file_complaint(run.errors) ? Verdict::kMissingFile
+                                                                         : verdict;
 }
 
 }  // namespace ruins::judge

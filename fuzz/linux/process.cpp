@@ -15,6 +15,7 @@
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/linux/environment.hpp"
+#include "fuzz/linux/trouble.hpp"
 #include "fuzz/linux/warden.hpp"
 
 namespace ruins::os {
@@ -55,16 +56,25 @@ std::string drain(const Descriptor& file, off_t limit) {
 
 struct Processes : judge::Solution {
     Run run(int job, std::string_view input, const Limits& limits) override {
-        return runners[job].run(input, limits);
+        Run run = runners[job].run(input, limits);
+        require_sound_machine(run, "the solution");
+        require_packages(run, program);
+        review(run, limits);
+        return run;
     }
 
+    std::string program;
+    Review review;
     std::deque<Runner> runners;
 };
 
 }  // namespace
 
-std::unique_ptr<judge::Solution> as_solution(const Command& command, int jobs, const Stop& stop) {
+std::unique_ptr<judge::Solution> as_solution(const Command& command, int jobs, const Stop& stop,
+                                             Review review) {
     auto processes = std::make_unique<Processes>();
+    processes->program = command.words.front();
+    processes->review = std::move(review);
     for (int job = 0; job < jobs; ++job) processes->runners.emplace_back(command, stop);
     return processes;
 }
@@ -106,8 +116,7 @@ Run Runner::run(std::string_view input, const Limits& limits) {
     prepare_scratch(input);
     ::send(socket_.get(), &limits, sizeof limits, MSG_NOSIGNAL);
     const Exit exit = await_exit();
-    if (exit.cause == Exit::Cause::kNotStarted)
-        throw std::system_error(exit.code, std::generic_category(), "cannot run " + program_);
+    if (exit.cause == Exit::Cause::kNotStarted) throw_not_started(program_, exit.code);
     Run run{exit, drain(output_, static_cast<off_t>(limits.output)), drain(errors_, kErrorsKept)};
     if (run.output.empty()) run.written_file = written_file();
     if (const char* const name = sigabbrev_np(exit.code); exit.cause == Exit::Cause::kSignal)

@@ -46,7 +46,11 @@ class Runner {
     pid_t warden_ = -1;
 };
 
+/// Adds to a run what its language lets us see.
+using Review = std::function<void(Run&, const Limits&)>;
+
 /// With a Runner for each job.
-std::unique_ptr<judge::Solution> as_solution(const Command& command, int jobs, const Stop& stop);
+std::unique_ptr<judge::Solution> as_solution(
+    const Command& command, int jobs, const Stop& stop, Review review = [](Run&, const Limits&) {});
 
 }  // namespace ruins::os

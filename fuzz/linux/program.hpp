@@ -7,7 +7,6 @@ namespace ruins::os {
 
 struct BuildOptions {
     std::uint64_t memory;
-    bool sanitize;
     int jobs;
     const Stop& stop;
 };
@@ -15,7 +14,7 @@ struct BuildOptions {
 /// Throws unless `file` can be read, is in a known language, and its compiler is installed.
 void require_buildable(const fs::path& file);
 
-/// Builds a copy of `file` in `directory`.
+/// Builds a copy of `file` in `directory`, which must outlast the result.
 judge::Submission build_program(const fs::path& file, const fs::path& directory,
                                 const BuildOptions& options);
 

@@ -16,6 +16,7 @@
 #include <fstream>
 #include <map>
 #include <sstream>
+#include <thread>
 
 namespace ruins::os {
 namespace {
@@ -25,6 +26,8 @@ using Cause = Exit::Cause;
 /// The warden keeps its standard output and error for the program, and has its socket after them.
 constexpr int kSocket = 3;
 constexpr int kPollMilliseconds = 10;
+/// Measuring memory means reading all of /proc, which would cost as much as a short run.
+constexpr Seconds kBetweenMeasurements{0.06};
 constexpr std::uint64_t kErrorsPerOutput = 32;
 
 struct Process {
@@ -74,28 +77,79 @@ bool wrote_too_much(const Limits& limits) {
            file_size(STDERR_FILENO) > limits.output * kErrorsPerOutput;
 }
 
+/// The longest that any of the program's threads has been ready to run, but without a core.
+Seconds time_in_queue() {
+    std::uint64_t longest = 0;
+    std::error_code ignored;
+    for (const Process& process : descendants()) {
+        const fs::path threads = "/proc/" + std::to_string(process.id) + "/task";
+        for (fs::directory_iterator thread(threads, ignored); thread != fs::directory_iterator();
+             thread.increment(ignored)) {
+            std::uint64_t running = 0;
+            std::uint64_t waiting = 0;
+            std::ifstream(thread->path() / "schedstat") >> running >> waiting;
+            longest = std::max(longest, waiting);
+        }
+    }
+    return std::chrono::nanoseconds(longest);
+}
+
+bool has_ended(pid_t child) {
+    siginfo_t ended{};
+    ::waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT);
+    return ended.si_pid != 0;
+}
+
 /// Waits for the child to end, or for a reason to end it.
 std::optional<Cause> watch(pid_t child, const Limits& limits, const Stopwatch& stopwatch) {
     const Descriptor handle(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
-    for (;;) {
+    Seconds deadline = limits.time;
+    for (Seconds next_measurement = kBetweenMeasurements;;) {
         // Without pidfd, as in some containers, the end is noticed by asking more often.
         std::array<pollfd, 2> events{{{handle.get(), POLLIN, 0}, {kSocket, POLLIN, 0}}};
         ::poll(events.data(), events.size(), handle.is_open() ? kPollMilliseconds : 1);
-        siginfo_t ended{};
-        ::waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT);
-        if (ended.si_pid != 0) return std::nullopt;
+        if (has_ended(child)) return std::nullopt;
         if (events[1].revents != 0) return Cause::kInterrupt;
         if (wrote_too_much(limits)) return Cause::kOutput;
+        const Seconds now = stopwatch.elapsed();
+        if (now > deadline) deadline = limits.time + time_in_queue();
+        if (now > deadline || now > 10 * limits.time) return Cause::kTime;
+        if (now < next_measurement) continue;
+        next_measurement = now + kBetweenMeasurements;
         std::uint64_t resident = 0;
         for (const Process& process : descendants()) resident += process.resident_bytes;
         if (resident > limits.memory) return Cause::kMemory;
-        if (stopwatch.elapsed() > limits.time) return Cause::kTime;
     }
+}
+
+/// On SIGQUIT a JVM prints its stack and goes on. We teach C, C++ and Python to do likewise.
+void ask_for_stacks(pid_t child) {
+    using namespace std::chrono_literals;
+    constexpr int kSamples = 48;
+    const auto written = [] { return file_size(STDOUT_FILENO) + file_size(STDERR_FILENO); };
+    for (int sample = 0; sample < kSamples; ++sample) {
+        const std::uint64_t before = written();
+        ::kill(child, SIGQUIT);
+        for (const Stopwatch waiting; written() == before; std::this_thread::sleep_for(1ms))
+            if (has_ended(child) || waiting.elapsed() > 1s) return;
+        std::this_thread::sleep_for(2ms);
+    }
+}
+
+/// A child's peak starts from that of its parent, so only a higher one is its own.
+bool took_too_much(const rusage& child, const Limits& limits) {
+    rusage own{};
+    ::getrusage(RUSAGE_SELF, &own);
+    return child.ru_maxrss > own.ru_maxrss &&
+           std::cmp_greater(child.ru_maxrss * 1024, limits.memory);
 }
 
 Exit run_once(char* const* words, const Limits& limits) {
     ::close(STDIN_FILENO);
     if (::open(kInputFile, O_RDONLY) != STDIN_FILENO) return {Cause::kNotStarted, errno};
+    // Reading the file, by whatever name, brings its time of access back to the present.
+    const std::array<timespec, 2> long_ago{{{0, 0}, {0, UTIME_OMIT}}};
+    const bool dated = ::futimens(STDIN_FILENO, long_ago.data()) == 0;
     posix_spawnattr_t own_group;
     posix_spawnattr_init(&own_group);
     posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
@@ -107,6 +161,7 @@ Exit run_once(char* const* words, const Limits& limits) {
 
     std::optional<Cause> cause = watch(child, limits, stopwatch);
     const Seconds time = stopwatch.elapsed();
+    if (limits.locate && cause && cause != Cause::kInterrupt) ask_for_stacks(child);
     ::kill(-child, SIGKILL);
     ::kill(child, SIGKILL);
     int status = 0;
@@ -115,11 +170,15 @@ Exit run_once(char* const* words, const Limits& limits) {
     end_descendants();
 
     if (!cause && wrote_too_much(limits)) cause = Cause::kOutput;
-    if (!cause && std::cmp_greater(usage.ru_maxrss * 1024, limits.memory)) cause = Cause::kMemory;
-    const bool read_input = ::lseek(STDIN_FILENO, 0, SEEK_CUR) > 0;
-    if (cause) return {*cause, 0, time, read_input};
-    if (WIFSIGNALED(status)) return {Cause::kSignal, WTERMSIG(status), time, read_input};
-    return {Cause::kReturned, WEXITSTATUS(status), time, read_input};
+    if (!cause && took_too_much(usage, limits)) cause = Cause::kMemory;
+    Exit exit{cause.value_or(WIFSIGNALED(status) ? Cause::kSignal : Cause::kReturned), 0, time};
+    if (!cause) exit.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    struct stat input{};
+    const bool accessed = dated && ::fstat(STDIN_FILENO, &input) == 0 && input.st_atime != 0;
+    const bool read_stdin = ::lseek(STDIN_FILENO, 0, SEEK_CUR) > 0;
+    exit.read_input = accessed || read_stdin;
+    exit.read_by_name = accessed && !read_stdin;
+    return exit;
 }
 
 void set_limit(int resource, rlim_t value) {
@@ -133,7 +192,7 @@ void take_over(const Command& command, const WardenFiles& files) {
     // In a session of its own, it survives a signal to our whole group and can clean up.
     ::setsid();
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    std::signal(SIGCHLD, SIG_DFL);
+    for (const int number : {SIGCHLD, SIGQUIT, SIGXFSZ}) std::signal(number, SIG_DFL);
     const std::array sources{files.output, files.errors, files.socket};
     std::array<int, 3> out_of_the_way{};
     for (int i = 0; i < 3; ++i) out_of_the_way[i] = ::fcntl(sources[i], F_DUPFD, kSocket + 1);
@@ -143,7 +202,7 @@ void take_over(const Command& command, const WardenFiles& files) {
 
     set_limit(RLIMIT_CORE, 0);
     set_limit(RLIMIT_STACK, 64 << 20);
-    set_limit(RLIMIT_FSIZE, 256 << 20);
+    set_limit(RLIMIT_FSIZE, kLargestFile);
     for (const auto& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);
 }
 

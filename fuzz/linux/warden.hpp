@@ -5,6 +5,7 @@
 namespace ruins::os {
 
 inline constexpr const char* kInputFile = "input.txt";
+inline constexpr std::uint64_t kLargestFile = 256 << 20;
 
 struct WardenFiles {
     int socket;  ///< Brings Limits for each run and takes back its Exit.

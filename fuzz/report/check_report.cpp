@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/games/legality.hpp"
+#include "fuzz/judge/hunt.hpp"
+#include "fuzz/report/check_words.hpp"
+#include "fuzz/report/stage_report.hpp"
 
 namespace ruins::report {
 namespace {
@@ -12,122 +14,91 @@ using judge::Attempt;
 using judge::CheckResult;
 using judge::Verdict;
 
-std::string describe_crash(const judge::Run& run, Language language) {
-    const judge::Exit& exit = run.exit;
-    if (exit.cause != judge::Exit::Cause::kSignal)
-        return say(language, "It ends with exit status {}.", "종료 코드 {}(으)로 끝납니다.",
-                   exit.code);
-    return say(language, "It is killed by {}.", "{} 시그널로 종료됩니다.", run.signal);
-}
-
 std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& plan,
                              Language language) {
-    switch (result.verdict) {
-        case Verdict::kAgrees:
-            if (result.games == 0)
-                return say(language, "No game was finished.", "끝난 게임이 없습니다.");
-            return say(language, "It gave the right answer on all {} games, in {:.1f} s.",
-                       "게임 {}개를 모두 맞혔습니다({:.1f}초).", with_commas(result.games),
-                       result.hunt_time.count());
-        case Verdict::kWrongAnswer:
-            return say(language, "It gives a wrong answer on this game of {} numbers.",
-                       "숫자 {}개로 된 이 게임에서 오답을 냅니다.",
-                       harness::numbers_in(result.counterexample->game));
-        case Verdict::kWrongFormat:
-            return say(language, "The numbers are right, but not on one line with single spaces.",
-                       "숫자는 맞지만, 한 줄에 공백 하나로 구분되어 있지 않습니다.");
-        case Verdict::kCrash: return describe_crash(result.counterexample->run, language);
-        case Verdict::kTimeout:
-            return say(language, "It does not finish this game within {} s.",
-                       "이 게임을 {}초 안에 끝내지 못합니다.", plan.limits.time.count());
-        case Verdict::kMemoryLimit:
-            return say(language, "It needs more than {} MiB of memory on this game.",
-                       "이 게임에서 메모리를 {} MiB보다 많이 씁니다.", plan.limits.memory >> 20);
-        case Verdict::kOutputLimit:
-            return say(language, "It prints far too much on this game.",
-                       "이 게임에서 출력이 지나치게 많습니다.");
-        case Verdict::kCompileError:
-            return say(language, "It does not compile.", "컴파일되지 않습니다.");
-        case Verdict::kMissingFile:
-            return say(language,
-                       "It opens some other file in place of its input. Read standard input, or "
-                       "input.txt in the working directory.",
-                       "입력 대신 다른 파일을 엽니다. 표준 입력이나 현재 디렉터리의 input.txt에서 "
-                       "읽으세요.");
-        case Verdict::kNondeterministic: break;
-    }
-    return say(language,
-               "It answers the same game differently when run again. Look for a variable that is "
-               "never set, a read past an array, or a printed time.",
-               "같은 게임인데 실행할 때마다 결과가 다릅니다. 초기화하지 않은 변수, 배열 범위를 "
-               "벗어난 접근, 실행 시간 출력이 있는지 찾아보세요.");
-}
-
-std::string describe(judge::Observation observation, Language language) {
-    switch (observation) {
-        case judge::Observation::kAlmostNeverAnswers:
-            return say(language, "It almost never answers.", "답을 거의 출력하지 않습니다.");
-        case judge::Observation::kPicksAnotherTiedMove:
-            return say(language,
-                       "Every wrong answer comes from picking another of the tied best moves.",
-                       "모든 오답이 최고 점수가 같은 회전 가운데 다른 것을 고른 결과입니다.");
-        case judge::Observation::kFailsOnlyWithDeadTurn: break;
-    }
-    return say(language, "It fails only on games with a dead turn, where no move scores.",
-               "유물을 얻지 못하는 턴이 있는 게임에서만 틀립니다.");
+    if (result.verdict == Verdict::kCompileError)
+        return say(language, "It does not compile.", "컴파일되지 않습니다.");
+    if (result.verdict == Verdict::kNondeterministic)
+        return say(language, "It answers the same game differently when run again.",
+                   "같은 게임인데 실행할 때마다 결과가 다릅니다.");
+    if (result.counterexample) return describe(*result.counterexample, plan.limits, language);
+    if (result.games == 0) return say(language, "No game was finished.", "끝난 게임이 없습니다.");
+    std::string text =
+        result.games == 1
+            ? say(language, "It gave the right answer on the one game.", "게임 하나를 맞혔습니다.")
+            : say(language, "It gave the right answer on all {} games, in {:.1f} s.",
+                  "게임 {}개를 모두 맞혔습니다({:.1f}초).", with_commas(result.games),
+                  result.hunt_time.count());
+    if (result.games < judge::fewest_games() && plan.own_games.empty())
+        text += say(language, " That is too few to clear it: a full check plays at least {}.",
+                    " 맞는 풀이라고 하기에는 적습니다. 전체 검사는 {}개 이상입니다.",
+                    judge::fewest_games());
+    return text;
 }
 
 void add_diagnosis(Page& page, const CheckResult& result, Language language) {
-    const judge::Model& model = result.diagnosis->model;
+    const judge::Model& model = result.cause.diagnosis->model;
     const auto advise = [&](const auto& entry) {
         page.paragraphs.push_back(
             say(language, "{1} [{0}]", "{2} [{0}]", entry.name, entry.summary, entry.korean));
     };
     for (const reference::Mistake* mistake : model.mistakes) advise(*mistake);
     if (!model.form->name.empty()) advise(*model.form);
-    if (result.diagnosis->loose) {
-        page.paragraphs.push_back(
-            say(language, "That text may hide other mistakes. Remove it, and check again.",
-                "그 때문에 다른 실수가 가려졌을 수 있습니다. 지운 뒤 다시 검사하세요."));
+    if (result.cause.diagnosis->form_only) {
+        page.paragraphs.push_back(say(language, "That may hide other mistakes.",
+                                      "그 때문에 다른 실수가 가려졌을 수 있습니다."));
         return;
     }
     page.paragraphs.push_back(
         say(language, "This explains all {} outputs. A rarer mistake may still hide behind it.",
             "이것으로 출력 {}개가 모두 설명됩니다. 더 드문 실수가 숨어 있을 수는 있습니다.",
-            result.diagnosis->outputs_explained));
-    if (model.mistakes.empty()) return;
+            result.cause.diagnosis->outputs_explained));
+    if (model.mistakes.empty() || !model.shows_on(result.counterexample->game)) return;
     page.plays.push_back({say(language, "With your mistake", "실수대로 진행"),
                           tell(result.counterexample->game, language, model.rules())});
     const std::string here = first_departure(page.plays[0].story, page.plays[1].story, language);
     if (!here.empty()) page.paragraphs.push_back(here);
 }
 
-/// For the failures that have nothing to do with the rules.
-std::optional<std::string> plain_cause(const Attempt& attempt, Language language) {
-    const judge::Run& run = attempt.run;
-    if (attempt.verdict == Verdict::kWrongAnswer && !run.written_file.empty())
-        return say(language, "It writes to the file {}. Print to standard output instead.",
-                   "{} 파일에 출력합니다. 표준 출력으로 출력하세요.", printable(run.written_file));
-    if (attempt.verdict == Verdict::kCrash && run.exit.cause == judge::Exit::Cause::kReturned &&
-        run.errors.empty() &&
-        judge::without_trailing_space(run.output) == judge::line_of(attempt.answer))
-        return say(language, "Its output is right, but it must end with status 0.",
-                   "출력은 맞지만, 종료 코드가 0이어야 합니다.");
-    return std::nullopt;
-}
-
-void add_what_is_known(Page& page, const CheckResult& result, Language language) {
-    page.paragraphs.push_back(say(language, "No known mistake was found to explain its outputs.",
-                                  "알려진 실수 가운데 이 출력을 설명하는 것을 찾지 못했습니다."));
-    if (const auto turn = judge::first_wrong_turn(*result.counterexample))
-        page.paragraphs.push_back(say(language, "The first score that differs is that of turn {}.",
-                                      "{}번째 턴의 점수부터 다릅니다.", *turn));
-    for (const judge::Observation observation : result.observations)
-        page.paragraphs.push_back(describe(observation, language));
+void add_cause(Page& page, const CheckResult& result, const judge::CheckPlan& plan,
+               Language language) {
+    const judge::Cause& cause = result.cause;
+    const Attempt& attempt = *result.counterexample;
+    const auto add = [&](std::string paragraph) {
+        page.paragraphs.push_back(std::move(paragraph));
+    };
+    if (attempt.verdict == Verdict::kWrongAnswer && !attempt.run.written_file.empty()) {
+        add(say(language, "It writes to the file {}. Print to standard output instead.",
+                "{} 파일에 출력합니다. 표준 출력으로 출력하세요.",
+                printable(attempt.run.written_file)));
+        return;
+    }
+    if (cause.diagnosis) add_diagnosis(page, result, language);
+    if (cause.has_no_name)
+        add(say(language, "No known mistake explains its scores.",
+                "알려진 실수 가운데 이 점수를 설명하는 것은 없습니다."));
+    for (const judge::Observation observation : cause.observations)
+        add(describe(observation, language));
+    if (cause.placement) std::ranges::for_each(describe(*cause.placement, language), add);
+    if (const auto turn = judge::first_wrong_turn(attempt);
+        turn && attempt.game.turn_limit > 1 && !cause.diagnosis)
+        add(say(language, "The first score that differs is that of turn {}.",
+                "{}번째 턴의 점수부터 다릅니다.", *turn));
     if (result.needs_short_wall)
-        page.paragraphs.push_back(say(language,
-                                      "This wall is long enough, yet with a longer one it passed.",
-                                      "이 벽면으로 충분한데도, 벽면이 더 길 때에만 통과했습니다."));
+        add(say(language, "This wall is long enough, yet with a longer one it passed.",
+                "이 벽면으로 충분한데도, 벽면이 더 길 때에만 통과했습니다."));
+    if (cause.placement && !cause.stages.empty()) add(where_to_look(cause.stages, language));
+    if (!plan.own_games.empty())
+        add(say(language, "Only your games were played, so the cause was not searched for.",
+                "주어진 게임만 실행했으므로 원인은 찾아보지 않았습니다."));
+    else if (result.cut_short)
+        add(result.interrupted ? say(language, "The search for the cause was interrupted.",
+                                     "원인을 찾다가 중단되었습니다.")
+                               : say(language,
+                                     "The search for the cause was cut short: time ran out, or too "
+                                     "few runs gave an answer to go by.",
+                                     "시간이 다 되었거나 근거로 삼을 답이 모자라서, 원인을 끝까지 "
+                                     "찾아보지 못했습니다."));
 }
 
 void add_run(Page& page, const std::string& label, const Attempt& attempt, Language language) {
@@ -139,22 +110,55 @@ void add_run(Page& page, const std::string& label, const Attempt& attempt, Langu
             {say(language, "Standard error", "표준 오류"), abridged(attempt.run.errors)});
 }
 
-void add_counterexample(Page& page, const CheckResult& result, Language language) {
+void add_failure(Page& page, const Attempt& attempt, const std::string& heading,
+                 Language language) {
+    page.listings.push_back({heading, to_text(attempt.game)});
+    page.listings.push_back({say(language, "Expected", "정답"), to_text(attempt.answer)});
+    add_run(page, say(language, "Your output", "풀이의 출력"), attempt, language);
+}
+
+void add_further_failure(Page& page, const Attempt& failure, const CheckResult& result,
+                         const judge::Limits& limits, Language language) {
+    const std::string_view kind = name_of(failure.verdict);
+    std::string text =
+        say(language, "Also {}, on another game below. {}", "아래의 다른 게임에서는 {}입니다. {}",
+            kind, describe(failure, limits, language));
+    if (result.cause.may_explain(failure))
+        text +=
+            say(language,
+                " The named mistake runs out of wall or of moves there, which may be the cause.",
+                " 위의 실수대로라면 그 게임에서 벽면이나 가능한 회전이 바닥나므로, 그 때문일 수 "
+                "있습니다.");
+    page.paragraphs.push_back(text);
+    add_failure(page, failure, say(language, "Input for the {}", "{} 입력", kind), language);
+}
+
+void add_counterexample(Page& page, const CheckResult& result, const judge::CheckPlan& plan,
+                        Language language) {
     const Attempt& attempt = *result.counterexample;
     page.plays.push_back(
         {say(language, "By the rules", "규칙대로 진행"), tell(attempt.game, language)});
-    page.listings.push_back({say(language, "Input", "입력"), to_text(attempt.game)});
-    page.listings.push_back({say(language, "Expected", "정답"), to_text(attempt.answer)});
-    add_run(page, say(language, "Your output", "풀이의 출력"), attempt, language);
-    if (result.second_opinion)
+    add_failure(page, attempt, say(language, "Input", "입력"), language);
+    if (result.second_opinion) {
         add_run(page, say(language, "Your output, run again", "다시 실행한 출력"),
                 *result.second_opinion, language);
-    else if (result.diagnosis)
-        add_diagnosis(page, result, language);
-    else if (const auto cause = plain_cause(attempt, language))
-        page.paragraphs.push_back(*cause);
-    else if (!result.interrupted)
-        add_what_is_known(page, result, language);
+        if (attempt.run.line) page.paragraphs.push_back(describe(attempt, plan.limits, language));
+    } else {
+        add_cause(page, result, plan, language);
+    }
+    for (const Attempt& failure : result.also)
+        add_further_failure(page, failure, result, plan.limits, language);
+}
+
+/// The names, or else the stages, or else the line.
+std::string in_short(const CheckResult& result) {
+    judge::Words words;
+    if (result.cause.diagnosis) words = result.cause.diagnosis->model.names();
+    if (result.cause.placement)
+        for (const judge::Stage stage : result.cause.stages) words.emplace_back(name_of(stage));
+    if (const auto line = result.line(); line && words.empty())
+        return fmt::format("line {}", *line);
+    return words.empty() ? "-" : fmt::format("{}", fmt::join(words, ", "));
 }
 
 }  // namespace
@@ -183,10 +187,11 @@ Page check_page(const std::string& solution, const CheckResult& result,
     else if (result.verdict == Verdict::kMissingFile)
         page.listings.push_back({say(language, "The file", "파일"), abridged(result.detail)});
     else if (result.counterexample)
-        add_counterexample(page, result, language);
-    if (!result.sanitizer_warnings.empty())
-        page.listings.push_back({say(language, "Warnings from the sanitizers", "새니타이저 경고"),
-                                 fmt::format("{}", fmt::join(result.sanitizer_warnings, "\n"))});
+        add_counterexample(page, result, plan, language);
+    std::string warnings;
+    for (const judge::Warning& warning : result.warnings)
+        warnings += describe(warning, language) + '\n';
+    if (!warnings.empty()) page.listings.push_back({say(language, "Warnings", "경고"), warnings});
     return page;
 }
 
@@ -206,9 +211,8 @@ std::string summary_table(std::span<const SummaryRow> rows, Language language) {
          say(language, "mistakes", "실수"), say(language, "solution", "풀이")}};
     std::size_t width = table[0][2].size();
     for (const auto& [solution, result] : rows) {
-        const auto names = result.diagnosis ? result.diagnosis->model.names() : judge::Words{"-"};
         table.push_back({std::string(name_of(result.verdict)), with_commas(result.games),
-                         fmt::format("{}", fmt::join(names, ", ")), printable(solution)});
+                         in_short(result), printable(solution)});
         width = std::max(width, table.back()[2].size());
     }
     std::string text;

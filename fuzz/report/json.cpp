@@ -4,6 +4,7 @@
 
 #include "fuzz/report/agree_report.hpp"
 #include "fuzz/report/check_report.hpp"
+#include "fuzz/report/check_words.hpp"
 
 namespace ruins::report {
 namespace {
@@ -21,6 +22,23 @@ Json opening(std::string_view verdict, std::uint64_t seed, std::uint64_t games, 
 /// All ASCII, so that nothing in it can act on a terminal.
 std::string as_line(const Json& json) {
     return json.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+Json or_null(std::optional<int> number) { return number ? Json(*number) : Json(); }
+
+Json names_of(const auto& things) {
+    Json names = Json::array();
+    for (const auto thing : things) names.push_back(name_of(thing));
+    return names;
+}
+
+Json counterexample_of(const judge::Attempt& attempt) {
+    const std::optional<int> turn = judge::first_wrong_turn(attempt);
+    return {{"input", to_text(attempt.game)},
+            {"expected", judge::line_of(attempt.answer)},
+            {"got", abridged(judge::without_trailing_space(attempt.run.output))},
+            {"step", turn ? Json{{"turn", *turn}} : Json()},
+            {"errors", abridged(attempt.run.errors)}};
 }
 
 }  // namespace
@@ -56,29 +74,29 @@ std::string to_json(const harness::Agreement& agreement, const harness::Engines&
 
 std::string to_json(const std::string& solution, const judge::CheckResult& result,
                     std::uint64_t seed, const Saved& saved) {
-    constexpr std::array kObservations{"almost-never-answers", "picks-another-tied-move",
-                                       "fails-only-with-dead-turn"};
+    const auto& diagnosis = result.cause.diagnosis;
     Json json = opening(name_of(result.verdict), seed, result.games, result.interrupted);
     json["solution"] = solution;
-    json["mistakes"] = result.diagnosis ? result.diagnosis->model.names() : judge::Words{};
-    json["outputs_explained"] =
-        result.diagnosis && !result.diagnosis->loose ? result.diagnosis->outputs_explained : 0;
-    json["observations"] = Json::array();
-    for (const judge::Observation observation : result.observations)
-        json["observations"].push_back(kObservations[static_cast<int>(observation)]);
-    json["warnings"] = result.sanitizer_warnings;
+    json["mistakes"] = diagnosis ? diagnosis->model.names() : judge::Words{};
+    json["outputs_explained"] = diagnosis ? diagnosis->outputs_explained : 0;
+    json["observations"] = names_of(result.cause.observations);
+    json["stages"] = names_of(result.cause.stages);
+    json["line"] = or_null(result.line());
+    json["search"] = result.cut_short ? "cut-short" : "complete";
+    json["warnings"] = Json::array();
+    for (const judge::Warning& warning : result.warnings)
+        json["warnings"].push_back(describe(warning, Language::kEnglish));
     json["detail"] = abridged(result.detail);
+    json["also"] = Json::array();
+    for (const judge::Attempt& failure : result.also)
+        json["also"].push_back({{"verdict", name_of(failure.verdict)},
+                                {"line", or_null(failure.run.line)},
+                                {"counterexample", counterexample_of(failure)}});
     if (!result.counterexample) return as_line(json);
 
-    const judge::Attempt& attempt = *result.counterexample;
-    const std::optional<int> turn = judge::first_wrong_turn(attempt);
-    json["counterexample"] = {{"input", to_text(attempt.game)},
-                              {"expected", judge::line_of(attempt.answer)},
-                              {"got", abridged(judge::without_trailing_space(attempt.run.output))},
-                              {"step", turn ? Json{{"turn", *turn}} : Json()},
-                              {"errors", abridged(attempt.run.errors)},
-                              {"file", saved.file},
-                              {"page", saved.page}};
+    json["counterexample"] = counterexample_of(*result.counterexample);
+    json["counterexample"]["file"] = saved.file;
+    json["counterexample"]["page"] = saved.page;
     return as_line(json);
 }
 

@@ -1,8 +1,10 @@
 """`ruins check`, on contest-style solutions that share nothing with the catalogue's engine."""
+import resource
+import shutil
 import signal
 from pathlib import Path
 
-from support import ROOT, RUINS, Case, processes_mentioning
+from support import EXAMPLE, ROOT, RUINS, Case, line_of, processes_mentioning
 
 ROW_FIRST = ("r = place % 3, c = place / 3", "r = place / 3, c = place % 3")
 PER_LINE = ('"%d ", score', '"%d\\n", score')
@@ -19,9 +21,8 @@ class Naming(Case):
             ("solution.c", "a.cpp"),
             ("solution.py", None),
         ):
-            self.assertEqual(
-                self.check(self.solution(template, name=name), verdict="agrees")["games"], 60
-            )
+            result = self.check(self.solution(template, name=name), verdict="agrees")
+            self.assertEqual((result["games"], result["warnings"]), (60, []))
 
     def test_mistakes_are_named_and_shrunk(self):
         for changes, names in (
@@ -78,15 +79,17 @@ class Naming(Case):
         self.assertEqual(result["outputs_explained"], 0)
 
     def test_mistakes_outside_the_catalogue_get_no_name(self):
-        for change in (
-            ("place < 9", "place < 8"),
-            ("c + 2 - i / 3", "c + i / 3"),
-            ("got > best)", "got > best || (got == best && r + c < best_r + best_c))"),
+        for change, stage in (
+            (("place < 9", "place < 8"), "move"),
+            (("c + 2 - i / 3", "c + i / 3"), "move"),
+            (("got > best)", "got > best || (got == best && r + c < best_r + best_c))"), "ties"),
         ):
             with self.subTest(change):
                 result = self.check(
                     self.solution("solution.c", change), verdict="wrong-answer", games=3000
                 )
+                self.assertIn(stage, result["stages"])
+                self.assertEqual(result["search"], "complete")
                 self.assertGreaterEqual(result["counterexample"]["step"]["turn"], 1)
                 self.assertLessEqual(len(result["counterexample"]["input"].split()), 45)
         self.assertEqual(result["observations"], ["picks-another-tied-move"])
@@ -101,6 +104,7 @@ class Naming(Case):
         path = self.solution("solution.py", ("m[2], m[1]))", "m[1], m[2]))"), name="유적 $(x).py")
         output = self.ruins("check", "--seed", 1, "--out", "found", path, status=1).stdout
         self.assertIn("You break ties by row before column.", output)
+        self.assertTrue(output.endswith("Next: Mend that, and check again.\n"))
         self.assertRegex(output, r"both score \d+, and the rules pick the smaller column")
         self.assertEqual(
             sorted(p.suffix for p in (self.home / "found").iterdir()), [".ans", ".html", ".in"]
@@ -113,6 +117,7 @@ class Naming(Case):
         files = self.solution("solution.c", name="right.c"), self.solution("solution.c", ROW_FIRST)
         output = self.ruins("check", "--games", 40, *files, status=1).stdout
         self.assertIn("동점일 때 열보다 행을 먼저 비교합니다.", output)
+        self.assertEqual(output.count("다음 할 일: "), 2)
         self.assertRegex(output, r"agrees +40  - .*right.c\nwrong-answer +\d+  tie-row-first")
 
 
@@ -132,7 +137,34 @@ class Running(Case):
             ("<stdio.h>", "<cstdio>"),
             at_start('freopen("input.txt", "r", stdin);'),
         )
-        self.check(self.solution("solution.c", *msvc, name="-o 풀이.cpp"), verdict="agrees")
+        result = self.check(self.solution("solution.c", *msvc, name="-o 풀이.cpp"), verdict="agrees")
+        self.assertRegex(" ".join(result["warnings"]), "scanf_s belongs to .* reads input.txt")
+
+    def test_another_standard_is_tried_only_where_it_may_help(self):
+        calls = self.home / "calls"
+        compiler = self.home / "g++"
+        compiler.write_text(f'#!/bin/sh\necho >> {calls}\nexec {shutil.which("g++")} "$@"\n')
+        compiler.chmod(0o755)
+        self.environment["PATH"] = f"{self.home}:{self.environment['PATH']}"
+        path = self.solution("solution.c", at_start("oops;"), name="a.cpp")
+        self.check(path, verdict="compile-error")
+        self.assertEqual(calls.read_text(), "\n")
+        for change in (
+            ("int board", "#include <bit>\nint two = std::popcount(3u), board"),
+            ("int board", "#include <cstddef>\nusing namespace std; int byte, b = byte, board"),
+        ):
+            path = self.solution("solution.c", change, ROW_FIRST, name="a.cpp")
+            self.check(path, verdict="wrong-answer", mistakes=["tie-row-first"])
+
+    def test_python_finds_what_lies_beside_it(self):
+        header = (
+            "# coding: cp949\nimport heapq, os, sys, helper\n"
+            "sys.stdin = open(os.path.join(os.path.dirname(__file__), 'input.txt'))  # 입력\n"
+        )
+        path = self.solution("solution.py", ('"""A', header + '"""A'))
+        path.with_name("helper.py").write_text("")
+        path.with_name("heapq.py").write_text("raise SystemExit('my own exercise')")
+        self.assertIn("It uses helper,", self.check(path, verdict="agrees", games=3)["warnings"][0])
 
     def test_any_command_with_relative_paths(self):
         self.check(
@@ -166,11 +198,13 @@ class Running(Case):
         ):
             with self.subTest(verdict):
                 timeout = "200ms" if verdict == "timeout" else "20s"
-                self.check(
+                result = self.check(
                     "--timeout", timeout, "--memory", "32M",
                     self.solution("solution.c", at_start(code)),
                     verdict=verdict,
                 )
+                if verdict in ("crash", "timeout"):
+                    self.assertEqual(result["line"], line_of("solution.c", "int k, m;"))
 
     def test_a_file_that_it_can_do_without_is_not_the_trouble(self):
         probe = at_start('if (fopen("mine.txt", "r")) freopen("mine.txt", "r", stdin);')
@@ -186,6 +220,59 @@ class Running(Case):
             ),
         ):
             self.assertEqual(self.check(path, verdict="missing-file")["detail"], str(own))
+
+    def test_a_file_that_is_only_written_or_mentioned_is_not_the_trouble(self):
+        files = at_start('freopen("input.txt", "r", stdin); fopen("log.txt", "w"); // open("a")')
+        path = self.solution("solution.c", files, ("times <= 3", "times < 3"))
+        self.check(path, verdict="wrong-answer", mistakes=["no-270"])
+
+    def test_trouble_with_the_machine_accuses_nobody(self):
+        def limited(kind, value):
+            return lambda: resource.setrlimit(kind, (value, value))
+
+        right = self.solution("solution.c")
+        for limit in limited(resource.RLIMIT_FSIZE, 4096), limited(resource.RLIMIT_NOFILE, 12):
+            result = self.ruins("check", "--jobs", 4, right, status=2, preexec_fn=limit)
+            self.assertRegex(result.stderr, "File size limit|File too large|Too many open files")
+        result = self.ruins_json(
+            "check", "--games", 3, right, preexec_fn=limited(resource.RLIMIT_AS, 2 << 30)
+        )
+        self.assertIn("The sanitized build could not run", result["warnings"][0])
+
+        needy = self.solution("solution.py", ("from coll", "import not_installed\nfrom coll"))
+        result = self.ruins("check", "--games", 3, needy, right, status=2)
+        self.assertIn("No module named 'not_installed'", result.stderr)
+        self.assertIn("solution.c: agrees", result.stdout)
+
+        script = self.home / "run.sh"
+        script.write_bytes(b"#!/bin/sh\r\ntrue\r\n")
+        script.chmod(0o755)
+        self.assertIn("carriage return", self.ruins("check", "--", script, status=2).stderr)
+
+    def test_a_noisy_solution_does_not_spoil_the_next(self):
+        noise = at_start('for (int i = 0; i < 100000; i++) printf("%d ", i % 7);')
+        files = self.solution("solution.c", noise, name="noisy.c"), self.solution("solution.c")
+        output = self.ruins("check", "--games", 5, "--memory", "16M", *files, status=1).stdout
+        self.assertRegex(output, r"agrees +5  - +\S*solution.c")
+
+    def test_the_users_own_games(self):
+        path = self.solution("solution.c", ("while (k--)", "for (k = 1; k--;)"))
+        result = self.check("--input", EXAMPLE, path, verdict="wrong-answer")
+        self.assertEqual(result["counterexample"]["input"], EXAMPLE.read_text())
+        passing = self.check("--input", EXAMPLE.with_stem("1"), path, verdict="agrees")
+        self.assertEqual(passing["games"], 1)
+        self.check("--profile", "tiny", path, verdict="agrees")
+        self.assertIn("no profile", self.ruins("check", "--profile", "x", path, status=2).stderr)
+        illegal = self.home / "illegal.in"
+        illegal.write_text("11" + EXAMPLE.read_text()[1:])
+        result = self.ruins("check", "--input", illegal, path, status=2)
+        self.assertIn("illegal.in:1: this game is not legal: K is 11", result.stderr)
+
+    def test_a_hang_shows_the_line_of_its_loop(self):
+        place = "scores.append(score)"
+        path = self.solution("solution.py", (place, "while True: pass"))
+        result = self.check("--timeout", "400ms", "--input", EXAMPLE, path, verdict="timeout")
+        self.assertEqual(result["line"], line_of("solution.py", place))
 
     def test_a_mistyped_command_accuses_nobody(self):
         result = self.ruins("check", "--", "python3", "nosuch.py", status=2)
@@ -205,6 +292,8 @@ class Running(Case):
         )
         self.assertIn("ZeroDivisionError", crash["counterexample"]["errors"])
         self.assertEqual(crash["observations"], ["fails-only-with-dead-turn"])
+        self.assertEqual(crash["line"], line_of("solution.py", "if score == 0:"))
+        self.assertRegex(crash["counterexample"]["errors"], r'last\):\n  File "solution.py", line')
         self.check(
             self.solution("solution.py", ("\nmain()", "\nopen('in.txt')")), verdict="missing-file"
         )
@@ -224,6 +313,12 @@ class Running(Case):
         self.assertIn(
             "solution.c:", self.check("--sanitize", path, verdict="agrees")["warnings"][0]
         )
+
+    def test_a_slip_on_a_dead_turn_is_warned_of_without_a_flag(self):
+        slip = ("if (best == 0) break;", "if (best == 0) { mark[best - 1][0] = 0; break; }")
+        result = self.check(self.solution("solution.c", slip, name="a b.cpp"), verdict="agrees")
+        line = line_of("solution.c", slip[0])
+        self.assertIn(f"a b.cpp:{line}: runtime error: index -1", result["warnings"][0])
 
     def test_output_stays_text(self):
         path = self.solution(

@@ -25,6 +25,11 @@ def processes_mentioning(text):
     return found
 
 
+def line_of(template, text):
+    source = (HERE / "solutions" / template).read_text()
+    return source[: source.index(text)].count("\n") + 1
+
+
 class Case(unittest.TestCase):
     """Each test has a directory of its own, which is also where findings and scratch files go."""
 

@@ -3,29 +3,16 @@
 
 #include <gtest/gtest.h>
 
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/judge/games.hpp"
 #include "props/support/arbitrary.hpp"
+#include "props/unit/fake_solution.hpp"
 #include "reference/dfs.hpp"
 
 namespace ruins::judge {
 namespace {
-
-using Behaviour = std::function<judge::Run(const Game&)>;
-
-struct Fake : Solution {
-    explicit Fake(Behaviour given) : behaviour(std::move(given)) {}
-
-    Run run(int /*job*/, std::string_view input, const Limits& /*limits*/) override {
-        return behaviour(parse(input));
-    }
-
-    Behaviour behaviour;
-};
-
-Run printing(const std::string& output) { return {{.read_input = true}, output, ""}; }
-Run right(const Game& game) { return printing(to_text(play(game))); }
-Run ending(Exit::Cause cause) { return {{cause, 6}, "", ""}; }
 
 Behaviour playing_by(const reference::Rules& rules, Seconds time = {}) {
     return [=](const Game& game) {
@@ -35,11 +22,6 @@ Behaviour playing_by(const reference::Rules& rules, Seconds time = {}) {
         run.exit.time = time;
         return run;
     };
-}
-
-CheckResult check_of(const Behaviour& behaviour, int jobs = 1, const Stop& stop = {}) {
-    return check({std::make_unique<Fake>(behaviour)},
-                 {.seed = 1, .games = 200, .limits = {Seconds(2), 1 << 30}, .jobs = jobs}, stop);
 }
 
 TEST(Check, ClearsARightSolutionAfterAllItsGames) {
@@ -60,23 +42,23 @@ TEST(Check, StopsAtTheLowestNumberedFailureOnAnyNumberOfJobs) {
             game.board == hunting_game(1, 90).board || game.board == hunting_game(1, 91).board;
         return fails ? printing("0") : right(game);
     };
-    for (const int jobs : {1, 4}) EXPECT_EQ(check_of(behaviour, jobs).games, 91U);
+    for (const int jobs : {1, 4}) EXPECT_EQ(check_of(behaviour, usual_plan(jobs)).games, 91U);
 }
 
 TEST(Check, ForgivesATimeoutThatDoesNotHappenAgain) {
     int runs = 0;
-    const auto stalling = [&](const Game& game) {
+    const auto stalls_once = [&](const Game& game) {
         return ++runs == 7 ? ending(Exit::Cause::kTime) : right(game);
     };
-    const CheckResult result = check_of(stalling);
+    const CheckResult result = check_of(stalls_once);
     EXPECT_EQ(result.verdict, Verdict::kAgrees);
     EXPECT_EQ(result.games, 200U);
 }
 
 TEST(Check, NamesAMistakeAndShrinksToTheSmallestLegalGame) {
     const CheckResult result = check_of(playing_by({.choice = {.angles_tried = 2}}));
-    ASSERT_TRUE(result.diagnosis);
-    EXPECT_EQ(result.diagnosis->model.names(), Words{"no-270"});
+    ASSERT_TRUE(result.cause.diagnosis);
+    EXPECT_EQ(result.cause.diagnosis->model.names(), Words{"no-270"});
     EXPECT_TRUE(harness::is_legal(result.counterexample->game));
     EXPECT_EQ(harness::numbers_in(result.counterexample->game), 37);
 }
@@ -84,8 +66,8 @@ TEST(Check, NamesAMistakeAndShrinksToTheSmallestLegalGame) {
 TEST(Check, GivesTheSameCounterexampleOnAnyMachine) {
     const reference::Rules unknown{.faults = {.waves_in_turn = 3}};
     const CheckResult quick = check_of(playing_by(unknown, Seconds(0.001)));
-    const CheckResult slow = check_of(playing_by(unknown, Seconds(1.5)), 3);
-    EXPECT_FALSE(quick.diagnosis);
+    const CheckResult slow = check_of(playing_by(unknown, Seconds(1.5)), usual_plan(3));
+    EXPECT_FALSE(quick.cause.diagnosis);
     EXPECT_EQ(quick.counterexample->game, slow.counterexample->game);
 }
 
@@ -113,6 +95,176 @@ TEST(Check, SeesASolutionThatChangesItsAnswer) {
     EXPECT_NE(result.second_opinion->run.output, result.counterexample->run.output);
 }
 
+const reference::Rules kRowFirst{.choice = {.ties = {{{reference::Axis::kAngle},
+                                                      {reference::Axis::kRow},
+                                                      {reference::Axis::kColumn}}}}};
+
+/// `behaviour`, except that the runs from `first` to `last` time out.
+Behaviour stalling(int first, int last, const Behaviour& behaviour) {
+    return [=, runs = std::make_shared<int>()](const Game& game) {
+        return ++*runs >= first && *runs <= last ? ending(Exit::Cause::kTime) : behaviour(game);
+    };
+}
+
+TEST(Check, PlaysTheBuiltInGamesAndAHundredMoreHoweverLateItIs) {
+    CheckPlan plan = usual_plan();
+    plan.games.reset();
+    plan.usual_time = Seconds(0);
+    const CheckResult unlimited = check_of(right, plan);
+    EXPECT_EQ(unlimited.games, harness::built_in_games().size() + 100);
+    EXPECT_FALSE(unlimited.cut_short);
+    plan.time = Seconds(0);
+    const CheckResult limited = check_of(right, plan);
+    EXPECT_EQ(limited.games, 1U);
+    EXPECT_TRUE(limited.cut_short);
+}
+
+TEST(Check, WaitsOutAStallOfTheMachine) {
+    for (const auto& [first, last] : {std::pair{1, 2}, {1, 4}, {3, 4}, {3, 9}}) {
+        const CheckResult result = check_of(stalling(first, last, right));
+        EXPECT_EQ(result.verdict, Verdict::kAgrees) << first << " to " << last;
+        EXPECT_EQ(result.games, 200U);
+        EXPECT_EQ(result.warnings.at(0).kind, Warning::Kind::kStalled);
+    }
+    EXPECT_THROW(check_of(stalling(3, 1000, right)), std::runtime_error);
+}
+
+TEST(Check, NamesAMistakeThroughAStall) {
+    const CheckResult result = check_of(stalling(20, 22, playing_by(kRowFirst)));
+    EXPECT_EQ(names_in(result), Words{"tie-row-first"});
+    EXPECT_EQ(result.cause.stages, Stages{Stage::kTies});
+    EXPECT_TRUE(result.also.empty());
+}
+
+TEST(Check, NamesAMistakeInFewRuns) {
+    int runs = 0;
+    const CheckResult result =
+        check_of([&](const Game& game) { return ++runs, playing_by(kRowFirst)(game); });
+    EXPECT_EQ(names_in(result), Words{"tie-row-first"});
+    EXPECT_LE(runs, 80);
+}
+
+TEST(Check, SaysWhenTheSearchWasCutShort) {
+    CheckPlan plan = usual_plan();
+    plan.search_time = Seconds(10);
+    const CheckResult result = check_of(playing_by(kRowFirst, Seconds(1)), plan);
+    EXPECT_EQ(result.verdict, Verdict::kWrongAnswer);
+    EXPECT_TRUE(result.cut_short);
+    EXPECT_FALSE(result.cause.has_no_name);
+    EXPECT_EQ(names_in(result), Words{});
+    plan.search_time = Seconds(45);
+    const CheckResult later = check_of(playing_by(kRowFirst, Seconds(1)), plan);
+    EXPECT_EQ(names_in(later), Words{"tie-row-first"});
+    EXPECT_TRUE(later.cut_short);
+}
+
+TEST(Check, ReportsACrashBesideANamedMistake) {
+    const CheckResult result = check_of([](const Game& game) {
+        return game.turn_limit == 2 ? ending(Exit::Cause::kSignal) : playing_by(kRowFirst)(game);
+    });
+    EXPECT_EQ(result.verdict, Verdict::kWrongAnswer);
+    EXPECT_EQ(names_in(result), Words{"tie-row-first"});
+    ASSERT_EQ(result.also.size(), 1U);
+    EXPECT_EQ(result.also[0].verdict, Verdict::kCrash);
+    EXPECT_EQ(result.line(), 7);
+}
+
+TEST(Check, DoesNotPointAtTheLineWhereANamedMistakeRunsOffTheWall) {
+    const CheckResult result = check_of([](const Game& game) {
+        Outcome outcome;
+        reference::play_dfs({&game, 1}, {{&outcome, 1}}, kRowFirst);
+        return outcome.ending == Ending::kWallExhausted ? ending(Exit::Cause::kSignal)
+                                                        : printing(to_text(outcome));
+    });
+    EXPECT_EQ(names_in(result), Words{"tie-row-first"});
+    EXPECT_EQ(result.also.at(0).run.line, 7);
+    EXPECT_EQ(result.line(), std::nullopt);
+}
+
+TEST(Check, JudgesTheFormApartFromTheRules) {
+    const CheckResult result = check_of([](const Game& game) {
+        judge::Run run = playing_by({.faults = {.waves_in_turn = 2}})(game);
+        std::ranges::replace(run.output, ' ', '\n');
+        return run;
+    });
+    EXPECT_EQ(names_in(result), Words{"one-per-line"});
+    EXPECT_EQ(result.cause.stages, Stages{Stage::kRefill});
+}
+
+TEST(Check, ShowsARuleMistakeOnAGameWhoseScoresItChanges) {
+    const CheckResult result = check_of(
+        [](const Game& game) { return printing("[ " + playing_by(kRowFirst)(game).output + "]"); });
+    EXPECT_EQ(names_in(result), (Words{"tie-row-first", "debug-prints"}));
+    EXPECT_NE(Printed(result.counterexample->run.output).numbers,
+              words_of(result.counterexample->answer));
+}
+
+TEST(Check, KeepsLittleOfALongOutput) {
+    const CheckResult result = check_of([](const Game& game) {
+        return printing(std::string(200'000, '7') + '\n' + right(game).output);
+    });
+    EXPECT_LT(result.counterexample->run.output.size(), 10'000U);
+}
+
+TEST(Check, PlaysOnlyTheUsersGamesOrProfile) {
+    CheckPlan plan = usual_plan();
+    plan.own_games = harness::Generator(5, "ties").first(20);
+    const CheckResult result = check_of(
+        [&](const Game& game) {
+            EXPECT_EQ(std::ranges::count(plan.own_games, game), 1);
+            return playing_by(kRowFirst)(game);
+        },
+        plan);
+    EXPECT_EQ(result.counterexample->game, plan.own_games[result.games - 1]);
+    EXPECT_TRUE(result.cut_short);
+    EXPECT_EQ(check_of(right, plan).games, 20U);
+
+    plan.own_games.clear();
+    plan.profile = "tiny";
+    const auto only_tiny = [](const Game& game) {
+        return game.wall_size == 10 ? right(game) : printing("");
+    };
+    EXPECT_EQ(check_of(only_tiny, plan).verdict, Verdict::kAgrees);
+}
+
+TEST(Check, RecognisesHabits) {
+    using enum Observation;
+    const auto habit_of = [](const Fake::OnText& on_text) {
+        return check({std::make_unique<Fake>(on_text)}, usual_plan()).cause.observations;
+    };
+    EXPECT_EQ(habit_of([](std::string_view input) {
+                  return input.starts_with("1\n")
+                             ? printing("#1 " + right(parse(input.substr(2))).output)
+                             : ending(Exit::Cause::kSignal);
+              }),
+              (Observations{kReadsTestCount, kPrintsCaseNumber}));
+    EXPECT_EQ(habit_of([](std::string_view input) {
+                  const bool has_two = std::ranges::count(input, '\n') == 14;
+                  return has_two ? printing("17 3\n17 3\n") : ending(Exit::Cause::kReturned);
+              }),
+              Observations{kReadsPastTheInput});
+    EXPECT_EQ(habit_of([](std::string_view) { return judge::Run{{}, "17", ""}; }),
+              Observations{kNeverReadsInput});
+    EXPECT_EQ(check_of([](Game game) {
+                  game.board = harness::built_in_games()[0].board;
+                  return right(game);
+              }).cause.observations,
+              Observations{kIgnoresTheBoard});
+}
+
+TEST(Check, SaysWhenTheSanitizersCouldNotRun) {
+    const auto warnings_with = [](const std::function<std::unique_ptr<Solution>()>& sanitized) {
+        return check({.solution = fake(right), .sanitized = sanitized}, usual_plan()).warnings;
+    };
+    EXPECT_TRUE(warnings_with([] { return fake(right); }).empty());
+    const auto unbuilt = warnings_with(
+        []() -> std::unique_ptr<Solution> { throw std::runtime_error("no libasan"); });
+    EXPECT_EQ(unbuilt.at(0).subject, "no libasan");
+    const auto unstarted = warnings_with(
+        [] { return fake([](const Game&) { return ending(Exit::Cause::kSignal); }); });
+    EXPECT_EQ(unstarted.at(0).kind, Warning::Kind::kNotSanitized);
+}
+
 TEST(Check, EndsWhenItIsToldTo) {
     Stop stop;
     int runs = 0;
@@ -121,7 +273,7 @@ TEST(Check, EndsWhenItIsToldTo) {
             if (++runs == 5) stop.signal = 2;
             return right(game);
         },
-        1, stop);
+        usual_plan(), stop);
     EXPECT_TRUE(result.interrupted);
     EXPECT_EQ(result.games, 5U);
 }

@@ -6,6 +6,7 @@
 #include "fuzz/judge/games.hpp"
 #include "fuzz/judge/observations.hpp"
 #include "fuzz/judge/sanitizers.hpp"
+#include "props/unit/fake_solution.hpp"
 #include "reference/dfs.hpp"
 
 namespace ruins::judge {
@@ -39,19 +40,24 @@ std::vector<Attempt> evidence_of(const reference::Rules& rules) {
     return attempts;
 }
 
+Words names_for(const reference::Rules& rules) {
+    return names_in(check_of([&](const Game& game) {
+        Outcome printed;
+        reference::play_dfs({&game, 1}, {{&printed, 1}}, rules);
+        return printing(to_text(printed));
+    }));
+}
+
 TEST(Diagnosis, NamesEveryEntryAsItself) {
-    for (const reference::Mistake& mistake : reference::rule_mistakes()) {
-        const auto diagnosis = diagnose(evidence_of(mistake.rules()));
-        ASSERT_TRUE(diagnosis) << mistake.name;
-        EXPECT_EQ(diagnosis->model.names(), Words{std::string(mistake.name)});
-    }
+    for (const reference::Mistake& mistake : reference::rule_mistakes())
+        EXPECT_EQ(names_for(mistake.rules()), Words{std::string(mistake.name)});
 }
 
 TEST(Diagnosis, NamesNothingThatIsNotInTheCatalogue) {
-    EXPECT_FALSE(diagnose(evidence_of({})));
-    EXPECT_FALSE(diagnose(evidence_of({.relics = {.smallest = 4}})));
-    EXPECT_FALSE(diagnose(evidence_of({.faults = {.waves_in_turn = 2}})));
-    EXPECT_FALSE(diagnose(evidence_of({.faults = {.moves_compared = 23}})));
+    EXPECT_TRUE(diagnose(evidence_of({})).empty());
+    EXPECT_EQ(names_for({.relics = {.smallest = 4}}), Words{});
+    EXPECT_EQ(names_for({.faults = {.waves_in_turn = 2}}), Words{});
+    EXPECT_EQ(names_for({.faults = {.moves_compared = 23}}), Words{});
 }
 
 TEST(Diagnosis, HasWordsForEveryNameInBothLanguages) {
@@ -75,16 +81,27 @@ TEST(Observations, HoldOnlyWhereTheyAreTrue) {
     EXPECT_TRUE(observe(evidence_of({.relics = {.smallest = 2}})).empty());
 }
 
-TEST(Sanitizers, ReportOneSlipAtOnePlace) {
+TEST(Sanitizers, ReportTheUsersLineAlsoFromInsideTheLibrary) {
     const auto reports = sanitizer_reports(
-        "/x/solution.cpp:7:3: runtime error: load of address 0x10\n"
-        "SUMMARY: AddressSanitizer: overflow /x/solution.cpp:7 in main\n"
-        "/x/solution.cpp:70:3: runtime error: load of address 0x10\n",
+        "a.cc:7:3: runtime error: index 9 out of bounds\n    #0 0x1 in f a.cc:7\n    #1 0x2 in "
+        "main a.cc:20\n"
+        "/usr/include/stl_vector.h:1123: Assertion '__n < size()' failed.\n"
+        "==1==ERROR: AddressSanitizer: ABRT on unknown address\n    #3 0x3 in at vector:9\n    #4 "
+        "0x4 in main a.cc:70\n"
+        "==1==ERROR: AddressSanitizer: stack-overflow on address 0x5\n    #0 0x5 in g a.cc:12\n"
+        "==1==ERROR: AddressSanitizer: SEGV on unknown address\n",
         "a.cc");
     ASSERT_EQ(reports.size(), 3U);
-    EXPECT_EQ(reports[0].place, reports[1].place);
-    EXPECT_NE(reports[0].place, reports[2].place);
-    EXPECT_EQ(reports[1].text, "SUMMARY: AddressSanitizer: overflow a.cc:7 in main");
+    EXPECT_EQ(reports[0].text, "a.cc:7: runtime error: index 9 out of bounds");
+    EXPECT_EQ(reports[1].text, "a.cc:70: Assertion '__n < size()' failed.");
+    EXPECT_EQ(reports[2].text, "a.cc:12: AddressSanitizer: stack-overflow");
+}
+
+TEST(Verdict, BlamesAFileOnlyIfTheGameWasNotRead) {
+    judge::Run run{.exit = {}, .output = "", .errors = "", .other_file = "mine.txt"};
+    EXPECT_EQ(judge_run(run, {1, {}, {17}}), Verdict::kMissingFile);
+    run.exit.read_input = true;
+    EXPECT_EQ(judge_run(run, {1, {}, {17}}), Verdict::kWrongAnswer);
 }
 
 }  // namespace

@@ -1,18 +1,17 @@
-// Source files as people save them.
-#include "fuzz/linux/source.hpp"
+// Source files as people save them, and the lines in them.
+#include "fuzz/linux/build.hpp"
 
 #include <gtest/gtest.h>
 
 namespace ruins::os {
 namespace {
 
-using Words = std::vector<std::string>;
-
 TEST(Source, FindsJavasMainClass) {
     const JavaProgram program = prepare_java(
         "package a.b; // public class Decoy\nclass Helper { String s = \"}\"; char c = '{'; }\n"
         "public class 유적 { public static void main(String[] a) {} }");
-    EXPECT_EQ(program.main_class, "a.b.유적");
+    EXPECT_EQ(program.main_class, "유적");
+    EXPECT_EQ(program.package, "a.b");
     EXPECT_NE(program.source.find("       class 유적 { public static"), std::string::npos);
 }
 
@@ -26,23 +25,20 @@ TEST(Source, PrefersMainThenThePublicClass) {
     EXPECT_EQ(main_of("class A", "class B"), "A");
 }
 
-TEST(Source, LosesItsCodingCommentAndNothingElse) {
-    for (const char* code : {"import sys\nsys.stdin = open('a', encoding='utf-8')", "coding=1",
-                             "\n\n# coding: a", "#\rcoding=1", ""})
-        EXPECT_EQ(without_coding_comment(code), code);
-    EXPECT_EQ(without_coding_comment("#!python\r\n # coding: cp949\r\n"),
-              "#!python\r\n # Coding: cp949\r\n");
+TEST(Source, TakesARecordForAClass) {
+    EXPECT_EQ(
+        prepare_java("public record Ruins() { public static void main(String[] a) {} }").main_class,
+        "Ruins");
 }
 
-TEST(Source, FindsTheFilesThatAreRead) {
-    EXPECT_EQ(files_read_by(R"(#define IN "a"
-                               const char name[] = "b", *out = "c";
-                               freopen(IN, "r", stdin); fopen(name, "rb"); fopen(out, "w");
-                               open('d', encoding='utf-8') open('e', 'w') new FileReader("f"))"),
-              (Words{"a", "b", "d", "f"}));
-    EXPECT_EQ(files_read_by(R"(// freopen("a", "r", stdin);
-                               freopen("C:\\b", "r", stdin); freopen("c", "w", stdout); ifstream in("d");)"),
-              (Words{R"(C:\b)", "d"}));
+TEST(Stacks, PointAtTheLoopAndNotAtWhatItCalls) {
+    EXPECT_EQ(line_in({{5, 30, 50}}), 5);
+    EXPECT_EQ(line_in({{5, 30, 50}, {6, 30, 50}, {}}), 5);
+    EXPECT_EQ(line_in({{5, 30, 50}, {12, 31, 50}, {6, 30, 50}, {9}}), 30);
+    EXPECT_EQ(line_in({{5, 30, 50}, {30, 50}, {}}), 30);
+    EXPECT_EQ(line_in({{}}), std::nullopt);
+    EXPECT_EQ(stacks_in("a:1 # a:2 b:3 a:4 # a:? a:4", "#", "a:"),
+              (std::vector<Stack>{{2, 4}, {}}));
 }
 
 }  // namespace

@@ -1,0 +1,19 @@
+// Gathers the evidence for a name: games that tell the candidates apart, until they have.
+#pragma once
+
+#include "fuzz/judge/diagnosis.hpp"
+#include "fuzz/judge/referee.hpp"
+
+namespace ruins::judge {
+
+struct Naming {
+    Attempts evidence{};  ///< All on the longest wall. The first is the failure that began it.
+    std::optional<Diagnosis> diagnosis{};
+    /// Whether it ended before it could tell, or before the name had all its evidence.
+    bool cut_short = false;
+};
+
+/// A name must explain `wanted` outputs.
+Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure, int wanted);
+
+}  // namespace ruins::judge
