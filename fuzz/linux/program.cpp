@@ -62,12 +62,13 @@ Submission build_program(const fs::path& file, const fs::path& directory,
     return program;
 }
 
-Submission program_from_command(std::vector<std::string> words, const BuildOptions& options) {
+Submission program_from_command(const Words& words, const BuildOptions& options) {
     const auto program = find_program(words.front());
     if (!program) throw std::invalid_argument("cannot find a program to run for " + words.front());
-    words.front() = *program;
+    Command command{words, {{"PYTHONDONTWRITEBYTECODE", "1"}}};
+    command.words.front() = *program;
     Words absent;
-    for (std::string& word : words) {
+    for (std::string& word : command.words) {
         std::error_code ignored;
         if (word == kInputFile) continue;
         if (fs::exists(word, ignored))
@@ -75,7 +76,6 @@ Submission program_from_command(std::vector<std::string> words, const BuildOptio
         else if (fs::path(word).has_extension())
             absent.push_back(word);
     }
-    Command command{std::move(words), {{"PYTHONDONTWRITEBYTECODE", "1"}}};
     if (setting("CLASSPATH").empty())
         command.environment.emplace_back("CLASSPATH", fs::current_path());
     return {.solution = as_solution(command, options.jobs, options.stop),

@@ -19,6 +19,7 @@ judge::Submission build_program(const fs::path& file, const fs::path& directory,
                                 const BuildOptions& options);
 
 /// Words that name files here become absolute paths, as the command will run elsewhere.
-judge::Submission program_from_command(std::vector<std::string> words, const BuildOptions& options);
+judge::Submission program_from_command(const std::vector<std::string>& words,
+                                       const BuildOptions& options);
 
 }  // namespace ruins::os

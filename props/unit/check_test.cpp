@@ -102,7 +102,8 @@ const reference::Rules kRowFirst{.choice = {.ties = {{{reference::Axis::kAngle},
 /// `behaviour`, except that the runs from `first` to `last` time out.
 Behaviour stalling(int first, int last, const Behaviour& behaviour) {
     return [=, runs = std::make_shared<int>()](const Game& game) {
-        return ++*runs >= first && *runs <= last ? ending(Exit::Cause::kTime) : behaviour(game);
+        ++*runs;
+        return *runs >= first && *runs <= last ? ending(Exit::Cause::kTime) : behaviour(game);
     };
 }
 
