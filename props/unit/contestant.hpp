@@ -103,8 +103,8 @@ class Contestant {
     }
 
     bool may_start(int y, int x) const {
-        return !(has(kScanSkipsFirstLines) && (y == 0 || x == 0)) &&
-               !(has(kScanSkipsLastLines) && (y == 4 || x == 4));
+        if (has(kScanSkipsFirstLines)) return y > 0 && x > 0;
+        return !has(kScanSkipsLastLines) || (y < 4 && x < 4);
     }
 
     int erase_relics(Grid& grid) const {
