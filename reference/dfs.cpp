@@ -110,6 +110,8 @@ class Player {
 
   private:
     int value_of(Move move) const {
+        if (rules_.turn.apply == TurnRules::Apply::kChosenByPiledTrials)
+            move.quarter_turns = move.quarter_turns * (move.quarter_turns + 1) / 2 % 4;
         const Board moved = rotated(board_, move);
         Relics relics = find_relics(moved, rules_);
         if (rules_.choice.measure == ChoiceRules::Measure::kFirstWave)
@@ -129,7 +131,8 @@ class Player {
         const Apply apply = rules_.turn.apply;
         const Relics promised = find_relics(rotated(board_, chosen), rules_);
         Move made = chosen;
-        if (apply != Apply::kChosen) made.quarter_turns = rules_.choice.angles[0];
+        if (apply != Apply::kChosen && apply != Apply::kChosenByPiledTrials)
+            made.quarter_turns = rules_.choice.angles[0];
         board_ = rotated(board_, made);
         report(made, 0);
 

@@ -44,8 +44,8 @@ void flood(const Board& board, Place start, const Rules& rules, PerPlace<bool>& 
     }
 }
 
-/// How many entries a breadth-first search takes from its queue if it marks them only then.
-int count_queue_entries(const Board& board, Place start, const RelicRules& rules) {
+/// The entries that a breadth-first search takes from its queue if it marks them only then.
+std::vector<Place> queue_entries(const Board& board, Place start, const RelicRules& rules) {
     PerPlace<bool> marked{};
     std::vector<Place> queue{start};
     for (std::size_t head = 0; head < queue.size(); ++head) {
@@ -54,7 +54,13 @@ int count_queue_entries(const Board& board, Place start, const RelicRules& rules
             if (!at(marked, next)) queue.push_back(next);
         });
     }
-    return static_cast<int>(queue.size());
+    return queue;
+}
+
+void recount(Relic& relic, const Board& board, const RelicRules& rules) {
+    const std::vector<Place> entries = queue_entries(board, relic.places[0], rules);
+    relic.recounted_size = static_cast<int>(entries.size());
+    if (rules.recount == RelicRules::Recount::kInRefillToo) relic.places = entries;
 }
 
 void add_ringed_centres(const Board& board, std::vector<Relic>& relics) {
@@ -96,7 +102,7 @@ std::vector<Relic> find_relics(const Board& board, const Rules& rules) {
             if (std::ssize(group) < rules.relics.smallest) continue;
             relics.push_back({group});
             if (rules.relics.recount != RelicRules::Recount::kNever)
-                relics.back().recounted_size = count_queue_entries(board, group[0], rules.relics);
+                recount(relics.back(), board, rules.relics);
         }
     }
     if (rules.faults.rings_take_their_centre) add_ringed_centres(board, relics);

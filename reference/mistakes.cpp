@@ -133,6 +133,20 @@ constexpr auto kCatalogue = std::to_array<Mistake>({
     {"double-count-choice", 0, "When choosing the move, you count some cells of a block twice.",
      "회전을 고를 때 2×2 덩어리의 칸을 두 번 셉니다.",
      [](Rules& r) { r.relics.recount = Recount::kInChoice; }},
+    {"double-count-refill", 0, "You count some cells of a block twice, and refill them twice too.",
+     "2×2 덩어리의 칸을 두 번 세고, 채울 때도 두 번 채웁니다.",
+     [](Rules& r) { r.relics.recount = Recount::kInRefillToo; }},
+    {"trials-pile-up", 0, "You start each trial of a square from the last trial's board.",
+     "시험 회전을 원래 격자가 아니라 직전에 회전한 격자에서 시작합니다.",
+     [](Rules& r) { r.turn.apply = Apply::kChosenByPiledTrials; }},
+    {"trials-pile-up-zero", 0,
+     "You start each trial of a square from the last trial's board, and print 0 if the move then "
+     "scores nothing.",
+     "시험 회전을 직전에 회전한 격자에서 시작하고, 그래서 점수가 없으면 0을 출력합니다.",
+     [](Rules& r) {
+         r.turn.apply = Apply::kChosenByPiledTrials;
+         r.turn.scoreless = Scoreless::kZeroAndGoOn;
+     }},
     {"pick-by-group-count", 2, "You choose the move by its number of relics, not of pieces.",
      "조각의 수가 아니라 유물의 개수로 회전을 고릅니다.",
      [](Rules& r) { r.choice.measure = Measure::kRelicCount; }},
@@ -170,7 +184,7 @@ constexpr auto kCatalogue = std::to_array<Mistake>({
     {"refill-by-rows-bottom-up-right-first", 0,
      "You refill row by row from the bottom right, not column by column.",
      "열 순서가 아니라 오른쪽 아래부터 행 순서로 채웁니다.", refill_from<kBottom, kRight>},
-    {"diagonal-neighbours", 0, "You join pieces that touch only at a situation.",
+    {"diagonal-neighbours", 0, "You join pieces that touch only at a corner.",
      "대각선으로 닿은 조각도 연결된 것으로 봅니다.", [](Rules& r) { r.relics.diagonals = true; }},
     {"pairs-counted", 0, "You take two equal pieces for a relic. It needs three.",
      "조각 2개도 유물로 셉니다. 3개 이상이어야 합니다.", [](Rules& r) { r.relics.smallest = 2; }},

@@ -34,7 +34,7 @@ struct ChoiceRules {
 /// What is a relic, and what it is worth.
 struct RelicRules {
     /// Where a cell counts once for each shortest path to it from its relic's first cell.
-    enum class Recount { kNever, kInChoice, kEverywhere };
+    enum class Recount { kNever, kInChoice, kEverywhere, kInRefillToo };
 
     int smallest = 3;
     bool diagonals = false;
@@ -56,7 +56,13 @@ struct RefillRules {
 
 /// What follows the choice of a move.
 struct TurnRules {
-    enum class Apply { kChosen, kFirstAngle, kFirstAngleErasingTrial, kFirstAngleCreditingTrial };
+    enum class Apply {
+        kChosen,
+        kFirstAngle,
+        kFirstAngleErasingTrial,
+        kFirstAngleCreditingTrial,
+        kChosenByPiledTrials
+    };
     enum class DeadTurn { kStop, kMoveAnyway, kZeroAndStop, kZeroAndGoOn };
     /// What follows a move that was made and scored nothing, as only a mistaken one can.
     enum class Scoreless { kGoOn, kZeroAndGoOn, kStop };
