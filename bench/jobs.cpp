@@ -44,7 +44,7 @@ struct Bench {
 };
 
 /// A job in which `play(bench)` fills the outcomes.
-Job playing(std::vector<Game> games, auto play) {
+Job playing(std::vector<Game> games, const auto& play) {
     const auto bench = std::make_shared<Bench>();
     bench->outcomes.resize(games.size());
     bench->games = std::move(games);
@@ -96,8 +96,8 @@ void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
     });
     jobs.emplace_back("parse/full", [] {
         const std::vector<Game> games = workload("full", kWorkloadGames / 8);
-        std::vector<std::string> texts;
-        for (const Game& game : games) texts.push_back(text_of({&game, 1}));
+        std::vector<std::string> texts(games.size());
+        std::ranges::transform(games, texts.begin(), [](const Game& game) { return to_text(game); });
         const auto read = std::make_shared<std::vector<Game>>(games.size());
         return Job{[=] { std::ranges::transform(texts, read->begin(), parse); },
                    [=] { return require(*read == games), Work{std::ssize(games), "games"}; }};
@@ -106,7 +106,7 @@ void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
 
 /// One step of a turn, on the boards and waves that the `full` games really meet.
 void add_steps(Jobs& jobs, const InstructionSet& set) {
-    const auto add = [&](const std::string& name, auto step) {
+    const auto add = [&](const std::string& name, const auto& step) {
         jobs.emplace_back("steps/" + name, [=] {
             Trace waves;
             for (const Game& game : workload("full", 1024))

@@ -85,33 +85,39 @@ void anneal(Collection& found, Random& random, Bitboard board, int winner, int r
     }
 }
 
+void try_every_pair(Collection& found, Random& random) {
+    for (int pair = 0; pair < kMoves * kMoves; ++pair) {
+        const int winner = pair / kMoves;
+        const int rival = pair % kMoves;
+        if (found.kind_of(winner, rival) != std::pair(winner, rival)) continue;
+        for (int again = 0; again < (winner == rival ? 12 : 2); ++again)
+            anneal(found, random, quiet_board(random, 4), winner, rival, winner == rival ? 0 : again);
+    }
+}
+
+/// Only a few pairs of moves can both be very large. Those get a longer search, and a walk among
+/// the boards nearby that stays within `slack` points.
+void try_the_highest_again(Collection& found, Random& random, int slack) {
+    for (const Board& board : found.boards()) {
+        const Bitboard start = detail::to_bitboard(board);
+        const Contest contest = contest_on(start);
+        if (contest.rival_score < 20) continue;
+        for (int again = 0; again < 8; ++again) anneal(found, random, start, contest.winner, contest.rival, again % 4);
+        climb(start, random, 500'000, [&](const Bitboard& near) {
+            found.offer(near);
+            return contest_on(near).rival_score >= contest.rival_score - slack;
+        });
+    }
+}
+
 }  // namespace
 
 int main() {
     constexpr int kRounds = 12;
     Random random(1);
     Collection found(random);
-    for (int round = 0; round < kRounds; ++round)
-        for (int winner = 0; winner < kMoves; ++winner)
-            for (int rival = 0; rival < kMoves; ++rival)
-                for (int again = 0; again < (winner == rival ? 12 : 2); ++again)
-                    if (found.kind_of(winner, rival) == std::pair(winner, rival))
-                        anneal(found, random, quiet_board(random, 4), winner, rival,
-                               winner == rival ? 0 : again);
-    // Only a few pairs of moves can both be very large. Those get a longer search.
-    for (int round = 0; round < kRounds; ++round) {
-        for (const Board& board : found.boards()) {
-            const Contest contest = contest_on(detail::to_bitboard(board));
-            if (contest.rival_score < 20) continue;
-            for (int again = 0; again < 8; ++again)
-                anneal(found, random, detail::to_bitboard(board), contest.winner, contest.rival,
-                       again % 4);
-            climb(detail::to_bitboard(board), random, 500'000, [&](const Bitboard& near) {
-                found.offer(near);
-                return contest_on(near).rival_score >= contest.rival_score - round % 4;
-            });
-        }
-    }
+    for (int round = 0; round < kRounds; ++round) try_every_pair(found, random);
+    for (int round = 0; round < kRounds; ++round) try_the_highest_again(found, random, round % 4);
     for (const Board& board : found.boards()) {
         for (const auto& row : board) fmt::print("{}", fmt::join(row, ""));
         fmt::print("\n");

@@ -54,10 +54,10 @@ void add_shortcuts_at(int limit, Shortcuts& all) {
         for (int& score : scores) score = std::min(score, limit);
         return first_best(scores);
     });
-    add("stop at a move of exactly", [=](const Scores& scores) {
-        const auto end = std::ranges::find(scores, limit);
-        return static_cast<int>(
-            std::max_element(scores.begin(), end + (end == scores.end() ? 0 : 1)) - scores.begin());
+    add("stop at a move of exactly", [=](Scores scores) {
+        const auto met = std::ranges::find(scores, limit) - scores.begin();
+        std::fill(scores.begin() + std::min<int>(met + 1, kMoves), scores.end(), 0);
+        return first_best(scores);
     });
     add("going backwards, stop at", [=](const Scores& scores) {
         for (int rank = kMoves - 1; rank >= 0; --rank)
@@ -65,15 +65,13 @@ void add_shortcuts_at(int limit, Shortcuts& all) {
         return first_best(scores);
     });
     add("take the last of a tie from", [=](const Scores& scores) {
-        int best = first_best(scores);
-        for (int rank = best; rank < kMoves; ++rank)
-            if (scores[rank] == scores[best] && scores[best] >= limit) best = rank;
-        return best;
+        const auto last = std::max_element(scores.rbegin(), scores.rend());
+        return *last < limit ? first_best(scores) : static_cast<int>(scores.rend() - last) - 1;
     });
     add("ask for a lead of two from", [=](const Scores& scores) {
         int best = 0;
         for (int rank = 1; rank < kMoves; ++rank)
-            if (scores[rank] > scores[best] + (scores[best] >= limit ? 1 : 0)) best = rank;
+            if (scores[rank] > scores[best] + static_cast<int>(scores[best] >= limit)) best = rank;
         return best;
     });
     add("try no further angle after", [=](Scores scores) {
