@@ -11,18 +11,28 @@ target_link_libraries(ruins-find-traps PRIVATE ruins_trap_goals)
 add_executable(ruins-find-summits tools/find_summits.cpp)
 target_link_libraries(ruins-find-summits PRIVATE ruins_games)
 
+add_library(ruins_gate_faults STATIC tools/gate_faults.cpp)
+target_link_libraries(ruins_gate_faults PUBLIC ruins_games ruins_linux PkgConfig::Z3)
+target_compile_definitions(ruins_gate_faults PUBLIC RUINS_KEEP_LOOPS)
+add_executable(ruins-find-gate-boards tools/find_gate_boards.cpp)
+target_link_libraries(ruins-find-gate-boards PRIVATE ruins_gate_faults)
+
 find_files(tests laws/*.cpp support/*.cpp unit/*.cpp)
 add_executable(ruins-props ${tests})
-target_link_libraries(ruins-props PRIVATE ruins_report ruins_trap_goals rapidcheck GTest::gtest_main)
+target_link_libraries(ruins-props PRIVATE
+  ruins_laws ruins_report ruins_trap_goals rapidcheck GTest::gtest_main)
 target_compile_definitions(ruins-props PRIVATE RUINS_CORPUS="${PROJECT_SOURCE_DIR}/corpus")
 
 find_files(proofs proofs/*.cpp)
 add_executable(ruins-proofs ${proofs})
-target_link_libraries(ruins-proofs PRIVATE ruins_games PkgConfig::Z3 GTest::gtest_main)
+target_link_libraries(ruins-proofs PRIVATE ruins_gate_faults GTest::gtest_main)
+# The lemmas about vectors are compiled for the same instruction sets as the solver.
+target_compile_definitions(ruins-proofs PRIVATE RUINS_CORPUS="${PROJECT_SOURCE_DIR}/corpus"
+  $<TARGET_PROPERTY:ruins_solver,COMPILE_DEFINITIONS>)
 
 # The time goes to the code under test, and optimising the tests themselves takes minutes.
 target_compile_options(ruins-props PRIVATE -O0)
-target_compile_options(ruins-proofs PRIVATE -O1)
+target_compile_options(ruins-proofs PRIVATE -O2)
 
 include(GoogleTest)
 function(add_suite program label filter)

@@ -1,5 +1,8 @@
+add_library(ruins_laws STATIC laws.cpp)
+target_link_libraries(ruins_laws PUBLIC ruins_compare)
+
 add_library(ruins_fuzzing STATIC features.cpp mutator.cpp support.cpp)
-target_link_libraries(ruins_fuzzing PUBLIC ruins_report ruins_linux)
+target_link_libraries(ruins_fuzzing PUBLIC ruins_laws ruins_report ruins_linux)
 
 add_custom_target(fuzzers)
 foreach(name batches games reader shrinker)

@@ -11,7 +11,8 @@ int main(int count, char** arguments) try {
     using namespace ruins::os;
     std::size_t replayed = 0;
     const auto replay = [&](const fs::path& file) {
-        show_progress(file.string());
+        // Said beforehand, as a crash, a hang or a sanitizer leaves no chance to say it after.
+        note("replaying " + file.string());
         const std::string input = read_file(file, SIZE_MAX);
         LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(input.data()), input.size());
         ++replayed;

@@ -34,6 +34,11 @@ harness::Engine saboteur(const std::string& kind) {
     return {kind, "", play};
 }
 
+const detail::InstructionSet& set_picked_by(std::string_view input) {
+    const auto& sets = detail::runnable_instruction_sets();
+    return sets[random_from(input).below(static_cast<int>(sets.size()))];
+}
+
 harness::Comparison comparison_on(std::string_view oracle, const detail::InstructionSet& set) {
     const std::string plant = setting("RUINS_PLANT");
     const bool sabotage = plant == "crash" || plant == "hang" || plant == "hog";
@@ -87,13 +92,16 @@ void require(bool holds, std::string_view promise) {
     std::abort();
 }
 
+void require_law(const Law& law, const Game& game, std::string_view input) {
+    if (const auto broken = breach(law, game, harness::engines_for(set_picked_by(input))))
+        require(false, *broken);
+}
+
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input) {
     static const bool with_features = setting("RUINS_FEATURES") != "off";
     static std::map<std::pair<std::string, std::string>, harness::Comparison> comparisons;
-    const auto& sets = detail::runnable_instruction_sets();
-    const detail::InstructionSet& set =
-        sets[random_from(input).below(static_cast<int>(sets.size()))];
+    const detail::InstructionSet& set = set_picked_by(input);
     const std::pair key(std::string(oracle), set.name);
     if (!comparisons.contains(key)) comparisons.emplace(key, comparison_on(oracle, set));
     harness::Comparison& comparison = comparisons.at(key);

@@ -7,6 +7,7 @@
 
 #include "fuzz/base/random.hpp"
 #include "fuzz/compare/comparison.hpp"
+#include "fuzz/targets/laws.hpp"
 
 namespace ruins::fuzzing {
 
@@ -22,6 +23,9 @@ inline Random random_from(std::string_view text) { return Random(TextHash().add(
 
 /// Aborts unless `holds`.
 void require(bool holds, std::string_view promise);
+
+/// Aborts if `game` breaks `law`, on the instruction set that `input` picks.
+void require_law(const Law& law, const Game& game, std::string_view input);
 
 /// Compares `oracle` with the engines, on the vector target that `input` picks, and reports the
 /// games' features to libFuzzer. Returns the oracle's view, or null after a disagreement, so that a

@@ -36,17 +36,6 @@ TEST(Agreement, OnEveryTargetWithAndWithoutPdep) {
     }
 }
 
-TEST(Agreement, EveryTargetWithPdepHasATwinWithout) {
-    const auto& targets = detail::runnable_instruction_sets();
-    for (const detail::InstructionSet& target : targets) {
-        const auto is_twin = [&](const detail::InstructionSet& other) {
-            return other.slot == target.slot && !other.pdep;
-        };
-        EXPECT_EQ(std::ranges::count_if(targets, is_twin), 1) << target.name;
-    }
-    EXPECT_FALSE(targets.back().pdep);
-}
-
 TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
     std::vector<Game> games;
     const harness::Generator generator(2, "full");

@@ -7,15 +7,35 @@
 namespace ruins::props {
 namespace {
 
-TEST(Canary, ThePropertiesCatchEveryEntry) {
+/// Whether RapidCheck's games show the last of `engines` to disagree. Any other failure is no
+/// catch.
+bool properties_catch_last(const harness::Engines& engines) {
     rc::detail::TestParams parameters = rc::detail::configuration().testParams;
     parameters.disableShrinking = true;
-    for (const reference::Mistake& mistake : reference::catalogue()) {
-        const auto law = engines_agree(mistake.name);
-        const auto result = rc::detail::checkTestable([&] { law(*playable_games()); },
-                                                      rc::detail::TestMetadata(), parameters);
-        EXPECT_TRUE(result.is<rc::detail::FailureResult>()) << mistake.name;
-    }
+    harness::Comparison comparison(engines);
+    std::optional<harness::Disagreement> found;
+    rc::detail::checkTestable(
+        [&] {
+            found = comparison.run(*playable_games());
+            return !found;
+        },
+        rc::detail::TestMetadata(), parameters);
+    return found && found->engine == engines.size() - 1;
+}
+
+TEST(Canary, ThePropertiesCatchEveryEntry) {
+    for (const reference::Mistake& mistake : reference::catalogue())
+        EXPECT_TRUE(properties_catch_last({harness::reference_engine(), harness::planted(mistake)}))
+            << mistake.name;
+}
+
+TEST(Canary, AnExceptionOrAnotherEnginesFailureIsNoCatch) {
+    const harness::Engine right = engine_named("scalar");
+    const harness::Engine wrong = harness::planted(reference::catalogue().front());
+    const harness::Engine throwing{
+        "throwing", "", [](const auto&, const auto&) { throw std::runtime_error("out of order"); }};
+    EXPECT_FALSE(properties_catch_last({right, throwing}));
+    EXPECT_FALSE(properties_catch_last({right, wrong, right}));
 }
 
 TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {

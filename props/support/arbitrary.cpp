@@ -10,16 +10,6 @@
 #include "fuzz/linux/terminal.hpp"
 #include "fuzz/report/agree_report.hpp"
 
-namespace ruins {
-
-std::ostream& operator<<(std::ostream& stream, const Game& game) { return stream << to_text(game); }
-
-std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
-    return stream << "ending " << static_cast<int>(outcome.ending) << ": " << to_text(outcome);
-}
-
-}  // namespace ruins
-
 namespace ruins::props {
 namespace {
 

@@ -12,8 +12,13 @@
 namespace ruins {
 
 /// How RapidCheck and GoogleTest show these.
-std::ostream& operator<<(std::ostream& stream, const Game& game);
-std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
+inline std::ostream& operator<<(std::ostream& stream, const Game& game) {
+    return stream << to_text(game);
+}
+
+inline std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
+    return stream << "ending " << static_cast<int>(outcome.ending) << ": " << to_text(outcome);
+}
 
 }  // namespace ruins
 
