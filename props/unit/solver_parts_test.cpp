@@ -1,0 +1,143 @@
+// What whole games do not reach in the solver, or do not pin down.
+#include <gtest/gtest.h>
+#include <ruins/solver.hpp>
+
+#include <set>
+
+#include "solver/bitboard/geometry.hpp"
+#include "solver/engines/engines.hpp"
+#include "solver/text.hpp"
+
+namespace ruins::props {
+namespace {
+
+using namespace detail;
+
+Game some_game(int turn_limit, int wall_size) {
+    Game game{turn_limit, wall_size};
+    for (int i = 0; i < kCells; ++i) game.board[i / kSide][i % kSide] = 1 + i % 3;
+    for (int i = 0; i < kMaxWall; ++i) game.wall[i] = 1 + (i + i / 7) % kColours;
+    return game;
+}
+
+TEST(SolverParts, MembersAreTheSetBitsLowestFirst) {
+    std::vector<int> members;
+    for (const int cell : Members{only(0) | only(1) | only(24)}) members.push_back(cell);
+    EXPECT_EQ(members, (std::vector{0, 1, 24}));
+}
+
+TEST(SolverParts, NewValuesHoldNothing) {
+    EXPECT_EQ(Game().turn_limit, 1);
+    EXPECT_EQ(Game().wall_size, 0);
+    EXPECT_EQ(Outcome().turns, 0);
+    EXPECT_EQ(Choice().score, 0);
+    EXPECT_EQ(Choice().best, 0U);
+    EXPECT_EQ(Step(), (Step{Move::of(0, 0, 0), 0, {}, 0}));
+    EXPECT_FALSE(Step().is_move());
+    EXPECT_TRUE(Step{move_of_rank(0)}.is_move());
+}
+
+TEST(SolverParts, PackedGamesGrowAndShrink) {
+    const Game game = some_game(1, kMaxWall);
+    const PackedSingle single(game);
+    PackedGames packed;
+    for (const std::size_t count : {1, 2, 40, 3, 41}) {
+        packed.assign(std::vector(count, game));
+        const Packed view = packed.view();
+        ASSERT_EQ(view.games.size(), count);
+        EXPECT_EQ(view.walls.pieces_from(view.games.back().wall_end - kCells - 7),
+                  single.view().walls.pieces_from(kMaxWall - kCells - 7));
+    }
+}
+
+/// Only a sanitizer sees the read, which would be just past the last window.
+TEST(SolverParts, BatchDrawsNothingForAGameThatRanOffTheLastWall) {
+    Game one_colour{1, kMaxWall};
+    for (auto& row : one_colour.board) row.fill(1);
+    one_colour.wall.fill(1);
+    const std::vector games{some_game(3, kMaxWall), one_colour, one_colour, one_colour};
+    for (const InstructionSet& set : runnable_instruction_sets()) {
+        PackedGames packed;
+        packed.assign(games, set);
+        std::vector<Outcome> outcomes(games.size());
+        std::vector<Trace> traces(games.size());
+        play_batch(packed.view(), {outcomes, traces}, set);
+        EXPECT_GT(outcomes.front().turns, 0);
+        EXPECT_EQ(outcomes.back().ending, Ending::kWallExhausted);
+    }
+}
+
+TEST(SolverParts, PlayTakesAFewGamesOrAboutOneChunk) {
+    const Game game = some_game(1, 100);
+    for (const std::size_t count : {0, 1, 2, 4095, 4096, 4097}) {
+        std::vector<Outcome> outcomes(count);
+        play(std::vector(count, game), outcomes);
+        EXPECT_TRUE(outcomes == std::vector(count, play(game))) << count;
+    }
+}
+
+TEST(SolverParts, ParseRefusesTheNumbersNextToThePieces) {
+    std::string text = to_text(some_game(1, 1));
+    for (const char piece : {'0', '8'}) {
+        text[text.size() - 2] = piece;
+        EXPECT_THROW(parse(text), ParseError) << piece;
+    }
+}
+
+TEST(SolverParts, InstructionSetsHaveTheirOwnNamesAndSlots) {
+    std::set<std::string> names;
+    std::set<std::pair<std::size_t, bool>> forms;
+    for (const InstructionSet& set : runnable_instruction_sets()) {
+        EXPECT_TRUE(std::ranges::none_of(set.name, [](char c) { return c >= 'A' && c <= 'Z'; }));
+        EXPECT_TRUE(names.insert(set.name).second) << set.name;
+        EXPECT_TRUE(forms.emplace(set.slot, set.pdep).second) << set.name;
+    }
+    for (const InstructionSet& set : runnable_instruction_sets()) {
+        EXPECT_TRUE(forms.contains({set.slot, false})) << set.name;
+        EXPECT_EQ(set.pdep, names.contains(set.name + "-nopdep")) << set.name;
+        EXPECT_EQ(set.pdep, set.name.starts_with("avx") && !set.name.ends_with("-nopdep"));
+    }
+    EXPECT_TRUE(std::ranges::is_sorted(runnable_instruction_sets(), {}, &InstructionSet::slot));
+}
+
+TEST(SolverParts, ATableOfOneFormServesEverySlot) {
+    const InstructionSet set{"", 1};
+    EXPECT_EQ(compiled_for(set, std::array{7}), 7);
+    EXPECT_EQ(compiled_for(set, std::array{7, 8}), 8);
+    EXPECT_FALSE(set.pdep);
+}
+
+std::string error_for_k(const std::string& word) {
+    try {
+        parse(word + " 0\n");
+    } catch (const ParseError& error) {
+        return error.what();
+    }
+    return "accepted";
+}
+
+TEST(SolverParts, AnErrorQuotesUpTo24PrintableCharacters) {
+    for (const std::string& word : {std::string(24, 'x'), std::string("!~")})
+        EXPECT_TRUE(error_for_k(word).starts_with(word + " is not")) << word;
+    for (const std::string& word :
+         {std::string(25, 'x'), std::string("x\x7F"), std::string("x\x1F")})
+        EXPECT_TRUE(error_for_k(word).starts_with("the text here is not"));
+}
+
+TEST(SolverParts, TheFastParserNeedsAnM) {
+    Game game;
+    EXPECT_FALSE(parse_clean(to_text(some_game(1, 0)).erase(1, 2), game));
+}
+
+TEST(SolverParts, BothParsersReadTheLargestAndTheSmallestGames) {
+    for (const Game& game : {some_game(kMaxTurns, kMaxWall), some_game(1, 0), some_game(9, 1)}) {
+        const std::string text = to_text(game);
+        EXPECT_EQ(parse(text), game);
+        Game clean;
+        ASSERT_TRUE(parse_clean(text, clean)) << text;
+        EXPECT_EQ(clean, game);
+    }
+}
+
+}  // namespace
+}  // namespace ruins::props

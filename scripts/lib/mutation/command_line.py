@@ -1,0 +1,135 @@
+"""Makes small edits to solver/, in a copy, and reports each one that the tests do not notice.
+
+An interrupted run carries on where it stopped. Exit status: 0 no survivor, 1 a survivor, 2 could
+not do the job. See docs/mutation.md.
+"""
+import argparse
+import json
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from lib.arguments import at_least
+from lib.children import ROOT, call_script, git
+from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
+from lib.mutation import equivalents
+from lib.mutation.builds import KILLED, PASSED, THOROUGH, UNVIABLE, quick_recipe
+from lib.mutation.mutants import Mutant, mutants_in
+from lib.mutation.trials import QUICK_STAGES, THOROUGH_STAGES, Trials, copy_tree
+from lib.terminal import note, printable, show_progress
+
+Listed = dict[Mutant, equivalents.Equivalent]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("scripts/mutate", description=__doc__)
+    add = parser.add_argument
+    add("--sample", type=at_least(1), metavar="N", help="stop after N mutants that compile")
+    add("--seed", type=at_least(0), default=1, metavar="S", help="picks the sample (default 1)")
+    add("--since", metavar="REV", help="only lines that differ from those of this revision")
+    add(
+        "--jobs", type=at_least(1), default=len(os.sched_getaffinity(0)), metavar="N",
+        help="mutants at a time (default: one for each core)",
+    )
+    add("--list", action="store_true", help="print the mutants, and run nothing")
+    add("--json", action="store_true", help="print the result as JSON")
+    return parser.parse_args()
+
+
+def changed_since(revision: str, mutants: list[Mutant]) -> list[Mutant]:
+    commit = git("rev-parse", "--verify", "--end-of-options", revision + "^{commit}").strip()
+    tracked = git("ls-files", "-z", "solver").split("\0")
+    changed = set()
+    for file in {mutant.file for mutant in mutants}:
+        diff = git("diff", "--unified=0", "--no-ext-diff", "--no-color", commit, "--", file)
+        for first, count in re.findall(r"^@@ \S+ \+(\d+)(?:,(\d+))?", diff, re.M):
+            changed |= {(file, int(first) + i) for i in range(int(count or 1))}
+    return [
+        m for m in mutants
+        if m.file not in tracked or any((m.file, line) in changed for line in m.line_numbers())
+    ]
+
+
+def find_fates(
+    tree: Path, candidates: list[Mutant], listed: Listed, wanted: int, jobs: int
+) -> dict[Mutant, str | None]:
+    """Goes through `candidates` until `wanted` of them have compiled."""
+    quick = Trials(tree, quick_recipe(), QUICK_STAGES, jobs)
+    thorough = Trials(tree, THOROUGH, THOROUGH_STAGES, jobs)
+    fates: dict[Mutant, str | None] = {}
+    while len(fates) < len(candidates):
+        missing = wanted - sum(fate != UNVIABLE for fate in fates.values())
+        if missing == 0:
+            break
+        drawn = candidates[: len(fates) + missing]
+        quick.decide(drawn)
+        fates = {mutant: quick.verdict(mutant) for mutant in drawn}
+        suspects = [mutant for mutant in drawn if fates[mutant] == PASSED and mutant not in listed]
+        thorough.decide(suspects)
+        fates.update({mutant: thorough.verdict(mutant) for mutant in suspects})
+    show_progress("")
+    return fates
+
+
+def described(mutant: Mutant) -> dict[str, object]:
+    return {"file": mutant.file, "line": mutant.line_numbers()[0], "diff": mutant.diff()}
+
+
+def report(fates: dict[Mutant, str | None], listed: Listed, as_json: bool) -> int:
+    killed, passed, unviable = (
+        sorted((m for m in fates if fates[m] == fate), key=lambda m: (m.file, m.start))
+        for fate in (KILLED, PASSED, UNVIABLE)
+    )
+    for mutant in killed:
+        if mutant in listed and listed[mutant].becomes:
+            note(f"{equivalents.FILE} lists {mutant.name()}, but a test kills it.")
+    survivors = [mutant for mutant in passed if mutant not in listed]
+    counts = {
+        "mutants": len(killed) + len(passed),
+        "killed": len(killed),
+        "equivalent": len(passed) - len(survivors),
+        "unviable": len(unviable),
+    }
+    if as_json:
+        print(json.dumps({"format": 1, **counts, "survivors": [*map(described, survivors)]}))
+    else:
+        for mutant in survivors:
+            print(printable(f"Survived: {mutant.name()}\n{mutant.diff()}"))
+        print(
+            "{mutants} mutants: {killed} killed, {equivalent} equivalent, {} survived. "
+            "{unviable} more did not compile.".format(len(survivors), **counts)
+        )
+        if survivors:
+            print(f"Kill each survivor with a test, or list it in {equivalents.FILE}.")
+    return FOUND_SOMETHING if survivors else NOTHING_WRONG
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    candidates = mutants_in(ROOT)
+    listed: Listed = {}
+    for entry in equivalents.read_equivalents(ROOT):
+        if not (covered := [*filter(entry.covers, candidates)]):
+            note(f"{equivalents.FILE} lists what is no mutant of {entry.file}: {entry.line}")
+        listed.update(dict.fromkeys(covered, entry))
+    if arguments.since is not None:
+        candidates = changed_since(arguments.since, candidates)
+    if arguments.sample:
+        candidates.sort(key=lambda mutant: mutant.lot(arguments.seed))
+
+    if arguments.list:
+        shown = candidates[: arguments.sample]
+        if arguments.json:
+            print(json.dumps({"format": 1, "candidates": [*map(described, shown)]}))
+        else:
+            for mutant in shown:
+                print(printable("{}\n- {}\n+ {}".format(mutant.name(), *mutant.change())))
+        return NOTHING_WRONG
+
+    call_script("setup", "build", "fuzz")
+    with tempfile.TemporaryDirectory(prefix="ruins-mutate-") as tree:
+        copy_tree(Path(tree))
+        wanted = arguments.sample or len(candidates)
+        fates = find_fates(Path(tree), candidates, listed, wanted, arguments.jobs)
+    return report(fates, listed, arguments.json)
