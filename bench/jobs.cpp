@@ -97,7 +97,8 @@ void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
     jobs.emplace_back("parse/full", [] {
         const std::vector<Game> games = workload("full", kWorkloadGames / 8);
         std::vector<std::string> texts(games.size());
-        std::ranges::transform(games, texts.begin(), [](const Game& game) { return to_text(game); });
+        std::ranges::transform(games, texts.begin(),
+                               [](const Game& game) { return to_text(game); });
         const auto read = std::make_shared<std::vector<Game>>(games.size());
         return Job{[=] { std::ranges::transform(texts, read->begin(), parse); },
                    [=] { return require(*read == games), Work{std::ssize(games), "games"}; }};

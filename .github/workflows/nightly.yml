@@ -34,6 +34,14 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: RUINS_WARNINGS_AS_ERRORS=ON scripts/test portable 13 14 '*'
 
+  mutants:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/setup build
+      - run: scripts/mutate --sample 300
+
   campaign:
     runs-on: ubuntu-latest
     container: debian:12

@@ -91,7 +91,8 @@ void try_every_pair(Collection& found, Random& random) {
         const int rival = pair % kMoves;
         if (found.kind_of(winner, rival) != std::pair(winner, rival)) continue;
         for (int again = 0; again < (winner == rival ? 12 : 2); ++again)
-            anneal(found, random, quiet_board(random, 4), winner, rival, winner == rival ? 0 : again);
+            anneal(found, random, quiet_board(random, 4), winner, rival,
+                   winner == rival ? 0 : again);
     }
 }
 
@@ -102,7 +103,8 @@ void try_the_highest_again(Collection& found, Random& random, int slack) {
         const Bitboard start = detail::to_bitboard(board);
         const Contest contest = contest_on(start);
         if (contest.rival_score < 20) continue;
-        for (int again = 0; again < 8; ++again) anneal(found, random, start, contest.winner, contest.rival, again % 4);
+        for (int again = 0; again < 8; ++again)
+            anneal(found, random, start, contest.winner, contest.rival, again % 4);
         climb(start, random, 500'000, [&](const Bitboard& near) {
             found.offer(near);
             return contest_on(near).rival_score >= contest.rival_score - slack;
