@@ -320,9 +320,10 @@ GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_li
         last_line = more.number;
         append(wall, take());
     }
-    if (wall.follows_gap && std::cmp_equal(count_at(0), size) && peek(0).is_run_of_pieces() &&
-        !peek(0).could_be_scores(turn_limit) && peek(0).could_continue(wall))
-        source_.fail(peek(0).number, "this would do as the wall too. Keep one of the two.");
+    // What stood above this wall may have marked it as an old one, in a way that we do not know.
+    if (wall.follows_gap && count_at(0) > kSide && peek(0).is_run_of_pieces() &&
+        peek(0).is_commented() == wall.is_commented() && !peek(0).could_be_scores(turn_limit))
+        source_.fail(peek(0).number, "this may be the wall too. Keep one of the two.");
     wall.joined = last_line != wall.number;
     if (wall.joined)
         note(wall.number,
