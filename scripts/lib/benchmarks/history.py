@@ -15,6 +15,7 @@ from lib.terminal import note
 
 PATH = ROOT / "bench" / "history.json"
 TITLE = "the benchmark baseline"
+TIMED = "times the reference"
 SOURCES = ("solver", "reference", "fuzz", "bench/*pp", "CMake*")
 
 
@@ -49,8 +50,9 @@ def figures_by_commit(path: Path) -> dict[tuple[str, str], dict[str, float]]:
         for toolchain, entry in version["toolchains"].items():
             for job, each in baseline.counts_of(entry).items():
                 figures[toolchain, f"{job}: instructions"][commit] = each["instructions"]
+            machine = f"{toolchain}, timed on {entry['cpu']}"
             for engine, each in list(entry["engines"].items())[1:]:
-                figures[toolchain, f"{engine}: times the reference"][commit] = each["ratio"]
+                figures[machine, f"{engine}: {TIMED}"][commit] = each["ratio"]
     for toolchain, measured in baseline.load(path)["toolchains"].items():
         for commit, counts in measured.items():
             for job, count in counts.items():
@@ -66,7 +68,8 @@ def render(figures: dict[tuple[str, str], dict[str, float]], log: list[list[str]
     for (toolchain, title), values in sorted(figures.items()):
         points = [(place, values[each[0]]) for place, each in enumerate(log) if each[0] in values]
         steps = [(x, y, y / was - 1) for (_, was), (x, y) in pairwise(points)]
-        steps = [step for step in steps if abs(step[2]) > TOLERANCE]
+        # A time moves with the machine, so no commit is blamed for it.
+        steps = [step for step in steps if abs(step[2]) > TOLERANCE and TIMED not in title]
         svg = pages.line_chart(
             title, {"measured": points}, lambda x: f"{log[int(x)][1]} {log[int(x)][0][:7]}",
             marks=[(x, y) for x, y, _ in steps],
