@@ -1,6 +1,7 @@
 // Games as people save them.
 #include "fuzz/reader/reader.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "fuzz/base/errors.hpp"
@@ -150,11 +151,10 @@ TEST(Reader, TakesPythonAssignmentsWithAnyWall) {
         "[[" + replaced(replaced(kBoard.substr(0, 49), " ", ", "), "\n", "], [") + "]]\n";
     for (const int size : {10, 25, 29, 30}) {
         const std::string wall = kLongWall.substr(0, 2 * size - 1);
-        const std::string m = std::to_string(size);
-        EXPECT_EQ(read("K, M = 2, " + m + "\nboard = " + board + "wall = [" +
-                       replaced(wall, " ", ", ") + "]\n")
-                      .games,
-                  std::vector{parse("2 " + m + '\n' + kBoard + wall)});
+        const std::string python = fmt::format("K, M = 2, {}\nboard = {}wall = [{}]\n", size, board,
+                                               replaced(wall, " ", ", "));
+        EXPECT_EQ(read(python).games,
+                  std::vector{parse(fmt::format("2 {}\n{}{}", size, kBoard, wall))});
     }
 }
 

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <ranges>
+
 #include "fuzz/compare/agreement.hpp"
 #include "fuzz/engines/walk.hpp"
 
@@ -65,7 +67,7 @@ void add_shortcuts_at(int limit, Shortcuts& all) {
         return first_best(scores);
     });
     add("take the last of a tie from", [=](const Scores& scores) {
-        const auto last = std::max_element(scores.rbegin(), scores.rend());
+        const auto last = std::ranges::max_element(scores | std::views::reverse);
         return *last < limit ? first_best(scores) : static_cast<int>(scores.rend() - last) - 1;
     });
     add("ask for a lead of two from", [=](const Scores& scores) {
