@@ -237,7 +237,7 @@ bool GameReader::wall_comes_first(const std::vector<Line>& parts) const {
     const auto rows =
         std::ranges::find_if_not(taken_.rbegin(), taken_.rend(), is_row) - taken_.rbegin();
     if (rows < kSide && taken_.back().numbers.size() != kBoardNumbers) return false;
-    const Line& last_board = taken_.end()[rows < kSide ? -1 : -kSide];
+    const Line& last_board = taken_[taken_.size() - (rows < kSide ? 1 : kSide)];
     if (last_board.number == parts[1].number) return false;
     if (parts[1].number != parts[kSide].number)
         return last_board.follows_gap && !parts[2].follows_gap &&
