@@ -23,7 +23,10 @@ void write_page(const Trace& options, const std::string& title, const Game& game
                           {say(language, "Answer", "정답"), to_text(story.outcome)}},
                          {{say(language, "By the rules", "규칙대로 진행"), story}}},
                         language);
-    if (options.html == "-") return os::print(html);
+    if (options.html == "-") {
+        os::print(html);
+        return;
+    }
     const bool is_ours = os::fs::is_regular_file(os::fs::symlink_status(options.html)) &&
                          report::is_our_page(os::read_file(options.html, 1024));
     if (is_ours)
