@@ -166,7 +166,7 @@ Job comparing(const AgreementPlan& plan) {
     const auto result = std::make_shared<Agreement>();
     return {[=] { *result = run_agreement(plan); },
             [=] {
-                return require(!result->finding),
+                return require(result->findings.empty()),
                        Work{static_cast<std::int64_t>(result->tally.turns), "turns"};
             }};
 }

@@ -45,6 +45,7 @@ std::string describe_finding(const Agree& options, const harness::Finding& findi
                     options.oracle, finding.number * options.shard.count + options.shard.index);
     text += options.files.empty() ? fmt::format(" of seed {}", options.search.seed)
                                   : ", counting from 0";
+    if (finding.known) return text + fmt::format(", with the known symptom {}.\n", finding.symptom);
     if (finding.games.size() > 1)
         text +=
             fmt::format(", but only when {} games are played together.\n\n", finding.games.size());
@@ -52,7 +53,10 @@ std::string describe_finding(const Agree& options, const harness::Finding& findi
         text += fmt::format(". Shrunk from {} numbers to {}:\n\n{}\n", finding.original_numbers,
                             harness::numbers_in(finding.games.front()),
                             printable_lines(finding.text(), "  "));
-    return text + report::describe(finding.disagreement, engines);
+    text += report::describe(finding.disagreement, engines);
+    if (options.keep_going) text += fmt::format("  symptom:  {}\n", finding.symptom);
+    if (finding.games.size() > 1) return text;
+    return text + report::caveat(finding.is_legal(), finding.disagreement.changes_output());
 }
 
 std::string describe_agreement(const Agree& options, const harness::Agreement& agreement,
@@ -94,9 +98,12 @@ ExitStatus run(const Agree& options, const Context& context) {
         context.instruction_set,
         search.time,
         [&](std::uint64_t games) {
-            os::show_progress(fmt::format("{} games agree, {:.0f} s", with_commas(games),
+            os::show_progress(fmt::format("{} games {}, {:.0f} s", with_commas(games),
+                                          options.keep_going ? "played" : "agree",
                                           stopwatch.elapsed().count()));
-        }};
+        },
+        options.keep_going ? harness::AtFinding::kKeepGoing : harness::AtFinding::kStop,
+        options.known};
     os::FindingsDirectory findings(search.out);
     // A signal must still end a wait for somebody's typing.
     if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(context.stop);
@@ -107,28 +114,32 @@ ExitStatus run(const Agree& options, const Context& context) {
 
     harness::Agreement agreement = harness::run_agreement(plan, context.stop);
     agreement.incomplete |= files.error() != nullptr;
-    const auto& finding = agreement.finding;
-    report::Saved saved;
-    if (finding) {
-        if (!search.json) os::print(describe_finding(options, *finding, plan.engines));
-        saved.file = findings.free_stem("disagreement", {".in"}) + ".in";
-        os::write_new_file(saved.file, finding->text());
-        saved.replay = replay_command(options, context, saved.file);
+    std::vector<report::Saved> saved;
+    for (const harness::Finding& finding : agreement.findings) {
+        if (!search.json && !saved.empty()) os::print("\n");
+        if (!search.json) os::print(describe_finding(options, finding, plan.engines));
+        const std::string file = findings.free_stem("disagreement", {".in"}) + ".in";
+        os::write_new_file(file, finding.text());
+        saved.push_back({file, replay_command(options, context, file)});
+        if (!search.json)
+            os::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(file),
+                                  saved.back().replay));
     }
     if (search.json)
         os::print(report::to_json(agreement, plan.engines, search.seed, saved));
-    else if (finding)
-        os::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(saved.file),
-                              saved.replay));
-    else
+    else if (saved.empty())
         os::print(describe_agreement(options, agreement, plan.engines));
+    else if (options.keep_going)
+        os::print(fmt::format("\n{} of {} games failed.\n",
+                              with_commas(agreement.tally.failing_games),
+                              with_commas(agreement.tally.games)));
     try {
         if (files.error()) std::rethrow_exception(files.error());
     } catch (const std::exception& error) {
-        if (!finding) throw;
+        if (saved.empty()) throw;
         os::note(error.what());
     }
-    return finding ? kFoundSomething : kNothingWrong;
+    return saved.empty() ? kNothingWrong : kFoundSomething;
 }
 
 }  // namespace ruins::cli

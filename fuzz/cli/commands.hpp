@@ -45,6 +45,8 @@ struct Agree {
     std::string profile{harness::kMix};
     bool playable = false;
     bool bulk = false;
+    bool keep_going = false;
+    std::vector<std::string> known;
     std::string oracle = "reference";
     std::string plant;
     Files files;

@@ -88,6 +88,12 @@ void describe(CLI::App& app, Agree& agree) {
     app.add_option("--plant", agree.plant,
                    "Add an engine with this mistake; see `ruins list mistakes`")
         ->type_name("MISTAKE");
+    app.add_flag("--keep-going", agree.keep_going,
+                 "Go on after a finding, and show one for each symptom");
+    app.add_option("--known", agree.known,
+                   "Do not shrink a finding with this symptom, such as simd:tie")
+        ->type_name("SYMPTOM")
+        ->allow_extra_args(false);
     add_files(app, agree.files, "Play these games, not generated ones")
         ->excludes(shard, profile, playable, bulk);
     app.footer(

@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "fuzz/base/workers.hpp"
-#include "fuzz/games/shrinker.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -14,7 +13,9 @@ namespace {
 class StepChecker : public Checker {
   public:
     StepChecker(const AgreementPlan& plan, const GameFeed& feed)
-        : feed_(feed), comparison_(plan.engines, plan.instruction_set) {}
+        : feed_(feed),
+          at_finding_(plan.at_finding),
+          comparison_(plan.engines, plan.instruction_set) {}
 
     bool load(std::uint64_t chunk) override {
         chunk_ = chunk;
@@ -28,8 +29,8 @@ class StepChecker : public Checker {
         const bool all_plays = feed_.is_file || chunk_ % kUnwatchedEvery == 0;
         Agreement result = compare_steps(
             comparison_, games_,
-            all_plays ? Comparison::Play::kWatchedAndNot : Comparison::Play::kWatched);
-        if (result.finding) result.finding->number += chunk_ * kChunkGames;
+            all_plays ? Comparison::Play::kWatchedAndNot : Comparison::Play::kWatched, at_finding_);
+        for (Finding& finding : result.findings) finding.number += chunk_ * kChunkGames;
         return result;
     }
 
@@ -40,6 +41,7 @@ class StepChecker : public Checker {
     static constexpr std::size_t kChunkGames = 1024;
 
     const GameFeed& feed_;
+    AtFinding at_finding_;
     Comparison comparison_;
     std::vector<Game> games_{kChunkGames};
     std::uint64_t chunk_ = 0;
@@ -48,23 +50,20 @@ class StepChecker : public Checker {
 std::unique_ptr<Checker> checker_for(const AgreementPlan& plan) {
     if (const auto* feed = std::get_if<GameFeed>(&plan.feed))
         return std::make_unique<StepChecker>(plan, *feed);
-    return bulk_checker(std::get<BulkFeed>(plan.feed), plan.engines, plan.instruction_set);
+    return bulk_checker(std::get<BulkFeed>(plan.feed), plan.engines, plan.instruction_set,
+                        plan.at_finding);
 }
 
 void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& stop) {
-    const Disagreement first = finding.disagreement;
-    Comparison pair({plan.engines.front(), plan.engines[first.engine]}, plan.instruction_set);
-    const auto fails = [&](const Game& game) {
-        const auto found = pair.run(game);
-        // Running off a wall that was cut short would hide what the engine really prints.
-        return found && (found->changes_output() || !first.changes_output()) &&
-               (!found->exhausts_wall() || first.exhausts_wall());
-    };
-    if (!fails(finding.games[first.game])) return;
-    finding.games = {shrink(finding.games[first.game], fails, Polish::kLowerPieces, stop)};
-    finding.disagreement = pair.run(finding.games).value_or(first);
-    finding.disagreement.game = 0;
-    finding.disagreement.engine = first.engine;
+    finding.known = std::ranges::count(plan.known_symptoms, finding.symptom) > 0;
+    if (finding.known) return;
+    const auto example =
+        clearest_example(finding.games[finding.disagreement.game], finding.disagreement,
+                         plan.engines, plan.instruction_set, stop);
+    if (!example) return;
+    finding.games = {example->game};
+    finding.disagreement = example->disagreement;
+    finding.original_numbers = example->original_numbers;
 }
 
 }  // namespace
@@ -90,8 +89,11 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     std::uint64_t counted = 0;
     std::map<std::uint64_t, Agreement> waiting;
 
-    // A chunk that is begun is always finished, and chunks count in order, up to the first with a
-    // finding. So no lower-numbered failure is missed.
+    // A chunk that is begun is always finished, and chunks count in order. So no lower-numbered
+    // failure is missed.
+    const auto ends = [&](const Agreement& so_far) {
+        return plan.at_finding == AtFinding::kStop && !so_far.findings.empty();
+    };
     const auto work = [&](int /*job*/) {
         const auto* const feed = std::get_if<GameFeed>(&plan.feed);
         const std::unique_ptr<Checker> checker = checker_for(plan);
@@ -103,20 +105,18 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
             if (!checker->load(chunk)) ending = true;
             if (lock) lock.unlock();
             Agreement done = checker->compare();
-            if (done.finding) ending = true;
+            if (ends(done)) ending = true;
             games_done += done.tally.games;
             lock.lock();
             waiting.emplace(chunk, std::move(done));
-            for (; !result.finding && waiting.contains(counted); waiting.erase(counted++)) {
-                result.tally += waiting[counted].tally;
-                result.finding = waiting[counted].finding;
-            }
+            for (; !ends(result) && waiting.contains(counted); waiting.erase(counted++))
+                result += waiting[counted];
         }
         const auto efforts = checker->efforts();
         for (std::size_t i = 0; i < efforts.size(); ++i) result.tally.efforts[i] += efforts[i];
     };
     run_workers(plan.jobs, work, [&] { ending = true; }, [&] { plan.on_progress(games_done); });
-    if (result.finding) shrink_finding(*result.finding, plan, stop);
+    for (Finding& finding : result.findings) shrink_finding(finding, plan, stop);
     result.interrupted = stop.requested();
     result.incomplete = result.tally.games == 0;
     return result;

@@ -1,4 +1,4 @@
-// A whole run of comparisons: many games, on all cores, ending at the first disagreement.
+// A whole run of comparisons: many games, on all cores.
 #pragma once
 
 #include <variant>
@@ -29,9 +29,11 @@ struct AgreementPlan {
     InstructionSet instruction_set = detail::best_instruction_set();
     std::optional<Seconds> time{};
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
+    AtFinding at_finding = AtFinding::kStop;
+    std::vector<std::string> known_symptoms{};
 };
 
-/// The finding is the lowest-numbered game on which the engines disagree, whatever the job count.
+/// The first finding is of the lowest-numbered game that fails, whatever the job count.
 Agreement run_agreement(const AgreementPlan& plan, const Stop& stop = {});
 
 }  // namespace ruins::harness

@@ -1,5 +1,7 @@
 #include "fuzz/compare/bulk.hpp"
 
+#include <set>
+
 #include "fuzz/games/bulk_games.hpp"
 
 namespace ruins::harness {
@@ -12,17 +14,28 @@ constexpr std::size_t kChunkGames = 2048;
 constexpr int kGamesPerSample = 4096;
 constexpr std::uint64_t kFirstSampled = 32;
 
+/// Of the failing games of a chunk, so many are sorted by symptom.
+constexpr std::size_t kMostSieved = 32;
+
 Engines those_in_bulk(Engines engines) {
     std::erase_if(engines, [](const Engine& engine) { return !engine.can.plays_in_bulk; });
     return engines;
 }
 
+Engines behind_scalar(Engines engines, const InstructionSet& set) {
+    engines.insert(engines.begin(), engine_named(engines_for(set), "scalar"));
+    return engines;
+}
+
 class BulkChecker : public Checker {
   public:
-    BulkChecker(const BulkFeed& feed, const Engines& engines, const InstructionSet& set)
+    BulkChecker(const BulkFeed& feed, const Engines& engines, const InstructionSet& set,
+                AtFinding at_finding)
         : feed_(feed),
+          at_finding_(at_finding),
           source_(feed.seed),
           outcomes_(those_in_bulk(engines)),
+          sieve_(behind_scalar(those_in_bulk(engines), set), set),
           steps_(engines, set) {}
 
     bool load(std::uint64_t chunk) override {
@@ -34,14 +47,18 @@ class BulkChecker : public Checker {
     }
 
     Agreement compare() override {
-        const auto mismatch = outcomes_.run({games_, source_.walls()});
+        const Disagreements mismatches = outcomes_.run_all({games_, source_.walls()});
+        const std::set<std::size_t> novel = novel_among(mismatches);
         Agreement result;
-        for (std::size_t i = 0; i < games_.size() && !result.finding; ++i) {
+        for (std::size_t i = 0; i < games_.size(); ++i) {
             ++result.tally.games;
             result.tally.turns += outcomes_.outcome(i).turns;
-            const bool differs = mismatch && mismatch->game == i;
-            if (differs || is_sampled(i))
-                look_closely(i, differs ? mismatch : std::nullopt, result);
+            const auto found = mismatches.find(i);
+            const Disagreement* mismatch = found == mismatches.end() ? nullptr : &found->second;
+            const bool is_judged = is_sampled(i) || novel.contains(i);
+            if (!(is_judged ? look_closely(i, mismatch, result) : mismatch != nullptr)) continue;
+            ++result.tally.failing_games;
+            if (at_finding_ == AtFinding::kStop) break;
         }
         return result;
     }
@@ -65,33 +82,61 @@ class BulkChecker : public Checker {
                all.begin();
     }
 
-    /// Has the reference judge game `i`, alone and as it was played in bulk.
-    void look_closely(std::size_t i, const std::optional<Disagreement>& mismatch,
-                      Agreement& result) {
+    /// The reference is too slow for every failure of a common bug, so the quick engines' steps
+    /// pick out the games that fail in a way not met before.
+    std::set<std::size_t> novel_among(const Disagreements& mismatches) {
+        if (mismatches.empty()) return {};
+        if (at_finding_ == AtFinding::kStop) return {mismatches.begin()->first};
+        std::vector<std::size_t> places;
+        std::vector<Game> games;
+        for (const auto& [i, mismatch] : mismatches) {
+            if (places.size() == kMostSieved) break;
+            places.push_back(i);
+            games.push_back(source_.unpacked(games_[i]));
+        }
+        const Disagreements watched = sieve_.run_all(games, Comparison::Play::kWatched);
+        std::set<std::size_t> novel;
+        for (const auto& [i, found] : watched)
+            if (sieved_.insert(symptom_of(found, sieve_.engines())).second) novel.insert(places[i]);
+        for (std::size_t i = 0; i < places.size(); ++i)
+            if (!watched.contains(i) && sieved_.insert("unwatched").second) novel.insert(places[i]);
+        return novel;
+    }
+
+    /// Has the reference judge game `i`, alone and as it was played in bulk. True if it fails.
+    bool look_closely(std::size_t i, const Disagreement* mismatch, Agreement& result) {
         const Game game = source_.unpacked(games_[i]);
-        const bool all_plays = mismatch || first_ == 0;
-        const Agreement alone = compare_steps(
+        const bool all_plays = mismatch != nullptr || first_ == 0;
+        Agreement alone = compare_steps(
             steps_, {&game, 1},
-            all_plays ? Comparison::Play::kWatchedAndNot : Comparison::Play::kWatched);
+            all_plays ? Comparison::Play::kWatchedAndNot : Comparison::Play::kWatched, at_finding_);
+        ++result.tally.games_against_reference;
         result.tally.turns_against_reference += alone.tally.turns;
         result.tally.census += alone.tally.census;
-        result.finding = alone.finding;
 
         const Playthrough expected{steps_.outcome(0), steps_.trace(0)};
         const bool first_is_wrong = outcomes_.outcome(i) != expected.outcome;
-        if (!result.finding && (first_is_wrong || mismatch)) {
+        if (alone.findings.empty() && (first_is_wrong || mismatch)) {
             const Outcome& got = first_is_wrong ? outcomes_.outcome(i) : mismatch->got.outcome;
             const std::size_t engine = place_in_line_up(first_is_wrong ? 0 : mismatch->engine);
-            result.finding = {0, {}, numbers_in(game), {i, engine, expected, {got, {}}, true}};
+            const Disagreement found{i, engine, expected, {got, {}}, true};
+            alone.add({0, {}, numbers_in(game), found, symptom_of(found, steps_.engines())});
             for (const auto& company : games_)
-                result.finding->games.push_back(source_.unpacked(company));
+                alone.findings.front().games.push_back(source_.unpacked(company));
         }
-        if (result.finding) result.finding->number = first_ + i;
+        for (Finding& finding : alone.findings) {
+            finding.number = first_ + i;
+            result.add(finding);
+        }
+        return !alone.findings.empty();
     }
 
     BulkFeed feed_;
+    AtFinding at_finding_;
     BulkGames source_;
     Comparison outcomes_;
+    Comparison sieve_;
+    std::set<std::string> sieved_;
     Comparison steps_;
     std::vector<detail::PackedGame> games_;
     std::uint64_t first_ = 0;
@@ -106,8 +151,8 @@ Engines bulk_line_up(const Engines& all, std::string_view plant) {
 }
 
 std::unique_ptr<Checker> bulk_checker(const BulkFeed& feed, const Engines& engines,
-                                      const InstructionSet& set) {
-    return std::make_unique<BulkChecker>(feed, engines, set);
+                                      const InstructionSet& set, AtFinding at_finding) {
+    return std::make_unique<BulkChecker>(feed, engines, set, at_finding);
 }
 
 }  // namespace ruins::harness

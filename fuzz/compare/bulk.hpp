@@ -20,6 +20,6 @@ struct BulkFeed {
 Engines bulk_line_up(const Engines& all, std::string_view plant = "");
 
 std::unique_ptr<Checker> bulk_checker(const BulkFeed& feed, const Engines& engines,
-                                      const InstructionSet& set);
+                                      const InstructionSet& set, AtFinding at_finding);
 
 }  // namespace ruins::harness

@@ -36,26 +36,31 @@ Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
     return {std::span(outcomes).first(games), std::span(traces).first(observed ? games : 0)};
 }
 
-std::optional<Disagreement> Comparison::run(std::span<const Game> games, Play play) {
+Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
     packed_.assign(games, set_);
     const GameBatch batch{games, packed_.view()};
-    std::optional<Disagreement> earliest;
+    Disagreements found;
     play_on(0, batch, expected_.cleared(games.size(), true));
     for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
         const bool watched = engines_[engine].can.tells_steps;
-        if (engine > 0 && watched) compare(engine, batch, true, earliest);
-        if (play == Play::kWatchedAndNot || !watched) compare(engine, batch, false, earliest);
+        if (engine > 0 && watched) compare(engine, batch, true, found);
+        if (play == Play::kWatchedAndNot || !watched) compare(engine, batch, false, found);
     }
-    return earliest;
+    return found;
 }
 
-std::optional<Disagreement> Comparison::run(const detail::Packed& games) {
+std::optional<Disagreement> Comparison::run(std::span<const Game> games, Play play) {
+    const Disagreements found = run_all(games, play);
+    return found.empty() ? std::nullopt : std::optional(found.begin()->second);
+}
+
+Disagreements Comparison::run_all(const detail::Packed& games) {
     const GameBatch batch{{}, games};
-    std::optional<Disagreement> earliest;
+    Disagreements found;
     play_on(0, batch, expected_.cleared(games.games.size(), false));
     for (std::size_t engine = 1; engine < engines_.size(); ++engine)
-        compare(engine, batch, false, earliest);
-    return earliest;
+        compare(engine, batch, false, found);
+    return found;
 }
 
 void Comparison::play_on(std::size_t engine, const GameBatch& batch, const Results& results) {
@@ -71,18 +76,25 @@ void Comparison::play_on(std::size_t engine, const GameBatch& batch, const Resul
 }
 
 void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observed,
-                         std::optional<Disagreement>& earliest) {
+                         Disagreements& found) {
     const std::size_t games = batch.packed.games.size();
     play_on(engine, batch, got_.cleared(games, observed));
-    for (std::size_t i = 0; i < (earliest ? earliest->game : games); ++i) {
-        if (got_.outcomes[i] == expected_.outcomes[i] &&
-            (!observed || got_.traces[i] == expected_.traces[i]))
-            continue;
-        earliest = {i,
-                    engine,
-                    {expected_.outcomes[i], expected_.traces[i]},
-                    {got_.outcomes[i], observed ? got_.traces[i] : Trace{}},
-                    !observed};
+    for (std::size_t i = 0; i < games; ++i) {
+        const auto plays_like = [&](const Outcome& outcome, const Trace& trace) {
+            return got_.outcomes[i] == outcome && (!observed || got_.traces[i] == trace);
+        };
+        if (plays_like(expected_.outcomes[i], expected_.traces[i])) continue;
+        const auto [first, last] = found.equal_range(i);
+        const auto is_the_same = [&](const auto& earlier) {
+            const Disagreement& other = earlier.second;
+            return other.engine == engine || plays_like(other.got.outcome, other.got.trace);
+        };
+        if (std::any_of(first, last, is_the_same)) continue;
+        found.emplace(i, Disagreement{i,
+                                      engine,
+                                      {expected_.outcomes[i], expected_.traces[i]},
+                                      {got_.outcomes[i], observed ? got_.traces[i] : Trace{}},
+                                      !observed});
     }
 }
 

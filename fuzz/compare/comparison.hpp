@@ -1,6 +1,7 @@
 // Plays the same games on several engines, and compares every step with the first engine's.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "fuzz/base/stop.hpp"
@@ -22,6 +23,9 @@ struct Disagreement {
     }
 };
 
+/// Under the place of their game.
+using Disagreements = std::multimap<std::size_t, Disagreement>;
+
 /// The oracle, then every other engine (the naive ones only beside a naive oracle), then the plant.
 Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant = "");
 
@@ -33,12 +37,16 @@ class Comparison {
     /// An engine that reports no steps is other machine code, so it is worth a comparison too.
     enum class Play { kWatched, kWatchedAndNot };
 
-    /// The disagreement on the earliest game, and there with the earliest engine.
+    /// By game, and there by engine. Engines that go wrong alike share a bug, so the first of them
+    /// stands for all.
+    Disagreements run_all(std::span<const Game> games, Play play = Play::kWatchedAndNot);
+
+    /// The first of those.
     std::optional<Disagreement> run(std::span<const Game> games, Play play = Play::kWatchedAndNot);
     std::optional<Disagreement> run(const Game& game) { return run({&game, 1}); }
 
     /// Outcomes alone, for engines that all play packed games.
-    std::optional<Disagreement> run(const detail::Packed& games);
+    Disagreements run_all(const detail::Packed& games);
 
     const std::vector<Engine>& engines() const { return engines_; }
 
@@ -70,8 +78,7 @@ class Comparison {
     };
 
     void play_on(std::size_t engine, const GameBatch& batch, const Results& results);
-    void compare(std::size_t engine, const GameBatch& batch, bool observed,
-                 std::optional<Disagreement>& earliest);
+    void compare(std::size_t engine, const GameBatch& batch, bool observed, Disagreements& found);
 
     std::vector<Engine> engines_;
     InstructionSet set_;

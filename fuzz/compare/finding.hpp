@@ -1,7 +1,7 @@
 // What a comparison of many games comes to.
 #pragma once
 
-#include "fuzz/compare/comparison.hpp"
+#include "fuzz/compare/symptom.hpp"
 #include "fuzz/games/situations.hpp"
 
 namespace ruins::harness {
@@ -12,14 +12,20 @@ struct Finding {
     std::vector<Game> games;
     int original_numbers;
     Disagreement disagreement;
+    std::string symptom;
+    /// It was listed as known, and so was left as it was found.
+    bool known = false;
 
     std::string text() const;
+    bool is_legal() const;
 };
 
 struct Tally {
     std::uint64_t games = 0;
     std::uint64_t turns = 0;
-    /// Those of the turns that the reference played too. The rest are only between engines.
+    std::uint64_t failing_games = 0;
+    /// Those that the reference played too. The rest are only between engines.
+    std::uint64_t games_against_reference = 0;
     std::uint64_t turns_against_reference = 0;
     Census census = Census(kSituations);
     std::vector<Comparison::Effort> efforts{};
@@ -27,23 +33,43 @@ struct Tally {
     void operator+=(const Tally& more) {
         games += more.games;
         turns += more.turns;
+        failing_games += more.failing_games;
+        games_against_reference += more.games_against_reference;
         turns_against_reference += more.turns_against_reference;
         census += more.census;
     }
 };
 
+enum class AtFinding { kStop, kKeepGoing };
+
 struct Agreement {
-    /// With a finding, it counts the games up to that one, whatever other workers had done.
+    /// If it stops at a finding, it counts the games up to that one, whatever other workers did.
     Tally tally{};
-    std::optional<Finding> finding{};
+    /// The first of each symptom, in the order of their games.
+    std::vector<Finding> findings{};
     bool interrupted = false;
     /// No game was played, or some could not be read.
     bool incomplete = false;
+
+    bool has(std::string_view symptom) const {
+        return std::ranges::count(findings, symptom, &Finding::symptom) > 0;
+    }
+    void add(const Finding& finding) {
+        if (!has(finding.symptom)) findings.push_back(finding);
+    }
+    void operator+=(const Agreement& later) {
+        tally += later.tally;
+        for (const Finding& finding : later.findings) add(finding);
+    }
+    std::optional<Finding> first_finding() const {
+        return findings.empty() ? std::nullopt : std::optional(findings.front());
+    }
 };
 
-/// Compares every step of `games`, and counts them up to a finding. Those that begin with a relic
-/// are played apart, as one of them would keep a whole round of the others off the quiet circuit.
-Agreement compare_steps(Comparison& comparison, std::span<const Game> games, Comparison::Play play);
+/// Compares every step of `games`. Those that begin with a relic are played apart, as one of them
+/// would keep a whole round of the others off the quiet circuit.
+Agreement compare_steps(Comparison& comparison, std::span<const Game> games, Comparison::Play play,
+                        AtFinding at_finding);
 
 /// One job's means of making and comparing games, a chunk at a time.
 class Checker {

@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "fuzz/engines/engines.hpp"
+#include "fuzz/games/construction.hpp"
+#include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {
@@ -109,6 +111,28 @@ Games smaller_games(const Game& game) {
             if (is_smaller(candidate, game) && (!legal || is_legal(candidate)))
                 games.push_back(candidate);
     return games;
+}
+
+std::optional<Game> legal_stand_in(const Game& game, const std::function<bool(const Game&)>& fails,
+                                   const Stop& stop) {
+    constexpr std::size_t kRelatives = 400;
+    constexpr std::size_t kStrangers = 1000;
+    const Games starts = resumptions(game);
+    const Generator generator(0);
+    Random random(0);
+    const auto relative = [&](std::size_t number) {
+        Game changed = starts[number % starts.size()];
+        changed.turn_limit = 1 + random.below(kMaxLegalTurns);
+        changed.wall_size = std::min(changed.wall_size, kMaxLegalWall);
+        if (random.one_in(2)) changed.wall_size = random.below(changed.wall_size + 1);
+        extend_wall(changed, kMaxLegalWall, random);
+        return changed;
+    };
+    for (std::size_t i = 0; i < kRelatives + kStrangers && !stop.requested(); ++i) {
+        const Game candidate = i < kRelatives ? relative(i) : generator(i);
+        if (fails(candidate) && is_legal(candidate)) return candidate;
+    }
+    return std::nullopt;
 }
 
 Game shrink(Game game, const std::function<bool(const Game&)>& fails, Polish polish,

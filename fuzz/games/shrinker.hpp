@@ -4,6 +4,7 @@
 #include <ruins/game.hpp>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "fuzz/base/stop.hpp"
@@ -21,6 +22,11 @@ std::vector<Game> resumptions(const Game& game);
 
 /// The smaller games that are worth a try, most promising first: legal ones, if `game` is legal.
 std::vector<Game> smaller_games(const Game& game);
+
+/// A legal game for which `fails` holds: `game` from one of its turns, with another K and wall, or
+/// else a generated one. The search is bounded, and the same for the same answers.
+std::optional<Game> legal_stand_in(const Game& game, const std::function<bool(const Game&)>& fails,
+                                   const Stop& stop = {});
 
 /// Lower pieces are easier on the eye, but take hundreds of tries.
 enum class Polish { kLowerPieces, kNone };

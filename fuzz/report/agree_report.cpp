@@ -108,4 +108,10 @@ std::string describe(const harness::Disagreement& disagreement, const harness::E
         judge::line_of(disagreement.expected.outcome), judge::line_of(disagreement.got.outcome));
 }
 
+std::string caveat(bool legal, bool changes_output) {
+    if (!changes_output)
+        return "No legal game was found on which this changes the printed answer.\n";
+    return legal ? "" : "This game is not legal, and no legal one was found that shows this.\n";
+}
+
 }  // namespace ruins::report

@@ -23,4 +23,8 @@ Difference first_difference(const harness::Disagreement& disagreement);
 /// A few lines: who disagrees, where, and how.
 std::string describe(const harness::Disagreement& disagreement, const harness::Engines& engines);
 
+/// A line that says what an example lacks, or nothing if it is legal and its printed answer
+/// differs.
+std::string caveat(bool legal, bool changes_output = true);
+
 }  // namespace ruins::report

@@ -41,34 +41,45 @@ Json counterexample_of(const judge::Attempt& attempt) {
             {"errors", abridged(attempt.run.errors)}};
 }
 
+Json counterexample_of(const harness::Finding& finding, const Saved& saved) {
+    const harness::Disagreement& disagreement = finding.disagreement;
+    const Difference difference = first_difference(disagreement);
+    return {{"input", finding.text()},
+            {"legal", finding.is_legal()},
+            {"expected", judge::line_of(disagreement.expected.outcome)},
+            {"got", judge::line_of(disagreement.got.outcome)},
+            {"step",
+             {{"turn", difference.turn},
+              {"wave", difference.wave},
+              {"expected", difference.expected},
+              {"got", difference.got},
+              {"boards", difference.drawing}}},
+            {"file", saved.file},
+            {"replay", saved.replay}};
+}
+
 }  // namespace
 
 std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
-                    std::uint64_t seed, const Saved& saved) {
-    const auto& [tally, finding, interrupted, incomplete] = agreement;
+                    std::uint64_t seed, std::span<const Saved> saved) {
+    const auto& [tally, findings, interrupted, incomplete] = agreement;
     const char* const without_finding = incomplete ? "incomplete" : "agrees";
-    Json json = opening(finding ? "disagrees" : without_finding, seed, tally.games, interrupted);
+    Json json =
+        opening(findings.empty() ? without_finding : "disagrees", seed, tally.games, interrupted);
+    json["failing_games"] = tally.failing_games;
+    json["games_against_reference"] = tally.games_against_reference;
     json["turns"] = tally.turns;
     json["turns_against_reference"] = tally.turns_against_reference;
     for (std::size_t engine = 0; engine < engines.size(); ++engine)
         json["turns_per_second"][engines[engine].name] = tally.efforts[engine].turns_per_second();
     for (int situation = 0; situation < harness::kSituations; ++situation)
         json["situations"][harness::situation_name(situation)] = tally.census[situation];
-    if (!finding) return as_line(json);
-
-    const harness::Disagreement& disagreement = finding->disagreement;
-    const Difference difference = first_difference(disagreement);
-    json["engine"] = engines[disagreement.engine].name;
-    json["counterexample"] = {{"input", finding->text()},
-                              {"expected", judge::line_of(disagreement.expected.outcome)},
-                              {"got", judge::line_of(disagreement.got.outcome)},
-                              {"step",
-                               {{"turn", difference.turn},
-                                {"wave", difference.wave},
-                                {"expected", difference.expected},
-                                {"got", difference.got}}},
-                              {"file", saved.file},
-                              {"replay", saved.replay}};
+    json["findings"] = Json::array();
+    for (std::size_t i = 0; i < findings.size(); ++i)
+        json["findings"].push_back({{"engine", engines[findings[i].disagreement.engine].name},
+                                    {"symptom", findings[i].symptom},
+                                    {"counterexample", counterexample_of(findings[i], saved[i])}});
+    if (!findings.empty()) json.update(Json(json["findings"].front()));
     return as_line(json);
 }
 

@@ -13,8 +13,9 @@ struct Saved {
     std::string page{};
 };
 
+/// `saved` has an entry for each finding.
 std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
-                    std::uint64_t seed, const Saved& saved);
+                    std::uint64_t seed, std::span<const Saved> saved);
 
 std::string to_json(const std::string& solution, const judge::CheckResult& result,
                     std::uint64_t seed, const Saved& saved);

@@ -34,9 +34,12 @@ harness::Engine saboteur(const std::string& kind) {
     return {kind, "", play};
 }
 
-const detail::InstructionSet& set_picked_by(std::string_view input) {
+std::span<const detail::InstructionSet> sets_for(std::string_view input) {
+    static const std::string named = setting("RUINS_TARGET");
     const auto& sets = detail::runnable_instruction_sets();
-    return sets[random_from(input).below(static_cast<int>(sets.size()))];
+    if (named == "all") return sets;
+    if (!named.empty()) return {&os::chosen_instruction_set(), 1};
+    return {&sets[random_from(input).below(static_cast<int>(sets.size()))], 1};
 }
 
 harness::Comparison comparison_on(std::string_view oracle, const detail::InstructionSet& set) {
@@ -48,29 +51,43 @@ harness::Comparison comparison_on(std::string_view oracle, const detail::Instruc
     return harness::Comparison(std::move(engines), set);
 }
 
-/// A campaign reads this line to learn how many turns were compared.
+/// A campaign reads this line to learn how many turns were compared. A signal or a crash skips
+/// `atexit`, so it is also said twice a second.
 void count_turns(int turns) {
     static std::uint64_t total = 0;
-    [[maybe_unused]] static const int at_exit =
-        std::atexit([] { os::note(fmt::format("stat::turns_compared: {}", total)); });
+    static Stopwatch since_said;
+    constexpr auto kSay = [] { os::note(fmt::format("stat::turns_compared: {}", total)); };
+    [[maybe_unused]] static const int at_exit = std::atexit(kSay);
     total += turns;
+    if (since_said.elapsed() < Seconds(0.5) || setting("RUINS_FINDINGS").empty()) return;
+    since_said = {};
+    kSay();
 }
 
 void report(const harness::Comparison& comparison, const harness::Disagreement& disagreement,
             const Game& game, const detail::InstructionSet& set, std::string_view input) {
-    constexpr int kMostSavedForEngine = 2;
+    constexpr int kMostSavedForSymptom = 2;
     static std::map<std::string, int> saved;
-    const std::string& engine = comparison.engines()[disagreement.engine].name;
+    const std::string symptom = harness::symptom_of(disagreement, comparison.engines());
+    if (saved[symptom]++ >= kMostSavedForSymptom) return;
     const std::string directory = setting("RUINS_FINDINGS");
-    if (saved[engine]++ >= kMostSavedForEngine) return;
     if (directory.empty()) {
         const std::string story = report::describe(disagreement, comparison.engines());
         std::fputs((to_text(game) + story).c_str(), stderr);
-        require(false, engine + " agrees with the oracle");
+        os::note(fmt::format("symptom: {} on {}", symptom, set.name));
+        require(false, comparison.engines()[disagreement.engine].name + " agrees with the oracle");
     }
-    const std::string name =
+    const os::fs::path file =
+        os::fs::path(directory) /
         fmt::format("disagreement_{}_{:016x}", set.name, TextHash().add(input).value);
-    os::write_new_file(os::fs::path(directory) / name, input);
+    if (!os::fs::exists(file)) os::write_new_file(file, input);
+}
+
+harness::Comparison& kept_comparison(std::string_view oracle, const detail::InstructionSet& set) {
+    static std::map<std::pair<std::string, std::string>, harness::Comparison> comparisons;
+    const std::pair key(std::string(oracle), set.name);
+    if (!comparisons.contains(key)) comparisons.emplace(key, comparison_on(oracle, set));
+    return comparisons.at(key);
 }
 
 }  // namespace
@@ -93,26 +110,29 @@ void require(bool holds, std::string_view promise) {
 }
 
 void require_law(const Law& law, const Game& game, std::string_view input) {
-    if (const auto broken = breach(law, game, harness::engines_for(set_picked_by(input))))
-        require(false, *broken);
+    for (const detail::InstructionSet& set : sets_for(input))
+        if (const auto broken = breach(law, game, harness::engines_for(set)))
+            require(false, *broken);
 }
 
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input) {
     static const bool with_features = setting("RUINS_FEATURES") != "off";
-    static std::map<std::pair<std::string, std::string>, harness::Comparison> comparisons;
-    const detail::InstructionSet& set = set_picked_by(input);
-    const std::pair key(std::string(oracle), set.name);
-    if (!comparisons.contains(key)) comparisons.emplace(key, comparison_on(oracle, set));
-    harness::Comparison& comparison = comparisons.at(key);
-
-    const auto found = comparison.run(games);
-    if (found) report(comparison, *found, games[found->game], set, input);
-    for (std::size_t i = 0; i < games.size(); ++i) {
-        count_turns(comparison.outcome(i).turns);
-        if (with_features) note_features(games[i], comparison.outcome(i), comparison.trace(i));
+    const auto sets = sets_for(input);
+    bool agree = true;
+    for (const detail::InstructionSet& set : sets) {
+        harness::Comparison& comparison = kept_comparison(oracle, set);
+        for (const auto& [i, found] : comparison.run_all(games)) {
+            report(comparison, found, games[i], set, input);
+            agree = false;
+        }
     }
-    return found ? nullptr : &comparison;
+    const harness::Comparison& last = kept_comparison(oracle, sets.back());
+    for (std::size_t i = 0; i < games.size(); ++i) {
+        count_turns(last.outcome(i).turns);
+        if (with_features) note_features(games[i], last.outcome(i), last.trace(i));
+    }
+    return agree ? &last : nullptr;
 }
 
 }  // namespace ruins::fuzzing

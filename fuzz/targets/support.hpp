@@ -2,6 +2,7 @@
 //
 //   RUINS_PLANT=MISTAKE     adds a wrong engine; `crash`, `hang` and `hog` add one that does that
 //   RUINS_FINDINGS=DIR      saves disagreements there and carries on, where the default is to abort
+//   RUINS_TARGET=SET        plays on that instruction set, or on `all`; by default the input picks
 //   RUINS_FEATURES=off      gives libFuzzer only edge coverage
 #pragma once
 
@@ -24,10 +25,10 @@ inline Random random_from(std::string_view text) { return Random(TextHash().add(
 /// Aborts unless `holds`.
 void require(bool holds, std::string_view promise);
 
-/// Aborts if `game` breaks `law`, on the instruction set that `input` picks.
+/// Aborts if `game` breaks `law`, on an instruction set that plays `input`.
 void require_law(const Law& law, const Game& game, std::string_view input);
 
-/// Compares `oracle` with the engines, on the vector target that `input` picks, and reports the
+/// Compares `oracle` with the engines, on the instruction sets that play `input`, and reports the
 /// games' features to libFuzzer. Returns the oracle's view, or null after a disagreement, so that a
 /// target stops there and one bug makes one finding.
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,

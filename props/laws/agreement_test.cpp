@@ -11,7 +11,8 @@ namespace ruins::props {
 namespace {
 
 TEST(Agreement, OnEveryStep) {
-    for_all(playable_games(), engines_agree(os::setting("RUINS_PLANT")));
+    expect_agreement(playable_games(),
+                     harness::line_up(engines(), "reference", os::setting("RUINS_PLANT")));
 }
 
 /// The reference, then the bitboard engines in the form for `target`.
@@ -136,7 +137,7 @@ TEST(Comparison, KeepsTheCompanyOfAGameThatFailsOnlyInIt) {
         spoilt([](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });
     const auto finding = harness::run_agreement({{engine_named("scalar"), seventh_lane},
                                                  generated_feed(harness::Generator(5), 20)})
-                             .finding;
+                             .first_finding();
     ASSERT_TRUE(finding);
     EXPECT_EQ(finding->number, 7U);
     EXPECT_EQ(finding->games.size(), 20U);

@@ -47,7 +47,7 @@ TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
             if (!finding)
                 finding =
                     harness::run_agreement({engines, generated_feed(harness::Generator(1), games)})
-                        .finding;
+                        .first_finding();
         ASSERT_TRUE(finding) << mistake.name;
         EXPECT_EQ(engines[finding->disagreement.engine].name, mistake.name);
         EXPECT_TRUE(harness::is_legal(finding->games.front())) << mistake.name;
@@ -58,7 +58,8 @@ TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
 TEST(Canary, AShrunkFindingStillShowsWhatTheMistakePrints) {
     const auto engines = harness::line_up(props::engines(), "scalar", "tie-row-first");
     const auto finding =
-        harness::run_agreement({engines, generated_feed(harness::Generator(1), 50)}).finding;
+        harness::run_agreement({engines, generated_feed(harness::Generator(1), 50)})
+            .first_finding();
     ASSERT_TRUE(finding);
     EXPECT_FALSE(finding->disagreement.exhausts_wall());
 }

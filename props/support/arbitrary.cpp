@@ -39,6 +39,47 @@ std::string save_and_say_how_to_replay(const Game& game, std::uint64_t seed) {
         shell_word(file), seed, shell_word(os::own_program()), test.test_suite_name(), test.name());
 }
 
+using Law = std::function<void(const Game&)>;
+
+/// The game to show in place of a failing one, and what it lacks.
+using Clarify = std::function<std::pair<Game, std::string>(const Game&)>;
+
+rc::detail::TestResult check_one(const Game& game, const Law& law) {
+    rc::detail::TestParams once = rc::detail::configuration().testParams;
+    once.maxSuccess = 1;
+    return rc::detail::checkTestable([&] { law(*rc::gen::just(game)); }, rc::detail::TestMetadata(),
+                                     once);
+}
+
+void check(const rc::Gen<Game>& games, const Law& law, const Clarify& clarify) {
+    const std::string file = setting("RUINS_GAME");
+    const rc::Gen<Game> source =
+        file.empty() ? games : rc::gen::just(parse(os::read_file(file, 1 << 16)));
+    // RapidCheck keeps a shrink only if it fails, so the last game to fail is the smallest.
+    std::optional<Game> last_failure;
+    auto result = rc::detail::checkTestable([&] {
+        const Game game = *source;
+        try {
+            law(game);
+        } catch (...) {
+            last_failure = game;
+            throw;
+        }
+    });
+    if (result.is<rc::detail::SuccessResult>()) return;
+    std::pair shown(last_failure.value_or(Game()), std::string());
+    if (last_failure && file.empty()) {
+        shown = clarify(*last_failure);
+        if (to_text(shown.first) != to_text(*last_failure)) result = check_one(shown.first, law);
+    }
+    std::ostringstream message;
+    rc::detail::printResultMessage(result, message);
+    ADD_FAILURE() << message.str() << '\n'
+                  << shown.second
+                  << save_and_say_how_to_replay(shown.first,
+                                                rc::detail::configuration().testParams.seed);
+}
+
 }  // namespace
 
 const harness::Engines& engines() {
@@ -58,36 +99,30 @@ rc::Gen<int> between(int lowest, int highest) {
     return rc::gen::resize(rc::kNominalSize, rc::gen::inRange(lowest, highest + 1));
 }
 
-void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>& law) {
-    const std::string file = setting("RUINS_GAME");
-    const rc::Gen<Game> source =
-        file.empty() ? games : rc::gen::just(parse(os::read_file(file, 1 << 16)));
-    // RapidCheck keeps a shrink only if it fails, so the last game to fail is the smallest.
-    Game last_failure;
-    const auto result = rc::detail::checkTestable([&] {
-        const Game game = *source;
-        try {
-            law(game);
-        } catch (...) {
-            last_failure = game;
-            throw;
-        }
+void for_all(const rc::Gen<Game>& games, const Law& law) {
+    const auto fails = [&](const Game& game) {
+        return check_one(game, law).is<rc::detail::FailureResult>();
+    };
+    check(games, law, [&](const Game& game) {
+        const auto legal = harness::is_legal(game) ? game : harness::legal_stand_in(game, fails);
+        return std::pair(legal ? harness::shrink(*legal, fails) : game,
+                         report::caveat(legal.has_value()));
     });
-    if (result.is<rc::detail::SuccessResult>()) return;
-    std::ostringstream message;
-    rc::detail::printResultMessage(result, message);
-    ADD_FAILURE() << message.str() << '\n'
-                  << save_and_say_how_to_replay(last_failure,
-                                                rc::detail::configuration().testParams.seed);
 }
 
-std::function<void(const Game&)> engines_agree(std::string_view plant) {
-    const auto comparison = std::make_shared<harness::Comparison>(
-        harness::line_up(engines(), "reference", plant), os::chosen_instruction_set());
-    return [comparison](const Game& game) {
-        if (const auto found = comparison->run(game))
-            RC_FAIL(report::describe(*found, comparison->engines()));
+void expect_agreement(const rc::Gen<Game>& games, const harness::Engines& line_up) {
+    const harness::InstructionSet& set = os::chosen_instruction_set();
+    harness::Comparison comparison(line_up, set);
+    const auto law = [&](const Game& game) {
+        if (const auto found = comparison.run(game)) RC_FAIL(report::describe(*found, line_up));
     };
+    check(games, law, [&](const Game& game) {
+        const auto found = comparison.run(game);
+        const auto best = found ? clearest_example(game, *found, line_up, set) : std::nullopt;
+        if (!best) return std::pair(game, std::string());
+        return std::pair(best->game, report::caveat(harness::is_legal(best->game),
+                                                    best->disagreement.changes_output()));
+    });
 }
 
 }  // namespace ruins::props

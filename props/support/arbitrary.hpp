@@ -38,12 +38,13 @@ rc::Gen<Game> playable_games();
 /// Uniform over `lowest` to `highest`, however early in the run.
 rc::Gen<int> between(int lowest, int highest);
 
-/// Checks `law` on games from `games`. If it fails, so does the current test, with the shrunk game
-/// saved as contest text and the command that replays it. $RUINS_GAME names such a file, which is
-/// then the only game.
+/// Checks `law` on games from `games`. If it fails, so does the current test, with a small game,
+/// legal if one can be found, saved as contest text, and the command that replays it. $RUINS_GAME
+/// names such a file, which is then the only game.
 void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>& law);
 
-/// The law that the engines, and the mistake `plant` if one is named, agree on every step.
-std::function<void(const Game&)> engines_agree(std::string_view plant = "");
+/// The same for the law that `line_up` agrees on every step. It prefers a game whose printed answer
+/// differs.
+void expect_agreement(const rc::Gen<Game>& games, const harness::Engines& line_up);
 
 }  // namespace ruins::props

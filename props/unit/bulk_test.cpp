@@ -47,7 +47,7 @@ TEST(Bulk, ShardsShareOutTheGamesAndTheSample) {
     Tally sum;
     for (std::uint64_t shard = 0; shard < 3; ++shard)
         sum += in_bulk(engines, {100'000, shard, 3}, 2).tally;
-    EXPECT_FALSE(whole.finding);
+    EXPECT_TRUE(whole.findings.empty());
     EXPECT_EQ(sum.games, 100'000U);
     EXPECT_EQ(sum.turns, whole.tally.turns);
     EXPECT_EQ(sum.turns_against_reference, whole.tally.turns_against_reference);
@@ -59,8 +59,8 @@ TEST(Bulk, ARareFaultIsBlamedAndShrunkTheSameOnAnyNumberOfJobs) {
     const Engines engines = with_fault([](auto games, std::size_t i, Outcome& outcome) {
         if ((games[i].board[0] & 0x3FFF) == 0x2AAA && outcome.turns > 0) ++outcome.scores[0];
     });
-    const auto one = in_bulk(engines, {1'000'000}).finding;
-    const auto four = in_bulk(engines, {1'000'000}, 4).finding;
+    const auto one = in_bulk(engines, {1'000'000}).first_finding();
+    const auto four = in_bulk(engines, {1'000'000}, 4).first_finding();
     ASSERT_TRUE(one && four);
     EXPECT_GT(one->number, 32U);
     EXPECT_EQ(one->number, four->number);
@@ -74,7 +74,7 @@ TEST(Bulk, AFaultThatNeedsCompanyIsSavedWithIt) {
     const Engines engines = with_fault([](auto, std::size_t i, Outcome& outcome) {
         if (i == 700) outcome = {1, Ending::kTurnLimit, {1}};
     });
-    const auto finding = in_bulk(engines, {1000}).finding;
+    const auto finding = in_bulk(engines, {1000}).first_finding();
     ASSERT_TRUE(finding);
     EXPECT_EQ(finding->number, 700U);
     EXPECT_TRUE(Comparison(engines).run(finding->games));
@@ -88,7 +88,7 @@ TEST(Bulk, TheSampleSeesAFaultThatTheEnginesShare) {
             if (results.outcomes.size() > 1)
                 for (Outcome& outcome : results.outcomes) ++outcome.scores[0];
         };
-    EXPECT_TRUE(in_bulk(engines, {1000}).finding);
+    EXPECT_TRUE(in_bulk(engines, {1000}).first_finding());
 }
 
 TEST(Comparison, PlaysGamesThatBeginWithARelicApart) {
