@@ -7,6 +7,8 @@
 #include "bench/workload.hpp"
 #include "fuzz/compare/agreement.hpp"
 #include "fuzz/games/construction.hpp"
+#include "fuzz/linux/guest_library.hpp"
+#include "fuzz/linux/guests.hpp"
 #include "fuzz/reader/game_stream.hpp"
 #include "solver/text.hpp"
 
@@ -74,6 +76,45 @@ void add_engines(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
                            [=](Bench& on) { on.packed.assign(on.games, set), play(on); });
         });
     }
+}
+
+/// The games are laid out beforehand, as ours are packed beforehand.
+Job guest_playing(const std::string& library, std::vector<Game> games) {
+    const GuestFunctions functions = os::open_library(library);
+    const Entry entry = functions.many ? Entry::kMany : Entry::kOne;
+    const auto bench = std::make_shared<Bench>(std::move(games));
+    bench->outcomes.resize(bench->games.size());
+    bench->packed.assign(bench->games);
+    const std::size_t each = std::min(Desk::kGames, bench->games.size());
+    const auto part = [=](std::size_t desk) {
+        return addresses_of(std::span(bench->games).subspan(desk * each, each));
+    };
+    std::vector<std::shared_ptr<Desk>> desks(bench->games.size() / each);
+    for (std::size_t i = 0; i < desks.size(); ++i)
+        (desks[i] = os::shared_zeros<Desk>())->lay_out(part(i), entry);
+    const auto run = [=] {
+        os::without_output([&] {
+            for (const auto& desk : desks) desk->call(functions, entry);
+        });
+    };
+    // Tables that it builds on its first call are no cost of a turn.
+    run();
+    return {run, [=] {
+                for (std::size_t i = 0; i < desks.size(); ++i) {
+                    const Results results{std::span(bench->outcomes).subspan(i * each)};
+                    require(desks[i]->read(part(i), entry, results).answered == each);
+                }
+                return bench->check();
+            }};
+}
+
+void add_guests(Jobs& jobs, Purpose purpose) {
+    const std::size_t count = kWorkloadGames / (purpose == Purpose::kCounting ? 32 : 1);
+    for (const std::string& library : os::guests_in_environment())
+        for (const std::string kind : {"full", "uniform", "chains"})
+            jobs.emplace_back(
+                fmt::format("turns/{}/{}", os::fs::path(library).stem().string(), kind),
+                [=] { return guest_playing(library, workload(kind, count)); });
 }
 
 void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
@@ -205,6 +246,7 @@ void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
 Jobs all_jobs(const InstructionSet& set, Purpose purpose) {
     Jobs jobs;
     add_engines(jobs, set, purpose);
+    add_guests(jobs, purpose);
     add_library(jobs, set, purpose);
     add_steps(jobs, set);
     add_pipeline(jobs, set, purpose);

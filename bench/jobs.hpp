@@ -26,6 +26,7 @@ enum class Purpose { kTiming, kCounting };
 /// By name, each with the function that prepares it.
 using Jobs = std::vector<std::pair<std::string, std::function<Job()>>>;
 
+/// With those of the shared libraries that $RUINS_WITH names.
 Jobs all_jobs(const harness::InstructionSet& set, Purpose purpose);
 
 }  // namespace ruins::bench

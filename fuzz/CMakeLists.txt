@@ -5,14 +5,20 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # Gives `target` a header that defines `constant` as the text of the remaining files, so that the
-# installed program needs no checkout.
+# installed program needs no checkout. With NUMBERS, each gives its leading numbers and a `#`.
 function(embed_text target header constant)
+  cmake_parse_arguments(PARSE_ARGV 3 only NUMBERS "" "")
+  set(files ${only_UNPARSED_ARGUMENTS})
   set(text "")
-  foreach(file IN LISTS ARGN)
+  foreach(file IN LISTS files)
     file(READ ${file} part)
+    if(only_NUMBERS)
+      string(REGEX MATCH "^[0-9 \n]+" part "\n${part}")
+      string(APPEND part "#")
+    endif()
     string(APPEND text "${part}")
   endforeach()
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   file(CONFIGURE OUTPUT embedded/${header} @ONLY CONTENT
        "#pragma once\ninline constexpr const char* @constant@ = R\"text(@text@)text\";\n")
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
@@ -32,11 +38,20 @@ add_layer(reader ruins_engines ICU::i18n ICU::uc)
 add_layer(compare ruins_games)
 add_layer(judge ruins_games)
 add_layer(report ruins_compare ruins_judge nlohmann_json::nlohmann_json)
-add_layer(linux ruins_reader)
+add_layer(linux ruins_reader ${CMAKE_DL_LIBS})
 
 find_files(built_in_games ../corpus/examples/*.in ../corpus/traps/*.in)
 embed_text(ruins_games built_in_text.hpp kBuiltInText ${built_in_games})
+# Until a finding is promoted, the last of these folders does not exist.
+find_files(stored_folders ../corpus/mistakes ../corpus/fuzz/games ../corpus/fuzz/batches
+           ../corpus/fuzz/shrinker ../corpus/regressions)
+list(TRANSFORM stored_folders APPEND /*)
+find_files(stored_games ${stored_folders})
+list(FILTER stored_games EXCLUDE REGEX "\\.ans$")
+embed_text(ruins_games stored_text.hpp kStoredText NUMBERS ${stored_games})
 embed_text(ruins_games summits_text.hpp kSummitsText games/summits.txt)
+embed_text(ruins_linux engine_header_text.hpp kEngineHeader
+           ../solver/include/ruins/engine.h)
 embed_text(ruins_report page_text.hpp kPageTemplate report/page.html)
 # A copy, as its own folder would bring the system's other headers into a cross build.
 find_file(MUSTACHE_HEADER mustache.hpp PATH_SUFFIXES kainjow REQUIRED)

@@ -33,8 +33,14 @@ set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/ruins)
 write_basic_package_version_file(ruins-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS ruins_solver ruins_types EXPORT ruins-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES include/ruins/solver.hpp types/ruins/game.hpp
+install(FILES include/ruins/engine.h include/ruins/solver.hpp types/ruins/game.hpp
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ruins)
 install(EXPORT ruins-targets NAMESPACE ruins:: DESTINATION ${package_directory})
-install(FILES ruins-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/ruins-config-version.cmake
-        DESTINATION ${package_directory})
+configure_package_config_file(ruins-config.cmake.in ruins-config.cmake
+  INSTALL_DESTINATION ${package_directory} NO_CHECK_REQUIRED_COMPONENTS_MACRO
+  PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR)
+install(FILES ruins-engine.cmake ${CMAKE_CURRENT_BINARY_DIR}/ruins-config.cmake
+        ${CMAKE_CURRENT_BINARY_DIR}/ruins-config-version.cmake DESTINATION ${package_directory})
+
+include(ruins-engine.cmake)
+set_property(GLOBAL PROPERTY RUINS_ENGINE_INCLUDE ${CMAKE_CURRENT_SOURCE_DIR}/include)

@@ -16,6 +16,12 @@ class InputError : public std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// Its message has lines that are worth keeping, such as a compiler's.
+class LongError : public std::runtime_error {
+  public:
+    using std::runtime_error::runtime_error;
+};
+
 /// Throws "`action`: what errno says".
 [[noreturn]] inline void throw_errno(const std::string& action) {
     throw std::system_error(errno, std::generic_category(), action);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -30,11 +31,14 @@ struct Capabilities {
     bool plays_in_bulk = false;
 };
 
+struct Guest;
+
 struct Engine {
     std::string name;
     std::string summary;
     std::function<void(const GameBatch&, const Results&)> play;
     Capabilities can{};
+    std::shared_ptr<const Guest> guest{};  ///< Null for our own engines.
 };
 
 using Engines = std::vector<Engine>;

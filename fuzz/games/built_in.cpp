@@ -2,14 +2,30 @@
 
 #include "built_in_text.hpp"
 #include "solver/text.hpp"
+#include "stored_text.hpp"
 
 namespace ruins::harness {
+namespace {
+
+void add_leading_games(std::vector<Game>& games, std::string_view text) {
+    for (Game game; const auto parsed = detail::parse_clean(text, game); games.push_back(game))
+        text.remove_prefix(parsed->length);
+}
+
+}  // namespace
 
 std::vector<Game> built_in_games() {
     std::vector<Game> games;
-    std::string_view text = kBuiltInText;
-    while (!text.empty())
-        text.remove_prefix(detail::parse_clean(text, games.emplace_back()).value().length);
+    add_leading_games(games, kBuiltInText);
+    return games;
+}
+
+std::vector<Game> stored_games() {
+    std::vector<Game> games = built_in_games();
+    const std::string_view text = kStoredText;
+    // A newline opens each file.
+    for (std::size_t at = 0; at < text.size(); at = text.find('#', at) + 1)
+        add_leading_games(games, text.substr(at + 1));
     return games;
 }
 

@@ -11,4 +11,8 @@ inline constexpr std::uint64_t kStatementExamples = 2;
 /// The statement's examples, then the traps: corpus/examples and corpus/traps, compiled in.
 std::vector<Game> built_in_games();
 
+/// Those, then the rest of the corpus: the mistakes' games, the fuzzers' and the regressions. Many
+/// are not legal.
+std::vector<Game> stored_games();
+
 }  // namespace ruins::harness

@@ -33,6 +33,16 @@ struct Build {
         const Review& review = [](Run&, const Limits&) {}) const;
 };
 
+struct Compiled {
+    Words command;  ///< All but its output.
+    Run run;
+};
+
+/// Compiles C or C++ into `output` in the build's directory. C++ that fails may get another
+/// standard.
+Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
+                        const std::string& cpp_standard, const std::string& output);
+
 Submission build_c(const Build& build);
 Submission build_cpp(const Build& build);
 Submission build_python(const Build& build);

@@ -135,32 +135,40 @@ Submission start_native(const Build& build, const std::string& copy, const Words
     return program;
 }
 
-Submission build_native(const Build& build, const std::string& copy_name, const Words& flags) {
+Submission build_native(const Build& build, const std::string& copy_name) {
     const std::string copy = build.save(copy_name, build.source);
     // Unoptimised, lines are exact, and a function that lacks its `return` still returns.
-    Words compiler = joined({build.tool, copy, "-O0", "-w", "-g1", "-pipe", "-lm", "-DONLINE_JUDGE",
-                             "-iquote", fs::absolute(build.file).parent_path()},
-                            flags);
-    for (const auto& [name, stand_in] : kMicrosoftNames)
-        compiler.push_back(fmt::format("-D{}{}", name, stand_in));
-    const auto compile = [&](const Words& words) {
-        return build.run_tool(joined(words, {"-o", build.directory / "solution"}));
-    };
-    const Run run = compile(compiler);
-    if (run.exit.succeeded()) return start_native(build, copy, compiler);
-    for (const std::string& standard :
-         copy.ends_with(".cpp") ? other_standards(run.errors) : Words{})
-        if (const Words again = joined(compiler, {standard}); compile(again).exit.succeeded())
-            return start_native(build, copy, again);
-    return build.refused(run, copy);
+    const Compiled compiled =
+        compile_native(build, copy, {"-O0", "-g1", "-DONLINE_JUDGE"}, "-std=gnu++17", "solution");
+    return compiled.run.exit.succeeded() ? start_native(build, copy, compiled.command)
+                                         : build.refused(compiled.run, copy);
 }
 
 }  // namespace
 
-Submission build_c(const Build& build) { return build_native(build, "solution.c", {"-std=gnu17"}); }
-
-Submission build_cpp(const Build& build) {
-    return build_native(build, "solution.cpp", {"-std=gnu++17"});
+Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
+                        const std::string& cpp_standard, const std::string& output) {
+    Words common = joined(
+        {build.tool, copy, "-w", "-pipe", "-lm", "-iquote", fs::absolute(build.file).parent_path()},
+        flags);
+    for (const auto& [name, stand_in] : kMicrosoftNames)
+        common.push_back(fmt::format("-D{}{}", name, stand_in));
+    const auto compile = [&](const std::string& standard) {
+        const Words command = joined(common, {standard});
+        return Compiled{command, build.run_tool(joined(command, {"-o", build.directory / output}))};
+    };
+    if (copy.ends_with(".c")) return compile("-std=gnu17");
+    Compiled first = compile(cpp_standard);
+    if (first.run.exit.succeeded()) return first;
+    for (const std::string& standard : other_standards(first.run.errors)) {
+        if (standard == cpp_standard) continue;
+        if (Compiled again = compile(standard); again.run.exit.succeeded()) return again;
+    }
+    return first;
 }
+
+Submission build_c(const Build& build) { return build_native(build, "solution.c"); }
+
+Submission build_cpp(const Build& build) { return build_native(build, "solution.cpp"); }
 
 }  // namespace ruins::os

@@ -91,13 +91,17 @@ std::optional<std::string> find_program(const std::string& name) {
     return std::nullopt;
 }
 
-Runner::Runner(const Command& command, const Stop& stop)
-    : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
+std::array<Descriptor, 2> socket_pair() {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw_errno("cannot make a socket pair");
-    socket_ = Descriptor(ends[0]);
-    const Descriptor wardens_end(ends[1]);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Runner::Runner(const Command& command, const Stop& stop)
+    : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
+    auto [our_end, wardens_end] = socket_pair();
+    socket_ = std::move(our_end);
     warden_ = ::fork();
     if (warden_ < 0) throw_errno("cannot start a process");
     if (warden_ == 0)
@@ -111,13 +115,24 @@ Runner::~Runner() {
 }
 
 Run Runner::run(std::string_view input, const Limits& limits) {
-    constexpr off_t kErrorsKept = 1 << 15;
     if (stop_.requested()) return {{Exit::Cause::kInterrupt}, "", ""};
+    start(input, limits);
+    return finish();
+}
+
+void Runner::start(std::string_view input, const Limits& limits) {
     prepare_scratch(input);
+    output_kept_ = limits.output;
     ::send(socket_.get(), &limits, sizeof limits, MSG_NOSIGNAL);
+}
+
+void Runner::cut_short() const { ::send(socket_.get(), "", 1, MSG_NOSIGNAL); }
+
+Run Runner::finish() {
+    constexpr off_t kErrorsKept = 1 << 15;
     const Exit exit = await_exit();
     if (exit.cause == Exit::Cause::kNotStarted) throw_not_started(program_, exit.code);
-    Run run{exit, drain(output_, static_cast<off_t>(limits.output)), drain(errors_, kErrorsKept)};
+    Run run{exit, drain(output_, static_cast<off_t>(output_kept_)), drain(errors_, kErrorsKept)};
     if (run.output.empty()) run.written_file = written_file();
     if (const char* const name = sigabbrev_np(exit.code); exit.cause == Exit::Cause::kSignal)
         run.signal = fmt::format("SIG{} ({})", name ? name : "?", strsignal(exit.code));

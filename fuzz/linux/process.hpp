@@ -4,6 +4,8 @@
 // starts, ends all of it after each run, and does the same if this process dies, however it dies.
 #pragma once
 
+#include <array>
+
 #include "fuzz/judge/solution.hpp"
 #include "fuzz/linux/files.hpp"
 
@@ -12,7 +14,12 @@ namespace ruins::os {
 struct Command {
     std::vector<std::string> words;  ///< The first is the program's path. No shell sees them.
     std::vector<std::pair<std::string, std::string>> environment{};
+    /// If set, a forked copy of this program runs it, and the one word is only a name.
+    std::function<void()> body{};
+    int channel = -1;  ///< A descriptor that `body` finds as kChannel.
 };
+
+inline constexpr int kChannel = 4;
 
 using judge::Exit;
 using judge::Limits;
@@ -20,6 +27,8 @@ using judge::Run;
 
 /// The program that `name` means in a shell, as an absolute path.
 std::optional<std::string> find_program(const std::string& name);
+
+std::array<Descriptor, 2> socket_pair();
 
 class Runner {
   public:
@@ -32,6 +41,15 @@ class Runner {
     /// Runs the command in a directory that holds only input.txt, which is also standard input.
     Run run(std::string_view input, const Limits& limits);
 
+    /// The same in parts. Each start() needs its finish(), which waits unless cut_short() came
+    /// first.
+    void start(std::string_view input, const Limits& limits);
+    void cut_short() const;
+    Run finish();
+
+    /// Becomes readable when the run has ended.
+    int end_of_run() const { return socket_.get(); }
+
   private:
     void prepare_scratch(std::string_view input) const;
     std::string written_file() const;
@@ -43,6 +61,7 @@ class Runner {
     Descriptor output_;
     Descriptor errors_;
     Descriptor socket_;
+    std::uint64_t output_kept_ = 0;
     pid_t warden_ = -1;
 };
 

@@ -27,24 +27,38 @@ constexpr std::array<Language, 4> kLanguages{{
     {" .java ", "javac", "default-jdk-headless", build_java},
 }};
 
-const Language& language_of(const fs::path& file) {
+const Language* find_language(const fs::path& file) {
     std::string extension = file.extension() == ".C" ? ".cpp" : file.extension();
     std::ranges::transform(extension, extension.begin(),
                            [](unsigned char c) { return std::tolower(c); });
     for (const Language& language : kLanguages)
-        if (language.extensions.find(' ' + extension + ' ') != std::string::npos) return language;
+        if (language.extensions.find(' ' + extension + ' ') != std::string::npos) return &language;
+    return nullptr;
+}
+
+const Language& language_of(const fs::path& file) {
+    if (const Language* const language = find_language(file)) return *language;
     throw std::invalid_argument(file.string() +
                                 " does not end in .c, .cpp, .py or .java. To run anything else, "
                                 "use `ruins check -- COMMAND`.");
 }
 
 std::string tool_for(const Language& language) {
-    if (const auto tool = find_program(language.tool)) return *tool;
-    throw std::runtime_error(fmt::format("{} is not installed. On Debian: apt install {}",
-                                         language.tool, language.package));
+    return installed(language.tool, language.package);
 }
 
 }  // namespace
+
+std::string_view compiler_for(const fs::path& file) {
+    const Language* const language = find_language(file);
+    return language ? language->tool : "";
+}
+
+std::string installed(const std::string& tool, std::string_view package) {
+    if (const auto path = find_program(tool)) return *path;
+    throw std::runtime_error(
+        fmt::format("{} is not installed. On Debian: apt install {}", tool, package));
+}
 
 void require_buildable(const fs::path& file) {
     read_source(file);

@@ -14,6 +14,12 @@ struct BuildOptions {
 /// Throws unless `file` can be read, is in a known language, and its compiler is installed.
 void require_buildable(const fs::path& file);
 
+/// "gcc" for a C source, "g++" for one in C++, and so on; empty for any other file.
+std::string_view compiler_for(const fs::path& file);
+
+/// The path of `tool`. Throws if it is not installed.
+std::string installed(const std::string& tool, std::string_view package);
+
 /// Builds a copy of `file` in `directory`, which must outlast the result.
 judge::Submission build_program(const fs::path& file, const fs::path& directory,
                                 const BuildOptions& options);

@@ -24,7 +24,7 @@ namespace {
 using Cause = Exit::Cause;
 
 /// The warden keeps its standard output and error for the program, and has its socket after them.
-constexpr int kSocket = 3;
+constexpr int kSocket = kChannel - 1;
 constexpr int kPollMilliseconds = 10;
 /// Measuring memory means reading all of /proc, which would cost as much as a short run.
 constexpr Seconds kBetweenMeasurements{0.06};
@@ -114,7 +114,7 @@ std::optional<Cause> watch(pid_t child, const Limits& limits, const Stopwatch& s
         const Seconds now = stopwatch.elapsed();
         if (now > deadline) deadline = limits.time + time_in_queue();
         if (now > deadline || now > 10 * limits.time) return Cause::kTime;
-        if (now < next_measurement) continue;
+        if (now < next_measurement || limits.memory == UINT64_MAX) continue;
         next_measurement = now + kBetweenMeasurements;
         std::uint64_t resident = 0;
         for (const Process& process : descendants()) resident += process.resident_bytes;
@@ -144,20 +144,39 @@ bool took_too_much(const rusage& child, const Limits& limits) {
            std::cmp_greater(child.ru_maxrss * 1024, limits.memory);
 }
 
-Exit run_once(char* const* words, const Limits& limits) {
+/// In a process group of its own. Returns 0 or errno.
+int spawn(const Command& command, pid_t& child) {
+    if (command.body) {
+        child = ::fork();
+        if (child != 0) return child < 0 ? errno : 0;
+        ::setpgid(0, 0);
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        ::close(kSocket);
+        // The handlers and destructors from before the fork are not this process's to run.
+        ::on_exit([](int status, void*) { ::_exit(status); }, nullptr);
+        command.body();
+        ::_exit(0);
+    }
+    std::vector<char*> words(command.words.size() + 1);
+    std::ranges::transform(command.words, words.begin(),
+                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    posix_spawnattr_t own_group;
+    posix_spawnattr_init(&own_group);
+    posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
+    const int error = ::posix_spawn(&child, words[0], nullptr, &own_group, words.data(), environ);
+    posix_spawnattr_destroy(&own_group);
+    return error;
+}
+
+Exit run_once(const Command& command, const Limits& limits) {
     ::close(STDIN_FILENO);
     if (::open(kInputFile, O_RDONLY) != STDIN_FILENO) return {Cause::kNotStarted, errno};
     // Reading the file, by whatever name, brings its time of access back to the present.
     const std::array<timespec, 2> long_ago{{{0, 0}, {0, UTIME_OMIT}}};
     const bool dated = ::futimens(STDIN_FILENO, long_ago.data()) == 0;
-    posix_spawnattr_t own_group;
-    posix_spawnattr_init(&own_group);
-    posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
     const Stopwatch stopwatch;
     pid_t child = 0;
-    const int error = ::posix_spawn(&child, words[0], nullptr, &own_group, words, environ);
-    posix_spawnattr_destroy(&own_group);
-    if (error != 0) return {Cause::kNotStarted, error};
+    if (const int error = spawn(command, child)) return {Cause::kNotStarted, error};
 
     std::optional<Cause> cause = watch(child, limits, stopwatch);
     const Seconds time = stopwatch.elapsed();
@@ -193,12 +212,13 @@ void take_over(const Command& command, const WardenFiles& files) {
     ::setsid();
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (const int number : {SIGCHLD, SIGQUIT, SIGXFSZ}) std::signal(number, SIG_DFL);
-    const std::array sources{files.output, files.errors, files.socket};
-    std::array<int, 3> out_of_the_way{};
-    for (int i = 0; i < 3; ++i) out_of_the_way[i] = ::fcntl(sources[i], F_DUPFD, kSocket + 1);
-    for (int i = 0; i < 3; ++i) ::dup2(out_of_the_way[i], STDOUT_FILENO + i);
+    std::vector kept{files.output, files.errors, files.socket};
+    if (command.channel >= 0) kept.push_back(command.channel);
+    for (int& descriptor : kept) descriptor = ::fcntl(descriptor, F_DUPFD, kChannel + 1);
+    int next = STDOUT_FILENO;
+    for (const int descriptor : kept) ::dup2(descriptor, next++);
     ::fcntl(kSocket, F_SETFD, FD_CLOEXEC);
-    ::closefrom(kSocket + 1);
+    ::closefrom(next);
 
     set_limit(RLIMIT_CORE, 0);
     set_limit(RLIMIT_STACK, 64 << 20);
@@ -211,11 +231,10 @@ void take_over(const Command& command, const WardenFiles& files) {
 void serve_as_warden(const Command& command, const fs::path& scratch,
                      const WardenFiles& files) noexcept {
     take_over(command, files);
-    std::vector<char*> words(command.words.size() + 1);
-    std::ranges::transform(command.words, words.begin(),
-                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-    for (Limits limits{}; ::recv(kSocket, &limits, sizeof limits, 0) == sizeof limits;) {
-        const Exit exit = ::chdir(scratch.c_str()) == 0 ? run_once(words.data(), limits)
+    Limits limits{};
+    for (ssize_t size = 0; (size = ::recv(kSocket, &limits, sizeof limits, 0)) > 0;) {
+        if (size != sizeof limits) continue;
+        const Exit exit = ::chdir(scratch.c_str()) == 0 ? run_once(command, limits)
                                                         : Exit{Cause::kNotStarted, errno};
         ::send(kSocket, &exit, sizeof exit, MSG_NOSIGNAL);
     }

@@ -8,7 +8,7 @@ inline constexpr const char* kInputFile = "input.txt";
 inline constexpr std::uint64_t kLargestFile = 256 << 20;
 
 struct WardenFiles {
-    int socket;  ///< Brings Limits for each run and takes back its Exit.
+    int socket;  ///< Brings Limits for each run and takes back its Exit. Any message ends a run.
     int output;
     int errors;
 };

@@ -30,8 +30,9 @@ def counts_of(entry: Json) -> dict[str, Json]:
 
 def measure(build: Build, rounds: int) -> Json:
     """Each round times every job once, and each job's figure is its median."""
-    engines, packed = build.engines(), build.engines("with-packing")
-    jobs = [*map(job_of, engines), *(job_of(name, "with-packing") for name in packed), *ALSO_TIMED]
+    engines, packed = build.engines(), [] if build.guests else build.engines("with-packing")
+    jobs = [*map(job_of, engines), *(job_of(name, "with-packing") for name in packed)]
+    jobs += [] if build.guests else ALSO_TIMED
     timings = []
     for number in range(rounds):
         show_progress(f"timing, round {number + 1} of {rounds}")
@@ -50,7 +51,7 @@ def measure(build: Build, rounds: int) -> Json:
     for engine in packed:
         ratio = rates[job_of(engine, "with-packing")] / rates[jobs[0]]
         entry["engines"][engine]["ratio_with_packing"] = round(ratio, 1)
-    if counts:
+    if counts and packed:
         entry["signature"] = counts[job_of(packed[0])]["signature"]
     return {**entry, "rates": rates, "counts": counts}
 

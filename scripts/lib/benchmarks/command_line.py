@@ -1,8 +1,9 @@
 """Measures the engines, and guards against regressions."""
 import argparse
+import tempfile
 from pathlib import Path
 
-from lib.benchmarks import baseline, compare, gate, history
+from lib.benchmarks import baseline, compare, gate, guests, history
 from lib.benchmarks.measure import Build
 from lib.benchmarks.revisions import PROGRAMS, UNMEASURABLE, build_revision
 from lib.arguments import at_least
@@ -28,12 +29,19 @@ def parse_arguments() -> argparse.Namespace:
     chart = commands.add_parser("plot", help="chart each figure across the commits")
     chart.add_argument("--out", type=Path, default=ROOT / ".build/baseline.html", metavar="FILE")
     for command in (run, check):
-        command.add_argument("--baseline", type=Path, default=baseline.PATH, metavar="FILE")
+        command.add_argument("--baseline", type=Path, metavar="FILE")
+        command.add_argument(
+            "--with", dest="guests", type=Path, action="append", default=[], metavar="FILE",
+            help="your engine, whose baseline is NAME.baseline.json beside it",
+        )
     for command in (check, against):
         command.add_argument("--markdown", type=Path, metavar="FILE", help="append the result")
     for command in (past, chart):
         command.add_argument("--history", type=Path, default=history.PATH, metavar="FILE")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if getattr(arguments, "guests", None) and getattr(arguments, "fallback", None):
+        parser.error("--or measures a commit of ruins, which does not hold your engine")
+    return arguments
 
 
 def build_working_tree(target: str | None, status_on_failure: int) -> Build:
@@ -55,10 +63,12 @@ def main() -> int:
         old = Build(build_revision(arguments.revision), new.target, UNMEASURABLE)
         return compare.compare(old, new, arguments.rounds, arguments.markdown)
     build = build_working_tree(getattr(arguments, "target", None), COULD_NOT_DO_THE_JOB)
-    if arguments.command == "check":
-        return gate.check(build, arguments.baseline, arguments.fallback, arguments.markdown)
     if arguments.command == "history":
         return history.measure(build, arguments.revisions, arguments.history)
-    return baseline.run(
-        build, arguments.rounds, arguments.json, arguments.baseline if arguments.save else None
-    )
+    path = guests.baseline_path(arguments.guests, arguments.baseline)
+    with tempfile.TemporaryDirectory() as scratch:
+        build.guests = guests.libraries(arguments.guests, Path(scratch))
+        if arguments.command == "check":
+            return gate.check(build, path, arguments.fallback, arguments.markdown)
+        save_to = path if arguments.save else None
+        return baseline.run(build, arguments.rounds, arguments.json, save_to)

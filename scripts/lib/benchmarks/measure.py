@@ -6,7 +6,7 @@ import re
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lib.children import output_of
@@ -41,20 +41,26 @@ class Build:
     directory: Path
     target: str = ""
     status_on_failure: int = COULD_NOT_DO_THE_JOB
+    # The libraries of the user's engines, as compiled for "speed" and for "counting".
+    guests: dict[str, list[Path]] = field(default_factory=dict)
 
-    def call(self, *words: str | Path) -> str:
-        environment = {**os.environ, "RUINS_TARGET": self.target}
+    def call(self, *words: str | Path, purpose: str = "speed") -> str:
+        guests = "\n".join(map(str, self.guests.get(purpose, [])))
+        environment = {**os.environ, "RUINS_TARGET": self.target, "RUINS_WITH": guests}
         return output_of(words, self.status_on_failure, env=environment)
 
     def jobs(self) -> list[str]:
-        names = self.call(self.directory / "bin/ruins-bench", "--benchmark_list_tests").split()
-        return [name.removesuffix("/process_time") for name in names]
+        names = self.call(self.directory / "bin/ruins-bench", "--benchmark_list_tests")
+        return [name.removesuffix("/process_time") for name in names.splitlines()]
 
     def engines(self, family: str = "turns") -> list[str]:
         """The reference first. Only those that play packed games are timed "with-packing"."""
         return re.findall(f"^{job_of('(.*)', family)}$", "\n".join(self.jobs()), re.M)
 
     def gated(self) -> list[str]:
+        if self.guests:
+            names = [library.stem for library in self.guests["counting"]]
+            return [f"turns/{name}/{kind}" for name in names for kind in ("full", "chains")]
         jobs = self.jobs()
         # Before it had a job for play, a build could count only its engines on the full games.
         pattern = GATED if "play/many" in jobs else job_of(".*")
@@ -78,6 +84,7 @@ class Build:
                 "--compress-strings=no", "--compress-pos=no",
                 *(f"--toggle-collect={function}" for function in COUNTED),
                 self.directory / "bin/ruins-bench-once", re.sub(job_of("(.*)"), r"\1", job),
+                purpose="counting",
             ).split()
             costs = costs_in(Path(profile.name).read_text())
         if not (total := costs.total()):
@@ -91,9 +98,10 @@ class Build:
 
     def counts(self, jobs: list[str]) -> dict[str, Json]:
         """They repeat exactly, so those of an unchanged program are kept."""
-        program = (self.directory / "bin/ruins-bench-once").read_bytes()
+        code = [self.directory / "bin/ruins-bench-once", *self.guests.get("counting", [])]
+        program = b"".join(map(Path.read_bytes, code))
         key = hashlib.sha256(program + self.target.encode()).hexdigest()
-        path = self.directory / "counts.json"
+        path = self.directory / ("guest-counts.json" if self.guests else "counts.json")
         known = json.loads(path.read_text()).get(key, {}) if path.exists() else {}
         missing = [job for job in jobs if job not in known]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -104,7 +112,8 @@ class Build:
 
     def time(self, jobs: list[str], seconds: float) -> dict[str, float]:
         """Turns per second of CPU time."""
-        wanted = f"^({'|'.join(jobs)})(/process_time)?$"
+        literals = (re.sub(r"[][.^$*+?(){}|\\]", r"\\\g<0>", job) for job in jobs)
+        wanted = f"^({'|'.join(literals)})(/process_time)?$"
         flags = ["format=json", f"filter={wanted}", f"min_time={seconds}"]
         output = self.call(self.directory / "bin/ruins-bench", *(f"--benchmark_{f}" for f in flags))
         rates = {

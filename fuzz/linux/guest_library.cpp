@@ -1,0 +1,82 @@
+#include "fuzz/linux/guest_library.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <iostream>
+
+namespace ruins::os {
+namespace {
+
+using namespace harness;
+
+class SeatHere : public Seat {
+  public:
+    SeatHere(const GuestFunctions& functions, Entry entry) : functions_(functions), entry_(entry) {}
+
+    Progress play(std::span<const Game* const> games, const Results& results) override {
+        return play_at(*desk_, entry_, games, results, [&](auto /*part*/) {
+            without_output([&] { desk_->call(functions_, entry_); });
+            return std::nullopt;
+        });
+    }
+
+  private:
+    GuestFunctions functions_;
+    Entry entry_;
+    std::shared_ptr<Desk> desk_ = shared_zeros<Desk>();
+};
+
+}  // namespace
+
+GuestFunctions open_library(const fs::path& library) {
+    const std::string path = fs::absolute(library);
+    void* const handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle) {
+        std::string_view cause = ::dlerror();
+        if (cause.starts_with(path + ": ")) cause.remove_prefix(path.size() + 2);
+        throw std::runtime_error(
+            fmt::format("is no C or C++ source, and does not load as a shared library: {}", cause));
+    }
+    const auto find = [handle]<class Function>(const char* name, Function& function) {
+        function = reinterpret_cast<Function>(::dlsym(handle, name));
+    };
+    int (*version)() = nullptr;
+    int (*takes_illegal_games)() = nullptr;
+    GuestFunctions functions{};
+    find("ruins_engine_version", version);
+    find("ruins_takes_illegal_games", takes_illegal_games);
+    find(name_of(Entry::kSteps), functions.steps);
+    find(name_of(Entry::kMany), functions.many);
+    find(name_of(Entry::kOne), functions.one);
+    if (version && version() != RUINS_ENGINE_VERSION)
+        throw std::runtime_error(
+            fmt::format("was built for version {} of <ruins/engine.h>, and this is version {}",
+                        version(), RUINS_ENGINE_VERSION));
+    if (!functions.one) throw std::runtime_error("has no function ruins_play of the right type");
+    functions.takes_illegal_games = takes_illegal_games && takes_illegal_games() != 0;
+    return functions;
+}
+
+Engine guest_in_this_process(const fs::path& library) {
+    const GuestFunctions functions = open_library(library);
+    return as_engine(library.stem(),
+                     {library, functions.entries(), functions.takes_illegal_games,
+                      [=](Entry entry) { return std::make_unique<SeatHere>(functions, entry); }});
+}
+
+void without_output(const std::function<void()>& work) {
+    static const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+    const auto switch_to = [](const Descriptor& descriptor) {
+        std::cout.flush();
+        std::fflush(stdout);
+        ::dup2(descriptor.get(), STDOUT_FILENO);
+    };
+    const Descriptor output(::dup(STDOUT_FILENO));
+    switch_to(nowhere);
+    work();
+    switch_to(output);
+}
+
+}  // namespace ruins::os

@@ -1,0 +1,270 @@
+#include "fuzz/linux/guest_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <fstream>
+
+#include "fuzz/linux/guest_library.hpp"
+#include "fuzz/linux/process.hpp"
+#include "fuzz/linux/trouble.hpp"
+
+namespace ruins::os {
+namespace {
+
+using namespace harness;
+using namespace std::chrono_literals;
+
+/// A process is replaced after this many games, so that what it has played can be kept; and once it
+/// has grown by this much, as a leak is no wrong answer.
+constexpr std::size_t kGamesInALife = 100'000;
+constexpr std::uint64_t kMostLeaked = 256 << 20;
+constexpr std::uint64_t kMostMemory = std::uint64_t{4} << 30;
+
+constexpr Seconds kTimeToLoad = 30s;
+constexpr Seconds kTimeForEachOfMany = 10ms;
+
+/// Messages on the channel only wake the other side. This says whose turn it is.
+struct Table {
+    std::atomic<pid_t> process;  ///< Set once the library is loaded.
+    std::atomic<bool> is_asked;
+    std::atomic<bool> keeps_errors;
+    Desk desk;
+};
+
+struct Lodging {
+    std::shared_ptr<const fs::path> library;
+    Seconds patience;
+    const Stop& stop;
+    /// The longest that it has taken to answer, over all its seats.
+    std::atomic<Seconds> slowest{};
+};
+
+void silence(int descriptor) {
+    ::dup2(Descriptor(::open("/dev/null", O_WRONLY)).get(), descriptor);
+}
+
+/// The life of the guest's process.
+void serve(const fs::path& library, Entry entry, Table& table) {
+    silence(STDOUT_FILENO);
+    const GuestFunctions functions = open_library(library);
+    table.process = ::getpid();
+    for (char wake = 0; ::recv(kChannel, &wake, 1, 0) != 0;) {
+        if (!table.is_asked) continue;
+        if (!table.keeps_errors) silence(STDERR_FILENO);
+        table.desk.call(functions, entry);
+        table.is_asked = false;
+        if (::send(kChannel, &wake, 1, MSG_NOSIGNAL) < 0) return;
+    }
+}
+
+Seconds processor_time(pid_t process) {
+    clockid_t clock{};
+    timespec time{};
+    if (process > 0 && ::clock_getcpuclockid(process, &clock) == 0) ::clock_gettime(clock, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+std::uint64_t resident_bytes(pid_t process) {
+    std::uint64_t pages = 0;
+    std::ifstream(fmt::format("/proc/{}/statm", process)) >> pages >> pages;
+    return pages * ::getpagesize();
+}
+
+std::string how_it_ended(const Run& run) {
+    if (run.exit.cause == Exit::Cause::kReturned)
+        return fmt::format("calls exit({})", run.exit.code);
+    if (run.exit.cause == Exit::Cause::kSignal) return "is killed by " + run.signal;
+    return run.exit.cause == Exit::Cause::kTime ? "does not return" : "prints without end";
+}
+
+/// Games, without their unused wall.
+class History {
+  public:
+    void add(const Game& game) {
+        openings_.push_back({game.turn_limit, game.wall_size, game.board});
+        walls_.insert(walls_.end(), game.wall.begin(), game.wall.begin() + game.wall_size);
+    }
+
+    std::vector<Game> first(std::size_t count) const {
+        std::vector<Game> games;
+        auto wall = walls_.begin();
+        for (const auto& [turn_limit, wall_size, board] : std::span(openings_).first(count)) {
+            std::copy_n(wall, wall_size,
+                        games.emplace_back(turn_limit, wall_size, board).wall.begin());
+            wall += wall_size;
+        }
+        return games;
+    }
+
+    std::size_t size() const { return openings_.size(); }
+    void clear() { openings_.clear(), walls_.clear(); }
+
+  private:
+    struct Opening {
+        int turn_limit;
+        int wall_size;
+        Board board;
+    };
+
+    std::vector<Opening> openings_;
+    std::vector<Piece> walls_;
+};
+
+class SeatApart : public Seat {
+  public:
+    SeatApart(std::shared_ptr<Lodging> lodging, Entry entry)
+        : lodging_(std::move(lodging)),
+          entry_(entry),
+          runner_({.words = {"the engine"},
+                   .body = [this] { serve(*lodging_->library, entry_, *table_); },
+                   .channel = channel_[1].get()},
+                  lodging_->stop) {
+        // The guests of later seats have no business at this table.
+        ::madvise(table_.get(), sizeof(Table), MADV_DONTFORK);
+    }
+
+    Progress play(std::span<const Game* const> games, const Results& results) override {
+        if (is_spent_) restart(hasty_);
+        first_of_call_ = history_.size();
+        Progress progress =
+            play_at(table_->desk, entry_, games, results, [&](auto part) { return attend(part); });
+        const std::uint64_t resident = resident_bytes(table_->process);
+        if (first_of_call_ == 0) first_resident_ = resident;
+        is_spent_ = progress.answered < games.size() || history_.size() >= kGamesInALife ||
+                    resident > first_resident_ + kMostLeaked;
+        return progress;
+    }
+
+    void restart(bool hasty) override {
+        if (is_running_) end();
+        history_.clear();
+        hasty_ = hasty;
+        is_spent_ = false;
+    }
+
+    std::vector<Game> games_before(std::size_t index) const override {
+        return history_.first(first_of_call_ + index);
+    }
+
+  private:
+    std::optional<Fault> attend(std::span<const Game* const> games) {
+        constexpr std::size_t kMostWithErrors = 16;
+        if (lodging_->stop.requested()) return std::nullopt;
+        for (const Game* const game : games) history_.add(*game);
+        table_->keeps_errors = history_.size() <= kMostWithErrors;
+        table_->is_asked = true;
+        if (!std::exchange(is_running_, true)) {
+            table_->process = 0;
+            runner_.start("", {Seconds(1e9), UINT64_MAX});
+        }
+        ::send(channel_[0].get(), "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+        return await(games.size());
+    }
+
+    /// Waiting for a core is not the guest's doing, nor is a suspended machine. So a hang is told
+    /// by processor time, and a sleep by waits that count for no more than they were meant to take.
+    std::optional<Fault> await(std::size_t games) {
+        constexpr auto kTick = 10ms;
+        constexpr int kSleepPerPatience = 4;
+        Seconds patience = lodging_->patience;
+        if (hasty_) patience = std::min(patience, Seconds(30ms + 4 * lodging_->slowest.load()));
+        if (entry_ == Entry::kMany) patience += (games - 1) * kTimeForEachOfMany;
+        std::size_t finished = 0;
+        Seconds since = processor_time(table_->process);
+        Seconds used{};
+        for (Seconds waited{};; waited += kTick) {
+            std::array<pollfd, 2> events{
+                {{channel_[0].get(), POLLIN, 0}, {runner_.end_of_run(), POLLIN, 0}}};
+            ::poll(events.data(), events.size(), kTick.count());
+            for (char wake = 0; ::recv(channel_[0].get(), &wake, 1, MSG_DONTWAIT) > 0;) {
+            }
+            const pid_t process = table_->process;
+            if (table_->is_asked && events[1].revents != 0) return crash();
+            if (!table_->is_asked || table_->desk.finished() != finished) {
+                if (used > lodging_->slowest.load()) lodging_->slowest = used;
+                if (!table_->is_asked) return std::nullopt;
+                finished = table_->desk.finished();
+                since = processor_time(process);
+                waited = {};
+            }
+            used = processor_time(process) - since;
+            if (process == 0) waited = std::min(waited, kTimeToLoad);
+            if (lodging_->stop.requested()) return end(), std::nullopt;
+            if (resident_bytes(process) > kMostMemory)
+                return Fault{Fault::Kind::kCrash, "takes over 4 GiB of memory", end().errors};
+            if (used > patience ||
+                waited >= (process == 0 ? kTimeToLoad : kSleepPerPatience * patience))
+                return Fault{Fault::Kind::kTimeout,
+                             fmt::format("does not return within {:g} s", patience.count()),
+                             end().errors};
+        }
+    }
+
+    std::optional<Fault> crash() {
+        const Run run = end();
+        if (run.exit.cause == Exit::Cause::kInterrupt) return std::nullopt;
+        require_sound_machine(run, "the engine");
+        if (table_->process == 0)
+            throw std::runtime_error("the engine no longer loads: " + run.errors.substr(0, 500));
+        return Fault{Fault::Kind::kCrash, how_it_ended(run), run.errors};
+    }
+
+    Run end() {
+        is_running_ = false;
+        runner_.cut_short();
+        return runner_.finish();
+    }
+
+    std::shared_ptr<Lodging> lodging_;
+    Entry entry_;
+    std::shared_ptr<Table> table_ = shared_zeros<Table>();
+    std::array<Descriptor, 2> channel_ = socket_pair();
+    Runner runner_;
+    bool is_running_ = false;
+    bool is_spent_ = false;
+    bool hasty_ = false;
+    History history_;
+    std::size_t first_of_call_ = 0;
+    std::uint64_t first_resident_ = 0;
+};
+
+/// Even loading runs the guest's code, so that is tried apart too.
+GuestFunctions functions_in(const fs::path& file, const fs::path& library, const Stop& stop) {
+    struct Answer {
+        GuestFunctions functions;
+        std::array<char, 1000> refusal;
+    };
+    const auto answer = shared_zeros<Answer>();
+    const auto load = [&] {
+        silence(STDOUT_FILENO);
+        try {
+            answer->functions = open_library(library);
+        } catch (const std::runtime_error& error) {
+            fmt::format_to_n(answer->refusal.data(), answer->refusal.size() - 1, "{}",
+                             error.what());
+        }
+    };
+    const Run run =
+        Runner({.words = {file}, .body = load}, stop).run("", {kTimeToLoad, kMostMemory});
+    if (answer->functions.one) return answer->functions;
+    if (stop.requested()) throw std::runtime_error("interrupted");
+    const std::string cause = answer->refusal[0] != '\0'
+                                  ? answer->refusal.data()
+                                  : how_it_ended(run) + " while it is loaded, before any game";
+    throw LongError(fmt::format("{} {}.\n{}", file.string(), cause, kSignatureToWrite));
+}
+
+}  // namespace
+
+Guest guest_in_own_process(const fs::path& file, const std::shared_ptr<const fs::path>& library,
+                           Seconds patience, const Stop& stop) {
+    const GuestFunctions functions = functions_in(file, *library, stop);
+    const auto lodging = std::make_shared<Lodging>(library, patience, stop);
+    return {file, functions.entries(), functions.takes_illegal_games,
+            [=](Entry entry) { return std::make_unique<SeatApart>(lodging, entry); }};
+}
+
+}  // namespace ruins::os
