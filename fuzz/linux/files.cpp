@@ -62,19 +62,22 @@ fs::path make_unique_directory(const fs::path& prefix) {
 }
 
 fs::path fresh_state_directory() {
-    fs::path state = setting("XDG_STATE_HOME");
-    if (!state.is_absolute()) {
-        const fs::path home = setting("HOME");
-        state = home.empty() ? fs::temp_directory_path() : home / ".local/state";
-    }
-    prepare_directory(state / "ruins");
+    fs::path state = user_directory("XDG_STATE_HOME", ".local/state");
+    if (state.empty()) state = fs::temp_directory_path() / "ruins";
+    prepare_directory(state);
     const std::time_t now = std::time(nullptr);
     std::array<char, 32> stamp{};
     std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S-", std::localtime(&now));
-    return make_unique_directory(state / "ruins" / stamp.data());
+    return make_unique_directory(state / stamp.data());
 }
 
 }  // namespace
+
+fs::path user_directory(const char* variable, const fs::path& under_home) {
+    if (const fs::path chosen = setting(variable); chosen.is_absolute()) return chosen / "ruins";
+    const fs::path home = setting("HOME");
+    return home.empty() ? "" : home / under_home / "ruins";
+}
 
 void write_all(int descriptor, std::string_view text, const std::string& what) {
     while (!text.empty()) {

@@ -11,6 +11,10 @@ namespace ruins::os {
 
 namespace fs = std::filesystem;
 
+/// Ours in the directory that the XDG `variable` names, or else in its usual place. Empty if there
+/// is no home.
+fs::path user_directory(const char* variable, const fs::path& under_home);
+
 /// Writes all of `text`, or throws an error that names `what`.
 void write_all(int descriptor, std::string_view text, const std::string& what);
 

@@ -5,6 +5,7 @@
 
 #include "fuzz/linux/build.hpp"
 #include "fuzz/linux/environment.hpp"
+#include "fuzz/linux/header_cache.hpp"
 #include "fuzz/linux/source.hpp"
 
 namespace ruins::os {
@@ -138,8 +139,11 @@ Submission start_native(const Build& build, const std::string& copy, const Words
 Submission build_native(const Build& build, const std::string& copy_name) {
     const std::string copy = build.save(copy_name, build.source);
     // Unoptimised, lines are exact, and a function that lacks its `return` still returns.
-    const Compiled compiled =
-        compile_native(build, copy, {"-O0", "-g1", "-DONLINE_JUDGE"}, "-std=gnu++17", "solution");
+    Words flags{"-O0", "-g1", "-DONLINE_JUDGE"};
+    const std::string standard = "-std=gnu++17";
+    if (copy.ends_with(".cpp"))
+        flags = joined(flags, precompiled_header(build, joined(flags, {standard})));
+    const Compiled compiled = compile_native(build, copy, flags, standard, "solution");
     return compiled.run.exit.succeeded() ? start_native(build, copy, compiled.command)
                                          : build.refused(compiled.run, copy);
 }

@@ -156,6 +156,22 @@ class Running(Case):
             path = self.solution("solution.c", change, ROW_FIRST, name="a.cpp")
             self.check(path, verdict="wrong-answer", mistakes=["tie-row-first"])
 
+    def test_a_header_is_precompiled_when_met_twice_and_changes_no_verdict(self):
+        def headers():
+            return list(self.home.glob("cache/ruins/*/iostream.gch"))
+
+        def with_header(*changes, before=""):
+            top = ("#include <stdio.h>", f"{before}#include <iostream>\n#include <stdio.h>")
+            return self.solution("solution.c", top, *changes, name="a.cpp")
+
+        for kept in (0, 1):
+            self.check(with_header(ROW_FIRST), verdict="wrong-answer", mistakes=["tie-row-first"])
+            self.assertEqual(len(headers()), kept)
+        self.check(with_header(at_start("std::vector<int> v;")), verdict="compile-error")
+        self.check(with_header(before="#define ostream 7\n"), verdict="compile-error")
+        self.environment["XDG_CACHE_HOME"] = str(EXAMPLE)
+        self.check(with_header(ROW_FIRST), verdict="wrong-answer", mistakes=["tie-row-first"])
+
     def test_python_finds_what_lies_beside_it(self):
         header = (
             "# coding: cp949\nimport heapq, os, sys, helper\n"

@@ -39,6 +39,7 @@ class Case(unittest.TestCase):
         self.environment = {
             **os.environ,
             "XDG_STATE_HOME": str(self.home / "state"),
+            "XDG_CACHE_HOME": str(self.home / "cache"),
             "TMPDIR": str(self.home / "tmp"),
             "LC_ALL": "C.UTF-8",
         }
