@@ -1,4 +1,8 @@
+#include <ruins/solver.hpp>
+
 #include "fuzz/cli/commands.hpp"
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/judge/guest.hpp"
 #include "fuzz/linux/files.hpp"
 #include "fuzz/linux/game_files.hpp"
 #include "fuzz/linux/terminal.hpp"
@@ -12,7 +16,9 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
                                                             harness::GameStream& files) {
     const Search& search = options.search;
     const bool unbounded = search.time || !options.files.empty();
-    const std::uint64_t usual = options.bulk ? harness::kDefaultBulkGames : harness::kDefaultGames;
+    const std::uint64_t in_bulk =
+        options.guests.empty() ? harness::kDefaultBulkGames : harness::kDefaultBulkGamesWithGuests;
+    const std::uint64_t usual = options.bulk ? in_bulk : harness::kDefaultGames;
     const std::uint64_t count = search.games.value_or(unbounded ? UINT64_MAX : usual);
     const auto read = [&files, count](std::uint64_t first, std::span<Game> room) {
         return files.fill(
@@ -29,42 +35,123 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
         options.shard.index, options.shard.count);
 }
 
-std::string replay_command(const Agree& options, const Context& context, const std::string& file) {
+/// Our own engines meet these in the tests.
+std::vector<Game> stored_games_for(const Agree& options, const harness::Engines& engines) {
+    if (options.guests.empty() || !options.files.empty() || options.profile != harness::kMix)
+        return {};
+    std::vector<Game> games = harness::stored_games();
+    const auto takes_illegal = [](const auto& engine) {
+        return engine.guest && engine.guest->takes_illegal_games;
+    };
+    if (std::ranges::none_of(engines, takes_illegal))
+        std::erase_if(games,
+                      [](const Game& game) { return !harness::keeps_promises(game, play(game)); });
+    return games;
+}
+
+std::string replay_command(const Agree& options, const Context& context,
+                           const harness::Finding& finding, const std::string& file) {
     std::string command = shell_word(os::own_program()) + " agree";
     if (context.instruction_set.name != detail::best_instruction_set().name)
         command = fmt::format("RUINS_TARGET={} {}", context.instruction_set.name, command);
     if (options.oracle != context.engines.front().name) command += " --oracle " + options.oracle;
     if (!options.plant.empty()) command += " --plant " + options.plant;
+    for (const std::string& guest : options.guests)
+        command += " --with " + shell_word(os::fs::absolute(guest).string());
+    if (options.timeout != os::kUsualPatience)
+        command += fmt::format(" --timeout {}s", options.timeout.count());
+    // One process must see them all.
+    if (finding.disagreement.entry && finding.games.size() > 1) command += " --jobs 1";
     return command + ' ' + shell_word(os::fs::absolute(file).string());
+}
+
+std::string headline(const Agree& options, const harness::Finding& finding,
+                     const harness::Engines& engines) {
+    const harness::Disagreement& found = finding.disagreement;
+    const std::string text =
+        fmt::format("{} {} on", printable(engines[found.engine].name),
+                    found.fault ? "fails" : "disagrees with " + options.oracle);
+    const char* const call =
+        found.fault && found.entry == harness::Entry::kMany ? " a call with" : "";
+    if (finding.is_stored) return fmt::format("{}{} stored game {}", text, call, finding.number);
+    return fmt::format("{}{} game {}{}", text, call,
+                       finding.number * options.shard.count + options.shard.index,
+                       options.files.empty() ? fmt::format(" of seed {}", options.search.seed)
+                                             : ", counting from 0");
+}
+
+std::string describe_games(const harness::Finding& finding) {
+    constexpr std::size_t kMostShown = 4;
+    const std::size_t games = finding.games.size();
+    const std::string listing =
+        games > kMostShown ? "" : printable_lines(finding.text(), "  ") + '\n';
+    if (!finding.repeats)
+        return ", but not when the same games were played again. It may use chance, the clock, "
+               "threads or unset memory.\n\n" +
+               listing;
+    if (games == 1)
+        return fmt::format(". Shrunk from {} numbers to {}:\n\n{}", finding.original_numbers,
+                           harness::numbers_in(finding.games.front()), listing);
+    if (finding.disagreement.entry.value_or(harness::Entry::kMany) == harness::Entry::kMany)
+        return fmt::format(", but only when {} games are played together.\n\n{}", games, listing);
+    return fmt::format(
+        ", but only after other games. It keeps something from one game to the next: it fails on "
+        "the last of {}.\n\n{}",
+        with_commas(games), listing);
 }
 
 std::string describe_finding(const Agree& options, const harness::Finding& finding,
                              const harness::Engines& engines) {
-    std::string text =
-        fmt::format("{} disagrees with {} on game {}", engines[finding.disagreement.engine].name,
-                    options.oracle, finding.number * options.shard.count + options.shard.index);
-    text += options.files.empty() ? fmt::format(" of seed {}", options.search.seed)
-                                  : ", counting from 0";
-    if (finding.known) return text + fmt::format(", with the known symptom {}.\n", finding.symptom);
-    if (finding.games.size() > 1)
-        text +=
-            fmt::format(", but only when {} games are played together.\n\n", finding.games.size());
-    else
-        text += fmt::format(". Shrunk from {} numbers to {}:\n\n{}\n", finding.original_numbers,
-                            harness::numbers_in(finding.games.front()),
-                            printable_lines(finding.text(), "  "));
-    text += report::describe(finding.disagreement, engines);
-    if (options.keep_going) text += fmt::format("  symptom:  {}\n", finding.symptom);
-    if (finding.games.size() > 1) return text;
-    return text + report::caveat(finding.is_legal(), finding.disagreement.changes_output());
+    const harness::Disagreement& found = finding.disagreement;
+    std::string text = headline(options, finding, engines);
+    if (finding.known)
+        return text + fmt::format(", with the known symptom {}.\n", printable(finding.symptom));
+    text += describe_games(finding) + report::describe(found, engines);
+    if (options.keep_going) text += fmt::format("  symptom:  {}\n", printable(finding.symptom));
+    if (finding.games.size() > 1 || !finding.repeats) return text;
+    if (found.is_timeout()) text += "If it is only slow to start, give a longer --timeout.\n";
+    return text + report::caveat(finding.is_legal(), found.fault || found.changes_output());
+}
+
+/// For a guest that fails on one game by itself.
+std::optional<judge::Diagnosis> diagnose(const harness::Finding& finding,
+                                         const harness::Engines& engines, std::uint64_t seed,
+                                         const Stop& stop) {
+    const harness::Disagreement& found = finding.disagreement;
+    if (!found.entry || finding.known || !finding.repeats || finding.games.size() > 1 ||
+        !finding.is_legal())
+        return std::nullopt;
+    return judge::diagnose_guest(*engines[found.engine].guest->seat(*found.entry),
+                                 finding.games.front(), seed, stop);
+}
+
+/// What sets the guests apart from the other engines that agree.
+std::string describe_guests(const harness::Tally& tally, const harness::Engines& engines,
+                            bool bulk) {
+    std::string text;
+    for (std::size_t i = 0; i < engines.size(); ++i) {
+        if (!engines[i].guest) continue;
+        const std::uint64_t games = tally.efforts[i].games;
+        text += fmt::format(
+            "{} was compared on its {}, in {} of those games{}{}.\n", printable(engines[i].name),
+            engines[i].can.tells_steps && !bulk ? "steps" : "scores alone",
+            games == tally.games ? "all" : with_commas(games),
+            games == tally.games || engines[i].guest->takes_illegal_games
+                ? ""
+                : " (it takes only legal ones)",
+            tally.stored_games == 0
+                ? ""
+                : fmt::format(" and in {} stored ones", with_commas(tally.stored_games)));
+    }
+    return text;
 }
 
 std::string describe_agreement(const Agree& options, const harness::Agreement& agreement,
-                               const harness::Engines& engines) {
+                               const harness::Engines& engines, bool cut_by_error) {
     const harness::Tally& tally = agreement.tally;
     if (tally.games == 0)
         return agreement.interrupted ? "Interrupted before any game was played.\n" : "";
-    const char* const so_far = agreement.incomplete ? "Before the error, " : "";
+    const char* const so_far = cut_by_error ? "Before the error, " : "";
     const auto played_all = [&](const auto& engine) {
         return !options.bulk || engine.can.plays_in_bulk;
     };
@@ -76,12 +163,12 @@ std::string describe_agreement(const Agree& options, const harness::Agreement& a
                   '\n';
     return fmt::format(
         "{}\n{}{}{} engines agree on {} of {} games ({} turns, {} of them against the "
-        "reference).\n",
+        "reference).\n{}",
         report::speed_table(engines, tally), situations,
         agreement.interrupted ? "Interrupted. So far, " : so_far,
         std::ranges::count_if(engines, played_all), options.bulk ? "the outcomes" : "every step",
         with_commas(tally.games), with_commas(tally.turns),
-        with_commas(tally.turns_against_reference));
+        with_commas(tally.turns_against_reference), describe_guests(tally, engines, options.bulk));
 }
 
 }  // namespace
@@ -90,9 +177,13 @@ ExitStatus run(const Agree& options, const Context& context) {
     const Search& search = options.search;
     const Stopwatch stopwatch;
     harness::GameStream files(options.files, os::open_games);
+    // A signal must still end a wait for somebody's typing.
+    if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(context.stop);
+    harness::Engines engines = context.engines;
+    os::add_guests(engines, options.guests, context.stop, options.timeout);
     const harness::AgreementPlan plan{
-        options.bulk ? harness::bulk_line_up(context.engines, options.plant)
-                     : harness::line_up(context.engines, options.oracle, options.plant),
+        options.bulk ? harness::bulk_line_up(engines, options.plant)
+                     : harness::line_up(engines, options.oracle, options.plant),
         feed_for(options, files),
         search.jobs,
         context.instruction_set,
@@ -103,10 +194,9 @@ ExitStatus run(const Agree& options, const Context& context) {
                                           stopwatch.elapsed().count()));
         },
         options.keep_going ? harness::AtFinding::kKeepGoing : harness::AtFinding::kStop,
-        options.known};
+        options.known,
+        stored_games_for(options, engines)};
     os::FindingsDirectory findings(search.out);
-    // A signal must still end a wait for somebody's typing.
-    if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(context.stop);
     if (options.files.empty() && !search.json)
         os::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed,
                               options.bulk ? "bulk" : options.profile,
@@ -120,7 +210,12 @@ ExitStatus run(const Agree& options, const Context& context) {
         if (!search.json) os::print(describe_finding(options, finding, plan.engines));
         const std::string file = findings.free_stem("disagreement", {".in"}) + ".in";
         os::write_new_file(file, finding.text());
-        saved.push_back({file, replay_command(options, context, file)});
+        saved.push_back({file, replay_command(options, context, finding, file)});
+        const auto diagnosis = diagnose(finding, plan.engines, search.seed, context.stop);
+        if (diagnosis) saved.back().mistakes = diagnosis->model.names();
+        if (!search.json && finding.disagreement.entry && !finding.known)
+            os::print(report::lesson(finding.games[finding.disagreement.game], diagnosis,
+                                     os::output_has_colour()));
         if (!search.json)
             os::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(file),
                                   saved.back().replay));
@@ -128,7 +223,7 @@ ExitStatus run(const Agree& options, const Context& context) {
     if (search.json)
         os::print(report::to_json(agreement, plan.engines, search.seed, saved));
     else if (saved.empty())
-        os::print(describe_agreement(options, agreement, plan.engines));
+        os::print(describe_agreement(options, agreement, plan.engines, files.error() != nullptr));
     else if (options.keep_going)
         os::print(fmt::format("\n{} of {} games failed.\n",
                               with_commas(agreement.tally.failing_games),
@@ -139,6 +234,9 @@ ExitStatus run(const Agree& options, const Context& context) {
         if (saved.empty()) throw;
         os::note(error.what());
     }
+    if (saved.empty() && agreement.incomplete && !agreement.interrupted && !options.guests.empty())
+        throw std::invalid_argument(
+            "none of the games is legal, so your engine has played none. See `ruins validate`.");
     return saved.empty() ? kNothingWrong : kFoundSomething;
 }
 

@@ -8,6 +8,7 @@
 #include "fuzz/base/errors.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/linux/environment.hpp"
+#include "fuzz/linux/guests.hpp"
 #include "fuzz/report/language.hpp"
 
 namespace ruins::cli {
@@ -49,6 +50,8 @@ struct Agree {
     std::vector<std::string> known;
     std::string oracle = "reference";
     std::string plant;
+    Files guests;
+    Seconds timeout = os::kUsualPatience;
     Files files;
 };
 
@@ -68,7 +71,14 @@ struct Check {
 
 struct Solve {
     std::string engine;
+    Files guests;
     Files files;
+};
+
+struct Compile {
+    std::string purpose = "speed";
+    std::string file;
+    std::string output;
 };
 
 struct Validate {
@@ -95,6 +105,7 @@ struct List {
 ExitStatus run(const Agree& options, const Context& context);
 ExitStatus run(const Check& options, const Context& context);
 ExitStatus run(const Solve& options, const Context& context);
+ExitStatus run(const Compile& options, const Context& context);
 ExitStatus run(const Validate& options, const Context& context);
 ExitStatus run(const Gen& options, const Context& context);
 ExitStatus run(const Trace& options, const Context& context);

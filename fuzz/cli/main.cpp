@@ -46,6 +46,13 @@ CLI::Option* add_files(CLI::App& app, Files& files,
     return app.add_option("FILE", files, help)->type_name("");
 }
 
+void add_guests(CLI::App& app, Files& guests) {
+    app.add_option("--with", guests, "Add your engine: a C or C++ source, or a shared library")
+        ->check(a_path())
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
 void add_language(CLI::App& app, report::Language& language) {
     const auto store = [&language](const std::string& locale) {
         const bool korean = locale.substr(0, locale.find_first_of("_.-@")) == "ko";
@@ -88,6 +95,9 @@ void describe(CLI::App& app, Agree& agree) {
     app.add_option("--plant", agree.plant,
                    "Add an engine with this mistake; see `ruins list mistakes`")
         ->type_name("MISTAKE");
+    add_guests(app, agree.guests);
+    add_value<double>(app, "--timeout", "T", agree.timeout, in_seconds(),
+                      "Processor time for your engine to play one game (default: 2s)");
     app.add_flag("--keep-going", agree.keep_going,
                  "Go on after a finding, and show one for each symptom");
     app.add_option("--known", agree.known,
@@ -99,6 +109,7 @@ void describe(CLI::App& app, Agree& agree) {
     app.footer(
         "Examples:\n  ruins agree                            5,000 games\n"
         "  ruins agree --time 1m --oracle scalar  millions of games\n"
+        "  ruins agree --with mine.c              test your own engine\n"
         "  ruins agree --plant tie-row-first      see what a finding looks like");
 }
 
@@ -128,12 +139,23 @@ void describe(CLI::App& app, Check& check) {
 
 void describe(CLI::App& app, Solve& solve) {
     app.description("Print the answer to each game");
-    app.add_option("--engine", solve.engine, "See `ruins list engines` (default: the fastest)")
+    app.add_option("--engine", solve.engine,
+                   "See `ruins list engines` (default: yours, or the fastest)")
         ->type_name("E");
+    add_guests(app, solve.guests);
     add_files(app, solve.files);
     app.footer(
         "Examples:\n  ruins solve input.txt\n  ruins gen --count 3 | ruins solve --engine "
         "reference");
+}
+
+void describe(CLI::App& app, Compile& compile) {
+    app.description("Build your engine as a shared library, as --with does");
+    app.add_option("--for", compile.purpose, "speed (the default), counting, fuzzing or coverage")
+        ->type_name("PURPOSE");
+    app.add_option("FILE", compile.file, "A C or C++ source")->required()->type_name("");
+    app.add_option("LIBRARY", compile.output, "Where it goes")->required()->type_name("");
+    app.footer("Example:\n  ruins compile mine.cpp mine.so");
 }
 
 void describe(CLI::App& app, Validate& validate) {
@@ -189,6 +211,7 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
     Agree agree;
     Check check;
     Solve solve;
+    Compile compile;
     Trace trace;
     Gen gen;
     Validate validate;
@@ -196,6 +219,7 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
     add("agree", agree);
     add("check", check);
     add("solve", solve);
+    add("compile", compile);
     add("trace", trace);
     add("gen", gen);
     add("validate", validate);
@@ -236,8 +260,11 @@ int main(int count, char** arguments) {
         return ruins::cli::parse_and_run({arguments + 1, arguments + count}, stop);
     } catch (const ruins::InputError& error) {
         ruins::os::note(error.what());
+    } catch (const ruins::LongError& error) {
+        std::istringstream lines(std::string("ruins: ") + error.what());
+        for (std::string line; std::getline(lines, line);) ruins::os::note(line);
     } catch (const std::exception& error) {
         ruins::os::note(std::string("ruins: ") + error.what());
     }
-    return ruins::kCouldNotDoTheJob;
+    return stop.requested() ? 128 + stop.signal : ruins::kCouldNotDoTheJob;
 }

@@ -12,24 +12,66 @@ namespace {
 
 using harness::GameStream;
 
-/// Has `tell` add a line to the text for each game. It returns false on a finding.
-ExitStatus tell_of_each_game(Files files, const std::string& engine, const Context& context,
-                             auto tell) {
-    constexpr std::size_t kChunkGames = 1024;
+constexpr std::size_t kChunkGames = 1024;
+
+/// Hands each chunk of games to `take`, with the outcomes that `engine` gives.
+void play_files(Files files, const harness::Engine& engine, const Context& context,
+                const std::function<void(const GameStream&, std::span<const Game>,
+                                         std::span<const Outcome>)>& take) {
     if (files.empty()) files = {"-"};
     GameStream stream(files, os::open_games);
+    stream.play(engine, context.instruction_set,
+                std::ranges::any_of(files, os::is_typed) ? 1 : kChunkGames,
+                [&](auto games, auto outcomes) { take(stream, games, outcomes); });
+}
+
+/// Has `tell` add a line to the text for each game. It returns false on a finding.
+ExitStatus tell_of_each_game(const Files& files, const harness::Engine& engine,
+                             const Context& context, auto tell) {
     ExitStatus status = kNothingWrong;
-    const auto take = [&](std::span<const Game> games, std::span<const Outcome> outcomes) {
+    play_files(files, engine, context, [&](const GameStream& stream, auto games, auto outcomes) {
         std::string text;
         for (std::size_t i = 0; i < games.size(); ++i)
             if (!tell(text, stream, i, games[i], outcomes[i])) status = kFoundSomething;
         os::print(text);
-    };
-    stream.play(engine.empty() ? harness::fastest_engine(context.instruction_set)
-                               : harness::engine_named(context.engines, engine),
-                context.instruction_set, std::ranges::any_of(files, os::is_typed) ? 1 : kChunkGames,
-                take);
+    });
     return status;
+}
+
+/// Ends a guest's solving at the game that it failed on.
+struct Stumble : InputError {
+    using InputError::InputError;
+};
+
+/// Our own outcomes only tell which games it may be given.
+ExitStatus solve_on_guest(const Files& files, const harness::Engine& engine,
+                          const Context& context) try {
+    const harness::Guest& guest = *engine.guest;
+    const auto seat = guest.seat(harness::Entry::kOne);
+    const auto take = [&](const GameStream& stream, std::span<const Game> games, auto ours) {
+        std::size_t given = 0;
+        while (given < games.size() &&
+               (guest.takes_illegal_games || harness::keeps_promises(games[given], ours[given])))
+            ++given;
+        std::vector<Outcome> outcomes(given);
+        const auto [answered, fault, time] =
+            seat->play(harness::addresses_of(games.first(given)), {outcomes});
+        std::string text;
+        for (std::size_t i = 0; i < answered; ++i) detail::append_text(text, outcomes[i]);
+        os::print(text);
+        if (fault)
+            throw Stumble(
+                fmt::format("{}: {} {}.", stream.place(answered), engine.name, fault->what));
+        if (given < games.size())
+            throw InputError(fmt::format(
+                "{}: {} takes only legal games, and here {}.", stream.place(given), engine.name,
+                fmt::join(harness::broken_promises(games[given], ours[given]), "; ")));
+    };
+    play_files(files, harness::fastest_engine(context.instruction_set), context, take);
+    return kNothingWrong;
+} catch (const Stumble& stumble) {
+    os::note(stumble.what());
+    return kFoundSomething;
 }
 
 bool tell_answer(std::string& text, const GameStream& stream, std::size_t i, const Game& /*game*/,
@@ -59,11 +101,21 @@ bool tell_legality(std::string& text, const GameStream& stream, std::size_t i, c
 }  // namespace
 
 ExitStatus run(const Solve& options, const Context& context) {
-    return tell_of_each_game(options.files, options.engine, context, tell_answer);
+    harness::Engines engines = context.engines;
+    os::add_guests(engines, options.guests, context.stop);
+    if (options.engine.empty() && options.guests.size() > 1)
+        throw std::invalid_argument("say with --engine which of your engines is to play.");
+    const harness::Engine usual =
+        options.guests.empty() ? harness::fastest_engine(context.instruction_set) : engines.back();
+    const harness::Engine& engine =
+        options.engine.empty() ? usual : harness::engine_named(engines, options.engine);
+    return engine.guest ? solve_on_guest(options.files, engine, context)
+                        : tell_of_each_game(options.files, engine, context, tell_answer);
 }
 
 ExitStatus run(const Validate& options, const Context& context) {
-    return tell_of_each_game(options.files, "", context, tell_legality);
+    return tell_of_each_game(options.files, harness::fastest_engine(context.instruction_set),
+                             context, tell_legality);
 }
 
 }  // namespace ruins::cli

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "fuzz/base/workers.hpp"
+#include "fuzz/compare/company.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -60,10 +61,37 @@ void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& sto
     const auto example =
         clearest_example(finding.games[finding.disagreement.game], finding.disagreement,
                          plan.engines, plan.instruction_set, stop);
-    if (!example) return;
-    finding.games = {example->game};
-    finding.disagreement = example->disagreement;
-    finding.original_numbers = example->original_numbers;
+    if (example) {
+        finding.games = {example->game};
+        finding.disagreement = example->disagreement;
+        finding.original_numbers = example->original_numbers;
+    } else if (finding.disagreement.company) {
+        const auto company =
+            least_company(finding.disagreement, plan.engines, plan.instruction_set, stop);
+        finding.repeats = company || stop.requested();
+        if (!company) return;
+        finding.games = company->games;
+        finding.disagreement = company->disagreement;
+    }
+}
+
+Agreement play_stored_games(const AgreementPlan& plan, const Stop& stop) {
+    AgreementPlan own{{}, feed_of(plan.stored_games), 1, plan.instruction_set};
+    own.at_finding = plan.at_finding;
+    own.known_symptoms = plan.known_symptoms;
+    std::vector<std::size_t> places;
+    for (std::size_t engine = 0; engine < plan.engines.size(); ++engine) {
+        if (engine > 0 && !plan.engines[engine].guest) continue;
+        places.push_back(engine);
+        own.engines.push_back(plan.engines[engine]);
+    }
+    const Agreement played = run_agreement(own, stop);
+    Agreement result{{.stored_games = played.tally.games}, played.findings};
+    for (Finding& finding : result.findings) {
+        finding.is_stored = true;
+        finding.disagreement.engine = places[finding.disagreement.engine];
+    }
+    return result;
 }
 
 }  // namespace
@@ -78,9 +106,19 @@ GameFeed generated_feed(const Generator& generator, std::uint64_t count, std::ui
     }};
 }
 
+GameFeed feed_of(std::span<const Game> games) {
+    const auto fill = [games](std::uint64_t first, std::span<Game> room) {
+        const std::size_t size = Share{games.size()}.size_from(first, room.size());
+        if (size > 0) std::ranges::copy(games.subspan(first, size), room.begin());
+        return size;
+    };
+    return {fill, true};
+}
+
 Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
+    Agreement result = plan.stored_games.empty() ? Agreement() : play_stored_games(plan, stop);
+    const std::size_t shrunk = result.findings.size();
     const Stopwatch stopwatch;
-    Agreement result;
     result.tally.efforts.resize(plan.engines.size());
     std::atomic<bool> ending = false;
     std::atomic<std::uint64_t> games_done = 0;
@@ -94,9 +132,12 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     const auto ends = [&](const Agreement& so_far) {
         return plan.at_finding == AtFinding::kStop && !so_far.findings.empty();
     };
-    const auto work = [&](int /*job*/) {
+    // Guests fork, which they may not do beside other threads.
+    std::vector<std::unique_ptr<Checker>> checkers(ends(result) ? 0 : plan.jobs);
+    std::ranges::generate(checkers, [&] { return checker_for(plan); });
+    const auto work = [&](int job) {
         const auto* const feed = std::get_if<GameFeed>(&plan.feed);
-        const std::unique_ptr<Checker> checker = checker_for(plan);
+        const std::unique_ptr<Checker> checker = std::move(checkers[job]);
         std::unique_lock lock(mutex);
         while (!ending && !stop.requested() &&
                (begun == 0 || !plan.time || stopwatch.elapsed() < *plan.time)) {
@@ -115,10 +156,15 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
         const auto efforts = checker->efforts();
         for (std::size_t i = 0; i < efforts.size(); ++i) result.tally.efforts[i] += efforts[i];
     };
-    run_workers(plan.jobs, work, [&] { ending = true; }, [&] { plan.on_progress(games_done); });
-    for (Finding& finding : result.findings) shrink_finding(finding, plan, stop);
+    run_workers(
+        static_cast<int>(checkers.size()), work, [&] { ending = true; },
+        [&] { plan.on_progress(games_done); });
+    for (Finding& finding : std::span(result.findings).subspan(shrunk))
+        shrink_finding(finding, plan, stop);
     result.interrupted = stop.requested();
     result.incomplete = result.tally.games == 0;
+    for (std::size_t engine = 0; engine < plan.engines.size(); ++engine)
+        result.incomplete |= plan.engines[engine].guest && result.tally.efforts[engine].games == 0;
     return result;
 }
 

@@ -22,6 +22,9 @@ struct GameFeed {
 GameFeed generated_feed(const Generator& generator, std::uint64_t count, std::uint64_t shard = 0,
                         std::uint64_t shards = 1);
 
+/// It does not copy them.
+GameFeed feed_of(std::span<const Game> games);
+
 struct AgreementPlan {
     Engines engines;
     std::variant<GameFeed, BulkFeed> feed;
@@ -31,6 +34,8 @@ struct AgreementPlan {
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
     AtFinding at_finding = AtFinding::kStop;
     std::vector<std::string> known_symptoms{};
+    /// Played first, by the oracle and the guests.
+    std::vector<Game> stored_games{};
 };
 
 /// The first finding is of the lowest-numbered game that fails, whatever the job count.

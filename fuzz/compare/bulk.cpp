@@ -22,7 +22,14 @@ Engines those_in_bulk(Engines engines) {
     return engines;
 }
 
+Engines at_their_fastest(Engines engines) {
+    for (Engine& engine : engines)
+        if (engine.guest) engine = through(engine, engine.guest->fastest_entry());
+    return engines;
+}
+
 Engines behind_scalar(Engines engines, const InstructionSet& set) {
+    std::erase_if(engines, is_guest);
     engines.insert(engines.begin(), engine_named(engines_for(set), "scalar"));
     return engines;
 }
@@ -34,7 +41,7 @@ class BulkChecker : public Checker {
         : feed_(feed),
           at_finding_(at_finding),
           source_(feed.seed),
-          outcomes_(those_in_bulk(engines)),
+          outcomes_(at_their_fastest(those_in_bulk(engines))),
           sieve_(behind_scalar(those_in_bulk(engines), set), set),
           steps_(engines, set) {}
 
@@ -43,11 +50,13 @@ class BulkChecker : public Checker {
         games_.resize(feed_.share.size_from(first_, kChunkGames));
         for (std::size_t i = 0; i < games_.size(); ++i)
             games_[i] = source_(feed_.share.index_of(first_ + i));
+        if (std::ranges::any_of(outcomes_.engines(), is_guest)) unpack();
         return games_.size() == kChunkGames;
     }
 
     Agreement compare() override {
-        const Disagreements mismatches = outcomes_.run_all({games_, source_.walls()});
+        const Disagreements mismatches =
+            outcomes_.run_outcomes({plain_, {games_, source_.walls()}});
         const std::set<std::size_t> novel = novel_among(mismatches);
         Agreement result;
         for (std::size_t i = 0; i < games_.size(); ++i) {
@@ -71,6 +80,11 @@ class BulkChecker : public Checker {
     }
 
   private:
+    void unpack() {
+        plain_.resize(games_.size());
+        for (std::size_t i = 0; i < games_.size(); ++i) plain_[i] = source_.unpacked(games_[i]);
+    }
+
     bool is_sampled(std::size_t i) const {
         const std::uint64_t index = feed_.share.index_of(first_ + i);
         return index < kFirstSampled || Random(~feed_.seed, index).one_in(kGamesPerSample);
@@ -89,13 +103,15 @@ class BulkChecker : public Checker {
         if (at_finding_ == AtFinding::kStop) return {mismatches.begin()->first};
         std::vector<std::size_t> places;
         std::vector<Game> games;
+        std::set<std::size_t> novel;
         for (const auto& [i, mismatch] : mismatches) {
-            if (places.size() == kMostSieved) break;
+            if (mismatch.entry && sieved_.insert(symptom_of(mismatch, outcomes_.engines())).second)
+                novel.insert(i);
+            if (mismatch.entry || places.size() == kMostSieved) continue;
             places.push_back(i);
             games.push_back(source_.unpacked(games_[i]));
         }
         const Disagreements watched = sieve_.run_all(games, Comparison::Play::kWatched);
-        std::set<std::size_t> novel;
         for (const auto& [i, found] : watched)
             if (sieved_.insert(symptom_of(found, sieve_.engines())).second) novel.insert(places[i]);
         for (std::size_t i = 0; i < places.size(); ++i)
@@ -117,12 +133,13 @@ class BulkChecker : public Checker {
         const Playthrough expected{steps_.outcome(0), steps_.trace(0)};
         const bool first_is_wrong = outcomes_.outcome(i) != expected.outcome;
         if (alone.findings.empty() && (first_is_wrong || mismatch)) {
-            const Outcome& got = first_is_wrong ? outcomes_.outcome(i) : mismatch->got.outcome;
-            const std::size_t engine = place_in_line_up(first_is_wrong ? 0 : mismatch->engine);
-            const Disagreement found{i, engine, expected, {got, {}}, true};
-            alone.add({0, {}, numbers_in(game), found, symptom_of(found, steps_.engines())});
-            for (const auto& company : games_)
-                alone.findings.front().games.push_back(source_.unpacked(company));
+            Disagreement found = first_is_wrong
+                                     ? Disagreement{i, 0, {}, {outcomes_.outcome(i), {}}, true}
+                                     : *mismatch;
+            found.engine = place_in_line_up(found.engine);
+            found.expected = expected;
+            unpack();
+            alone.add(finding_of(0, plain_, found, steps_.engines()));
         }
         for (Finding& finding : alone.findings) {
             finding.number = first_ + i;
@@ -139,6 +156,7 @@ class BulkChecker : public Checker {
     std::set<std::string> sieved_;
     Comparison steps_;
     std::vector<detail::PackedGame> games_;
+    std::vector<Game> plain_;  // The same, when they are needed.
     std::uint64_t first_ = 0;
 };
 

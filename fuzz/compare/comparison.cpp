@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fuzz/base/named.hpp"
+#include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {
 
@@ -11,9 +12,12 @@ constexpr auto kNoEnding = static_cast<Ending>(0xFF);
 
 Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant) {
     Engines chosen{engine_named(all, oracle)};
+    if (chosen.front().guest)
+        throw std::invalid_argument(
+            "the oracle must be one of our engines. See `ruins list engines`.");
     const bool fast_alone = chosen.front().can.plays_packed;
     for (const Engine& engine : all)
-        if (engine.name != oracle && (engine.can.plays_packed || !fast_alone))
+        if (engine.name != oracle && (engine.can.plays_packed || engine.guest || !fast_alone))
             chosen.push_back(engine);
     if (!plant.empty())
         chosen.push_back(planted(find_named(reference::catalogue(), plant, "mistake")));
@@ -21,7 +25,11 @@ Engines line_up(const Engines& all, std::string_view oracle, std::string_view pl
 }
 
 Comparison::Comparison(Engines engines, InstructionSet set)
-    : engines_(std::move(engines)), set_(std::move(set)), efforts_(engines_.size()) {}
+    : engines_(std::move(engines)), set_(std::move(set)), efforts_(engines_.size()) {
+    for (std::size_t engine = 0; engine < engines_.size(); ++engine)
+        if (const auto& guest = engines_[engine].guest)
+            for (const Entry entry : guest->entries) seats_[{engine, entry}] = guest->seat(entry);
+}
 
 Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
     outcomes.resize(std::max(games, outcomes.size()));
@@ -42,6 +50,10 @@ Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
     Disagreements found;
     play_on(0, batch, expected_.cleared(games.size(), true));
     for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
+        if (engines_[engine].guest) {
+            compare_guest(engine, games, play, found);
+            continue;
+        }
         const bool watched = engines_[engine].can.tells_steps;
         if (engine > 0 && watched) compare(engine, batch, true, found);
         if (play == Play::kWatchedAndNot || !watched) compare(engine, batch, false, found);
@@ -54,12 +66,20 @@ std::optional<Disagreement> Comparison::run(std::span<const Game> games, Play pl
     return found.empty() ? std::nullopt : std::optional(found.begin()->second);
 }
 
-Disagreements Comparison::run_all(const detail::Packed& games) {
-    const GameBatch batch{{}, games};
+std::optional<Disagreement> Comparison::run_afresh(std::span<const Game> games, bool hasty) {
+    for (const auto& [key, seat] : seats_) seat->restart(hasty);
+    return run(games);
+}
+
+Disagreements Comparison::run_outcomes(const GameBatch& batch) {
     Disagreements found;
-    play_on(0, batch, expected_.cleared(games.games.size(), false));
-    for (std::size_t engine = 1; engine < engines_.size(); ++engine)
-        compare(engine, batch, false, found);
+    play_on(0, batch, expected_.cleared(batch.packed.games.size(), false));
+    for (std::size_t engine = 1; engine < engines_.size(); ++engine) {
+        if (engines_[engine].guest)
+            compare_guest(engine, batch.games, Play::kWatched, found);
+        else
+            compare(engine, batch, false, found);
+    }
     return found;
 }
 
@@ -96,6 +116,64 @@ void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observ
                                       {got_.outcomes[i], observed ? got_.traces[i] : Trace{}},
                                       !observed});
     }
+}
+
+void Comparison::compare_guest(std::size_t engine, std::span<const Game> games, Play play,
+                               Disagreements& found) {
+    const Guest& guest = *engines_[engine].guest;
+    std::vector<const Game*> given;
+    for (std::size_t i = 0; i < games.size(); ++i)
+        if (guest.takes_illegal_games || keeps_promises(games[i], expected_.outcomes[i]))
+            given.push_back(&games[i]);
+    for (const Entry entry : guest.entries)
+        if (!compare_entry(engine, entry, games, given, found) || play == Play::kWatched) break;
+}
+
+bool Comparison::compare_entry(std::size_t engine, Entry entry, std::span<const Game> games,
+                               std::span<const Game* const> given, Disagreements& found) {
+    // Each fault costs a new process, so a common one is not met again and again.
+    constexpr int kMostFaults = 16;
+    const Guest& guest = *engines_[engine].guest;
+    const bool observed = entry == Entry::kSteps;
+    Seat& seat = *seats_.at({engine, entry});
+    const auto blame = [&](std::size_t at, Playthrough got, const std::optional<Fault>& fault) {
+        const std::size_t i = given[at] - games.data();
+        const auto [first, last] = found.equal_range(i);
+        if (std::any_of(first, last, [&](const auto& one) { return one.second.engine == engine; }))
+            return;
+        found.emplace(
+            i, Disagreement{i,
+                            engine,
+                            {expected_.outcomes[i], expected_.traces[i]},
+                            std::move(got),
+                            !observed,
+                            entry,
+                            fault,
+                            seat.games_through(entry == Entry::kMany ? given.size() : at + 1)});
+    };
+    for (int faults = 0; !given.empty() && faults < kMostFaults; ++faults) {
+        const Progress progress = seat.play(given, got_.cleared(given.size(), observed));
+        Effort effort{progress.time, 0, entry == guest.entries.front() ? progress.answered : 0};
+        for (std::size_t at = 0; at < progress.answered; ++at) {
+            const std::size_t i = given[at] - games.data();
+            Outcome& got = got_.outcomes[at];
+            effort.turns += got.turns;
+            // A guest does not say how its game ended.
+            if (std::ranges::equal(got.turn_scores(), expected_.outcomes[i].turn_scores()))
+                got.ending = expected_.outcomes[i].ending;
+            if (got != expected_.outcomes[i] ||
+                (observed && got_.traces[at] != expected_.traces[i]))
+                blame(at, {got, observed ? got_.traces[at] : Trace{}}, std::nullopt);
+        }
+        const bool is_timed = entry == guest.fastest_entry() && progress.answered == given.size();
+        efforts_[engine] += is_timed ? effort : Effort{.games = effort.games};
+        if (!progress.fault) break;
+        blame(progress.answered, {}, progress.fault);
+        if (progress.fault->kind == Fault::Kind::kTimeout) return false;
+        if (entry == Entry::kMany) break;
+        given = given.subspan(progress.answered + 1);
+    }
+    return true;
 }
 
 }  // namespace ruins::harness

@@ -4,8 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "fuzz/base/stop.hpp"
-#include "fuzz/engines/engines.hpp"
+#include "fuzz/engines/guest.hpp"
 
 namespace ruins::harness {
 
@@ -17,6 +16,13 @@ struct Disagreement {
     /// Whether it shows only when the engine plays unobserved, which leaves no steps to compare.
     bool unobserved = false;
 
+    /// These three are for a guest. After a fault, `got` is empty.
+    std::optional<Entry> entry{};
+    std::optional<Fault> fault{};
+    /// What its process had played, through this game or the call that held it.
+    Recollection company{};
+
+    bool is_timeout() const { return fault && fault->kind == Fault::Kind::kTimeout; }
     bool exhausts_wall() const { return got.outcome.ending == Ending::kWallExhausted; }
     bool changes_output() const {
         return !std::ranges::equal(expected.outcome.turn_scores(), got.outcome.turn_scores());
@@ -26,12 +32,12 @@ struct Disagreement {
 /// Under the place of their game.
 using Disagreements = std::multimap<std::size_t, Disagreement>;
 
-/// The oracle, then every other engine (the naive ones only beside a naive oracle), then the plant.
+/// The oracle, then every other engine (our naive ones only beside a naive oracle), then the plant.
 Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant = "");
 
 class Comparison {
   public:
-    /// Games are packed by the code for `set`.
+    /// Games are packed by the code for `set`. With a guest, no other thread may be running.
     explicit Comparison(Engines engines, InstructionSet set = detail::best_instruction_set());
 
     /// An engine that reports no steps is other machine code, so it is worth a comparison too.
@@ -45,8 +51,11 @@ class Comparison {
     std::optional<Disagreement> run(std::span<const Game> games, Play play = Play::kWatchedAndNot);
     std::optional<Disagreement> run(const Game& game) { return run({&game, 1}); }
 
-    /// Outcomes alone, for engines that all play packed games.
-    Disagreements run_all(const detail::Packed& games);
+    /// With guests that have played nothing else. With `hasty`, a timeout proves nothing.
+    std::optional<Disagreement> run_afresh(std::span<const Game> games, bool hasty);
+
+    /// Outcomes alone. Only guests need the games in their plain form.
+    Disagreements run_outcomes(const GameBatch& batch);
 
     const std::vector<Engine>& engines() const { return engines_; }
 
@@ -58,10 +67,12 @@ class Comparison {
     struct Effort {
         Seconds time{};
         std::uint64_t turns = 0;
+        std::uint64_t games = 0;  ///< Those that a guest answered, observed or not.
 
         void operator+=(const Effort& more) {
             time += more.time;
             turns += more.turns;
+            games += more.games;
         }
         double turns_per_second() const {
             return turns == 0 ? 0 : static_cast<double>(turns) / time.count();
@@ -79,10 +90,16 @@ class Comparison {
 
     void play_on(std::size_t engine, const GameBatch& batch, const Results& results);
     void compare(std::size_t engine, const GameBatch& batch, bool observed, Disagreements& found);
+    void compare_guest(std::size_t engine, std::span<const Game> games, Play play,
+                       Disagreements& found);
+    /// False after a timeout.
+    bool compare_entry(std::size_t engine, Entry entry, std::span<const Game> games,
+                       std::span<const Game* const> given, Disagreements& found);
 
     std::vector<Engine> engines_;
     InstructionSet set_;
     std::vector<Effort> efforts_;
+    std::map<std::pair<std::size_t, Entry>, std::unique_ptr<Seat>> seats_;
     detail::PackedGames packed_;
     Buffers expected_;
     Buffers got_;

@@ -2,7 +2,9 @@
 
 #include <ruins/solver.hpp>
 
-#include "fuzz/games/construction.hpp"
+#include <utility>
+
+#include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -13,8 +15,6 @@ struct Played {
     Situations reached;
 };
 
-bool begins_with_relic(const Game& game) { return relics_on(detail::to_bitboard(game.board)) != 0; }
-
 }  // namespace
 
 std::string Finding::text() const {
@@ -24,6 +24,16 @@ std::string Finding::text() const {
 }
 
 bool Finding::is_legal() const { return harness::is_legal(games[disagreement.game]); }
+
+Finding finding_of(std::uint64_t number, std::span<const Game> company, Disagreement found,
+                   const Engines& engines) {
+    if (found.entry) company = company.subspan(std::exchange(found.game, 0), 1);
+    return {number,
+            {company.begin(), company.end()},
+            numbers_in(company[found.game]),
+            found,
+            symptom_of(found, engines)};
+}
 
 Agreement compare_steps(Comparison& comparison, std::span<const Game> games, Comparison::Play play,
                         AtFinding at_finding) {
@@ -40,15 +50,9 @@ Agreement compare_steps(Comparison& comparison, std::span<const Game> games, Com
         const std::span<const Game> round = numbers.size() < games.size() ? copies : games;
         const Disagreements all = comparison.run_all(round, play);
         Agreement firsts;
-        for (const auto& [i, found] : all) {
-            const std::string symptom = symptom_of(found, comparison.engines());
-            if (!firsts.has(symptom))
-                firsts.add({numbers[i],
-                            {round.begin(), round.end()},
-                            numbers_in(round[i]),
-                            found,
-                            symptom});
-        }
+        for (const auto& [i, found] : all)
+            if (!firsts.has(symptom_of(found, comparison.engines())))
+                firsts.add(finding_of(numbers[i], round, found, comparison.engines()));
         std::ranges::move(firsts.findings, std::back_inserter(candidates));
         for (std::size_t i = 0; i < round.size(); ++i)
             played[numbers[i]] = {

@@ -15,6 +15,9 @@ struct Finding {
     std::string symptom;
     /// It was listed as known, and so was left as it was found.
     bool known = false;
+    bool is_stored = false;  ///< Whether `number` counts the stored games.
+    /// A guest may pass the very same games when they are played again.
+    bool repeats = true;
 
     std::string text() const;
     bool is_legal() const;
@@ -24,6 +27,7 @@ struct Tally {
     std::uint64_t games = 0;
     std::uint64_t turns = 0;
     std::uint64_t failing_games = 0;
+    std::uint64_t stored_games = 0;  ///< Played before those, and counted in nothing else.
     /// Those that the reference played too. The rest are only between engines.
     std::uint64_t games_against_reference = 0;
     std::uint64_t turns_against_reference = 0;
@@ -65,6 +69,10 @@ struct Agreement {
         return findings.empty() ? std::nullopt : std::optional(findings.front());
     }
 };
+
+/// `found` is among `company`, of which a guest's finding keeps only the one game.
+Finding finding_of(std::uint64_t number, std::span<const Game> company, Disagreement found,
+                   const Engines& engines);
 
 /// Compares every step of `games`. Those that begin with a relic are played apart, as one of them
 /// would keep a whole round of the others off the quiet circuit.

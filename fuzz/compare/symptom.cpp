@@ -18,6 +18,8 @@ std::size_t pieces_taken_after(const Step& move) {
 }
 
 const char* kind_of(const Disagreement& disagreement) {
+    constexpr std::array kFaults{"crash", "timeout", "overrun", "range"};
+    if (disagreement.fault) return kFaults[static_cast<int>(disagreement.fault->kind)];
     const auto& [expected, got] = std::tie(disagreement.expected, disagreement.got);
     if (disagreement.unobserved || expected.trace == got.trace) return "outcome";
     const auto [right, wrong] = std::ranges::mismatch(expected.trace, got.trace);
@@ -40,18 +42,30 @@ std::string symptom_of(const Disagreement& disagreement, const Engines& engines)
     return engines[disagreement.engine].name + ':' + kind_of(disagreement);
 }
 
+bool are_alike(const Disagreement& a, const Disagreement& b) {
+    return std::string_view(kind_of(a)) == kind_of(b);
+}
+
+Engine suspect_of(const Disagreement& found, const Engines& engines) {
+    return found.entry ? through(engines[found.engine], *found.entry) : engines[found.engine];
+}
+
 std::optional<Example> clearest_example(const Game& game, const Disagreement& found,
                                         const Engines& engines, const InstructionSet& set,
                                         const Stop& stop) {
-    Comparison pair({engines.front(), engines[found.engine]}, set);
-    const auto shown_by = [&](const Game& candidate) {
-        auto shown = pair.run(candidate);
-        if (shown && std::string_view(kind_of(*shown)) != kind_of(found)) shown.reset();
-        return shown;
+    // Only a guest can be so slow that this cuts the search short.
+    constexpr Seconds kMostTime{30};
+    const Stopwatch stopwatch;
+    Comparison pair({engines.front(), suspect_of(found, engines)}, set);
+    const auto shown_by = [&](const Game& candidate, bool hasty) {
+        const auto shown = pair.run_afresh({&candidate, 1}, hasty);
+        return shown && are_alike(*shown, found) ? shown : std::nullopt;
     };
     const auto clarity_of = [&](const Game& candidate) {
-        const auto shown = shown_by(candidate);
+        if (found.entry && stopwatch.elapsed() > kMostTime) return kNotShown;
+        const auto shown = shown_by(candidate, true);
         if (!shown) return kNotShown;
+        if (shown->fault) return kInTheAnswer;
         if (!shown->changes_output()) return kInSteps;
         return shown->exhausts_wall() ? kOffTheWall : kInTheAnswer;
     };
@@ -67,8 +81,9 @@ std::optional<Example> clearest_example(const Game& game, const Disagreement& fo
     if (!better && !is_legal(game)) better = legal_stand_in(game, as_clear_as(clarity), stop);
     const Game large = better.value_or(game);
     const Clarity kept = std::max(clarity, clarity_of(large));
-    const Game small = shrink(large, as_clear_as(kept), Polish::kLowerPieces, stop);
-    auto shown = shown_by(small);
+    const Polish polish = found.is_timeout() ? Polish::kNone : Polish::kLowerPieces;
+    const Game small = shrink(large, as_clear_as(kept), polish, stop);
+    auto shown = shown_by(small, false);
     if (!shown) return std::nullopt;
     shown->engine = found.engine;
     return Example{small, *shown, numbers_in(large)};

@@ -92,30 +92,33 @@ void Desk::call(const GuestFunctions& functions, Entry entry) {
     finished_ = count;
 }
 
-std::optional<std::string> Desk::flaw_in(std::size_t i, const Game& game, Outcome& outcome) const {
+std::optional<Fault> Desk::fault_in(std::size_t i, const Game& game, Outcome& outcome) const {
+    using enum Fault::Kind;
     const int* const scores = &sheets_[i].scores[kFence];
-    const int turns = turns_[i];
-    for (const int first : {-kFence, game.turn_limit}) {
+    for (const int* const fence : {scores - kFence, scores + game.turn_limit}) {
         int changed = 0;
-        for (int at = 0; at < kFence; ++at) changed |= scores[first + at] ^ kBlank;
+        for (int at = 0; at < kFence; ++at) changed |= fence[at] ^ kBlank;
         if (changed == 0) continue;
-        const auto is_written = [](int value) { return value != kBlank; };
-        return fmt::format(
-            "writes to scores[{}], where there is room for {}",
-            std::find_if(scores + first, scores + first + kFence, is_written) - scores,
-            game.turn_limit);
+        const int* const at =
+            std::find_if(fence, fence + kFence, [](int n) { return n != kBlank; });
+        return Fault{kOverrun, fmt::format("writes to scores[{}], where there is room for {}",
+                                           at - scores, game.turn_limit)};
     }
-    if (turns == kBlank) return "gives no count of turns";
+    const int turns = turns_[i];
+    if (turns == kBlank) return Fault{kOutOfRange, "gives no count of turns"};
     if (turns < 0 || turns > game.turn_limit)
-        return fmt::format("returns {} turns, where K is {}", turns, game.turn_limit);
+        return Fault{kOutOfRange,
+                     fmt::format("counts {} turns, where K is {}", turns, game.turn_limit)};
     int taken = 0;
     for (int turn = 0; turn < turns; ++turn) {
         const int score = scores[turn];
         if (score >= kBlank && score <= kBlank + kMaxWall)
-            return fmt::format("returns {} turns, but never sets scores[{}]{}", turns, turn,
-                               score == kBlank ? "" : " before adding to it");
-        if (score < 0 || score > UINT16_MAX)
-            return fmt::format("puts {} in scores[{}], which no turn can score", score, turn);
+            return Fault{kOutOfRange,
+                         fmt::format("counts {} turns, but never sets scores[{}]{}", turns, turn,
+                                     score == kBlank ? "" : " before adding to it")};
+        if (score < 0 || score > kMaxWall)
+            return Fault{kOutOfRange, fmt::format("puts {} in scores[{}], which no turn can score",
+                                                  score, turn)};
         outcome.scores[turn] = score;
         taken += score;
     }
@@ -128,8 +131,7 @@ std::optional<std::string> Desk::flaw_in(std::size_t i, const Game& game, Outcom
 Progress Desk::read(std::span<const Game* const> games, Entry entry, const Results& results) const {
     const std::size_t done = std::min(finished(), games.size());
     for (std::size_t i = 0; i < done; ++i) {
-        if (const auto flaw = flaw_in(i, *games[i], results.outcomes[i]))
-            return {i, Fault{Fault::Kind::kOutOfRange, *flaw}};
+        if (const auto fault = fault_in(i, *games[i], results.outcomes[i])) return {i, fault};
         if (entry != Entry::kSteps) continue;
         const auto& [count, told] = steps_[i];
         results.traces[i].assign(told.begin(), told.begin() + std::clamp(+count, 0, kMostSteps));

@@ -50,7 +50,7 @@ class Desk {
     };
 
     static void tell(const ruins_step* step);
-    std::optional<std::string> flaw_in(std::size_t i, const Game& game, Outcome& outcome) const;
+    std::optional<Fault> fault_in(std::size_t i, const Game& game, Outcome& outcome) const;
 
     std::size_t count_;
     std::atomic<std::size_t> finished_;

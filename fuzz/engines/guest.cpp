@@ -10,17 +10,31 @@ const char* name_of(Entry entry) {
 }
 
 Engine as_engine(const std::string& name, Guest guest) {
-    const auto shared = std::make_shared<const Guest>(std::move(guest));
-    const auto seats = std::make_shared<std::map<Entry, std::unique_ptr<Seat>>>();
-    const auto play = [=](const GameBatch& batch, const Results& results) {
-        const Entry entry = results.traces.empty() ? shared->fastest_entry() : Entry::kSteps;
-        std::unique_ptr<Seat>& seat = (*seats)[entry];
-        if (!seat) seat = shared->seat(entry);
-        seat->restart(false);
-        const Progress progress = seat->play(addresses_of(batch.games), results);
-        if (progress.fault) throw GuestFailed(name, progress.answered, *progress.fault);
+    struct Use {
+        std::map<Entry, std::unique_ptr<Seat>> seats;
+        bool has_hung = false;
     };
-    return {name, shared->file, play, {.tells_steps = shared->entries[0] == Entry::kSteps}, shared};
+    const auto shared = std::make_shared<const Guest>(std::move(guest));
+    const auto play = [=, use = std::make_shared<Use>()](const GameBatch& batch,
+                                                         const Results& results) {
+        const Entry entry = results.traces.empty() ? shared->fastest_entry() : Entry::kSteps;
+        std::unique_ptr<Seat>& seat = use->seats[entry];
+        if (!seat) seat = shared->seat(entry);
+        // Once it has failed so, the calls are a search for a smaller game.
+        seat->restart(use->has_hung);
+        const Progress progress = seat->play(addresses_of(batch.games), results);
+        if (!progress.fault) return;
+        use->has_hung |= progress.fault->kind == Fault::Kind::kTimeout;
+        throw GuestFailed(name, progress.answered, *progress.fault);
+    };
+    const bool tells_steps = shared->entries.front() == Entry::kSteps;
+    return {name, shared->file, play, {.tells_steps = tells_steps, .plays_in_bulk = true}, shared};
+}
+
+Engine through(const Engine& guest, Entry entry) {
+    Guest narrowed = *guest.guest;
+    narrowed.entries = {entry};
+    return as_engine(guest.name, std::move(narrowed));
 }
 
 std::vector<const Game*> addresses_of(std::span<const Game> games) {

@@ -16,7 +16,8 @@ const char* name_of(Entry entry);
 
 /// What a guest did in the place of answering.
 struct Fault {
-    enum class Kind { kCrash, kTimeout, kOutOfRange };
+    /// An overrun is a write outside the scores. Out of range is a count or a score.
+    enum class Kind { kCrash, kTimeout, kOverrun, kOutOfRange };
 
     Kind kind;
     std::string what;      ///< To follow the engine's name: "is killed by SIGSEGV".
@@ -31,6 +32,9 @@ struct Progress {
     Seconds time{};  ///< Inside the guest's function.
 };
 
+/// Games, made when asked for, as there can be 100 MB of them. Empty if none were kept.
+using Recollection = std::function<std::vector<Game>()>;
+
 /// One running copy of a guest, which plays through one of its entries.
 class Seat {
   public:
@@ -42,8 +46,8 @@ class Seat {
     /// The next game is the first that the copy sees. With `hasty`, a timeout proves nothing.
     virtual void restart(bool /*hasty*/) {}
 
-    /// What the copy had played before game `index` of the last call, oldest first.
-    virtual std::vector<Game> games_before(std::size_t /*index*/) const { return {}; }
+    /// All that the copy has played, up to and with the first `count` games of the last call.
+    virtual Recollection games_through(std::size_t /*count*/) const { return {}; }
 };
 
 struct Guest {
@@ -53,7 +57,9 @@ struct Guest {
     /// May fork, so no other thread may be running.
     std::function<std::unique_ptr<Seat>(Entry)> seat;
 
-    Entry fastest_entry() const { return entries[entries.front() == Entry::kSteps ? 1 : 0]; }
+    Entry fastest_entry() const {
+        return entries.front() == Entry::kSteps && entries.size() > 1 ? entries[1] : entries[0];
+    }
 };
 
 /// What Engine::play throws for a guest.
@@ -66,6 +72,11 @@ struct GuestFailed : std::runtime_error {
 
 /// Its `play` gives each batch to a fresh copy of the guest, whether the games are legal or not.
 Engine as_engine(const std::string& name, Guest guest);
+
+/// The same engine, playing through `entry` alone.
+Engine through(const Engine& guest, Entry entry);
+
+inline bool is_guest(const Engine& engine) { return engine.guest != nullptr; }
 
 std::vector<const Game*> addresses_of(std::span<const Game> games);
 

@@ -15,6 +15,11 @@ inline constexpr int kMaxLegalWall = 300;
 /// The promises that `game`, which plays out as `outcome`, breaks.
 std::vector<std::string> broken_promises(const Game& game, const Outcome& outcome);
 
+/// Quick, as it trusts the solver to find relics.
+bool keeps_promises(const Game& game, const Outcome& outcome);
+
+bool begins_with_relic(const Game& game);
+
 /// Asks the reference engine for the outcome.
 bool is_legal(const Game& game);
 

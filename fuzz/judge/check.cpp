@@ -18,7 +18,7 @@ struct Budget {
     int second_opinions;
 };
 
-constexpr Budget kLavish{124, 600, 300, 12};
+constexpr Budget kLavish{kOutputsForAName, 600, 300, 12};
 constexpr Budget kSparing{56, 80, 60, 3};
 
 struct Case {

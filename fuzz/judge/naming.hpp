@@ -13,6 +13,9 @@ struct Naming {
     bool cut_short = false;
 };
 
+/// Where runs are cheap.
+inline constexpr int kOutputsForAName = 124;
+
 /// A name must explain `wanted` outputs.
 Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure, int wanted);
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include <fstream>
@@ -24,7 +25,8 @@ constexpr std::uint64_t kMostLeaked = 256 << 20;
 constexpr std::uint64_t kMostMemory = std::uint64_t{4} << 30;
 
 constexpr Seconds kTimeToLoad = 30s;
-constexpr Seconds kTimeForEachOfMany = 10ms;
+/// A call with many games gets the time of one game for every so many.
+constexpr int kGamesPerPatience = 256;
 
 /// Messages on the channel only wake the other side. This says whose turn it is.
 struct Table {
@@ -100,7 +102,6 @@ class History {
     }
 
     std::size_t size() const { return openings_.size(); }
-    void clear() { openings_.clear(), walls_.clear(); }
 
   private:
     struct Opening {
@@ -128,79 +129,81 @@ class SeatApart : public Seat {
 
     Progress play(std::span<const Game* const> games, const Results& results) override {
         if (is_spent_) restart(hasty_);
-        first_of_call_ = history_.size();
+        first_of_call_ = history_->size();
         Progress progress =
             play_at(table_->desk, entry_, games, results, [&](auto part) { return attend(part); });
         const std::uint64_t resident = resident_bytes(table_->process);
         if (first_of_call_ == 0) first_resident_ = resident;
-        is_spent_ = progress.answered < games.size() || history_.size() >= kGamesInALife ||
+        is_spent_ = progress.answered < games.size() || history_->size() >= kGamesInALife ||
                     resident > first_resident_ + kMostLeaked;
         return progress;
     }
 
     void restart(bool hasty) override {
         if (is_running_) end();
-        history_.clear();
+        history_ = std::make_shared<History>();
         hasty_ = hasty;
         is_spent_ = false;
     }
 
-    std::vector<Game> games_before(std::size_t index) const override {
-        return history_.first(first_of_call_ + index);
+    Recollection games_through(std::size_t count) const override {
+        return [history = history_, end = std::min(first_of_call_ + count, history_->size())] {
+            return history->first(end);
+        };
     }
 
   private:
     std::optional<Fault> attend(std::span<const Game* const> games) {
         constexpr std::size_t kMostWithErrors = 16;
         if (lodging_->stop.requested()) return std::nullopt;
-        for (const Game* const game : games) history_.add(*game);
-        table_->keeps_errors = history_.size() <= kMostWithErrors;
+        for (const Game* const game : games) history_->add(*game);
+        table_->keeps_errors = history_->size() <= kMostWithErrors;
         table_->is_asked = true;
         if (!std::exchange(is_running_, true)) {
             table_->process = 0;
             runner_.start("", {Seconds(1e9), UINT64_MAX});
         }
         ::send(channel_[0].get(), "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
-        return await(games.size());
+        Seconds patience = lodging_->patience;
+        if (hasty_) patience = std::min(patience, Seconds(20ms + 4 * lodging_->slowest.load()));
+        return await(patience *
+                     (1 + (entry_ == Entry::kMany ? games.size() / kGamesPerPatience : 0)));
     }
 
     /// Waiting for a core is not the guest's doing, nor is a suspended machine. So a hang is told
     /// by processor time, and a sleep by waits that count for no more than they were meant to take.
-    std::optional<Fault> await(std::size_t games) {
+    std::optional<Fault> await(Seconds patience) {
         constexpr auto kTick = 10ms;
         constexpr int kSleepPerPatience = 4;
-        Seconds patience = lodging_->patience;
-        if (hasty_) patience = std::min(patience, Seconds(30ms + 4 * lodging_->slowest.load()));
-        if (entry_ == Entry::kMany) patience += (games - 1) * kTimeForEachOfMany;
-        std::size_t finished = 0;
-        Seconds since = processor_time(table_->process);
+        std::pair<pid_t, std::size_t> mark{table_->process, 0};
+        Seconds since = processor_time(mark.first);
         Seconds used{};
-        for (Seconds waited{};; waited += kTick) {
+        for (Seconds waited{}; !lodging_->stop.requested(); waited += kTick) {
             std::array<pollfd, 2> events{
                 {{channel_[0].get(), POLLIN, 0}, {runner_.end_of_run(), POLLIN, 0}}};
             ::poll(events.data(), events.size(), kTick.count());
-            for (char wake = 0; ::recv(channel_[0].get(), &wake, 1, MSG_DONTWAIT) > 0;) {
-            }
+            char wake = 0;
+            ::recv(channel_[0].get(), &wake, 1, MSG_DONTWAIT);
+            const bool is_done = !table_->is_asked;
+            if (!is_done && events[1].revents != 0) return crash();
             const pid_t process = table_->process;
-            if (table_->is_asked && events[1].revents != 0) return crash();
-            if (!table_->is_asked || table_->desk.finished() != finished) {
-                if (used > lodging_->slowest.load()) lodging_->slowest = used;
-                if (!table_->is_asked) return std::nullopt;
-                finished = table_->desk.finished();
+            if (const std::pair now(process, table_->desk.finished()); is_done || now != mark) {
+                if (mark.first != 0 && used > lodging_->slowest.load()) lodging_->slowest = used;
+                if (is_done) return std::nullopt;
+                mark = now;
                 since = processor_time(process);
                 waited = {};
             }
-            used = processor_time(process) - since;
-            if (process == 0) waited = std::min(waited, kTimeToLoad);
-            if (lodging_->stop.requested()) return end(), std::nullopt;
+            used = std::max(processor_time(process) - since, waited / kSleepPerPatience);
             if (resident_bytes(process) > kMostMemory)
                 return Fault{Fault::Kind::kCrash, "takes over 4 GiB of memory", end().errors};
-            if (used > patience ||
-                waited >= (process == 0 ? kTimeToLoad : kSleepPerPatience * patience))
+            if (used > (process == 0 ? kTimeToLoad : patience))
                 return Fault{Fault::Kind::kTimeout,
                              fmt::format("does not return within {:g} s", patience.count()),
                              end().errors};
         }
+        end();
+        return std::nullopt;
     }
 
     std::optional<Fault> crash() {
@@ -226,7 +229,7 @@ class SeatApart : public Seat {
     bool is_running_ = false;
     bool is_spent_ = false;
     bool hasty_ = false;
-    History history_;
+    std::shared_ptr<History> history_ = std::make_shared<History>();
     std::size_t first_of_call_ = 0;
     std::uint64_t first_resident_ = 0;
 };
@@ -261,6 +264,11 @@ GuestFunctions functions_in(const fs::path& file, const fs::path& library, const
 
 Guest guest_in_own_process(const fs::path& file, const std::shared_ptr<const fs::path>& library,
                            Seconds patience, const Stop& stop) {
+    // Each seat takes five descriptors, and each job some seats.
+    rlimit descriptors{};
+    ::getrlimit(RLIMIT_NOFILE, &descriptors);
+    descriptors.rlim_cur = descriptors.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &descriptors);
     const GuestFunctions functions = functions_in(file, *library, stop);
     const auto lodging = std::make_shared<Lodging>(library, patience, stop);
     return {file, functions.entries(), functions.takes_illegal_games,

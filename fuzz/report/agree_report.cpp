@@ -1,8 +1,11 @@
 #include "fuzz/report/agree_report.hpp"
 
+#include <fmt/ranges.h>
+
 #include "fuzz/base/text.hpp"
 #include "fuzz/engines/walk.hpp"
 #include "fuzz/judge/output_text.hpp"
+#include "fuzz/report/check_report.hpp"
 #include "fuzz/report/drawing.hpp"
 
 namespace ruins::report {
@@ -32,6 +35,23 @@ std::string range_row(const harness::Census& census, std::string_view name, int 
                        "≥ " + with_commas(std::ranges::min(games)));
 }
 
+/// For a guest that told no steps.
+std::string describe_scores(const harness::Disagreement& disagreement, const std::string& name,
+                            int turn) {
+    const std::string expected = "  expected: " + judge::line_of(disagreement.expected.outcome);
+    const char* const function = name_of(*disagreement.entry);
+    const auto& fault = disagreement.fault;
+    if (!fault)
+        return fmt::format(
+            "The first score from {} that differs is that of turn {}.\n\n{}\n  got:      {}\n",
+            function, turn, expected, judge::line_of(disagreement.got.outcome));
+    const std::string errors =
+        fault->errors.empty()
+            ? ""
+            : "Its standard error:\n" + printable_lines(abridged(fault->errors), "  ");
+    return fmt::format("In {}, {} {}.\n{}\n{}\n", function, name, fault->what, errors, expected);
+}
+
 }  // namespace
 
 std::string speed_table(const harness::Engines& engines, const harness::Tally& tally) {
@@ -42,7 +62,8 @@ std::string speed_table(const harness::Engines& engines, const harness::Tally& t
     };
     std::string text = row("engine", "turns/s", "ratio");
     for (std::size_t engine = 0; engine < engines.size(); ++engine)
-        text += row(engines[engine].name, with_commas(static_cast<std::uint64_t>(speed(engine))),
+        text += row(printable(engines[engine].name),
+                    with_commas(static_cast<std::uint64_t>(speed(engine))),
                     fmt::format("{:.1f}×", speed(engine) / speed(0)));
     return text;
 }
@@ -68,6 +89,7 @@ std::string situation_table(const harness::Census& census, bool with_illegal) {
 
 Difference first_difference(const harness::Disagreement& disagreement) {
     const auto& [expected, got] = std::tie(disagreement.expected, disagreement.got);
+    if (disagreement.fault) return {0, 0, describe(expected.outcome), disagreement.fault->what, ""};
     if (disagreement.unobserved || expected.trace == got.trace) {
         const auto scores = expected.outcome.turn_scores();
         const auto same =
@@ -98,14 +120,30 @@ Difference first_difference(const harness::Disagreement& disagreement) {
 std::string describe(const harness::Disagreement& disagreement, const harness::Engines& engines) {
     const Difference difference = first_difference(disagreement);
     const std::string& oracle = engines.front().name;
-    const std::string other =
-        engines[disagreement.engine].name + (disagreement.unobserved ? " (unobserved)" : "");
+    std::string other = printable(engines[disagreement.engine].name);
+    if (disagreement.fault || (disagreement.entry && disagreement.unobserved))
+        return describe_scores(disagreement, other, difference.turn);
+    if (disagreement.unobserved) other += " (unobserved)";
     return fmt::format(
         "The first step that differs is in turn {}{}:\n  {} {}\n  {} {}\n\n{}"
         "  expected: {}\n  got:      {}\n",
         difference.turn, difference.wave > 0 ? fmt::format(", wave {}", difference.wave) : "",
         oracle, difference.expected, other, difference.got, difference.drawing,
         judge::line_of(disagreement.expected.outcome), judge::line_of(disagreement.got.outcome));
+}
+
+std::string lesson(const Game& game, const std::optional<judge::Diagnosis>& diagnosis,
+                   bool colour) {
+    constexpr Language kEnglish = Language::kEnglish;
+    const Story right = tell(game, kEnglish);
+    std::string text = "\nBy the rules:\n\n" + draw_story(right, kEnglish, colour);
+    if (!diagnosis) return text;
+    const judge::Model& model = diagnosis->model;
+    text +=
+        '\n' + printable_lines(fmt::format("{}", fmt::join(advice_on(*diagnosis, kEnglish), "\n")));
+    if (model.mistakes.empty() || !model.shows_on(game)) return text;
+    return text +
+           printable_lines(first_departure(right, tell(game, kEnglish, model.rules()), kEnglish));
 }
 
 std::string caveat(bool legal, bool changes_output) {

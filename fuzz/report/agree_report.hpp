@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/compare/agreement.hpp"
+#include "fuzz/judge/diagnosis.hpp"
 
 namespace ruins::report {
 
@@ -11,7 +12,7 @@ std::string situation_table(const harness::Census& census, bool with_illegal);
 
 /// The first step at which two engines part.
 struct Difference {
-    int turn;  ///< From 1.
+    int turn;  ///< From 1; 0 for a fault.
     int wave;  ///< From 1; 0 for the move, and for a difference in the outcome alone.
     std::string expected;
     std::string got;
@@ -22,6 +23,10 @@ Difference first_difference(const harness::Disagreement& disagreement);
 
 /// A few lines: who disagrees, where, and how.
 std::string describe(const harness::Disagreement& disagreement, const harness::Engines& engines);
+
+/// For the author of a guest: the right play of `game` turn by turn, and the mistake if it is
+/// known.
+std::string lesson(const Game& game, const std::optional<judge::Diagnosis>& diagnosis, bool colour);
 
 /// A line that says what an example lacks, or nothing if it is legal and its printed answer
 /// differs.

@@ -38,21 +38,8 @@ std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& 
 
 void add_diagnosis(Page& page, const CheckResult& result, Language language) {
     const judge::Model& model = result.cause.diagnosis->model;
-    const auto advise = [&](const auto& entry) {
-        page.paragraphs.push_back(
-            say(language, "{1} [{0}]", "{2} [{0}]", entry.name, entry.summary, entry.korean));
-    };
-    for (const reference::Mistake* mistake : model.mistakes) advise(*mistake);
-    if (!model.form->name.empty()) advise(*model.form);
-    if (result.cause.diagnosis->form_only) {
-        page.paragraphs.push_back(say(language, "That may hide other mistakes.",
-                                      "그 때문에 다른 실수가 가려졌을 수 있습니다."));
-        return;
-    }
-    page.paragraphs.push_back(
-        say(language, "This explains all {} outputs. A rarer mistake may still hide behind it.",
-            "이것으로 출력 {}개가 모두 설명됩니다. 더 드문 실수가 숨어 있을 수는 있습니다.",
-            result.cause.diagnosis->outputs_explained));
+    std::ranges::copy(advice_on(*result.cause.diagnosis, language),
+                      std::back_inserter(page.paragraphs));
     if (model.mistakes.empty() || !model.shows_on(result.counterexample->game)) return;
     page.plays.push_back({say(language, "With your mistake", "실수대로 진행"),
                           tell(result.counterexample->game, language, model.rules())});
@@ -162,6 +149,25 @@ std::string in_short(const CheckResult& result) {
 }
 
 }  // namespace
+
+std::vector<std::string> advice_on(const judge::Diagnosis& diagnosis, Language language) {
+    std::vector<std::string> lines;
+    const auto advise = [&](const auto& entry) {
+        lines.push_back(
+            say(language, "{1} [{0}]", "{2} [{0}]", entry.name, entry.summary, entry.korean));
+    };
+    for (const reference::Mistake* mistake : diagnosis.model.mistakes) advise(*mistake);
+    if (!diagnosis.model.form->name.empty()) advise(*diagnosis.model.form);
+    lines.push_back(
+        diagnosis.form_only
+            ? say(language, "That may hide other mistakes.",
+                  "그 때문에 다른 실수가 가려졌을 수 있습니다.")
+            : say(language,
+                  "This explains all {} outputs. A rarer mistake may still hide behind it.",
+                  "이것으로 출력 {}개가 모두 설명됩니다. 더 드문 실수가 숨어 있을 수는 있습니다.",
+                  diagnosis.outputs_explained));
+    return lines;
+}
 
 std::string abridged(std::string_view text) {
     constexpr std::size_t kBytesAtEachEnd = 1200;

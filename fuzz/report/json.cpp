@@ -58,27 +58,49 @@ Json counterexample_of(const harness::Finding& finding, const Saved& saved) {
             {"replay", saved.replay}};
 }
 
+const char* verdict_of(const std::optional<harness::Fault>& fault) {
+    using enum harness::Fault::Kind;
+    if (!fault || fault->kind == kOutOfRange) return "disagrees";
+    return fault->kind == kTimeout ? "timeout" : "crash";
+}
+
+Json finding_in(const harness::Engines& engines, const harness::Finding& finding,
+                const Saved& saved) {
+    const harness::Disagreement& found = finding.disagreement;
+    Json json{{"verdict", verdict_of(found.fault)},
+              {"engine", engines[found.engine].name},
+              {"symptom", finding.symptom},
+              {"counterexample", counterexample_of(finding, saved)}};
+    if (!found.entry) return json;
+    json["function"] = name_of(*found.entry);
+    json["mistakes"] = saved.mistakes;
+    json["repeats"] = finding.repeats;
+    json["counterexample"]["errors"] = found.fault ? abridged(found.fault->errors) : "";
+    return json;
+}
+
 }  // namespace
 
 std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
                     std::uint64_t seed, std::span<const Saved> saved) {
     const auto& [tally, findings, interrupted, incomplete] = agreement;
     const char* const without_finding = incomplete ? "incomplete" : "agrees";
-    Json json =
-        opening(findings.empty() ? without_finding : "disagrees", seed, tally.games, interrupted);
+    Json json = opening(without_finding, seed, tally.games, interrupted);
+    json["stored_games"] = tally.stored_games;
     json["failing_games"] = tally.failing_games;
     json["games_against_reference"] = tally.games_against_reference;
     json["turns"] = tally.turns;
     json["turns_against_reference"] = tally.turns_against_reference;
-    for (std::size_t engine = 0; engine < engines.size(); ++engine)
-        json["turns_per_second"][engines[engine].name] = tally.efforts[engine].turns_per_second();
+    for (std::size_t engine = 0; engine < engines.size(); ++engine) {
+        const std::string& name = engines[engine].name;
+        json["turns_per_second"][name] = tally.efforts[engine].turns_per_second();
+        if (engines[engine].guest) json["games_answered"][name] = tally.efforts[engine].games;
+    }
     for (int situation = 0; situation < harness::kSituations; ++situation)
         json["situations"][harness::situation_name(situation)] = tally.census[situation];
     json["findings"] = Json::array();
     for (std::size_t i = 0; i < findings.size(); ++i)
-        json["findings"].push_back({{"engine", engines[findings[i].disagreement.engine].name},
-                                    {"symptom", findings[i].symptom},
-                                    {"counterexample", counterexample_of(findings[i], saved[i])}});
+        json["findings"].push_back(finding_in(engines, findings[i], saved[i]));
     if (!findings.empty()) json.update(Json(json["findings"].front()));
     return as_line(json);
 }

@@ -6,11 +6,12 @@
 
 namespace ruins::report {
 
-/// Where a finding was saved, and the command that shows it again.
+/// Where a finding was saved, the command that shows it again, and its name.
 struct Saved {
     std::string file;
     std::string replay{};
     std::string page{};
+    std::vector<std::string> mistakes{};  ///< Of a guest.
 };
 
 /// `saved` has an entry for each finding.

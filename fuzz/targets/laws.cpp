@@ -92,9 +92,11 @@ bool resuming_gives_the_rest(const Game& game, const Engine& engine, Random& ran
 
 bool company_does_not_matter(const Game& game, const Engine& engine, Random& random) {
     constexpr int kMoreThanARound = 600;
-    if (!engine.can.plays_packed) return true;
+    constexpr int kCompanyOfAGuest = 64;
+    if (!engine.can.plays_packed && !engine.guest) return true;
+    const int most = engine.guest ? kCompanyOfAGuest : kMoreThanARound;
     static const std::vector<Game> company = Generator(6, kMix, true).first(kMoreThanARound);
-    std::vector<Game> games(company.begin(), company.begin() + random.between(1, kMoreThanARound));
+    std::vector<Game> games(company.begin(), company.begin() + random.between(1, most));
     const int place = random.below(static_cast<int>(games.size()));
     games[place] = game;
     detail::PackedGames packed;
@@ -219,6 +221,32 @@ bool shrinking_keeps_a_mistake(const Game& game, Random& random) {
            (!is_legal(game) || is_legal(shrunk));
 }
 
+/// Laws make illegal games out of legal ones, and ask how a game ended. Our engine supplies both.
+Engine with_understudy(Engine engine) {
+    engine.play = [guest = engine](const GameBatch& batch, const Results& results) {
+        fastest_engine().play(batch, results);
+        std::vector<std::size_t> places;
+        std::vector<Game> games;
+        for (std::size_t i = 0; i < batch.games.size(); ++i) {
+            if (!guest.guest->takes_illegal_games &&
+                !keeps_promises(batch.games[i], results.outcomes[i]))
+                continue;
+            places.push_back(i);
+            games.push_back(batch.games[i]);
+        }
+        std::vector<Outcome> outcomes(games.size());
+        std::vector<Trace> traces(results.traces.empty() ? 0 : games.size());
+        guest.play({games, {}}, {outcomes, traces});
+        for (std::size_t i = 0; i < games.size(); ++i) {
+            Outcome& outcome = results.outcomes[places[i]];
+            if (!std::ranges::equal(outcome.turn_scores(), outcomes[i].turn_scores()))
+                outcome = outcomes[i];
+            if (!traces.empty()) results.traces[places[i]] = traces[i];
+        }
+    };
+    return engine;
+}
+
 constexpr auto kLaws = std::to_array<Law>({
     {"RenamingTheColoursChangesNothing", colours_can_be_renamed},
     {"ASmallerKGivesAPrefix", smaller_k_gives_prefix},
@@ -251,7 +279,8 @@ std::optional<std::string> breach(const Law& law, const Game& game,
     }
     for (const Engine& engine : engines) {
         Random random(seed);
-        if (!std::get<Law::OfEngine>(law.holds)(game, engine, random))
+        if (!std::get<Law::OfEngine>(law.holds)(
+                game, engine.guest ? with_understudy(engine) : engine, random))
             return fmt::format("{}, for the engine {}", law.name, engine.name);
     }
     return std::nullopt;

@@ -10,6 +10,8 @@
 #include "fuzz/base/errors.hpp"
 #include "fuzz/linux/environment.hpp"
 #include "fuzz/linux/files.hpp"
+#include "fuzz/linux/guest_library.hpp"
+#include "fuzz/linux/guests.hpp"
 #include "fuzz/linux/terminal.hpp"
 #include "fuzz/reader/reader.hpp"
 #include "fuzz/report/agree_report.hpp"
@@ -45,8 +47,10 @@ std::span<const detail::InstructionSet> sets_for(std::string_view input) {
 harness::Comparison comparison_on(std::string_view oracle, const detail::InstructionSet& set) {
     const std::string plant = setting("RUINS_PLANT");
     const bool sabotage = plant == "crash" || plant == "hang" || plant == "hog";
-    std::vector<harness::Engine> engines =
-        harness::line_up(harness::engines_for(set), oracle, sabotage ? "" : plant);
+    harness::Engines all = harness::engines_for(set);
+    for (const std::string& library : os::guests_in_environment())
+        all.push_back(os::guest_in_this_process(library));
+    harness::Engines engines = harness::line_up(all, oracle, sabotage ? "" : plant);
     if (sabotage) engines.push_back(saboteur(plant));
     return harness::Comparison(std::move(engines), set);
 }

@@ -3,6 +3,7 @@
 //   RUINS_PLANT=MISTAKE     adds a wrong engine; `crash`, `hang` and `hog` add one that does that
 //   RUINS_FINDINGS=DIR      saves disagreements there and carries on, where the default is to abort
 //   RUINS_TARGET=SET        plays on that instruction set, or on `all`; by default the input picks
+//   RUINS_WITH=LIBRARIES    adds these engines, one path a line, inside the process
 //   RUINS_FEATURES=off      gives libFuzzer only edge coverage
 #pragma once
 

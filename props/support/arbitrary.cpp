@@ -7,6 +7,7 @@
 #include "fuzz/games/shrinker.hpp"
 #include "fuzz/linux/environment.hpp"
 #include "fuzz/linux/files.hpp"
+#include "fuzz/linux/guests.hpp"
 #include "fuzz/linux/terminal.hpp"
 #include "fuzz/report/agree_report.hpp"
 
@@ -32,11 +33,14 @@ std::string save_and_say_how_to_replay(const Game& game, std::uint64_t seed) {
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
     const std::string file = os::FindingsDirectory("").free_stem("counterexample", {".in"}) + ".in";
     os::write_new_file(file, to_text(game));
-    const std::string plant = setting("RUINS_PLANT");
+    std::string settings;
+    for (const char* const variable : {"RUINS_PLANT", "RUINS_WITH"})
+        if (!setting(variable).empty())
+            settings += fmt::format("{}={} ", variable, shell_word(setting(variable)));
     return fmt::format(
         "Saved as {}. To replay it:\n{}RUINS_GAME={} RC_PARAMS=seed={} {} --gtest_filter={}.{}\n",
-        printable(file), plant.empty() ? "" : "RUINS_PLANT=" + shell_word(plant) + ' ',
-        shell_word(file), seed, shell_word(os::own_program()), test.test_suite_name(), test.name());
+        printable(file), settings, shell_word(file), seed, shell_word(os::own_program()),
+        test.test_suite_name(), test.name());
 }
 
 using Law = std::function<void(const Game&)>;
@@ -83,7 +87,12 @@ void check(const rc::Gen<Game>& games, const Law& law, const Clarify& clarify) {
 }  // namespace
 
 const harness::Engines& engines() {
-    static const harness::Engines all = harness::engines_for(os::chosen_instruction_set());
+    static const Stop stop;
+    static const harness::Engines all = [] {
+        harness::Engines list = harness::engines_for(os::chosen_instruction_set());
+        os::add_guests(list, os::guests_in_environment(), stop);
+        return list;
+    }();
     return all;
 }
 
@@ -113,15 +122,19 @@ void for_all(const rc::Gen<Game>& games, const Law& law) {
 void expect_agreement(const rc::Gen<Game>& games, const harness::Engines& line_up) {
     const harness::InstructionSet& set = os::chosen_instruction_set();
     harness::Comparison comparison(line_up, set);
+    bool is_shrinking = false;
     const auto law = [&](const Game& game) {
-        if (const auto found = comparison.run(game)) RC_FAIL(report::describe(*found, line_up));
+        const auto found = comparison.run_afresh({&game, 1}, is_shrinking);
+        is_shrinking |= found.has_value();
+        if (found) RC_FAIL(report::describe(*found, line_up));
     };
     check(games, law, [&](const Game& game) {
-        const auto found = comparison.run(game);
+        const auto found = comparison.run_afresh({&game, 1}, false);
         const auto best = found ? clearest_example(game, *found, line_up, set) : std::nullopt;
         if (!best) return std::pair(game, std::string());
         return std::pair(best->game, report::caveat(harness::is_legal(best->game),
-                                                    best->disagreement.changes_output()));
+                                                    best->disagreement.fault ||
+                                                        best->disagreement.changes_output()));
     });
 }
 

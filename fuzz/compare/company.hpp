@@ -1,0 +1,17 @@
+// For a guest that fails only after other games, or beside them: finds which it needs.
+#pragma once
+
+#include "fuzz/compare/symptom.hpp"
+
+namespace ruins::harness {
+
+struct Company {
+    std::vector<Game> games;
+    Disagreement disagreement;  ///< When a fresh process plays them in order.
+};
+
+/// Few and small games out of `found.company`. Nothing if not even all of them fail again.
+std::optional<Company> least_company(const Disagreement& found, const Engines& engines,
+                                     const InstructionSet& set, const Stop& stop);
+
+}  // namespace ruins::harness
