@@ -1,5 +1,3 @@
-#include <ruins/solver.hpp>
-
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/judge/guest.hpp"
@@ -39,14 +37,12 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
 std::vector<Game> stored_games_for(const Agree& options, const harness::Engines& engines) {
     if (options.guests.empty() || !options.files.empty() || options.profile != harness::kMix)
         return {};
-    std::vector<Game> games = harness::stored_games();
     const auto takes_illegal = [](const auto& engine) {
         return engine.guest && engine.guest->takes_illegal_games;
     };
-    if (std::ranges::none_of(engines, takes_illegal))
-        std::erase_if(games,
-                      [](const Game& game) { return !harness::keeps_promises(game, play(game)); });
-    return games;
+    return std::ranges::any_of(engines, takes_illegal)
+               ? harness::stored_games()
+               : harness::made_legal(harness::stored_games());
 }
 
 std::string replay_command(const Agree& options, const Context& context,
@@ -149,7 +145,7 @@ std::string describe_guests(const harness::Tally& tally, const harness::Engines&
 std::string describe_agreement(const Agree& options, const harness::Agreement& agreement,
                                const harness::Engines& engines, bool cut_by_error) {
     const harness::Tally& tally = agreement.tally;
-    if (tally.games == 0)
+    if (tally.games == 0 || agreement.has_idle_guest)
         return agreement.interrupted ? "Interrupted before any game was played.\n" : "";
     const char* const so_far = cut_by_error ? "Before the error, " : "";
     const auto played_all = [&](const auto& engine) {
@@ -234,7 +230,7 @@ ExitStatus run(const Agree& options, const Context& context) {
         if (saved.empty()) throw;
         os::note(error.what());
     }
-    if (saved.empty() && agreement.incomplete && !agreement.interrupted && !options.guests.empty())
+    if (saved.empty() && agreement.has_idle_guest && !agreement.interrupted)
         throw std::invalid_argument(
             "none of the games is legal, so your engine has played none. See `ruins validate`.");
     return saved.empty() ? kNothingWrong : kFoundSomething;

@@ -162,9 +162,10 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     for (Finding& finding : std::span(result.findings).subspan(shrunk))
         shrink_finding(finding, plan, stop);
     result.interrupted = stop.requested();
-    result.incomplete = result.tally.games == 0;
     for (std::size_t engine = 0; engine < plan.engines.size(); ++engine)
-        result.incomplete |= plan.engines[engine].guest && result.tally.efforts[engine].games == 0;
+        result.has_idle_guest |=
+            plan.engines[engine].guest && result.tally.efforts[engine].games == 0;
+    result.incomplete = result.tally.games == 0 || result.has_idle_guest;
     return result;
 }
 

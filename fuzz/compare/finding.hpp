@@ -54,6 +54,7 @@ struct Agreement {
     bool interrupted = false;
     /// No game was played, or some could not be read.
     bool incomplete = false;
+    bool has_idle_guest = false;  ///< It answered none of the games.
 
     bool has(std::string_view symptom) const {
         return std::ranges::count(findings, symptom, &Finding::symptom) > 0;

@@ -1,6 +1,10 @@
 #include "fuzz/games/built_in.hpp"
 
+#include <ruins/solver.hpp>
+
 #include "built_in_text.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/games/shrinker.hpp"
 #include "solver/text.hpp"
 #include "stored_text.hpp"
 
@@ -26,6 +30,17 @@ std::vector<Game> stored_games() {
     // A newline opens each file.
     for (std::size_t at = 0; at < text.size(); at = text.find('#', at) + 1)
         add_leading_games(games, text.substr(at + 1));
+    return games;
+}
+
+std::vector<Game> made_legal(std::vector<Game> games) {
+    const auto is_illegal = [](const Game& game) { return !keeps_promises(game, play(game)); };
+    for (Game& game : games) {
+        if (!is_illegal(game)) continue;
+        game = with_wall_size(game, kMaxLegalWall);
+        game.turn_limit = std::min(game.turn_limit, kMaxLegalTurns);
+    }
+    std::erase_if(games, is_illegal);
     return games;
 }
 

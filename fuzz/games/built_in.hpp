@@ -15,4 +15,7 @@ std::vector<Game> built_in_games();
 /// are not legal.
 std::vector<Game> stored_games();
 
+/// Illegal games get a legal K and the longest legal wall, and are dropped if that is not enough.
+std::vector<Game> made_legal(std::vector<Game> games);
+
 }  // namespace ruins::harness

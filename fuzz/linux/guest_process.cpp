@@ -40,7 +40,7 @@ struct Lodging {
     std::shared_ptr<const fs::path> library;
     Seconds patience;
     const Stop& stop;
-    /// The longest that it has taken to answer, over all its seats.
+    /// The longest that it has taken to answer or to die, over all its seats.
     std::atomic<Seconds> slowest{};
 };
 
@@ -185,11 +185,13 @@ class SeatApart : public Seat {
             char wake = 0;
             ::recv(channel_[0].get(), &wake, 1, MSG_DONTWAIT);
             const bool is_done = !table_->is_asked;
-            if (!is_done && events[1].revents != 0) return crash();
+            const bool has_ended = events[1].revents != 0;
             const pid_t process = table_->process;
-            if (const std::pair now(process, table_->desk.finished()); is_done || now != mark) {
+            const std::pair now(process, table_->desk.finished());
+            if (is_done || has_ended || now != mark) {
                 if (mark.first != 0 && used > lodging_->slowest.load()) lodging_->slowest = used;
                 if (is_done) return std::nullopt;
+                if (has_ended) return crash();
                 mark = now;
                 since = processor_time(process);
                 waited = {};

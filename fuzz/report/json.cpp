@@ -83,7 +83,7 @@ Json finding_in(const harness::Engines& engines, const harness::Finding& finding
 
 std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
                     std::uint64_t seed, std::span<const Saved> saved) {
-    const auto& [tally, findings, interrupted, incomplete] = agreement;
+    const auto& [tally, findings, interrupted, incomplete, has_idle_guest] = agreement;
     const char* const without_finding = incomplete ? "incomplete" : "agrees";
     Json json = opening(without_finding, seed, tally.games, interrupted);
     json["stored_games"] = tally.stored_games;
