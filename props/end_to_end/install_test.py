@@ -1,7 +1,9 @@
 """The installed program and library, away from the checkout."""
+import os
 import shutil
 
-from support import BIN, EXAMPLE, HERE, ROOT, Case
+from guest_support import MINE, ROW_FIRST, GuestCase
+from support import BIN, EXAMPLE, HERE, ROOT, RUINS
 
 UNNEEDED = [
     f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
@@ -9,27 +11,40 @@ UNNEEDED = [
 ]
 
 
-class Install(Case):
+class Install(GuestCase):
     def consume(self, *options):
-        self.call(
-            "cmake", "-S", HERE / "consumer", "-B", "build", "-G", "Ninja", *UNNEEDED, *options
-        )
+        options = (*UNNEEDED, f"-DENGINE={self.guest()}", *options)
+        self.call("cmake", "-S", HERE / "consumer", "-B", "build", "-G", "Ninja", *options)
         self.call("cmake", "--build", "build")
         self.assertEqual(self.call("build/consumer", input=EXAMPLE.read_text()).stdout, "17 3\n")
+        self.call("ctest", "--test-dir", "build", "--no-tests=error")
+        self.guest(ROW_FIRST)
+        self.call("cmake", "--build", "build")
+        failed = self.call("ctest", "--test-dir", "build", "--output-on-failure", status=8)
+        self.assertIn("[tie-row-first]", failed.stdout)
 
     def test_find_package(self):
         self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "prefix")
         self.consume(f"-DCMAKE_PREFIX_PATH={self.home}/prefix")
 
+    def test_the_example_needs_neither_cpp_nor_highway(self):
+        self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "pre fix")
+        options = (f"-DCMAKE_PREFIX_PATH={self.home}/pre fix", "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON")
+        self.call("cmake", "-S", MINE.parent, "-B", "build", "-G", "Ninja", *options)
+        self.call("cmake", "--build", "build")
+        self.call("ctest", "--test-dir", "build", "--no-tests=error")
+
     def test_fetch_content(self):
-        shutil.copytree(ROOT, self.home / "origin", ignore=shutil.ignore_patterns(".*", "corpus"))
+        """With RUINS_LONG_TESTS set, it also builds the program, which takes minutes."""
+        shutil.copytree(ROOT, self.home / "origin", ignore=shutil.ignore_patterns(".*"))
         for step in (
             "init -b main",
             "add .",
             "-c user.name=test -c user.email=test@localhost commit -m all",
         ):
             self.call("git", "-C", "origin", *step.split())
-        self.consume(f"-DRUINS_URL={(self.home / 'origin').as_uri()}")
+        program = "" if os.environ.get("RUINS_LONG_TESTS") else RUINS
+        self.consume(f"-DRUINS_URL={(self.home / 'origin').as_uri()}", f"-DRUINS_PROGRAM={program}")
 
     def test_the_debian_package(self):
         self.call("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", self.home)

@@ -1,6 +1,6 @@
-# Another project that uses the library: from a git URL if one is given, or else as installed.
+# Another project that uses the library and tests an engine: from a git URL if one is given, or else as installed.
 cmake_minimum_required(VERSION 3.25)
-project(consumer LANGUAGES CXX)
+project(consumer LANGUAGES C CXX)
 
 if(RUINS_URL)
   include(FetchContent)
@@ -12,3 +12,6 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE ruins::solver)
+
+enable_testing()
+ruins_add_engine(mine SOURCES ${ENGINE} ARGUMENTS --games 100)

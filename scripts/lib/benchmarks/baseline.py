@@ -87,6 +87,9 @@ def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
     else:
         print(f"{toolchain}, {entry['flags']}, {entry['cpu']}\n\n{table(rows_of(entry))}")
     if save_to:
+        if build.guests:  # The file may also serve engines that were not named this time.
+            earlier = baseline["toolchains"].get(toolchain, {}).get("counts", {})
+            entry["counts"] = {**earlier, **entry["counts"]}
         baseline["toolchains"][toolchain] = entry
         write_json(save_to, baseline)
         if save_to.resolve() == PATH:
