@@ -39,7 +39,7 @@ void change_turn_limit(Game& game, Random& random) {
 }
 
 void resize_wall(Game& game, Random& random) {
-    const int needed = harness::pieces_used(play(game));
+    const int needed = harness::pieces_used(harness::outcome_of(game));
     const int size = random.one_in(2) ? needed + random.between(-1, 1)
                                       : random.between(0, 2 * game.wall_size + 30);
     harness::extend_wall(game, std::min(size, kMaxWall), random);

@@ -1,7 +1,10 @@
 // A plain main for the fuzz targets, so that ordinary builds run the corpus as a test.
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "fuzz/base/errors.hpp"
+#include "fuzz/linux/environment.hpp"
 #include "fuzz/linux/files.hpp"
 #include "fuzz/linux/terminal.hpp"
 
@@ -10,7 +13,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 int main(int count, char** arguments) try {
     using namespace ruins::os;
     std::size_t replayed = 0;
+    const std::string target = setting("RUINS_TARGET");
     const auto replay = [&](const fs::path& file) {
+        // A bug may be in one instruction set's code alone, and which one the input picks depends
+        // on the CPU.
+        const bool on_all =
+            target.empty() && fs::absolute(file).parent_path().filename() == "regressions";
+        setenv("RUINS_TARGET", on_all ? "all" : target.c_str(), 1);
         // Said beforehand, as a crash, a hang or a sanitizer leaves no chance to say it after.
         note("replaying " + file.string());
         const std::string input = read_file(file, SIZE_MAX);

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <thread>
 
 #include "fuzz/base/errors.hpp"
@@ -37,7 +38,7 @@ harness::Engine saboteur(const std::string& kind) {
 }
 
 std::span<const detail::InstructionSet> sets_for(std::string_view input) {
-    static const std::string named = setting("RUINS_TARGET");
+    const std::string named = setting("RUINS_TARGET");
     const auto& sets = detail::runnable_instruction_sets();
     if (named == "all") return sets;
     if (!named.empty()) return {&os::chosen_instruction_set(), 1};
@@ -94,6 +95,26 @@ harness::Comparison& kept_comparison(std::string_view oracle, const detail::Inst
     return comparisons.at(key);
 }
 
+/// An engine that is wrong on a game that a law plays has one bug, and not one for each law.
+bool reports_disagreement_behind(const Law& law, const Game& game,
+                                 const detail::InstructionSet& set) {
+    harness::Engines engines = harness::engines_for(set);
+    std::set<std::string> texts;
+    for (harness::Engine& engine : engines)
+        engine.play = [&texts, play = engine.play](const harness::GameBatch& batch,
+                                                   const harness::Results& results) {
+            for (const Game& played : batch.games) texts.insert(to_text(played));
+            play(batch, results);
+        };
+    breach(law, game, engines);
+    harness::Comparison& comparison = kept_comparison("reference", set);
+    return std::ranges::any_of(texts, [&](const std::string& text) {
+        const auto found = comparison.run(parse(text));
+        if (found) report(comparison, *found, parse(text), set, text);
+        return found.has_value();
+    });
+}
+
 }  // namespace
 
 std::vector<Game> leading_games(std::string_view text) {
@@ -116,7 +137,7 @@ void require(bool holds, std::string_view promise) {
 void require_law(const Law& law, const Game& game, std::string_view input) {
     for (const detail::InstructionSet& set : sets_for(input))
         if (const auto broken = breach(law, game, harness::engines_for(set)))
-            require(false, *broken);
+            require(reports_disagreement_behind(law, game, set), *broken);
 }
 
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
