@@ -1,30 +1,54 @@
 name: CI
 
-on: [push, pull_request]
+# Once for each change: a branch is tested through its pull request.
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
 
+concurrency:
+  group: ci-${{ github.event.pull_request.number || github.sha }}
+  cancel-in-progress: true
+
 jobs:
   ci:
+    name: ${{ matrix.part }}
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [test, lint, sanitized, tools, bench, campaign]
     runs-on: ubuntu-latest
     container:
       image: debian:12
       # The tests leave orphans to be reaped, on purpose.
       options: --init
-    timeout-minutes: 60
+    timeout-minutes: 45
+    env:
+      CCACHE_DIR: /tmp/ccache
+      CCACHE_MAXSIZE: 400M
     steps:
       # Without git, the checkout would be a plain archive.
-      - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
+      - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates python3
       - uses: actions/checkout@v4
         with:
           # The parent is measured where the baseline has no figures for this compiler.
           fetch-depth: 2
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - uses: actions/cache@v4
+        if: matrix.part != 'lint'
+        with:
+          path: /tmp/ccache
+          key: ccache-${{ matrix.part }}-${{ github.sha }}
+          restore-keys: ccache-${{ matrix.part }}-
+      - run: .ci/run ${{ matrix.part }}
       - uses: actions/upload-artifact@v4
         if: always()
         with:
-          name: junit
+          name: junit-${{ matrix.part }}
           path: .build/*/junit*.xml
           include-hidden-files: true
+          if-no-files-found: ignore
