@@ -24,7 +24,7 @@ MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
 PartitionName=all Nodes=ALL Default=YES State=UP
 """
 
@@ -66,7 +66,11 @@ class Slurm(Case):
         directory = self.home / "shared dir"
         reply = self.call(
             ROOT / "scripts/campaign", "submit", "--no-build", "--dir", directory, "--shards", 3,
-            "--time", "5s",
+            "--time", "5s", "--sbatch=--partition=all", "--sbatch=--comment=shards",
+        )
+        jobs = self.ask("squeue", "-h", "-o", "%j %m %l %k").splitlines()
+        self.assertEqual(
+            set(jobs), {"ruins-shard 3G 21:00 shards", "ruins-merge 3G 1:00:00 (null)"}
         )
         self.wait_until((directory / "shards/1/report.json").exists)
         self.call("scancel", "--signal=KILL", "--full", f"{reply.stdout.split()[1]}_1")

@@ -33,6 +33,8 @@ def line_of(template, text):
 class Case(unittest.TestCase):
     """Each test has a directory of its own, which is also where findings and scratch files go."""
 
+    PATIENCE = 900
+
     def setUp(self):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (self.home / "tmp").mkdir()
@@ -55,7 +57,7 @@ class Case(unittest.TestCase):
         }
 
     def call(self, *words, status=0, **more):
-        result = subprocess.run(list(map(str, words)), timeout=900, **self.options(more))
+        result = subprocess.run(list(map(str, words)), timeout=self.PATIENCE, **self.options(more))
         self.assertEqual(result.returncode, status, f"{words}\n{result.stdout}\n{result.stderr}")
         return result
 

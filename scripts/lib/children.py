@@ -1,5 +1,6 @@
 """Child processes, which never outlive the script."""
 import ctypes
+import math
 import os
 import signal
 import subprocess
@@ -33,6 +34,16 @@ def start(
         raise Failure(f"cannot start {words[0]}: {error.strerror}") from error
 
 
+def communicate(child: "subprocess.Popen[bytes]", seconds: float) -> tuple[bytes, bytes]:
+    """Waits a second at a time, so that a machine that slept does not make a child look hung."""
+    while seconds > 0:
+        try:
+            return child.communicate(timeout=min(seconds, 1))
+        except subprocess.TimeoutExpired:
+            seconds -= 1
+    raise TimeoutError
+
+
 def capture(
     words: Words, timeout: float | None = None, **options: Any
 ) -> tuple[int | None, str, str]:
@@ -41,8 +52,8 @@ def capture(
         words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0, **options
     ) as child:
         try:
-            output, errors = child.communicate(timeout=timeout)
-        except subprocess.TimeoutExpired:
+            output, errors = communicate(child, math.inf if timeout is None else timeout)
+        except TimeoutError:
             return None, "", ""
         finally:
             if child.poll() is None:

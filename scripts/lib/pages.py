@@ -10,6 +10,11 @@ from lib.terminal import printable
 
 Points = Sequence[tuple[float, float]]
 
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True
+)
+TEMPLATES.filters["printable"] = printable
+
 # Greys that show on a light page and on a dark one.
 STYLE = pygal.style.Style(
     background="transparent", plot_background="transparent", font_family="sans-serif",
@@ -37,7 +42,4 @@ def line_chart(
 
 
 def render(template: str, **values: Any) -> str:
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    environment = jinja2.Environment(loader=loader, autoescape=True)
-    environment.filters["printable"] = printable
-    return environment.get_template(template).render(line_chart=line_chart, **values)
+    return TEMPLATES.get_template(template).render(line_chart=line_chart, **values)

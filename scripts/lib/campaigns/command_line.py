@@ -5,19 +5,23 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from lib.campaigns import corpus, coverage, merging, report, slurm
-from lib.campaigns.store import TARGETS, Store, current_commit
-from lib.campaigns.supervisor import SHARES, Supervisor
-from lib.campaigns.workers import SABOTAGE, Settings
 from lib.arguments import at_least, duration
-from lib.children import ROOT, call_script, output_of, programs
+from lib.campaigns import bisection, display, findings, merging, promotion, slurm
+from lib.campaigns.settings import SABOTAGE, Settings
+from lib.campaigns.store import Store, current_commit
+from lib.campaigns.supervisor import SHARES, Supervisor
+from lib.children import ROOT, call_script
 from lib.ending import NOTHING_WRONG, Failure, Interrupted
+from lib.terminal import printable
 
 COMMANDS = {
     "run": "start or resume a campaign",
     "status": "say how a campaign stands, even while it runs",
+    "ack": "mark a finding as known, so that it no longer fails a run",
+    "unack": "make a known finding open again",
+    "bisect": "find the commit that brought a finding",
     "merge": "join other campaigns into this one",
-    "promote": "minimise into the committed corpus",
+    "promote": "add findings and new coverage to the committed corpus",
     "submit": "run shards as a Slurm job array",
 }
 
@@ -33,97 +37,116 @@ def parse_arguments() -> argparse.Namespace:
             parsers[name].add_argument(flag, help=text, **options)
 
     count, on = at_least(1), "store_true"
+    many: dict[str, Any] = {"action": "append", "default": []}
     plants = f"add a wrong engine: see `ruins list mistakes`, or {', '.join(SABOTAGE)}"
     add(" ".join(COMMANDS), "--dir", "the campaign directory", type=Path, required=True)
-    add("run merge promote submit", "--no-build", "use the programs as they are", action=on)
+    add("run merge promote submit bisect", "--no-build", "use the programs as they are", action=on)
     add("run submit", "--time", "such as 90s or 8h, after the build", type=duration, required=True)
-    add("run submit", "--plant", plants, default="", metavar="MISTAKE")
+    add("run submit merge", "--plant", plants, default="", metavar="MISTAKE")
+    add("run submit merge", "--with", "add your engine", dest="engines", metavar="FILE", **many)
     add("run", "--jobs", "workers at a time", type=count, default=len(os.sched_getaffinity(0)))
     add("run", "--timeout", "when an input has hung", type=duration, default=Settings.timeout)
     add("run", "--memory", "MB for one fuzzer", type=at_least(256), default=Settings.memory)
     add("run", "--only", "run just these workers", choices=SHARES, action="append")
     add("run", "--empty", "do not start from the committed corpus", action=on)
     add("run", "--no-features", "give libFuzzer only edge coverage", action=on)
+    add("run", "--bisect-time", "the most to spend after the hunt", type=duration, default="20m")
+    add("run", "--no-bisect", "leave that to `bisect`", action=on)
+    add("ack unack bisect", "id", "the finding, as `status` names it", metavar="ID")
+    add("ack", "--why", "the reason, such as a ticket", required=True, metavar="TEXT")
+    add("bisect", "--good", "a commit that passes (default: the last clean run's)", metavar="REV")
     add("merge", "others", "the campaigns to take in", type=Path, nargs="*", metavar="OTHER")
     add("merge", "--shards", "merge DIR/shards/0 and on, and name the dead ones", type=count)
     add("merge", "--job", "the Slurm job that ran those shards")
     add("promote", "--corpus", "where to keep them", type=Path, default=ROOT / "corpus")
     add("submit", "--jobs", "workers in each shard", type=count, default=1)
     add("submit", "--shards", "how many", type=count, required=True)
-    add("submit", "--sbatch", "such as --sbatch=--partition=long", action="append", default=[])
+    add("submit", "--sbatch", "for the shards, such as --sbatch=--partition=long", **many)
+    add("submit", "--sbatch-merge", "the same for the merge", **many)
     return parser.parse_args()
 
 
-def prepare(arguments: argparse.Namespace) -> None:
+def settings_of(store: Store, arguments: argparse.Namespace) -> Settings:
+    given = vars(arguments)
+    engines = tuple(dict.fromkeys(Path(os.path.abspath(file)) for file in given.get("engines", [])))
+    for file in engines:
+        if not file.is_file():
+            raise Failure(f"{file} is not a file.")
+        if sum(other.stem == file.stem for other in engines) > 1:
+            raise Failure(f"two engines would be named {file.stem}. Rename one of the files.")
+    return Settings(
+        **{key: given[key] for key in ("plant", "timeout", "memory") if key in given},
+        features=not given.get("no_features"), engines=engines, libraries=store.libraries,
+    )
+
+
+def prepare(settings: Settings, arguments: argparse.Namespace) -> None:
     """Builds, and refuses a plant that does not exist."""
     if not arguments.no_build:
         call_script("setup", "pages")
         call_script("build", "release", "ruins")
         call_script("build", "fuzz", "fuzzers")
         call_script("build", "coverage", "fuzzers")
-    if plant := getattr(arguments, "plant", ""):
-        listing = output_of([programs("release") / "ruins", "list", "mistakes"])
-        if plant not in (*SABOTAGE, *(line.split()[0] for line in listing.splitlines())):
-            raise Failure(f"there is no mistake '{plant}'. See `ruins list mistakes`.")
+    if settings.plant and settings.plant not in (*SABOTAGE, *settings.names_of("mistakes")):
+        raise Failure(f"there is no mistake '{settings.plant}'. See `ruins list mistakes`.")
 
 
-def run(store: Store, arguments: argparse.Namespace) -> int:
-    settings = Settings(
-        arguments.plant, arguments.timeout, arguments.memory, not arguments.no_features
-    )
+def run(store: Store, settings: Settings, arguments: argparse.Namespace) -> int:
     shares = {worker: SHARES[worker] for worker in arguments.only or SHARES}
+    supervisor = Supervisor(store, settings, shares, arguments.jobs)
+    bisection_seconds = 0 if arguments.no_bisect else arguments.bisect_time
     try:
-        Supervisor(store, settings, shares, arguments.jobs).run(arguments.time, arguments.empty)
+        supervisor.run(arguments.time, arguments.empty, bisection_seconds)
     except Interrupted:
-        report.show(store)
+        display.show(store)
         raise
-    return report.show(store)
+    return display.show(store)
 
 
-def merge(store: Store, others: list[Store], arguments: argparse.Namespace) -> int:
-    for other in others:
-        merging.absorb(store, other)
-    dead = merging.absorb_shards(store, arguments.shards or 0, arguments.job)
-    errors = [
-        f"{other.directory}: {error}"
-        for other in others
-        if (error := other.state["last_run"].get("error"))
-    ]
-    for target in TARGETS:
-        corpus.thin(store, target)
-    store.state["branches"] = coverage.branch_coverage(store)
-    store.state["last_run"] = {
-        "state": "finished",
-        "commit": current_commit(),
-        "dead_shards": dead,
-        "error": "\n".join(errors) or None,
-    }
-    store.save()
-    report.write(store)
-    return report.show(store)
+def change_finding(store: Store, arguments: argparse.Namespace) -> None:
+    finding = findings.named(store, arguments.id)
+    record = finding.record
+    if arguments.command == "bisect":
+        bisection.bisect(store, finding, current_commit(), arguments.good)
+        print(record["first_bad_commit"])
+        return
+    if finding.is_fixed:
+        raise Failure(f"{arguments.id} is fixed.")
+    if arguments.command == "ack" and not arguments.why.strip():
+        raise Failure("say why, for whoever reads the report.")
+    finding.acknowledge(getattr(arguments, "why", None))
+    finding.save()
+    print(printable(f"{record['status']}: {record['summary']}"))
 
 
 def main() -> int:
     arguments = parse_arguments()
-    store = Store(arguments.dir)
-    if arguments.command == "status":
-        return report.show(store.load(), store.in_use())
-    if arguments.command == "promote":
+    command, store = arguments.command, Store(arguments.dir)
+    if command in ("status", "promote", "ack", "unack", "bisect"):
         store.load()
-    if arguments.command == "submit" and not shutil.which("sbatch"):
+    if command == "status":
+        return display.show(store, store.in_use())
+    if command == "submit" and not shutil.which("sbatch"):
         raise Failure("sbatch is not installed. Submit from a machine of a Slurm cluster.")
     others = [Store(directory).load() for directory in getattr(arguments, "others", [])]
-    if arguments.command == "merge" and not others and not arguments.shards:
+    if command == "merge" and not others and not arguments.shards:
         raise Failure("name the campaigns to merge.")
+    settings = settings_of(store, arguments)
 
     with store.locked():
-        prepare(arguments)
-        if arguments.command == "run":
-            return run(store, arguments)
-        if arguments.command == "merge":
-            return merge(store, others, arguments)
-        if arguments.command == "promote":
-            corpus.promote(store, arguments.corpus.resolve())
+        if command in ("ack", "unack", "bisect"):
+            change_finding(store, arguments)
+            display.write(store)
+            return NOTHING_WRONG
+        prepare(settings, arguments)
+        if command == "run":
+            return run(store, settings, arguments)
+        if command == "merge":
+            merging.merge(store, settings, others, arguments.shards or 0, arguments.job)
+            display.write(store)
+            return display.show(store)
+        if command == "promote":
+            promotion.promote(store, arguments.corpus.resolve())
         else:
-            slurm.submit(store.directory, arguments)
+            slurm.submit(store.directory, settings, arguments)
     return NOTHING_WRONG

@@ -1,82 +1,70 @@
-"""Keeping corpora small, and committing them."""
+"""Has libFuzzer choose among inputs, and shrink one."""
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from lib.campaigns import findings
-from lib.campaigns.store import EXACT_GAME, TARGETS, Store, digest, files_in
-from lib.campaigns.workers import Settings
-from lib.children import capture, output_of, programs
+from lib.campaigns.settings import Settings
+from lib.campaigns.store import Store, digest, files_in
+from lib.children import capture
 from lib.ending import Failure
-from lib.files import write_whole
-from lib.terminal import note
+from lib.files import Json
 
 MOST_FILES = 2000
-MOST_COMMITTED_BYTES = 900_000
+SHRINK_SECONDS = 10
 
 
-def minimal(target: str, directories: list[Path], scratch: Path, *flags: str) -> list[bytes]:
-    """Inputs with all the coverage of `directories`, smallest first."""
-    with tempfile.TemporaryDirectory(dir=scratch) as temporary:
-        kept = Path(temporary, "kept")
-        kept.mkdir()
-        merge = [*Settings().fuzzer(target), "-set_cover_merge=1", *flags]
-        environment = Settings().environment(TMPDIR=temporary, RUINS_FINDINGS=temporary)
-        output_of([*merge, kept, *filter(Path.is_dir, directories)], cwd=temporary, env=environment)
-        return sorted(map(Path.read_bytes, files_in(kept)), key=lambda data: (len(data), data))
+@contextmanager
+def plain_paths(settings: Settings, target: str, scratch: Path) -> Iterator[tuple[list[str], Json]]:
+    """The fuzzer's words and options for capture(). To merge or shrink, libFuzzer starts itself
+    again through a shell and quotes nothing, so it is shown only short names in one directory."""
+    with tempfile.TemporaryDirectory(dir=scratch) as directory:
+        program, *limits = settings.fuzzer(target)
+        Path(directory, "fuzzer").symlink_to(program)
+        environment = settings.environment(TMPDIR=".", RUINS_WITH=settings.loaded_by(target))
+        yield ["./fuzzer", *limits], {"cwd": Path(directory), "env": environment}
 
 
-def thin(store: Store, target: str) -> None:
+def additions(
+    settings: Settings, target: str, old: Iterable[Path], new: Iterable[Path], scratch: Path,
+    *flags: str,
+) -> list[bytes]:
+    """Those of `new` that add coverage to `old`, smallest first. One that crashes is left out."""
+    with plain_paths(settings, target, scratch) as (fuzzer, options):
+        here = options["cwd"]
+        for name, paths in (("old", old), ("new", new), ("findings", ())):
+            (here / name).mkdir()
+            for content in map(Path.read_bytes, paths):
+                (here / name / digest(content)).write_bytes(content)
+        before, offered = set(files_in(here / "old")), files_in(here / "new")
+        if not offered:
+            return []
+        options["env"]["RUINS_FINDINGS"] = "findings"
+        words = [*fuzzer, "-set_cover_merge=1", "-merge_control_file=control", *flags, "old", "new"]
+        status, _, log = capture(words, **options)
+        # It exits 0 even if it could play nothing.
+        if status != 0 or (here / "control").read_text().count("\nSTARTED ") < len(offered):
+            raise Failure(f"libFuzzer could not minimise the {target} corpus:\n{log[-1500:]}")
+        added = map(Path.read_bytes, set(files_in(here / "old")) - before)
+        return sorted(added, key=lambda content: (len(content), content))
+
+
+def thin(store: Store, settings: Settings, target: str) -> None:
     """From an overgrown corpus, drops the files that add nothing and then the largest."""
     files = files_in(store.corpus(target))
-    useful = minimal(target, [store.corpus(target)], store.work) if len(files) > MOST_FILES else []
+    useful = additions(settings, target, [], files, store.work) if len(files) > MOST_FILES else []
     kept = set(map(digest, useful[: MOST_FILES * 3 // 4]))
     for path in files:
         if kept and path.name not in kept:
             path.unlink()
 
 
-def promote_findings(store: Store, directory: Path) -> None:
-    for finding in findings.load_all(store):
-        case = finding.record["cases"][0]
-        if case["whole_run"]:
-            note(f"{finding.record['id']} has only a seed, and no input to keep.")
-            continue
-        content = finding.content(case)
-        path = directory / f"{finding.directory.name}-{digest(content)[:6]}.in"
-        directory.mkdir(parents=True, exist_ok=True)
-        write_whole(path, content)
-        # The fuzz targets replay any input, but only a single game gets an answer beside it.
-        status, answer, _ = capture(
-            [programs("release") / "ruins", "solve", "--engine", "reference", path], 60
-        )
-        if status in (0, 1) and EXACT_GAME.fullmatch(content):
-            write_whole(path.with_suffix(".ans"), answer)
-        print(f"{path}: {finding.record['summary']}")
-
-
-def promote(store: Store, committed: Path) -> None:
-    # Telling apart how often each edge is taken would keep eight times the files.
-    sources = {target: [committed / "fuzz" / target, store.corpus(target)] for target in TARGETS}
-    chosen = {name: minimal(name, sources[name], store.work, "-use_counters=0") for name in TARGETS}
-    promote_findings(store, committed / "regressions")
-    room = MOST_COMMITTED_BYTES - sum(
-        path.stat().st_size
-        for path in committed.rglob("*")
-        if path.is_file() and committed / "fuzz" not in path.parents
-    )
-    if room < 0:
-        raise Failure(f"{committed} is over its size without any fuzz input.")
-    # The lightest target goes first, and leaves what it does not need to the others.
-    for done, target in enumerate(sorted(TARGETS, key=lambda name: sum(map(len, chosen[name])))):
-        directory, share = committed / "fuzz" / target, room // (len(TARGETS) - done)
-        directory.mkdir(parents=True, exist_ok=True)
-        kept = set()
-        for content in chosen[target]:
-            if len(content) <= share:
-                share, room = share - len(content), room - len(content)
-                kept.add(digest(content))
-                write_whole(directory / digest(content), content)
-        for path in files_in(directory):
-            if path.name not in kept and path.name == digest(path.read_bytes()):
-                path.unlink()
-        print(f"{directory}: {len(kept)} of {len(chosen[target])} inputs that add coverage")
+def shrunk(settings: Settings, case: Json, content: bytes, scratch: Path) -> bytes:
+    """A smaller input that fails in some way, or the same one."""
+    with plain_paths(settings, case["worker"], scratch) as (fuzzer, options):
+        for name in ("large", "small"):
+            (options["cwd"] / name).write_bytes(content)
+        options["env"]["RUINS_TARGET"] = case["vectors"]
+        flags = ["-minimize_crash=1", "-max_total_time=2", "-exact_artifact_path=small", "large"]
+        capture([*fuzzer, *flags], SHRINK_SECONDS, **options)
+        return Path(options["cwd"], "small").read_bytes()

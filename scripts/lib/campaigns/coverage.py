@@ -1,45 +1,60 @@
-"""The branches of solver/ and reference/ that a campaign's corpus takes, from llvm-cov."""
+"""The branches of solver/, reference/ and your engines that a corpus takes, from llvm-cov."""
+import functools
 import json
+import os
+import re
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from lib.campaigns.store import TARGETS, Store, files_in
-from lib.campaigns.workers import Settings
-from lib.children import ROOT, capture, output_of, programs
+from lib.campaigns.settings import Settings
+from lib.children import ROOT, capture, output_of
 from lib.files import Json
 from lib.terminal import note
 
 FOLDERS = ("solver/", "reference/")
 
 
-def replay_and_export(store: Store) -> Any:
-    binaries = [programs("coverage") / f"fuzz-{target}" for target in TARGETS]
+def shown_name(file: str, settings: Settings) -> str | None:
+    """None for a file that is not measured. A compiler cache may give another checkout's path."""
+    file = os.path.normpath(file)
+    if Path(file) in settings.engines:
+        return file
+    ours = re.fullmatch(f".*/((?:{'|'.join(FOLDERS)}).*)", file)
+    return ours[1] if ours and (ROOT / ours[1]).exists() else None
+
+
+def replay_and_export(store: Store, settings: Settings) -> Any:
+    binaries = [settings.program("coverage", f"fuzz-{target}") for target in TARGETS]
     with tempfile.TemporaryDirectory(dir=store.work) as temporary:
         for target, binary in zip(TARGETS, binaries):
-            environment = Settings().environment(
-                LLVM_PROFILE_FILE=f"{temporary}/{target}.raw", RUINS_FINDINGS=temporary
+            environment = settings.environment(
+                LLVM_PROFILE_FILE=f"{target}-%m.raw", RUINS_FINDINGS=temporary,
+                RUINS_WITH=settings.loaded_by(target, "coverage"),
             )
-            status = capture([binary, store.corpus(target)], 120, env=environment)[0]
+            status = capture([binary, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
                 note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
         profile = f"{temporary}/all"
         output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])
         export = ["llvm-cov-19", "export", "--skip-expansions", f"--instr-profile={profile}"]
-        objects = [f"--object={binary}" for binary in binaries]
+        objects = [f"--object={binary}" for binary in binaries + settings.measurable()]
         not_ours = "--ignore-filename-regex=^/usr/(include|lib)/"
         return json.loads(output_of([*export, not_ours, *objects]))["data"][0]
 
 
-def branch_coverage(store: Store) -> Json:
+def branch_coverage(store: Store, settings: Settings) -> Json:
     """By file. llvm-cov's own summary takes each function's best instantiation, but no single
     Highway target can take every branch, so here a branch counts if any of them takes it."""
+    if not any(store.corpus_sizes().values()):
+        return {}
     taken: dict[str, dict[tuple[int, ...], bool]] = defaultdict(lambda: defaultdict(bool))
-    for function in replay_and_export(store)["functions"]:
+    name_of = functools.cache(lambda file: shown_name(file, settings))
+    for function in replay_and_export(store, settings)["functions"]:
         for *place, if_true, if_false, file_id, _, _ in function["branches"]:
-            file = function["filenames"][file_id].removeprefix(f"{ROOT}/")
-            if file.startswith(FOLDERS):
+            if file := name_of(function["filenames"][file_id]):
                 for side, count in enumerate((if_true, if_false)):
                     taken[file][(*place, side)] |= count > 0
     return {

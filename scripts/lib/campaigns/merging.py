@@ -1,8 +1,11 @@
 """Joins campaigns. The others are only read."""
-from lib.campaigns import findings
-from lib.campaigns.store import TARGETS, Store, files_in, origin_of
+from lib.campaigns import corpus, coverage, findings, runs
+from lib.campaigns.settings import Settings
+from lib.campaigns.store import TARGETS, Store, current_commit, files_in, origin_of
+from lib.campaigns.triage import Triage
 from lib.ending import Failure
 from lib.files import Json, write_whole
+from lib.terminal import note
 
 
 def absorb(store: Store, other: Store) -> None:
@@ -14,7 +17,7 @@ def absorb(store: Store, other: Store) -> None:
             store.add_to_corpus(target, path.read_bytes())
     for finding in findings.load_all(other):
         findings.absorb(store, finding)
-    for path in other.incoming.glob("[!.]*.in"):
+    for path in other.unexamined():
         origin_of(path)
         for part in (path.with_suffix(".json"), path):
             write_whole(store.incoming / part.name, part.read_bytes())
@@ -38,3 +41,34 @@ def absorb_shards(store: Store, count: int, job: str) -> list[Json]:
         except Failure as error:
             dead.append({"shard": number, "reason": str(error)})
     return dead
+
+
+def merge(store: Store, settings: Settings, others: list[Store], shards: int, job: str) -> None:
+    runs.begin(store, commit=current_commit(), mixed_commits=bool(others))
+    for other in others:
+        absorb(store, other)
+    dead = absorb_shards(store, shards, job)
+    errors = [
+        f"{other.directory}: {error}"
+        for other in others
+        if (error := other.state["last_run"].get("error"))
+    ]
+    # All is saved by now, and a machine that lacks a tool must not hold back the night's report.
+    try:
+        settings.require_tools()
+        settings.compile_engines()
+        if shards:
+            # A campaign of shards has no run of its own that would see a fix.
+            triage = Triage(store, settings)
+            triage.take_incoming()
+            triage.review()
+        for target in TARGETS:
+            corpus.thin(store, settings, target)
+        store.state["branches"] = coverage.branch_coverage(store, settings)
+    except Failure as error:
+        note(f"The merge is whole, but was not measured: {error}")
+        errors.append(str(error))
+    store.state["last_run"].update(
+        state="finished", dead_shards=dead, error="\n".join(errors) or None
+    )
+    store.save()

@@ -60,6 +60,7 @@ class Store:
         self.state_file = self.directory / "campaign.json"
         self.work = self.directory / "work"
         self.incoming = self.directory / "incoming"
+        self.libraries = self.directory / "engines"
         self.state: Json = {}
 
     def load(self) -> "Store":
@@ -118,6 +119,12 @@ class Store:
     def corpus(self, target: str) -> Path:
         return self.directory / "corpus" / target
 
+    def corpus_sizes(self) -> dict[str, int]:
+        return {target: len(files_in(self.corpus(target))) for target in TARGETS}
+
+    def unexamined(self) -> list[Path]:
+        return sorted(self.incoming.glob("[!.]*.in"))
+
     def add_to_corpus(self, target: str, content: bytes) -> None:
         path = self.corpus(target) / digest(content)
         if not path.exists():
@@ -126,11 +133,11 @@ class Store:
             (self.work / path.name).replace(path)
 
     def seed_corpus(self) -> None:
+        """On every run, as the last one may have known fewer of the committed files."""
         committed = ROOT / "corpus"
         for target in TARGETS:
-            if not files_in(self.corpus(target)):
-                for path in [*committed.glob("*/*.in"), *files_in(committed / "fuzz" / target)]:
-                    self.add_to_corpus(target, path.read_bytes())
+            for path in [*committed.glob("*/*.in"), *files_in(committed / "fuzz" / target)]:
+                self.add_to_corpus(target, path.read_bytes())
 
     def record(self, worker: str, work: Json, sample: Json) -> None:
         """Adds a slice of work to this directory's own ledger, which merging keeps apart."""
@@ -138,8 +145,8 @@ class Store:
             self.state["id"], {"seconds": 0, "workers": {}, "samples": []}
         )
         totals = ledger["workers"].setdefault(worker, dict.fromkeys(WORK, 0))
-        for key in WORK:
-            totals[key] += work[key]
+        for key, amount in work.items():
+            totals[key] = totals.get(key, 0) + amount
         ledger["seconds"] += work["seconds"]
         ledger["samples"].append({"at": round(ledger["seconds"], 1), "worker": worker, **sample})
         if len(ledger["samples"]) > MOST_SAMPLES:

@@ -3,10 +3,13 @@ import os
 import subprocess
 import time
 
-from lib.campaigns import corpus, coverage, findings, report
-from lib.campaigns.store import TARGETS, Store, current_commit, files_in, now
+from lib.campaigns import bisection, corpus, coverage, display, findings, runs
+from lib.campaigns.replays import generator_digest
+from lib.campaigns.settings import Settings
+from lib.campaigns.store import TARGETS, Store, current_commit
 from lib.campaigns.triage import Triage
-from lib.campaigns.workers import Settings, Slice, harvest
+from lib.campaigns.wording import clock
+from lib.campaigns.workers import Slice, harvest
 from lib.ending import Interrupted, interrupt, on_stop_signals
 from lib.terminal import show_progress
 
@@ -17,6 +20,7 @@ SHARES = {
 # The most work that a kill can lose.
 LONGEST_SLICE = 45
 SHORTEST_SLICE = 2
+TICK = 0.2
 
 
 class Supervisor:
@@ -24,21 +28,28 @@ class Supervisor:
         self.store, self.settings, self.shares, self.jobs = store, settings, shares, jobs
         self.triage = Triage(store, settings)
         self.commit = current_commit()
+        self.generator = generator_digest(settings.root)
         self.running: list[Slice] = []
         self.charged = dict.fromkeys(shares, 0.0)
 
-    def run(self, seconds: float, from_empty: bool) -> None:
+    def run(self, seconds: float, from_empty: bool, bisection_seconds: float) -> None:
         """However it ends, short of a kill, the reports say how."""
         try:
             job = os.environ.get("SLURM_ARRAY_JOB_ID")
-            self.store.state["last_run"] = {"began": now(), "slurm_job": job, "error": None}
-            self.set_state("running", commit=self.commit, plant=self.settings.plant)
+            runs.begin(self.store, slurm_job=job, commit=self.commit, plant=self.settings.plant)
+            self.set_state("running")
+            self.settings.require_tools()
+            self.settings.compile_engines()
+            self.store.state["last_run"]["vectors"] = self.triage.replayer.sets[0]
             self.recover()
             if not from_empty:
                 self.store.seed_corpus()
             self.hunt(seconds)
             show_progress("measuring branch coverage")
-            self.store.state["branches"] = coverage.branch_coverage(self.store)
+            self.store.state["branches"] = coverage.branch_coverage(self.store, self.settings)
+            if bisection_seconds:
+                self.store.save()
+                bisection.bisect_news(self.store, self.commit, bisection_seconds)
         except Interrupted:
             self.wind_up()
             self.set_state("interrupted")
@@ -56,14 +67,16 @@ class Supervisor:
     def set_state(self, state: str, **details: str | None) -> None:
         self.store.state["last_run"].update(details, state=state)
         self.store.save()
-        report.write(self.store, running=state == "running")
+        display.write(self.store, running=state == "running")
 
     def recover(self) -> None:
         self.store.require_room()
         for leftover in self.store.work.iterdir():
             harvest(self.store, leftover)
-        self.triage.take_incoming()
         self.triage.review()
+        if self.store.unexamined():
+            self.triage.take_incoming()
+            self.triage.review()
 
     def hunt(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -74,28 +87,34 @@ class Supervisor:
             while len(self.running) < self.jobs and (left := deadline - time.monotonic()) > 0:
                 self.start(min(length, max(left, 0.1)), length)
             self.show_status(deadline - time.monotonic())
-            time.sleep(0.2)
+            time.sleep(TICK)
             for work in list(self.running):
-                if time.monotonic() > work.overdue_at:
-                    work.process.kill()
-                if work.process.poll() is not None:
-                    self.finish(work)
-                    self.triage.take_incoming()
-                    if work.worker in TARGETS:
-                        corpus.thin(self.store, work.worker)
-                    report.write(self.store, running=True)
+                if work.process.poll() is None:
+                    work.waited(TICK)
+                    continue
+                self.finish(work)
+                self.triage.take_incoming()
+                if work.worker in TARGETS:
+                    corpus.thin(self.store, self.settings, work.worker)
+                display.write(self.store, running=True)
 
     def start(self, seconds: float, charge: float) -> None:
         self.store.require_room()
         worker = min(self.shares, key=lambda name: self.charged[name] / self.shares[name])
         self.charged[worker] += charge
-        self.running.append(Slice(self.store, self.settings, worker, seconds, self.commit))
+        origin = {"worker": worker, "seconds": seconds, "commit": self.commit}
+        origin.update(vectors=self.triage.replayer.sets[0], generator=self.generator)
+        known = findings.settled_symptoms(self.store)
+        self.running.append(Slice(self.store, self.settings, origin, known))
 
     def finish(self, work: Slice) -> None:
         self.running.remove(work)
         work.explain_exit()
         done, sample = work.progress()
+        for symptom in work.take_known():
+            self.triage.count_again(symptom)
         harvest(self.store, work.directory)
+        runs.count_slice(self.store, work.worker, done)
         self.store.record(work.worker, done, sample)
 
     def wind_up(self) -> None:
@@ -117,9 +136,9 @@ class Supervisor:
             return
         executions = sum(total["executions"] for total in self.store.totals().values())
         executions += sum(work.progress()[0]["executions"] for work in self.running)
-        inputs = sum(len(files_in(self.store.corpus(target))) for target in TARGETS)
-        open_findings = sum(finding.is_open for finding in findings.load_all(self.store))
+        inputs = sum(self.store.corpus_sizes().values())
+        open_findings = sum(f.record["status"] == "open" for f in findings.load_all(self.store))
         show_progress(
-            f"{report.clock(left)} left | {executions:,} executions | {inputs} inputs | "
+            f"{clock(left)} left | {executions:,} executions | {inputs} inputs | "
             f"{open_findings} open | {', '.join(work.worker for work in self.running)}"
         )

@@ -1,186 +1,189 @@
-"""Turns what workers leave into findings: reproduced, shrunk and grouped."""
-import json
-import re
-import shlex
-import signal
-from dataclasses import dataclass
-from pathlib import Path
+"""Turns what workers leave into findings, and says of each finding whether it still fails."""
+from collections.abc import Iterator
+from dataclasses import replace
 
-from lib.campaigns import findings
-from lib.campaigns.store import Store, current_commit, digest, files_in, origin_of
-from lib.campaigns.workers import AGREE_ORACLES, Settings, agree_flags
-from lib.children import capture, programs
+from lib.campaigns import corpus, findings, runs
+from lib.campaigns.findings import Finding
+from lib.campaigns.replays import NOT_HERE, Replayer
+from lib.campaigns.settings import AGREE_ORACLES, Settings
+from lib.campaigns.store import EXACT_GAME, Store, current_commit, digest, files_in, origin_of
+from lib.campaigns.symptoms import UNSEEN, Symptom, key_of
+from lib.children import capture
 from lib.ending import Failure
-from lib.files import Json
+from lib.files import Json, write_whole
 from lib.terminal import note
 
-SHRINK_SECONDS = 10
-DISAGREEMENT = "{} disagrees with the oracle"
-FRAME = re.compile(r"^ *#\d+ 0x\w+ in .* \S*?((?:solver|reference|fuzz)/[\w/-]+\.[ch]pp):\d+", re.M)
 
-
-@dataclass
-class Symptom:
-    key: str  # Equal for all inputs that show one bug.
-    detail: str
-    shrunk: bytes | None = None
-
-
-def classify(log: str) -> str:
-    if promise := re.search(r"^broken promise: (.*)", log, re.M):
-        engine = re.fullmatch(r"(\S+) agrees with the oracle", promise[1])
-        return DISAGREEMENT.format(engine[1]) if engine else promise[0]
-    if "out-of-memory" in log:
-        return "out of memory"
-    files = FRAME.findall(log)
-    if "libFuzzer: timeout" in log:
-        # The innermost frame of a hang is chance. The outermost one in an engine is not.
-        engines = [file for file in files if not file.startswith("fuzz/")]
-        return f"hang in {engines[-1]}" if engines else "hang"
-    kind = re.search(r"(?:AddressSanitizer|LeakSanitizer): ([a-zA-Z-]+)|(runtime error)", log)
-    cause = kind[1] or kind[2] if kind else "signal"
-    return f"crash ({cause}) in {files[0] if files else 'unknown code'}"
-
-
-def replay_words(case: Json, path: Path, settings: Settings) -> list[str]:
-    """A whole command, so that what the report shows is what was run."""
-    if case["worker"] not in AGREE_ORACLES:
-        return ["env", f"RUINS_PLANT={settings.plant}", *settings.fuzzer(case["worker"]), str(path)]
-    games = ["--oracle", AGREE_ORACLES[case["worker"]], str(path)]
-    if case["whole_run"]:
-        time = f"{2 * case['seconds']:.3f}s"
-        games = [*agree_flags(case["worker"]), "--seed", str(case["seed"]), "--time", time]
-    agree = [str(programs("release") / "ruins"), "agree", *settings.plant_flags()]
-    return ["env", f"RUINS_TARGET={case['vectors']}", *agree, *games]
-
-
-def replay_command(case: Json, path: Path) -> str:
-    words = replay_words(case, path, Settings(case["plant"], case["timeout"], case["memory"]))
-    return shlex.join(
-        word for word in words if not re.fullmatch("RUINS_[A-Z]+=", word)
-    ).removeprefix("env ")
+def routes(origin: Json) -> Iterator[Json]:
+    """Ways to replay a failure, with as few engines from outside as show it. Games go first to
+    `ruins agree` with the reference: that shrinks best, and blames the right engine when the bug
+    is in the faster oracle."""
+    worker, files = origin["worker"], origin.get("with", [])
+    # Earlier releases marked a fuzzer's disagreement by its instruction set alone.
+    disagrees = origin.get("disagreement", origin["vectors"] and "with" not in origin)
+    choices = [[], *([file] for file in files), *([files] if len(files) > 1 else [])]
+    for engines in choices:
+        is_games = disagrees or worker in AGREE_ORACLES or (worker == "games" and engines)
+        if is_games and not origin["whole_run"] and worker != "agree-reference":
+            yield {**origin, "with": engines, "worker": "agree-reference"}
+        yield {**origin, "with": engines}
 
 
 class Triage:
     def __init__(self, store: Store, settings: Settings) -> None:
-        self.store = store
-        self.settings = settings
-
-    def replay(self, case: Json, content: bytes) -> Symptom | None:
-        path = self.store.work / "replayed"
-        path.write_bytes(content)
-        words = replay_words(case, path, self.settings)
-        is_agree = case["worker"] in AGREE_ORACLES
-        if is_agree:
-            words += ["--json", "--out", str(self.store.work / "replays")]
-        patience = (
-            2 * self.settings.timeout + 30 + (2 * case["seconds"] if case["whole_run"] else 0)
-        )
-        status, output, log = capture(
-            words, patience, env=self.settings.environment(), cwd=self.store.work
-        )
-        if status == 0 or (is_agree and status == 2 and ": no game found" in log):
-            return None
-        if status is None:
-            return Symptom("hang", f"It did not end within {patience:.0f} s.")
-        if is_agree and status == 1:
-            result = json.loads(output)
-            example, step = result["counterexample"], result["counterexample"]["step"]
-            Path(example["file"]).unlink()
-            return Symptom(
-                DISAGREEMENT.format(result["engine"]),
-                f"In turn {step['turn']}, the oracle {step['expected']}, and {result['engine']} "
-                f"{step['got']}.\nexpected: {example['expected']}\ngot:      {example['got']}",
-                example["input"].encode(),
-            )
-        if is_agree and status < 0:
-            return Symptom(f"crash ({signal.Signals(-status).name}) in ruins agree", log[-3000:])
-        if not is_agree and "Running: " in log:
-            return Symptom(classify(log), log.partition("Running: ")[2].partition("\n")[2][:3000])
-        raise Failure(f"cannot replay a finding:\n{log[-1500:]}")
-
-    def shrink(self, case: Json, content: bytes, symptom: Symptom) -> bytes:
-        """libFuzzer keeps any smaller input that fails, so the result must show the same bug."""
-        if case["worker"] in AGREE_ORACLES:
-            return content
-        work = self.store.work
-        for name in ("large", "small"):
-            (work / name).write_bytes(content)
-        flags = ["-minimize_crash=1", "-max_total_time=2", "-exact_artifact_path=small", "large"]
-        fuzzer = self.settings.fuzzer(case["worker"])
-        capture([*fuzzer, *flags], SHRINK_SECONDS, env=self.settings.environment(), cwd=work)
-        again = self.replay(case, small := (work / "small").read_bytes())
-        return small if again and again.key == symptom.key else content
-
-    def examine(self, case: Json, content: bytes) -> tuple[Json, Symptom]:
-        """Any disagreement goes first to `ruins agree` with the reference: that shrinks best, and
-        blames the right engine when the bug is in the faster oracle."""
-        as_agree = {**case, "worker": "agree-reference"}
-        is_disagreement = case["vectors"] or (case["worker"] == "agree" and not case["whole_run"])
-        for route in ([as_agree] if is_disagreement else []) + [case]:
-            try:
-                if symptom := self.replay(route, content):
-                    return route, symptom
-            except Failure:
-                if route is case:
-                    raise
-        return case, Symptom(
-            f"failure of {case['worker']} that did not happen again",
-            "The worker failed on this input, but a replay passed.",
-            content,
-        )
+        self.store, self.settings = store, settings
+        self.replayer = Replayer(store.work, settings)
+        self.commit = current_commit()
 
     def take_incoming(self) -> None:
-        for path in sorted(self.store.incoming.glob("[!.]*.in")):
-            origin, content = origin_of(path), path.read_bytes()
+        for path in self.store.unexamined():
+            origin = origin_of(path)
             # It is examined as it was found, even if this run has another plant.
-            settings = Settings(origin["plant"], self.settings.timeout, self.settings.memory)
-            Triage(self.store, settings).file(origin, content)
+            replayer = Replayer(self.store.work, replace(self.settings, plant=origin["plant"]))
+            self.file(replayer, origin, path.read_bytes())
             path.unlink()
         for leftover in files_in(self.store.incoming):
             leftover.unlink()
 
-    def file(self, origin: Json, content: bytes) -> None:
-        case, symptom = self.examine(origin, content)
-        is_new = all(
-            f.record["summary"] != symptom.key or not f.is_open
-            for f in findings.load_all(self.store)
-        )
-        kept = symptom.shrunk or (self.shrink(case, content, symptom) if is_new else content)
-        case = {
-            **case,
-            "found_by": origin["worker"],
-            "timeout": self.settings.timeout,
-            "memory": self.settings.memory,
-            "detail": symptom.detail,
-        }
-        finding = findings.keep(self.store, symptom.key, case, kept)
-        if is_new:
-            note(f"Finding: {symptom.key}")
+    def examine(
+        self, replayer: Replayer, origin: Json, content: bytes
+    ) -> list[tuple[Json, Symptom]]:
+        """Each symptom that the input shows, with the case that shows it."""
+        known = findings.settled_symptoms(self.store)
+        found: dict[str, tuple[Json, Symptom]] = {}
+        shown_with: list[list[str]] = []
+        for route in routes(origin):
+            # One game may disagree in several engines from outside, but a crash ends them all.
+            crashed = any("symptom" not in symptom.facts for _, symptom in found.values())
+            if crashed or route["with"] in shown_with:
+                continue
+            for vectors in replayer.sets_for(route):
+                try:
+                    seen = replayer.play(route, content, vectors, known)
+                except Failure:
+                    if route["worker"] == origin["worker"]:
+                        raise
+                    break
+                for symptom in seen:
+                    found.setdefault(symptom.key, ({**route, "vectors": vectors}, symptom))
+                if seen:
+                    shown_with.append(route["with"])
+                    break
+        return list(found.values())
+
+    def file(self, replayer: Replayer, origin: Json, content: bytes) -> None:
+        worker = origin["worker"]
+        shown = self.examine(replayer, origin, content)
+        missing = replayer.missing_for(origin)
+        if not shown and origin.get("overdue") and not missing:
+            runs.count_stall(self.store)
+            return
+        if not shown:
+            what = NOT_HERE if missing else "did not happen again"
+            detail = "The worker failed, but a replay passed.\n" + origin.get("log", "")
+            case = {**origin, "examined_later": origin["commit"] != self.commit}
+            shown = [(case, Symptom(f"{UNSEEN}{worker} that {what}", {"detail": detail}, content))]
+        for case, symptom in shown:
+            finding = self.keep(replayer, {**case, "found_by": worker}, symptom, content)
         # A corpus file that ends the process would end every later slice at its start.
-        deadly = self.store.corpus(origin["worker"]) / digest(content)
-        if not origin["vectors"] and deadly.exists():
+        deadly = self.store.corpus(worker) / digest(content)
+        if not origin["vectors"] and not origin["whole_run"] and deadly.exists():
             (finding.directory / "corpus").mkdir(exist_ok=True)
             deadly.replace(finding.directory / "corpus" / deadly.name)
 
+    def keep(self, replayer: Replayer, case: Json, symptom: Symptom, content: bytes) -> Finding:
+        finding = findings.find(self.store, symptom.key)
+        is_new = finding.is_fixed or not finding.record["cases"]
+        if not finding.has_enough_cases:
+            case = {**case, "timeout": self.settings.timeout, "memory": self.settings.memory}
+            if is_new and not symptom.shrunk:
+                content = self.shrink(replayer, case, content, symptom)
+            content = symptom.shrunk or content
+            case = {"legal": self.is_legal(content), **case, **symptom.facts}
+            if "symptom" in case and self.fails_on_any_set(replayer, case, content):
+                case["vectors"] = ""
+            finding.add_case(case, content)
+        finding.seen_on(case["commit"], runs.earlier_commits(self.store))
+        finding.count_sighting(self.store)
+        self.illustrate(finding)
+        finding.save()
+        if is_new:
+            note(f"Finding: {symptom.key}")
+        return finding
+
+    def count_again(self, symptom: str) -> None:
+        finding = findings.find(self.store, key_of(symptom))
+        finding.count_sighting(self.store)
+        finding.save()
+
+    def shrink(self, replayer: Replayer, case: Json, content: bytes, symptom: Symptom) -> bytes:
+        """libFuzzer keeps any smaller input that fails, so the result must show the same bug."""
+        if case["worker"] in AGREE_ORACLES or case["whole_run"]:
+            return content
+        small = corpus.shrunk(replayer.settings_for(case), case, content, self.store.work)
+        again = replayer.play(case, small, case["vectors"], [])
+        return small if any(each.key == symptom.key for each in again) else content
+
+    @staticmethod
+    def fails_on_any_set(replayer: Replayer, case: Json, content: bytes) -> bool:
+        """Judged by the best and the most portable. Then any CPU can tell when it is fixed."""
+        return all(
+            any(each.facts.get("symptom") == case["symptom"] for each in seen)
+            for vectors in (replayer.sets[0], replayer.sets[-1])
+            for seen in [replayer.play(case, content, vectors, [case["symptom"]])]
+        )
+
+    def is_legal(self, content: bytes) -> bool:
+        path = self.store.work / "validated"
+        path.write_bytes(content)
+        return capture(self.settings.ruins("validate", path), self.settings.patience)[0] == 0
+
+    def illustrate(self, finding: Finding) -> None:
+        case = finding.case
+        if EXACT_GAME.fullmatch(finding.content(case)) and not finding.page(case).exists():
+            trace = self.settings.ruins("trace", "--lang", "en", "--html", "-", case["file"])
+            status, page, _ = capture(trace, self.settings.patience, cwd=finding.directory)
+            if status in (0, 1):
+                write_whole(finding.page(case), page)
+
     def review(self) -> None:
-        """Replays every finding with this build and this plant, and marks it fixed or open."""
-        commit = current_commit()
+        """Replays every finding with this build, this plant and these engines."""
         for finding in findings.load_all(self.store):
-            replays = (self.replay(case, finding.content(case)) for case in finding.record["cases"])
-            fails = next(filter(None, replays), None)
-            # A crash is known by its file, which may have moved since it was found.
-            kind, _, file = finding.record["summary"].partition(" in ")
-            if fails and file and fails.key.startswith(f"{kind} in "):
-                finding.record["summary"] = fails.key
-                finding.save()
-            # One that never replayed is no more fixed for passing again on the same code.
-            unproven = "did not happen again" in finding.record["summary"] and all(
-                case["commit"] == commit for case in finding.record["cases"]
-            )
-            if bool(fails or unproven) != finding.is_open:
-                finding.record.update(
-                    status="open" if fails else "fixed", fixed_in=None if fails else commit
-                )
-                finding.save()
-                note(f"{'Back again' if fails else 'Fixed'}: {finding.record['summary']}")
+            doubt = ""
+            for case in finding.record["cases"]:
+                verdict = self.replayer.judge(finding, case)
+                doubt = doubt or verdict.doubt
+                if verdict.symptom:
+                    self.still_fails(finding, case, verdict.symptom)
+                    break
+            else:
+                self.no_longer_fails(finding, doubt)
+            self.illustrate(finding)
+            finding.save()
+
+    def still_fails(self, finding: Finding, case: Json, symptom: Symptom) -> None:
+        if finding.is_fixed:
+            note(f"Back again: {finding.record['summary']}")
+        finding.seen_on(self.commit, runs.earlier_commits(self.store))
+        if all(other.record["summary"] != symptom.key for other in findings.load_all(self.store)):
+            finding.record["summary"] = symptom.key
+        # A known symptom is not diagnosed again, so its first words may say more.
+        case.update({} if "symptom" in case else symptom.facts)
+        finding.record["cases"].sort(key=lambda each: each is not case)
+
+    def no_longer_fails(self, finding: Finding, doubt: str) -> None:
+        record, case = finding.record, finding.case
+        if finding.is_fixed:
+            return
+        # Without the same corpus, a fuzzer's seed may miss what is still there.
+        same_code = finding.fails_on == self.commit
+        if not doubt and case["whole_run"] and same_code and not case.get("with"):
+            doubt = "Its seed passed this time, but on the same commit."
+        record["doubt"] = doubt or None
+        if doubt:
+            note(f"Cannot tell: {record['summary']}. {doubt}")
+            return
+        # Leaving out a plant stands for a fix in this commit. Other fixes are found by bisection.
+        fixed_in = self.commit if finding.is_planted else None
+        record.update(status="fixed", passes_on=self.commit, fixed_in=fixed_in, bisection=None)
+        note(f"Fixed: {record['summary']}")

@@ -7,132 +7,167 @@ import secrets
 import shutil
 import signal
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
-from lib.campaigns.store import WITH_REFERENCE, WORK, Store, digest, files_in
-from lib.children import programs, start
+from lib.campaigns.settings import AGREE_ORACLES, LONGEST_INPUT, Settings, agree_flags
+from lib.campaigns.store import WITH_REFERENCE, Store, digest, files_in
+from lib.children import start
 from lib.ending import Failure
 from lib.files import Json, read_json, write_json, write_whole
 
-# For each worker that is `ruins agree`: the oracle that replays its findings.
-AGREE_ORACLES = {"bulk": "reference", "agree": "scalar", "agree-reference": "reference"}
-# These plants misbehave in a fuzz target's process. `ruins` does not know them.
-SABOTAGE = ("crash", "hang", "hog")
-LONGEST_INPUT = 4096
-
-
-@dataclass
-class Settings:
-    plant: str = ""
-    timeout: float = 30
-    memory: int = 2048
-    features: bool = True
-
-    def plant_flags(self) -> list[str]:
-        return ["--plant", self.plant] if self.plant and self.plant not in SABOTAGE else []
-
-    def fuzzer(self, target: str) -> list[str]:
-        limits = [f"-timeout={math.ceil(self.timeout)}", f"-rss_limit_mb={self.memory}"]
-        return [str(programs("fuzz") / f"fuzz-{target}"), *limits]
-
-    def environment(self, **more: str) -> dict[str, str]:
-        return {
-            **{name: value for name, value in os.environ.items() if not name.startswith("RUINS_")},
-            "RUINS_PLANT": self.plant,
-            "RUINS_FEATURES": "on" if self.features else "off",
-            "ASAN_OPTIONS": "handle_abort=1:quarantine_size_mb=64",
-            "UBSAN_OPTIONS": "print_stacktrace=1",
-            "ASAN_SYMBOLIZER_PATH": shutil.which("llvm-symbolizer-19") or "",
-            **more,
-        }
-
-
-def agree_flags(worker: str) -> list[str]:
-    return ["--bulk"] if worker == "bulk" else ["--playable", "--oracle", AGREE_ORACLES[worker]]
+# For a hung fuzzer to say where it is, before it is killed.
+LAST_WORDS_SECONDS = 20
 
 
 def last_number(pattern: str, log: str) -> int:
     return int((re.findall(pattern, log, re.M) or [0])[-1])
 
 
+def log_in(directory: Path) -> str:
+    """Its beginning and its end."""
+    with (directory / "log").open("rb") as file:
+        head = file.read(1 << 16)
+        file.seek(max(len(head), file.seek(0, os.SEEK_END) - (1 << 18)))
+        return (head + file.read()).decode(errors="replace")
+
+
 class Slice:
     """One worker process, with a directory of its own under work/."""
 
     def __init__(
-        self, store: Store, settings: Settings, worker: str, seconds: float, commit: str
+        self, store: Store, settings: Settings, origin: Json, known_symptoms: list[str]
     ) -> None:
-        self.worker = worker
+        """`origin` has the worker, its seconds, and what a finding records of the run."""
+        self.worker, seconds = origin["worker"], origin["seconds"]
+        self.known_symptoms = known_symptoms
         self.began = time.monotonic()
-        self.overdue_at = self.began + seconds + 2 * settings.timeout + 30
+        self.patience = seconds + settings.patience
         self.asked_to_stop = False
         seed = 1 + secrets.randbelow(2**31 - 1)
-        self.directory = store.work / f"{worker}-{seed}"
+        self.directory = store.work / f"{self.worker}-{seed}"
         new, found = self.directory / "new", self.directory / "found"
         new.mkdir(parents=True)
         found.mkdir()
-        if worker in AGREE_ORACLES:
-            words = [
-                str(programs("release") / "ruins"), "agree", "--json", "--jobs", "1",
-                *agree_flags(worker), "--seed", str(seed), "--time", f"{seconds:.3f}s",
-                *settings.plant_flags(), "--out", str(found),
-            ]
+        if self.is_agree:
+            words = settings.ruins(
+                "agree", "--json", "--jobs", "1", *agree_flags(self.worker), "--seed", str(seed),
+                "--time", f"{seconds:.3f}s", *settings.plant_flags(), *settings.engine_flags(),
+                "--out", found, "--keep-going", *(f"--known={each}" for each in known_symptoms),
+            )
         else:
             words = [
-                *settings.fuzzer(worker), f"-seed={seed}", f"-max_total_time={math.ceil(seconds)}",
-                f"-max_len={LONGEST_INPUT}", "-print_final_stats=1", "-print_funcs=0", "-reload=0",
-                f"-artifact_prefix={found}/", str(new), str(store.corpus(worker)),
+                *settings.fuzzer(self.worker), f"-seed={seed}", f"-max_len={LONGEST_INPUT}",
+                f"-max_total_time={math.ceil(seconds)}", "-print_final_stats=1", "-print_funcs=0",
+                "-reload=0", f"-artifact_prefix={found}/", str(new), str(store.corpus(self.worker)),
             ]
-        self.origin: Json = {"worker": worker, "seed": seed, "commit": commit, "seconds": seconds}
-        self.origin.update(format=1, plant=settings.plant)
+        self.origin = {**origin, "format": 1, "seed": seed, "plant": settings.plant}
+        self.origin["with"] = list(map(str, settings.engines))
         write_json(self.directory / "origin.json", self.origin)
-        environment = settings.environment(RUINS_FINDINGS=str(found), TMPDIR=str(self.directory))
-        with (self.directory / "log").open("wb") as log:
-            self.process = start(words, stdout=log, stderr=log, process_group=0, env=environment)
+        environment = settings.environment(
+            RUINS_FINDINGS=str(found), TMPDIR=str(self.directory),
+            RUINS_WITH=settings.loaded_by(self.worker),
+        )
+        # In a fuzzer, only somebody's engine prints to standard output.
+        result = self.directory / "result" if self.is_agree else Path(os.devnull)
+        with (self.directory / "log").open("wb") as log, result.open("wb") as output:
+            self.process = start(
+                words, stdout=output, stderr=log, process_group=0, env=environment,
+                cwd=self.directory,
+            )
+
+    @property
+    def is_agree(self) -> bool:
+        return self.worker in AGREE_ORACLES
 
     def stop(self) -> None:
         """libFuzzer takes SIGUSR1 as a request to leave between two inputs, with its statistics."""
         self.asked_to_stop = True
-        self.process.send_signal(signal.SIGTERM if self.worker in AGREE_ORACLES else signal.SIGUSR1)
+        self.process.send_signal(signal.SIGTERM if self.is_agree else signal.SIGUSR1)
 
-    def log(self) -> str:
-        with (self.directory / "log").open("rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - (1 << 16)))
-            return file.read().decode(errors="replace")
+    def waited(self, seconds: float) -> None:
+        """Only time that we saw pass makes it overdue, and not time that the machine slept.
+        libFuzzer's own limit misses a hang in the mutator. SIGABRT gets its stack and its input."""
+        self.patience -= seconds
+        if self.patience < -LAST_WORDS_SECONDS:
+            self.process.kill()
+        elif self.patience < 0 and not self.origin.get("overdue"):
+            self.origin["overdue"] = True
+            write_json(self.directory / "origin.json", self.origin)
+            self.process.send_signal(signal.SIGKILL if self.is_agree else signal.SIGABRT)
+
+    def result(self) -> Json:
+        """What `ruins agree` printed."""
+        text = (self.directory / "result").read_bytes() if self.is_agree else b""
+        return dict(json.loads(text)) if text.endswith(b"\n") else {}
 
     def progress(self) -> tuple[Json, Json]:
         """The work done so far, and a sample for the plots."""
-        log, seconds = self.log(), time.monotonic() - self.began
-        if self.worker in AGREE_ORACLES:
-            result = json.loads((re.findall(r"^\{.*\}$", log, re.M) or ["{}"])[-1])
-            executions, turns, sample = result.get("games", 0), result.get("turns", 0), {}
-            against_reference = result.get("turns_against_reference", 0)
+        work: Json = {"seconds": time.monotonic() - self.began}
+        sample: Json = {}
+        if self.is_agree:
+            result = self.result()
+            died = (self.process.returncode or 0) < 0 and not self.asked_to_stop
+            work.update(
+                {key: result.get(key, 0) for key in ("turns", "turns_against_reference")},
+                executions=result.get("games", 0), failing_games=result.get("failing_games", +died),
+            )
         else:
-            executions = last_number(r"(?:^#|executed_units: )(\d+)\s", log)
+            log = log_in(self.directory)
             turns = last_number(r"^stat::turns_compared: (\d+)", log)
-            against_reference = turns if self.worker in WITH_REFERENCE else 0
-            sample = {
-                "features": last_number(r" ft: (\d+)", log),
-                "memory": last_number(r"peak_rss_mb: +(\d+)", log),
-            }
-        return (
-            dict(zip(WORK, (executions, turns, against_reference, seconds))),
-            {**sample, "speed": round(executions / seconds, 1)},
-        )
+            features = last_number(r" ft: (\d+)", log)
+            work.update(
+                executions=last_number(r"(?:^#|executed_units: )(\d+)\s", log), turns=turns,
+                turns_against_reference=turns if self.worker in WITH_REFERENCE else 0,
+                new_features=features - (last_number(r"INITED .* ft: (\d+)", log) or features),
+            )
+            sample = {"features": features, "memory": last_number(r"peak_rss_mb: +(\d+)", log)}
+        return work, {**sample, "speed": round(work["executions"] / work["seconds"], 1)}
+
+    def take_known(self) -> list[str]:
+        """The known symptoms that it met again. Their games need no examining, and are removed."""
+        met = []
+        for finding in self.result().get("findings", []):
+            file = Path(finding["counterexample"]["file"])
+            if finding["symptom"] in self.known_symptoms:
+                met.append(finding["symptom"])
+                file.unlink()
+            elif finding["verdict"] == "timeout":
+                # As libFuzzer names it, so that it is no finding unless it happens again.
+                file.rename(file.with_name(f"timeout-{file.name}"))
+        return met
 
     def explain_exit(self) -> None:
         """A worker that fails must leave a finding, or else the campaign cannot claim anything."""
-        status = self.process.returncode
-        if status == 0 or self.asked_to_stop or files_in(self.directory / "found"):
+        status, found = self.process.returncode, self.directory / "found"
+        if status == 0 or self.asked_to_stop:
             return
-        if self.worker in AGREE_ORACLES and status < 0:
+        if self.is_agree and status == 1 and files_in(found):
+            return
+        if not self.is_agree and any(not p.name.startswith("slow-unit") for p in files_in(found)):
+            return
+        if status < 0 and (self.is_agree or self.origin.get("overdue")):
             # It has no input to leave, but its seed gives the same games again.
-            write_whole(self.directory / "found" / "run", f"seed {self.origin['seed']}\n")
+            write_whole(found / "run", f"seed {self.origin['seed']}\n")
             return
         raise Failure(
             f"the {self.worker} worker ended with status {status} and no finding:\n"
-            f"{self.log()[-1500:]}"
+            f"{log_in(self.directory)[-1500:]}"
         )
+
+
+def case_of(path: Path, origin: Json, directory: Path) -> Json:
+    """How the failing input `path` came about."""
+    overdue = origin.get("overdue") or path.name.startswith("timeout")
+    case = {**origin, "whole_run": path.name == "run", "overdue": overdue}
+    if vectors := "".join(re.findall("^disagreement_(.*)_", path.name)):
+        return {**case, "vectors": vectors, "disagreement": True, "overdue": False}
+    if origin["worker"] in AGREE_ORACLES:
+        return {"vectors": "", **case}
+    log = log_in(directory)
+    # libFuzzer then saves the input from before the mutation, which passes.
+    if " in fuzzer::MutationDispatcher::" in log:
+        return {**case, "vectors": "", "whole_run": True, "overdue": False, "log": log[-3000:]}
+    return {**case, "vectors": ""}
 
 
 def harvest(store: Store, directory: Path) -> None:
@@ -148,9 +183,7 @@ def harvest(store: Store, directory: Path) -> None:
             if path.name.startswith("slow-unit"):
                 continue
             name = f"{directory.name}-{path.stem}"
-            vectors = "".join(re.findall("^disagreement_(.*)_", path.name))
-            case = {**origin, "vectors": vectors, "whole_run": path.name == "run"}
-            write_json(store.incoming / f"{name}.json", case)
+            write_json(store.incoming / f"{name}.json", case_of(path, origin, directory))
             path.replace(store.incoming / f"{name}.in")
     if directory.is_dir():
         shutil.rmtree(directory)

@@ -1,0 +1,75 @@
+"""Adds what a campaign has found to the committed corpus. It removes nothing, so coverage cannot
+fall: not even what only another CPU reaches, which no measurement here would miss."""
+from pathlib import Path
+
+from lib.campaigns import corpus, findings
+from lib.campaigns.settings import Settings
+from lib.campaigns.store import EXACT_GAME, TARGETS, Store, digest, files_in
+from lib.children import capture
+from lib.ending import Failure
+from lib.files import write_whole
+from lib.terminal import note, printable
+
+MOST_COMMITTED_BYTES = 900_000
+# For each new file: its content, and why it is kept.
+Plan = dict[Path, tuple[bytes, str]]
+
+
+def regressions(store: Store, directory: Path) -> Plan:
+    plan: Plan = {}
+    for finding in findings.load_all(store):
+        case, record = finding.case, finding.record
+        if case["whole_run"]:
+            note(f"{record['id']} has only a seed, and no input to keep.")
+            continue
+        content = finding.content(case)
+        path = directory / f"{finding.directory.name}-{digest(content)[:6]}.in"
+        plan[path] = content, f"{record['summary']}, {record['status']}"
+        # The fuzz targets replay any input, but only a single game gets an answer beside it.
+        solve = Settings().ruins("solve", "--engine", "reference", finding.path(case))
+        status, answer, _ = capture(solve, 60)
+        if status in (0, 1) and EXACT_GAME.fullmatch(content):
+            plan[path.with_suffix(".ans")] = answer.encode(), "its answer"
+    return {path: entry for path, entry in plan.items() if not path.exists()}
+
+
+def promote(store: Store, committed: Path) -> None:
+    plan = regressions(store, committed / "regressions")
+    room = MOST_COMMITTED_BYTES - sum(len(content) for content, _ in plan.values())
+    room -= sum(path.stat().st_size for path in committed.rglob("*") if path.is_file())
+    # Telling apart how often each edge is taken would keep eight times the files.
+    useful = [
+        (committed / "fuzz" / target / digest(content), content)
+        for target in TARGETS
+        for content in corpus.additions(
+            Settings(), target, files_in(committed / "fuzz" / target),
+            files_in(store.corpus(target)), store.work, "-use_counters=0",
+        )
+    ]
+    left_out = 0
+    for path, content in sorted(useful, key=lambda entry: len(entry[1])):
+        if len(content) <= room:
+            plan[path], room = (content, "adds coverage"), room - len(content)
+        else:
+            left_out += 1
+    write_all(plan)
+    for path, (_, why) in plan.items():
+        print(printable(f"added {path}: {why}"))
+    print(printable(f"{len(plan)} files added to {committed}, and none removed."))
+    if left_out:
+        note(
+            f"{left_out} inputs that add coverage did not fit in {MOST_COMMITTED_BYTES:,} bytes. "
+            f"To minimise a folder of {committed / 'fuzz'} afresh, remove it and promote again."
+        )
+
+
+def write_all(plan: Plan) -> None:
+    """Or none of it."""
+    try:
+        for path, (content, _) in plan.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, content)
+    except (Failure, OSError):
+        for path in filter(Path.is_file, plan):
+            path.unlink()
+        raise
