@@ -1,4 +1,4 @@
-#include "fuzz/cli/commands.hpp"
+#include "fuzz/cli/agree_text.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/judge/guest.hpp"
 #include "fuzz/linux/files.hpp"
@@ -61,54 +61,6 @@ std::string replay_command(const Agree& options, const Context& context,
     return command + ' ' + shell_word(os::fs::absolute(file).string());
 }
 
-std::string headline(const Agree& options, const harness::Finding& finding,
-                     const harness::Engines& engines) {
-    const harness::Disagreement& found = finding.disagreement;
-    const std::string text =
-        fmt::format("{} {} on", printable(engines[found.engine].name),
-                    found.fault ? "fails" : "disagrees with " + options.oracle);
-    const char* const call =
-        found.fault && found.entry == harness::Entry::kMany ? " a call with" : "";
-    if (finding.is_stored) return fmt::format("{}{} stored game {}", text, call, finding.number);
-    return fmt::format("{}{} game {}{}", text, call,
-                       finding.number * options.shard.count + options.shard.index,
-                       options.files.empty() ? fmt::format(" of seed {}", options.search.seed)
-                                             : ", counting from 0");
-}
-
-std::string describe_games(const harness::Finding& finding) {
-    constexpr std::size_t kMostShown = 4;
-    const std::size_t games = finding.games.size();
-    const std::string listing =
-        games > kMostShown ? "" : printable_lines(finding.text(), "  ") + '\n';
-    if (!finding.repeats)
-        return ", but not when the same games were played again. It may use chance, the clock, "
-               "threads or unset memory.\n\n" +
-               listing;
-    if (games == 1)
-        return fmt::format(". Shrunk from {} numbers to {}:\n\n{}", finding.original_numbers,
-                           harness::numbers_in(finding.games.front()), listing);
-    if (finding.disagreement.entry.value_or(harness::Entry::kMany) == harness::Entry::kMany)
-        return fmt::format(", but only when {} games are played together.\n\n{}", games, listing);
-    return fmt::format(
-        ", but only after other games. It keeps something from one game to the next: it fails on "
-        "the last of {}.\n\n{}",
-        with_commas(games), listing);
-}
-
-std::string describe_finding(const Agree& options, const harness::Finding& finding,
-                             const harness::Engines& engines) {
-    const harness::Disagreement& found = finding.disagreement;
-    std::string text = headline(options, finding, engines);
-    if (finding.known)
-        return text + fmt::format(", with the known symptom {}.\n", printable(finding.symptom));
-    text += describe_games(finding) + report::describe(found, engines);
-    if (options.keep_going) text += fmt::format("  symptom:  {}\n", printable(finding.symptom));
-    if (finding.games.size() > 1 || !finding.repeats) return text;
-    if (found.is_timeout()) text += "If it is only slow to start, give a longer --timeout.\n";
-    return text + report::caveat(finding.is_legal(), found.fault || found.changes_output());
-}
-
 /// For a guest that fails on one game by itself.
 std::optional<judge::Diagnosis> diagnose(const harness::Finding& finding,
                                          const harness::Engines& engines, std::uint64_t seed,
@@ -119,52 +71,6 @@ std::optional<judge::Diagnosis> diagnose(const harness::Finding& finding,
         return std::nullopt;
     return judge::diagnose_guest(*engines[found.engine].guest->seat(*found.entry),
                                  finding.games.front(), seed, stop);
-}
-
-/// What sets the guests apart from the other engines that agree.
-std::string describe_guests(const harness::Tally& tally, const harness::Engines& engines,
-                            bool bulk) {
-    std::string text;
-    for (std::size_t i = 0; i < engines.size(); ++i) {
-        if (!engines[i].guest) continue;
-        const std::uint64_t games = tally.efforts[i].games;
-        text += fmt::format(
-            "{} was compared on its {}, in {} of those games{}{}.\n", printable(engines[i].name),
-            engines[i].can.tells_steps && !bulk ? "steps" : "scores alone",
-            games == tally.games ? "all" : with_commas(games),
-            games == tally.games || engines[i].guest->takes_illegal_games
-                ? ""
-                : " (it takes only legal ones)",
-            tally.stored_games == 0
-                ? ""
-                : fmt::format(" and in {} stored ones", with_commas(tally.stored_games)));
-    }
-    return text;
-}
-
-std::string describe_agreement(const Agree& options, const harness::Agreement& agreement,
-                               const harness::Engines& engines, bool cut_by_error) {
-    const harness::Tally& tally = agreement.tally;
-    if (tally.games == 0 || agreement.has_idle_guest)
-        return agreement.interrupted ? "Interrupted before any game was played.\n" : "";
-    const char* const so_far = cut_by_error ? "Before the error, " : "";
-    const auto played_all = [&](const auto& engine) {
-        return !options.bulk || engine.can.plays_in_bulk;
-    };
-    // In bulk, only the sample has steps to find situations in.
-    const std::string situations =
-        options.bulk
-            ? ""
-            : report::situation_table(tally.census, options.playable || !options.files.empty()) +
-                  '\n';
-    return fmt::format(
-        "{}\n{}{}{} engines agree on {} of {} games ({} turns, {} of them against the "
-        "reference).\n{}",
-        report::speed_table(engines, tally), situations,
-        agreement.interrupted ? "Interrupted. So far, " : so_far,
-        std::ranges::count_if(engines, played_all), options.bulk ? "the outcomes" : "every step",
-        with_commas(tally.games), with_commas(tally.turns),
-        with_commas(tally.turns_against_reference), describe_guests(tally, engines, options.bulk));
 }
 
 }  // namespace

@@ -65,14 +65,17 @@ void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& sto
         finding.games = {example->game};
         finding.disagreement = example->disagreement;
         finding.original_numbers = example->original_numbers;
-    } else if (finding.disagreement.company) {
-        const auto company =
-            least_company(finding.disagreement, plan.engines, plan.instruction_set, stop);
-        finding.repeats = company || stop.requested();
-        if (!company) return;
+    }
+    const Disagreement& found = finding.disagreement;
+    if (!found.company) return;
+    if (const auto company = example
+                                 ? std::nullopt
+                                 : least_company(found, plan.engines, plan.instruction_set, stop)) {
         finding.games = company->games;
         finding.disagreement = company->disagreement;
     }
+    finding.repeats =
+        always_fails(finding.games, found, plan.engines, plan.instruction_set) || stop.requested();
 }
 
 Agreement play_stored_games(const AgreementPlan& plan, const Stop& stop) {

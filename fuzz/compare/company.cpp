@@ -66,4 +66,15 @@ std::optional<Company> least_company(const Disagreement& found, const Engines& e
     return least ? least : latest;
 }
 
+bool always_fails(std::span<const Game> games, const Disagreement& found, const Engines& engines,
+                  const InstructionSet& set) {
+    constexpr int kReplays = 8;
+    constexpr Seconds kMostTime{1};
+    Comparison pair({fastest_engine(set), suspect_of(found, engines)}, set);
+    const Stopwatch stopwatch;
+    for (int replay = 0; replay < kReplays && stopwatch.elapsed() < kMostTime; ++replay)
+        if (!pair.run_afresh(games, found.is_timeout())) return false;
+    return true;
+}
+
 }  // namespace ruins::harness

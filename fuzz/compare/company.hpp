@@ -14,4 +14,9 @@ struct Company {
 std::optional<Company> least_company(const Disagreement& found, const Engines& engines,
                                      const InstructionSet& set, const Stop& stop);
 
+/// Whether a guest fails each of several times that it plays `games` afresh. One that
+/// fails by chance would otherwise be said to need those games.
+bool always_fails(std::span<const Game> games, const Disagreement& found, const Engines& engines,
+                  const InstructionSet& set);
+
 }  // namespace ruins::harness

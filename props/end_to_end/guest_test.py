@@ -40,7 +40,7 @@ class RightEngines(Agreeing):
     def test_the_example_agrees_on_every_step_and_is_timed(self):
         text = self.ruins("agree", "--games", 100, "--with", MINE).stdout
         self.assertRegex(text, r"\n  mine +[1-9][\d,]+ ")
-        self.assertRegex(text, r"mine was compared on its steps, in all .* \d{3} stored")
+        self.assertRegex(text, r"mine agrees with them on its steps, in all .* \d{3} stored")
 
     def test_contest_habits_do_no_harm(self):
         habits = self.guest(
