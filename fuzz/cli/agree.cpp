@@ -62,15 +62,33 @@ std::string replay_command(const Agree& options, const Context& context,
 }
 
 /// For a guest that fails on one game by itself.
-std::optional<judge::Diagnosis> diagnose(const harness::Finding& finding,
-                                         const harness::Engines& engines, std::uint64_t seed,
-                                         const Stop& stop) {
+judge::Naming name_mistakes(const harness::Finding& finding, const harness::Engines& engines,
+                            std::uint64_t seed, const Stop& stop) {
     const harness::Disagreement& found = finding.disagreement;
-    if (!found.entry || finding.known || !finding.repeats || finding.games.size() > 1 ||
+    if (!found.entry || finding.known || finding.repeats != true || finding.games.size() > 1 ||
         !finding.is_legal())
-        return std::nullopt;
-    return judge::diagnose_guest(*engines[found.engine].guest->seat(*found.entry),
-                                 finding.games.front(), seed, stop);
+        return {};
+    return judge::name_mistakes(*engines[found.engine].guest->seat(*found.entry),
+                                finding.games.front(), seed, stop);
+}
+
+report::Saved save_and_tell(const Agree& options, const Context& context,
+                            const harness::Finding& finding, const harness::Engines& engines,
+                            os::FindingsDirectory& findings) {
+    const bool in_words = !options.search.json;
+    if (in_words) os::print(describe_finding(options, finding, engines));
+    report::Saved saved{findings.free_stem("disagreement", {".in"}) + ".in"};
+    os::write_new_file(saved.file, finding.text());
+    saved.replay = replay_command(options, context, finding, saved.file);
+    const judge::Naming naming = name_mistakes(finding, engines, options.search.seed, context.stop);
+    if (naming.diagnosis) saved.mistakes = naming.diagnosis->model.names();
+    if (!in_words) return saved;
+    if (finding.disagreement.entry && !finding.known)
+        os::print(report::lesson(finding.games[finding.disagreement.game], naming,
+                                 os::output_has_colour()));
+    os::print(
+        fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(saved.file), saved.replay));
+    return saved;
 }
 
 }  // namespace
@@ -109,27 +127,14 @@ ExitStatus run(const Agree& options, const Context& context) {
     std::vector<report::Saved> saved;
     for (const harness::Finding& finding : agreement.findings) {
         if (!search.json && !saved.empty()) os::print("\n");
-        if (!search.json) os::print(describe_finding(options, finding, plan.engines));
-        const std::string file = findings.free_stem("disagreement", {".in"}) + ".in";
-        os::write_new_file(file, finding.text());
-        saved.push_back({file, replay_command(options, context, finding, file)});
-        const auto diagnosis = diagnose(finding, plan.engines, search.seed, context.stop);
-        if (diagnosis) saved.back().mistakes = diagnosis->model.names();
-        if (!search.json && finding.disagreement.entry && !finding.known)
-            os::print(report::lesson(finding.games[finding.disagreement.game], diagnosis,
-                                     os::output_has_colour()));
-        if (!search.json)
-            os::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(file),
-                                  saved.back().replay));
+        saved.push_back(save_and_tell(options, context, finding, plan.engines, findings));
     }
     if (search.json)
         os::print(report::to_json(agreement, plan.engines, search.seed, saved));
     else if (saved.empty())
         os::print(describe_agreement(options, agreement, plan.engines, files.error() != nullptr));
     else if (options.keep_going)
-        os::print(fmt::format("\n{} of {} games failed.\n",
-                              with_commas(agreement.tally.failing_games),
-                              with_commas(agreement.tally.games)));
+        os::print(describe_failures(agreement.tally, plan.engines));
     try {
         if (files.error()) std::rethrow_exception(files.error());
     } catch (const std::exception& error) {

@@ -13,4 +13,7 @@ std::string describe_finding(const Agree& options, const harness::Finding& findi
 std::string describe_agreement(const Agree& options, const harness::Agreement& agreement,
                                const harness::Engines& engines, bool cut_by_error);
 
+/// The last lines of a run that kept going.
+std::string describe_failures(const harness::Tally& tally, const harness::Engines& engines);
+
 }  // namespace ruins::cli

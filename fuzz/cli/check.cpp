@@ -126,7 +126,7 @@ ExitStatus run(const Check& options, const Context& context) {
     bool skipped_some = false;
     for (const std::string& file : options.solutions) {
         try {
-            const os::TemporaryDirectory directory;
+            const os::WatchedDirectory directory(context.stop);
             const judge::Submission program = os::build_program(file, directory.path(), build);
             if (context.stop.requested()) break;
             check(file, program);

@@ -38,16 +38,26 @@ ExitStatus tell_of_each_game(const Files& files, const harness::Engine& engine,
     return status;
 }
 
+bool tell_answer(std::string& text, const GameStream& stream, std::size_t i, const Game& /*game*/,
+                 const Outcome& outcome) {
+    detail::append_text(text, outcome);
+    if (outcome.ending != Ending::kWallExhausted) return true;
+    os::note(fmt::format("{}: wall exhausted in turn {}. Only the finished turns are printed.",
+                         stream.place(i), outcome.turns + 1));
+    return false;
+}
+
 /// Ends a guest's solving at the game that it failed on.
 struct Stumble : InputError {
     using InputError::InputError;
 };
 
-/// Our own outcomes only tell which games it may be given.
+/// Our own outcomes only tell which games it may be given, and where the wall runs out.
 ExitStatus solve_on_guest(const Files& files, const harness::Engine& engine,
                           const Context& context) try {
     const harness::Guest& guest = *engine.guest;
     const auto seat = guest.seat(harness::Entry::kOne);
+    ExitStatus status = kNothingWrong;
     const auto take = [&](const GameStream& stream, std::span<const Game> games, auto ours) {
         std::size_t given = 0;
         while (given < games.size() &&
@@ -57,7 +67,10 @@ ExitStatus solve_on_guest(const Files& files, const harness::Engine& engine,
         const auto [answered, fault, time] =
             seat->play(harness::addresses_of(games.first(given)), {outcomes});
         std::string text;
-        for (std::size_t i = 0; i < answered; ++i) detail::append_text(text, outcomes[i]);
+        for (std::size_t i = 0; i < answered; ++i) {
+            outcomes[i].ending = ours[i].ending;
+            if (!tell_answer(text, stream, i, games[i], outcomes[i])) status = kFoundSomething;
+        }
         os::print(text);
         if (fault)
             throw Stumble(
@@ -68,19 +81,10 @@ ExitStatus solve_on_guest(const Files& files, const harness::Engine& engine,
                 fmt::join(harness::broken_promises(games[given], ours[given]), "; ")));
     };
     play_files(files, harness::fastest_engine(context.instruction_set), context, take);
-    return kNothingWrong;
+    return status;
 } catch (const Stumble& stumble) {
     os::note(stumble.what());
     return kFoundSomething;
-}
-
-bool tell_answer(std::string& text, const GameStream& stream, std::size_t i, const Game& /*game*/,
-                 const Outcome& outcome) {
-    detail::append_text(text, outcome);
-    if (outcome.ending != Ending::kWallExhausted) return true;
-    os::note(fmt::format("{}: wall exhausted in turn {}. Only the finished turns are printed.",
-                         stream.place(i), outcome.turns + 1));
-    return false;
 }
 
 bool tell_legality(std::string& text, const GameStream& stream, std::size_t i, const Game& game,

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "fuzz/base/workers.hpp"
 #include "fuzz/compare/company.hpp"
@@ -55,40 +56,93 @@ std::unique_ptr<Checker> checker_for(const AgreementPlan& plan) {
                         plan.at_finding);
 }
 
-void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& stop) {
-    finding.known = std::ranges::count(plan.known_symptoms, finding.symptom) > 0;
-    if (finding.known) return;
+/// False if its game does not fail so by itself.
+bool shrink_alone(Finding& finding, const AgreementPlan& plan, const Stop& stop) {
     const auto example =
         clearest_example(finding.games[finding.disagreement.game], finding.disagreement,
                          plan.engines, plan.instruction_set, stop);
-    if (example) {
-        finding.games = {example->game};
-        finding.disagreement = example->disagreement;
-        finding.original_numbers = example->original_numbers;
-    }
+    if (!example) return false;
+    finding.games = {example->game};
+    finding.disagreement = example->disagreement;
+    finding.original_numbers = example->original_numbers;
+    return true;
+}
+
+void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& stop) {
     const Disagreement& found = finding.disagreement;
-    if (!found.company) return;
-    if (const auto company = example
-                                 ? std::nullopt
-                                 : least_company(found, plan.engines, plan.instruction_set, stop)) {
-        finding.games = company->games;
-        finding.disagreement = company->disagreement;
+    finding.known = std::ranges::count(plan.known_symptoms, finding.symptom) > 0;
+    if (finding.known && found.entry) finding.repeats.reset();
+    if (finding.known) return;
+    const bool is_alone = shrink_alone(finding, plan, stop);
+    if (!found.entry) return;
+    if (!is_alone) {
+        Company company =
+            least_company(finding.games.front(), found, plan.engines, plan.instruction_set, stop);
+        finding.games = std::move(company.games);
+        finding.disagreement = company.disagreement;
+        finding.original_numbers = numbers_in(finding.games[found.game]);
+        finding.symptom = symptom_of(found, plan.engines);
+        if (finding.games.size() == 1) shrink_alone(finding, plan, stop);
     }
-    finding.repeats =
-        always_fails(finding.games, found, plan.engines, plan.instruction_set) || stop.requested();
+    finding.repeats = always_fails(finding.games, found, plan.engines, plan.instruction_set);
+    if (stop.requested()) finding.repeats.reset();
+}
+
+bool ends(const AgreementPlan& plan, const Agreement& so_far) {
+    return plan.at_finding == AtFinding::kStop && !so_far.findings.empty();
+}
+
+/// Adds to `result`, and shrinks nothing.
+void play_feed(const AgreementPlan& plan, Agreement& result, const Stop& stop) {
+    const Stopwatch stopwatch;
+    std::atomic<bool> ending = false;
+    std::atomic<std::uint64_t> games_done = 0;
+    std::mutex mutex;
+    std::uint64_t begun = 0;
+    std::uint64_t counted = 0;
+    std::map<std::uint64_t, Agreement> waiting;
+
+    // Guests fork, which they may not do beside other threads.
+    std::vector<std::unique_ptr<Checker>> checkers(plan.jobs);
+    std::ranges::generate(checkers, [&] { return checker_for(plan); });
+    // A chunk that is begun is always finished, and chunks count in order. So no lower-numbered
+    // failure is missed.
+    const auto work = [&](int job) {
+        const auto* const feed = std::get_if<GameFeed>(&plan.feed);
+        const std::unique_ptr<Checker> checker = std::move(checkers[job]);
+        std::unique_lock lock(mutex);
+        while (!ending && !stop.requested() &&
+               (begun == 0 || !plan.time || stopwatch.elapsed() < *plan.time)) {
+            const std::uint64_t chunk = begun++;
+            if (!feed || !feed->is_file) lock.unlock();
+            if (!checker->load(chunk)) ending = true;
+            if (lock) lock.unlock();
+            Agreement done = checker->compare();
+            if (ends(plan, done)) ending = true;
+            games_done += done.tally.games;
+            lock.lock();
+            waiting.emplace(chunk, std::move(done));
+            for (; !ends(plan, result) && waiting.contains(counted); waiting.erase(counted++))
+                result += waiting[counted];
+        }
+        const auto efforts = checker->efforts();
+        for (std::size_t i = 0; i < efforts.size(); ++i) result.tally.efforts[i] += efforts[i];
+    };
+    run_workers(plan.jobs, work, [&] { ending = true; }, [&] { plan.on_progress(games_done); });
 }
 
 Agreement play_stored_games(const AgreementPlan& plan, const Stop& stop) {
     AgreementPlan own{{}, feed_of(plan.stored_games), 1, plan.instruction_set};
     own.at_finding = plan.at_finding;
-    own.known_symptoms = plan.known_symptoms;
     std::vector<std::size_t> places;
     for (std::size_t engine = 0; engine < plan.engines.size(); ++engine) {
         if (engine > 0 && !plan.engines[engine].guest) continue;
         places.push_back(engine);
         own.engines.push_back(plan.engines[engine]);
     }
-    const Agreement played = run_agreement(own, stop);
+    Agreement played;
+    played.tally.efforts.resize(places.size());
+    play_feed(own, played, stop);
     Agreement result{{.stored_games = played.tally.games}, played.findings};
     for (Finding& finding : result.findings) {
         finding.is_stored = true;
@@ -120,50 +174,11 @@ GameFeed feed_of(std::span<const Game> games) {
 
 Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     Agreement result = plan.stored_games.empty() ? Agreement() : play_stored_games(plan, stop);
-    const std::size_t shrunk = result.findings.size();
-    const Stopwatch stopwatch;
     result.tally.efforts.resize(plan.engines.size());
-    std::atomic<bool> ending = false;
-    std::atomic<std::uint64_t> games_done = 0;
-    std::mutex mutex;
-    std::uint64_t begun = 0;
-    std::uint64_t counted = 0;
-    std::map<std::uint64_t, Agreement> waiting;
-
-    // A chunk that is begun is always finished, and chunks count in order. So no lower-numbered
-    // failure is missed.
-    const auto ends = [&](const Agreement& so_far) {
-        return plan.at_finding == AtFinding::kStop && !so_far.findings.empty();
-    };
-    // Guests fork, which they may not do beside other threads.
-    std::vector<std::unique_ptr<Checker>> checkers(ends(result) ? 0 : plan.jobs);
-    std::ranges::generate(checkers, [&] { return checker_for(plan); });
-    const auto work = [&](int job) {
-        const auto* const feed = std::get_if<GameFeed>(&plan.feed);
-        const std::unique_ptr<Checker> checker = std::move(checkers[job]);
-        std::unique_lock lock(mutex);
-        while (!ending && !stop.requested() &&
-               (begun == 0 || !plan.time || stopwatch.elapsed() < *plan.time)) {
-            const std::uint64_t chunk = begun++;
-            if (!feed || !feed->is_file) lock.unlock();
-            if (!checker->load(chunk)) ending = true;
-            if (lock) lock.unlock();
-            Agreement done = checker->compare();
-            if (ends(done)) ending = true;
-            games_done += done.tally.games;
-            lock.lock();
-            waiting.emplace(chunk, std::move(done));
-            for (; !ends(result) && waiting.contains(counted); waiting.erase(counted++))
-                result += waiting[counted];
-        }
-        const auto efforts = checker->efforts();
-        for (std::size_t i = 0; i < efforts.size(); ++i) result.tally.efforts[i] += efforts[i];
-    };
-    run_workers(
-        static_cast<int>(checkers.size()), work, [&] { ending = true; },
-        [&] { plan.on_progress(games_done); });
-    for (Finding& finding : std::span(result.findings).subspan(shrunk))
-        shrink_finding(finding, plan, stop);
+    if (!ends(plan, result)) play_feed(plan, result, stop);
+    for (Finding& finding : result.findings) shrink_finding(finding, plan, stop);
+    // A guest's symptom can change when its game is played alone.
+    for (const Finding& finding : std::exchange(result.findings, {})) result.add(finding);
     result.interrupted = stop.requested();
     for (std::size_t engine = 0; engine < plan.engines.size(); ++engine)
         result.has_idle_guest |=

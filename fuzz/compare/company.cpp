@@ -25,45 +25,50 @@ void thin_out(Games& games, const std::function<bool(const Games&)>& fails) {
 
 }  // namespace
 
-std::optional<Company> least_company(const Disagreement& found, const Engines& engines,
-                                     const InstructionSet& set, const Stop& stop) {
+Company least_company(const Game& game, const Disagreement& found, const Engines& engines,
+                      const InstructionSet& set, const Stop& stop) {
     constexpr Seconds kMostTime{20};
     constexpr std::size_t kMostShrunk = 4;
     // The reference would take minutes over the longest company.
     Comparison pair({fastest_engine(set), suspect_of(found, engines)}, set);
     const auto shown_by = [&](const Games& games, bool hasty) -> std::optional<Company> {
         auto shown = pair.run_afresh(games, hasty);
-        if (!shown || !are_alike(*shown, found)) return std::nullopt;
+        if (!shown) return std::nullopt;
         shown->engine = found.engine;
         const auto end =
             found.entry == Entry::kMany ? games.end() : games.begin() + shown->game + 1;
         return Company{{games.begin(), end}, *shown};
     };
-    const Games all = found.company();
-    std::optional<Company> latest;
-    for (std::size_t count = 1; !latest && count / 2 < all.size() && !stop.requested(); count *= 2)
+    std::optional<Company> latest = shown_by({game}, false);
+    if (latest) return *latest;
+    Company whole{found.company(), found};
+    const Games& all = whole.games;
+    for (std::size_t count = 2; !latest && count / 2 < all.size() && !stop.requested(); count *= 2)
         latest = shown_by({all.end() - std::min(count, all.size()), all.end()}, false);
-    if (!latest) return std::nullopt;
+    if (!latest && !stop.requested()) return {{game}, found};
+    whole.disagreement.game = all.rend() - std::find(all.rbegin(), all.rend(), game) - 1;
+    if (!latest) return whole;
 
     const Stopwatch stopwatch;
     const auto fails = [&](const Games& games) {
         if (stop.requested() || stopwatch.elapsed() > kMostTime) return false;
         const auto shown = shown_by(games, true);
-        return shown &&
+        return shown && are_alike(shown->disagreement, latest->disagreement) &&
                (!shown->disagreement.exhausts_wall() || latest->disagreement.exhausts_wall());
     };
     Games games = latest->games;
     thin_out(games, fails);
+    for (const Game& one : games.size() <= kMostShrunk ? games : Games())
+        if (const auto alone = shown_by({one}, false)) return *alone;
     for (std::size_t i = 0; i < games.size() && games.size() <= kMostShrunk; ++i) {
         const auto fails_with = [&](const Game& smaller) {
             Games changed = games;
             changed[i] = smaller;
-            return fails(changed);
+            return fails(changed) && !shown_by({smaller}, true);
         };
         games[i] = shrink(games[i], fails_with, Polish::kNone, stop);
     }
-    const auto least = shown_by(games, false);
-    return least ? least : latest;
+    return shown_by(games, false).value_or(*latest);
 }
 
 bool always_fails(std::span<const Game> games, const Disagreement& found, const Engines& engines,
@@ -73,7 +78,9 @@ bool always_fails(std::span<const Game> games, const Disagreement& found, const 
     Comparison pair({fastest_engine(set), suspect_of(found, engines)}, set);
     const Stopwatch stopwatch;
     for (int replay = 0; replay < kReplays && stopwatch.elapsed() < kMostTime; ++replay)
-        if (!pair.run_afresh(games, found.is_timeout())) return false;
+        if (const auto again = pair.run_afresh(games, found.is_timeout());
+            !again || again->game != found.game)
+            return false;
     return true;
 }
 

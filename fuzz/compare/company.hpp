@@ -10,9 +10,10 @@ struct Company {
     Disagreement disagreement;  ///< When a fresh process plays them in order.
 };
 
-/// Few and small games out of `found.company`. Nothing if not even all of them fail again.
-std::optional<Company> least_company(const Disagreement& found, const Engines& engines,
-                                     const InstructionSet& set, const Stop& stop);
+/// Few and small games out of `found.company`, which holds `game`. Just that one if it fails alone
+/// in any way, or if they all pass this time; all of them after Ctrl-C.
+Company least_company(const Game& game, const Disagreement& found, const Engines& engines,
+                      const InstructionSet& set, const Stop& stop);
 
 /// Whether a guest fails each of several times that it plays `games` afresh. One that
 /// fails by chance would otherwise be said to need those games.

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "fuzz/base/named.hpp"
-#include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {
 
@@ -116,64 +115,6 @@ void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observ
                                       {got_.outcomes[i], observed ? got_.traces[i] : Trace{}},
                                       !observed});
     }
-}
-
-void Comparison::compare_guest(std::size_t engine, std::span<const Game> games, Play play,
-                               Disagreements& found) {
-    const Guest& guest = *engines_[engine].guest;
-    std::vector<const Game*> given;
-    for (std::size_t i = 0; i < games.size(); ++i)
-        if (guest.takes_illegal_games || keeps_promises(games[i], expected_.outcomes[i]))
-            given.push_back(&games[i]);
-    for (const Entry entry : guest.entries)
-        if (!compare_entry(engine, entry, games, given, found) || play == Play::kWatched) break;
-}
-
-bool Comparison::compare_entry(std::size_t engine, Entry entry, std::span<const Game> games,
-                               std::span<const Game* const> given, Disagreements& found) {
-    // Each fault costs a new process, so a common one is not met again and again.
-    constexpr int kMostFaults = 16;
-    const Guest& guest = *engines_[engine].guest;
-    const bool observed = entry == Entry::kSteps;
-    Seat& seat = *seats_.at({engine, entry});
-    const auto blame = [&](std::size_t at, Playthrough got, const std::optional<Fault>& fault) {
-        const std::size_t i = given[at] - games.data();
-        const auto [first, last] = found.equal_range(i);
-        if (std::any_of(first, last, [&](const auto& one) { return one.second.engine == engine; }))
-            return;
-        found.emplace(
-            i, Disagreement{i,
-                            engine,
-                            {expected_.outcomes[i], expected_.traces[i]},
-                            std::move(got),
-                            !observed,
-                            entry,
-                            fault,
-                            seat.games_through(entry == Entry::kMany ? given.size() : at + 1)});
-    };
-    for (int faults = 0; !given.empty() && faults < kMostFaults; ++faults) {
-        const Progress progress = seat.play(given, got_.cleared(given.size(), observed));
-        Effort effort{progress.time, 0, entry == guest.entries.front() ? progress.answered : 0};
-        for (std::size_t at = 0; at < progress.answered; ++at) {
-            const std::size_t i = given[at] - games.data();
-            Outcome& got = got_.outcomes[at];
-            effort.turns += got.turns;
-            // A guest does not say how its game ended.
-            if (std::ranges::equal(got.turn_scores(), expected_.outcomes[i].turn_scores()))
-                got.ending = expected_.outcomes[i].ending;
-            if (got != expected_.outcomes[i] ||
-                (observed && got_.traces[at] != expected_.traces[i]))
-                blame(at, {got, observed ? got_.traces[at] : Trace{}}, std::nullopt);
-        }
-        const bool is_timed = entry == guest.fastest_entry() && progress.answered == given.size();
-        efforts_[engine] += is_timed ? effort : Effort{.games = effort.games};
-        if (!progress.fault) break;
-        blame(progress.answered, {}, progress.fault);
-        if (progress.fault->kind == Fault::Kind::kTimeout) return false;
-        if (entry == Entry::kMany) break;
-        given = given.subspan(progress.answered + 1);
-    }
-    return true;
 }
 
 }  // namespace ruins::harness

@@ -95,6 +95,8 @@ class Comparison {
     /// False after a timeout.
     bool compare_entry(std::size_t engine, Entry entry, std::span<const Game> games,
                        std::span<const Game* const> given, Disagreements& found);
+    bool guest_is_right(std::size_t answer, std::size_t game, bool observed);
+    void count_effort(std::size_t engine, Entry entry, const Progress& progress);
 
     std::vector<Engine> engines_;
     InstructionSet set_;

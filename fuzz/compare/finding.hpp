@@ -16,8 +16,8 @@ struct Finding {
     /// It was listed as known, and so was left as it was found.
     bool known = false;
     bool is_stored = false;  ///< Whether `number` counts the stored games.
-    /// A guest may pass the very same games when they are played again.
-    bool repeats = true;
+    /// Whether it fails each time that `games` are played: a guest may not. Unset if not tried.
+    std::optional<bool> repeats = true;
 
     std::string text() const;
     bool is_legal() const;

@@ -29,7 +29,7 @@ Step step_from(const ruins_step& told, int wall_used) {
 }
 
 /// The callback of <ruins/engine.h> has no argument for it.
-thread_local void* steps_being_told = nullptr;
+void* steps_being_told = nullptr;
 
 }  // namespace
 
@@ -54,7 +54,7 @@ void Desk::lay_out(std::span<const Game* const> games, Entry entry) {
         copy.board = game.board;
         std::fill_n(std::ranges::copy(game.wall_pieces(), copy.wall.begin()).out,
                     std::min(kClearedPastWall, kMaxWall - game.wall_size), 0);
-        std::fill_n(sheets_[i].scores.begin(), game.turn_limit + 2 * kFence, kBlank);
+        sheets_[i].scores.fill(kBlank);
         turns_[i] = kBlank;
         if (entry == Entry::kSteps) steps_[i].count = 0;
     }
@@ -95,26 +95,26 @@ void Desk::call(const GuestFunctions& functions, Entry entry) {
 std::optional<Fault> Desk::fault_in(std::size_t i, const Game& game, Outcome& outcome) const {
     using enum Fault::Kind;
     const int* const scores = &sheets_[i].scores[kFence];
-    for (const int* const fence : {scores - kFence, scores + game.turn_limit}) {
+    for (const auto& [first, end] : {std::pair(-kFence, 0), {game.turn_limit, +kRoom}}) {
         int changed = 0;
-        for (int at = 0; at < kFence; ++at) changed |= fence[at] ^ kBlank;
+        for (int at = first; at < end; ++at) changed |= scores[at] ^ kBlank;
         if (changed == 0) continue;
         const int* const at =
-            std::find_if(fence, fence + kFence, [](int n) { return n != kBlank; });
+            std::find_if(scores + first, scores + end, [](int n) { return n != kBlank; });
         return Fault{kOverrun, fmt::format("writes to scores[{}], where there is room for {}",
                                            at - scores, game.turn_limit)};
     }
     const int turns = turns_[i];
     if (turns == kBlank) return Fault{kOutOfRange, "gives no count of turns"};
     if (turns < 0 || turns > game.turn_limit)
-        return Fault{kOutOfRange,
-                     fmt::format("counts {} turns, where K is {}", turns, game.turn_limit)};
+        return Fault{kOutOfRange, fmt::format("gives {} as its count of turns, where K is {}",
+                                              turns, game.turn_limit)};
     int taken = 0;
     for (int turn = 0; turn < turns; ++turn) {
         const int score = scores[turn];
         if (score >= kBlank && score <= kBlank + kMaxWall)
             return Fault{kOutOfRange,
-                         fmt::format("counts {} turns, but never sets scores[{}]{}", turns, turn,
+                         fmt::format("counts turn {}, but never sets scores[{}]{}", turn + 1, turn,
                                      score == kBlank ? "" : " before adding to it")};
         if (score < 0 || score > kMaxWall)
             return Fault{kOutOfRange, fmt::format("puts {} in scores[{}], which no turn can score",

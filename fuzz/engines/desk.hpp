@@ -21,7 +21,8 @@ struct GuestFunctions {
 /// It must begin as all zeros, and is too large for the stack.
 class Desk {
   public:
-    static constexpr std::size_t kGames = 2048;
+    /// No more than a chunk of a file, so that a saved call is replayed as one.
+    static constexpr std::size_t kGames = 1024;
 
     void lay_out(std::span<const Game* const> games, Entry entry);
 
@@ -38,11 +39,12 @@ class Desk {
   private:
     /// Scores lie between two fences. Any change to those is a write out of bounds.
     static constexpr int kFence = 16;
+    static constexpr int kRoom = 144;  // For the scores and the second fence.
     static constexpr int kMostSteps = kMaxTurns + kMaxWall / 3 + 1;
 
     struct Sheet {
         Game game;
-        std::array<int, kFence + kMaxTurns + kFence> scores;
+        std::array<int, kFence + kRoom> scores;
     };
     struct Steps {
         int count;

@@ -2,8 +2,6 @@
 
 #include <ruins/solver.hpp>
 
-#include "fuzz/judge/naming.hpp"
-
 namespace ruins::judge {
 namespace {
 
@@ -33,13 +31,12 @@ class GuestAsProgram : public Solution {
 
 }  // namespace
 
-std::optional<Diagnosis> diagnose_guest(harness::Seat& seat, const Game& game, std::uint64_t seed,
-                                        const Stop& stop) {
+Naming name_mistakes(harness::Seat& seat, const Game& game, std::uint64_t seed, const Stop& stop) {
     constexpr Seconds kMostTime{30};
     GuestAsProgram program(seat);
     Referee referee(program, {kMostTime, 0}, 1, stop);
     referee.allow(kMostTime);
-    return name_mistakes(referee, seed, {game, play(game), {}}, kOutputsForAName).diagnosis;
+    return name_mistakes(referee, seed, {game, play(game), {}}, kOutputsForAName);
 }
 
 }  // namespace ruins::judge

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "fuzz/engines/guest.hpp"
-#include "fuzz/judge/diagnosis.hpp"
+#include "fuzz/judge/naming.hpp"
 
 namespace ruins::judge {
 
 /// `seat` fails on `game`, which is legal.
-std::optional<Diagnosis> diagnose_guest(harness::Seat& seat, const Game& game, std::uint64_t seed,
-                                        const Stop& stop);
+Naming name_mistakes(harness::Seat& seat, const Game& game, std::uint64_t seed, const Stop& stop);
 
 }  // namespace ruins::judge

@@ -39,7 +39,7 @@ std::string Build::save(const std::string& name, std::string_view text) const {
 
 Run Build::run_tool(const Words& words) const {
     const Limits generous{std::chrono::minutes(2), std::uint64_t{4} << 30};
-    Run run = Runner(in_utf8({words}), options.stop).run("", generous);
+    Run run = Runner(in_utf8({words, {{"TMPDIR", directory}}}), options.stop).run("", generous);
     require_sound_machine(run, words.front());
     return run;
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <cstring>
 #include <iostream>
 
 namespace ruins::os {
@@ -30,7 +31,7 @@ class SeatHere : public Seat {
 
 }  // namespace
 
-GuestFunctions open_library(const fs::path& library) {
+GuestFunctions open_library(const fs::path& library, bool is_first_look) {
     const std::string path = fs::absolute(library);
     void* const handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (!handle) {
@@ -39,8 +40,15 @@ GuestFunctions open_library(const fs::path& library) {
         throw std::runtime_error(
             fmt::format("is no C or C++ source, and does not load as a shared library: {}", cause));
     }
-    const auto find = [handle]<class Function>(const char* name, Function& function) {
+    const auto find = [&]<class Function>(const char* name, Function& function) {
         function = reinterpret_cast<Function>(::dlsym(handle, name));
+        // C++ makes an overload of it, which would go untested in silence.
+        const std::string mangled = fmt::format("_Z{}{}", std::strlen(name), name);
+        if (!function && is_first_look &&
+            read_file(path, SIZE_MAX).find(mangled) != std::string::npos)
+            throw std::runtime_error(fmt::format(
+                "has a function {}, but not with the parameters and C linkage of <ruins/engine.h>",
+                name));
     };
     int (*version)() = nullptr;
     int (*takes_illegal_games)() = nullptr;
@@ -54,7 +62,7 @@ GuestFunctions open_library(const fs::path& library) {
         throw std::runtime_error(
             fmt::format("was built for version {} of <ruins/engine.h>, and this is version {}",
                         version(), RUINS_ENGINE_VERSION));
-    if (!functions.one) throw std::runtime_error("has no function ruins_play of the right type");
+    if (!functions.one) throw std::runtime_error("has no function ruins_play");
     functions.takes_illegal_games = takes_illegal_games && takes_illegal_games() != 0;
     return functions;
 }
@@ -66,17 +74,19 @@ Engine guest_in_this_process(const fs::path& library) {
                       [=](Entry entry) { return std::make_unique<SeatHere>(functions, entry); }});
 }
 
+void silence(int descriptor) {
+    const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+    if (nowhere.is_open()) ::dup2(nowhere.get(), descriptor);
+}
+
 void without_output(const std::function<void()>& work) {
-    static const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
-    const auto switch_to = [](const Descriptor& descriptor) {
-        std::cout.flush();
-        std::fflush(stdout);
-        ::dup2(descriptor.get(), STDOUT_FILENO);
-    };
+    const auto flush = [] { std::cout.flush(), std::fflush(stdout); };
     const Descriptor output(::dup(STDOUT_FILENO));
-    switch_to(nowhere);
+    flush();
+    silence(STDOUT_FILENO);
     work();
-    switch_to(output);
+    flush();
+    if (output.is_open()) ::dup2(output.get(), STDOUT_FILENO);
 }
 
 }  // namespace ruins::os

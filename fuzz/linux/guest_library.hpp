@@ -16,7 +16,8 @@ inline constexpr const char* kSignatureToWrite =
     "                 int* scores);";
 
 /// Loads it for good. Throws, with words to follow its name, unless it is an engine of our version.
-harness::GuestFunctions open_library(const fs::path& library);
+/// The first look also reads the whole file, for functions that were meant to be ours.
+harness::GuestFunctions open_library(const fs::path& library, bool is_first_look = false);
 
 /// A `Plain` of all zeros, whose pages cost nothing until used, and which forked processes share.
 template <class Plain>
@@ -29,6 +30,9 @@ std::shared_ptr<Plain> shared_zeros() {
 
 /// For libFuzzer, which must see its branches. Nothing guards this process from it.
 harness::Engine guest_in_this_process(const fs::path& library);
+
+/// From now on, what is written to `descriptor` goes nowhere.
+void silence(int descriptor);
 
 /// Runs `work` with standard output going nowhere, as a guest may print.
 void without_output(const std::function<void()>& work);

@@ -1,6 +1,5 @@
 #include "fuzz/linux/guest_process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -23,7 +22,9 @@ using namespace std::chrono_literals;
 constexpr std::size_t kGamesInALife = 100'000;
 constexpr std::uint64_t kMostLeaked = 256 << 20;
 constexpr std::uint64_t kMostMemory = std::uint64_t{4} << 30;
+constexpr const char* kTooMuchMemory = "takes over 4 GiB of memory";
 
+constexpr std::size_t kMostErrorsShown = 1000;
 constexpr Seconds kTimeToLoad = 30s;
 /// A call with many games gets the time of one game for every so many.
 constexpr int kGamesPerPatience = 256;
@@ -43,10 +44,6 @@ struct Lodging {
     /// The longest that it has taken to answer or to die, over all its seats.
     std::atomic<Seconds> slowest{};
 };
-
-void silence(int descriptor) {
-    ::dup2(Descriptor(::open("/dev/null", O_WRONLY)).get(), descriptor);
-}
 
 /// The life of the guest's process.
 void serve(const fs::path& library, Entry entry, Table& table) {
@@ -79,6 +76,7 @@ std::string how_it_ended(const Run& run) {
     if (run.exit.cause == Exit::Cause::kReturned)
         return fmt::format("calls exit({})", run.exit.code);
     if (run.exit.cause == Exit::Cause::kSignal) return "is killed by " + run.signal;
+    if (run.exit.cause == Exit::Cause::kMemory) return kTooMuchMemory;
     return run.exit.cause == Exit::Cause::kTime ? "does not return" : "prints without end";
 }
 
@@ -198,7 +196,7 @@ class SeatApart : public Seat {
             }
             used = std::max(processor_time(process) - since, waited / kSleepPerPatience);
             if (resident_bytes(process) > kMostMemory)
-                return Fault{Fault::Kind::kCrash, "takes over 4 GiB of memory", end().errors};
+                return Fault{Fault::Kind::kCrash, kTooMuchMemory, end().errors};
             if (used > (process == 0 ? kTimeToLoad : patience))
                 return Fault{Fault::Kind::kTimeout,
                              fmt::format("does not return within {:g} s", patience.count()),
@@ -213,7 +211,8 @@ class SeatApart : public Seat {
         if (run.exit.cause == Exit::Cause::kInterrupt) return std::nullopt;
         require_sound_machine(run, "the engine");
         if (table_->process == 0)
-            throw std::runtime_error("the engine no longer loads: " + run.errors.substr(0, 500));
+            throw std::runtime_error("the engine no longer loads: " +
+                                     run.errors.substr(0, kMostErrorsShown));
         return Fault{Fault::Kind::kCrash, how_it_ended(run), run.errors};
     }
 
@@ -246,7 +245,7 @@ GuestFunctions functions_in(const fs::path& file, const fs::path& library, const
     const auto load = [&] {
         silence(STDOUT_FILENO);
         try {
-            answer->functions = open_library(library);
+            answer->functions = open_library(library, true);
         } catch (const std::runtime_error& error) {
             fmt::format_to_n(answer->refusal.data(), answer->refusal.size() - 1, "{}",
                              error.what());
@@ -256,10 +255,11 @@ GuestFunctions functions_in(const fs::path& file, const fs::path& library, const
         Runner({.words = {file}, .body = load}, stop).run("", {kTimeToLoad, kMostMemory});
     if (answer->functions.one) return answer->functions;
     if (stop.requested()) throw std::runtime_error("interrupted");
-    const std::string cause = answer->refusal[0] != '\0'
-                                  ? answer->refusal.data()
-                                  : how_it_ended(run) + " while it is loaded, before any game";
-    throw LongError(fmt::format("{} {}.\n{}", file.string(), cause, kSignatureToWrite));
+    if (answer->refusal[0] != '\0')
+        throw LongError(
+            fmt::format("{} {}.\n{}", file.string(), answer->refusal.data(), kSignatureToWrite));
+    throw LongError(fmt::format("{} {} while it is loaded, before any game.\n{}", file.string(),
+                                how_it_ended(run), run.errors.substr(0, kMostErrorsShown)));
 }
 
 }  // namespace

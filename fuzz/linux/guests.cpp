@@ -88,7 +88,7 @@ fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& di
 /// One that we compile has no name on the disk, so that not even a kill leaves it behind.
 std::shared_ptr<const fs::path> library_of(const fs::path& file, const Stop& stop) {
     if (!is_source(file)) return std::make_shared<fs::path>(fs::absolute(file));
-    const TemporaryDirectory directory;
+    const WatchedDirectory directory(stop);
     const auto open = std::make_shared<std::pair<Descriptor, fs::path>>();
     open->first = open_to_read(compiled(file, recipe_for("speed"), directory.path(), stop));
     open->second = fmt::format("/proc/{}/fd/{}", ::getpid(), open->first.get());
@@ -112,7 +112,7 @@ void add_guests(harness::Engines& engines, const std::vector<std::string>& files
 void compile_guest(const fs::path& file, std::string_view purpose, const fs::path& output,
                    const Stop& stop) {
     const Recipe recipe = recipe_for(purpose);
-    const TemporaryDirectory directory;
+    const WatchedDirectory directory(stop);
     const auto require_engine = [&](const fs::path& library) {
         guest_in_own_process(file, std::make_shared<fs::path>(library), kUsualPatience, stop);
     };

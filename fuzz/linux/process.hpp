@@ -47,6 +47,8 @@ class Runner {
     void cut_short() const;
     Run finish();
 
+    const fs::path& scratch() const { return scratch_.path(); }
+
     /// Becomes readable when the run has ended.
     int end_of_run() const { return socket_.get(); }
 
@@ -63,6 +65,18 @@ class Runner {
     Descriptor socket_;
     std::uint64_t output_kept_ = 0;
     pid_t warden_ = -1;
+};
+
+/// A temporary directory with a warden of its own, which removes it however this process dies.
+class WatchedDirectory {
+  public:
+    /// Forks, so no other thread may be running.
+    explicit WatchedDirectory(const Stop& stop) : idle_({{"nothing"}}, stop) {}
+
+    const fs::path& path() const { return idle_.scratch(); }
+
+  private:
+    Runner idle_;
 };
 
 /// Adds to a run what its language lets us see.

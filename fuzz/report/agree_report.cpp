@@ -64,7 +64,8 @@ std::string speed_table(const harness::Engines& engines, const harness::Tally& t
     for (std::size_t engine = 0; engine < engines.size(); ++engine)
         text += row(printable(engines[engine].name),
                     with_commas(static_cast<std::uint64_t>(speed(engine))),
-                    fmt::format("{:.1f}×", speed(engine) / speed(0)));
+                    fmt::format("{:.{}f}×", speed(engine) / speed(0),
+                                speed(engine) < speed(0) / 10 ? 4 : 1));
     return text;
 }
 
@@ -105,6 +106,8 @@ Difference first_difference(const harness::Disagreement& disagreement) {
     Difference difference{now.turn, now.wave, "", "", ""};
     std::vector<Scene> scenes;
     const auto tell_step = [&](const harness::Playthrough& played, const char* caption) {
+        if (at == played.trace.size() && disagreement.entry && &played == &disagreement.got)
+            return std::string("tells no such step");
         if (at == played.trace.size()) return describe(played.outcome);
         const Step& step = played.trace[at];
         scenes.push_back(
@@ -132,12 +135,13 @@ std::string describe(const harness::Disagreement& disagreement, const harness::E
         judge::line_of(disagreement.expected.outcome), judge::line_of(disagreement.got.outcome));
 }
 
-std::string lesson(const Game& game, const std::optional<judge::Diagnosis>& diagnosis,
-                   bool colour) {
+std::string lesson(const Game& game, const judge::Naming& naming, bool colour) {
     constexpr Language kEnglish = Language::kEnglish;
     const Story right = tell(game, kEnglish);
     std::string text = "\nBy the rules:\n\n" + draw_story(right, kEnglish, colour);
-    if (!diagnosis) return text;
+    const auto& diagnosis = naming.diagnosis;
+    if (!diagnosis)
+        return text + (naming.cut_short ? "\nThe search for a known mistake was cut short.\n" : "");
     const judge::Model& model = diagnosis->model;
     text +=
         '\n' + printable_lines(fmt::format("{}", fmt::join(advice_on(*diagnosis, kEnglish), "\n")));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/compare/agreement.hpp"
-#include "fuzz/judge/diagnosis.hpp"
+#include "fuzz/judge/naming.hpp"
 
 namespace ruins::report {
 
@@ -26,7 +26,7 @@ std::string describe(const harness::Disagreement& disagreement, const harness::E
 
 /// For the author of a guest: the right play of `game` turn by turn, and the mistake if it is
 /// known.
-std::string lesson(const Game& game, const std::optional<judge::Diagnosis>& diagnosis, bool colour);
+std::string lesson(const Game& game, const judge::Naming& naming, bool colour);
 
 /// A line that says what an example lacks, or nothing if it is legal and its printed answer
 /// differs.

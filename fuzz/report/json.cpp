@@ -74,7 +74,7 @@ Json finding_in(const harness::Engines& engines, const harness::Finding& finding
     if (!found.entry) return json;
     json["function"] = name_of(*found.entry);
     json["mistakes"] = saved.mistakes;
-    json["repeats"] = finding.repeats;
+    json["repeats"] = finding.repeats ? Json(*finding.repeats) : Json();
     json["counterexample"]["errors"] = found.fault ? abridged(found.fault->errors) : "";
     return json;
 }

@@ -77,6 +77,9 @@ class RightEngines(Agreeing):
                  "if (used + holes > wall_size) return turn;")
         whole = self.guest(asks, stops, at_start("int holes;"), steps=True)
         self.assertEqual(self.agree(whole, "--playable")["games_answered"], {"mine": 1500})
+        no_wall = "1 0\n" + "".join(EXAMPLE.read_text().splitlines(True)[1:6]) + "\n"
+        solved = self.ruins("solve", "--with", whole, input=no_wall, status=1)
+        self.assertIn("wall exhausted", solved.stderr)
 
     def test_shards_share_the_games(self):
         shards = [self.agree(MINE, "--shard", f"{i}/2", games=301) for i in (0, 1)]
@@ -123,9 +126,10 @@ class WrongEngines(Agreeing):
             ("*(volatile int*)0 = 1;", "crash", "SIGSEGV"),
             ("exit(0);", "crash", "exit(0)"),
             ("scores[turn_limit] = 0;", "crash", "where there is room for"),
+            ("scores[100] = 0;", "crash", "scores[100]"),
             ("scores[-1] = 0;", "crash", "scores[-1]"),
-            ("return -1;", "disagrees", "counts -1 turns"),
-            ("return 11;", "disagrees", "counts 11 turns"),
+            ("return -1;", "disagrees", "gives -1 as its count"),
+            ("return 11;", "disagrees", "gives 11 as its count"),
             ("scores[turn] += 65536;", "disagrees", "which no turn can score"),
             ("for (;;) {}", "timeout", "within 0.2 s"),
             ("pause();", "timeout", "within 0.2 s"),
@@ -155,6 +159,24 @@ class WrongEngines(Agreeing):
         mark = self.home / "mark"
         once = self.guest(at_start(f'if (symlink("x", "{mark}") == 0) return 0;'))
         self.assertIs(self.ruins_json("agree", *QUICK, "--with", once, status=1)["repeats"], False)
+        chance = self.guest(at_start("short luck; getentropy(&luck, 2); if (luck % 64 == 0) exit(0);"))
+        text = self.ruins("agree", *QUICK, "--with", chance, status=1).stdout
+        self.assertIn("not every time", text)
+
+    def test_ctrl_c_saves_the_earlier_games_too(self):
+        mark = self.home / "mark"
+        guest = self.guest(at_start(
+            "static int calls; if (++calls == 9) return 0;"
+            f'if (calls == 10) symlink("x", "{mark}");'
+            f'if (calls == 1 && readlink("{mark}", (char[9]){{0}}, 9) > 0)'
+            f'    symlink("x", "{mark}2"), pause();'
+        ))
+        process = self.start(RUINS, "agree", "--json", "--timeout", "1h", "--with", guest)
+        self.wait_until((self.home / "mark2").is_symlink)
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate(timeout=60)[0])
+        self.assertIsNone(result["repeats"])
+        self.assertEqual(result["counterexample"]["input"].count("\n"), 7 * 9)
 
     def test_every_function_is_compared(self):
         self.agree(self.guest(beside(MANY % ""), steps=True))
@@ -172,6 +194,9 @@ class WrongEngines(Agreeing):
             "agree", *QUICK, "--games", 99, "--keep-going", "--with", both, status=1
         )
         self.assertEqual({f["symptom"] for f in result["findings"]}, {"mine:tie", "mine:crash"})
+        always = self.guest(at_start("abort();"))
+        text = self.ruins("agree", *QUICK, "--games", 99, "--keep-going", "--with", always, status=1)
+        self.assertIn("mine answered 0 of them", text.stdout)
 
     def test_the_laws(self):
         def laws(guest, status):
@@ -195,12 +220,13 @@ class Refusals(GuestCase):
         (self.home / "overload.cpp").write_text("int ruins_play(int) { return 0; }")
         (self.home / "junk.so").write_text("junk" * 99)
         (self.home / "script.py").write_text("")
-        dies = beside("__attribute__((constructor)) void begin(void) { abort(); }")
+        (self.home / "many.cpp").write_text("void ruins_play_many(ruins_game*, int, int*) {}")
         for file, cause in (
             (self.guest(at_start("oops;"), name="slip.c"), r"slip\.c:\d+:\d+: error"),
             (self.guest(at_start("void gone(void); gone();"), name="part.c"), "undefined ref"),
-            (self.guest(dies, name="dies.c"), "SIGABRT.* before any game"),
-            ("overload.cpp", "no function ruins_play"),
+            ("overload.cpp", "function ruins_play, but not with"),
+            ("many.cpp", "function ruins_play_many, but not with"),
+            (self.guest(("int ruins_play(", "int other("), name="no.c"), "no function ruins_play"),
             ("newer.so", "built for version 2"),
             ("junk.so", "does not load"),
             ("script.py", "ruins check script.py"),
@@ -211,7 +237,9 @@ class Refusals(GuestCase):
                 self.assertIn(SIGNATURE, errors)
 
     def test_flags_that_cannot_be_met(self):
+        dies = beside('__attribute__((constructor)) void load(void) { perror("table"), exit(1); }')
         for words, cause in (
+            (("agree", "--with", self.guest(dies, name="dies.c")), "before any game.\ntable: "),
             (("agree", "--with", "absent.so"), "cannot read absent.so"),
             (("agree", "--with", self.guest(name="simd.c")), "called 'simd' already"),
             (("agree", "--with", MINE, "--oracle", "mine"), "one of our engines"),
