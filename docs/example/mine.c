@@ -40,7 +40,8 @@ static ruins_step best_move(const uint8_t* board) {
             for (int row = 1; row <= 3; ++row) {
                 ruins_step move = {.degrees = degrees, .row = row, .column = column};
                 memcpy(move.board, board, CELLS);
-                for (int turned = 0; turned < degrees; turned += 90) rotate(move.board, row, column);
+                for (int turned = 0; turned < degrees; turned += 90)
+                    rotate(move.board, row, column);
                 const int score = find_relics(move.board, move.taken);
                 if (score > most) most = score, best = move;
             }

@@ -66,7 +66,8 @@ class RightEngines(Agreeing):
         strict = self.guest(at_start("assert(turn_limit <= 10 && wall_size >= 10);"))
         for flag in ("--playable", "--bulk"):
             flags = ("--seed", 1, "--games", 1500, "--with", strict, flag)
-            self.assertIn(self.ruins_json("agree", *flags)["games_answered"]["mine"], range(1, 1500))
+            answered = self.ruins_json("agree", *flags)["games_answered"]
+            self.assertIn(answered["mine"], range(1, 1500))
         refusal = self.ruins("agree", "--with", strict, "-", input=ILLEGAL, status=2)
         self.assertNotIn("agree on", refusal.stdout)
         self.assertIn("none of the games is legal", refusal.stderr)
@@ -106,7 +107,7 @@ class WrongEngines(Agreeing):
         self.assertEqual(result["mistakes"], ["tie-row-first"])
         self.assertLess(len(result["counterexample"]["input"].split()), 45)
         text = self.ruins("agree", *QUICK, "--with", wrong, status=1).stdout
-        self.assertRegex(text, r"(?s)first score from ruins_play .*By the rules:.*\[tie-row-first\]")
+        self.assertRegex(text, r"(?s)score from ruins_play .*By the rules:.*\[tie-row-first\]")
 
     def test_a_step_that_differs_is_shown(self):
         result = self.agree(self.guest(ROW_FIRST, steps=True), verdict="disagrees")
@@ -159,7 +160,7 @@ class WrongEngines(Agreeing):
         mark = self.home / "mark"
         once = self.guest(at_start(f'if (symlink("x", "{mark}") == 0) return 0;'))
         self.assertIs(self.ruins_json("agree", *QUICK, "--with", once, status=1)["repeats"], False)
-        chance = self.guest(at_start("short luck; getentropy(&luck, 2); if (luck % 64 == 0) exit(0);"))
+        chance = self.guest(at_start("char luck; getentropy(&luck, 1); if (!luck) exit(0);"))
         text = self.ruins("agree", *QUICK, "--with", chance, status=1).stdout
         self.assertIn("not every time", text)
 
@@ -195,8 +196,8 @@ class WrongEngines(Agreeing):
         )
         self.assertEqual({f["symptom"] for f in result["findings"]}, {"mine:tie", "mine:crash"})
         always = self.guest(at_start("abort();"))
-        text = self.ruins("agree", *QUICK, "--games", 99, "--keep-going", "--with", always, status=1)
-        self.assertIn("mine answered 0 of them", text.stdout)
+        flags = (*QUICK, "--games", 99, "--keep-going", "--with", always)
+        self.assertIn("mine answered 0 of them", self.ruins("agree", *flags, status=1).stdout)
 
     def test_the_laws(self):
         def laws(guest, status):

@@ -29,7 +29,7 @@ class Install(GuestCase):
 
     def test_the_example_needs_neither_cpp_nor_highway(self):
         self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "pre fix")
-        options = (f"-DCMAKE_PREFIX_PATH={self.home}/pre fix", "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON")
+        options = f"-DCMAKE_PREFIX_PATH={self.home}/pre fix", "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON"
         self.call("cmake", "-S", MINE.parent, "-B", "build", "-G", "Ninja", *options)
         self.call("cmake", "--build", "build")
         self.call("ctest", "--test-dir", "build", "--no-tests=error")
