@@ -25,7 +25,7 @@ class HeldOutcomes {
         constexpr std::ptrdiff_t kAhead = 16;
         const Block* block = blocks_.data();
         for (Outcome& outcome : outcomes) {
-            if (&outcomes.back() - &outcome >= kAhead) __builtin_prefetch(&outcome + kAhead, 1);
+            if (&outcomes.back() - &outcome >= kAhead) detail::prefetch((&outcome)[kAhead]);
             for (std::size_t at = 0; at == 0 || at < used_bytes(outcome); at += sizeof(Block))
                 std::memcpy(reinterpret_cast<std::byte*>(&outcome) + within(at), block++,
                             sizeof(Block));
@@ -62,7 +62,7 @@ void play(std::span<const Game> games, std::span<Outcome> outcomes) {
 void detail::play_many(std::span<const Game> games, std::span<Outcome> outcomes,
                        const InstructionSet& set) {
     // Enough games to keep the batch engine's rounds full, and few enough to stay in cache.
-    constexpr std::size_t kChunk = 4096;
+    constexpr std::size_t kChunk = 2048;
 
     if (games.size() != outcomes.size())
         throw std::invalid_argument("play needs one outcome for each game");

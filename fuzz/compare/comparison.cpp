@@ -1,13 +1,21 @@
 #include "fuzz/compare/comparison.hpp"
 
+#include <cstring>
 #include <utility>
 
 #include "fuzz/base/named.hpp"
+#include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {
 
 // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
 constexpr auto kNoEnding = static_cast<Ending>(0xFF);
+
+static bool same_steps(const Trace& a, const Trace& b) {
+    static_assert(std::has_unique_object_representations_v<Step>);
+    return a.size() == b.size() &&
+           (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(Step)) == 0);
+}
 
 Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant) {
     Engines chosen{engine_named(all, oracle)};
@@ -36,7 +44,10 @@ Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
     for (std::size_t i = 0; i < games; ++i) {
         // What the last engine wrote must not pass for the next one's answer.
         Outcome& outcome = outcomes[i];
-        std::fill_n(outcome.scores.begin(), std::exchange(outcome.turns, 0), 0);
+        // A length that is known beforehand takes no call.
+        std::fill_n(outcome.scores.begin(), kMaxLegalTurns, 0);
+        if (outcome.turns > kMaxLegalTurns) outcome.scores.fill(0);
+        outcome.turns = 0;
         outcome.ending = kNoEnding;
         if (observed) traces[i].clear();
     }
@@ -100,7 +111,7 @@ void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observ
     play_on(engine, batch, got_.cleared(games, observed));
     for (std::size_t i = 0; i < games; ++i) {
         const auto plays_like = [&](const Outcome& outcome, const Trace& trace) {
-            return got_.outcomes[i] == outcome && (!observed || got_.traces[i] == trace);
+            return got_.outcomes[i] == outcome && (!observed || same_steps(got_.traces[i], trace));
         };
         if (plays_like(expected_.outcomes[i], expected_.traces[i])) continue;
         const auto [first, last] = found.equal_range(i);

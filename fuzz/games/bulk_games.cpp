@@ -15,18 +15,19 @@ constexpr std::uint32_t kPartPieces = 1 << 14;
 
 BulkGames::BulkGames(std::uint64_t seed)
     : seed_(seed), windows_(detail::windows_for(kPartColours.size() * kPartPieces)) {
-    using detail::kWindowStep;
+    using detail::kRunPieces, detail::kWindowRuns, detail::kWindowStep;
     Random random(~seed);
     for (const int colours : kPartColours)
         for (std::uint32_t i = 0; i < kPartPieces; ++i)
             stream_.push_back(random.between(1, colours));
-    for (std::size_t i = 0; i < stream_.size(); ++i)
-        for (int plane = 0; plane < detail::kPlanes; ++plane)
-            windows_[i / kWindowStep][plane] |= std::uint64_t{stream_[i] >> plane & 1U}
-                                                << i % kWindowStep;
-    for (std::size_t i = 0; i + 1 < windows_.size(); ++i)
-        for (int plane = 0; plane < detail::kPlanes; ++plane)
-            windows_[i][plane] |= windows_[i + 1][plane] << kWindowStep;
+    for (std::size_t window = 0; window < windows_.size(); ++window) {
+        const auto pieces = std::span(stream_).subspan(window * kWindowStep);
+        for (std::size_t i = 0; i < std::min<std::size_t>(pieces.size(), kWindowRuns * kRunPieces);
+             ++i)
+            for (int plane = 0; plane < detail::kPlanes; ++plane)
+                windows_[window][plane][i / kRunPieces] |= (pieces[i] >> plane & 1U)
+                                                           << i % kRunPieces;
+    }
 }
 
 detail::PackedGame BulkGames::operator()(std::uint64_t index) const {

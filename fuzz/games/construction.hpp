@@ -34,8 +34,25 @@ constexpr Cells cells_holding(const Bitboard& board, int piece) {
     return cells;
 }
 
+/// `board` with those of `cells` drawn again whose pieces are above `colours`.
+Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours);
+
 /// `board` with uniformly random pieces from 1 to `colours` in `cells`.
-Bitboard scattered(Bitboard board, Cells cells, Random& random, int colours = kColours);
+[[gnu::always_inline]] inline Bitboard scattered(Bitboard board, Cells cells, Random& random,
+                                                 int colours = kColours) {
+    // Three random bits for every cell at once, drawn again where they make no piece. Two draws
+    // a round, the halves of a word, are nearly always enough, so the loop is predictable.
+    board = painted(board, cells, 0);
+    for (Cells empty = cells; empty != 0;) {
+        const std::array drawn{random.bits(), random.bits(), random.bits()};
+        const std::uint64_t gives_piece = drawn[0] | drawn[1] | drawn[2];
+        const Cells still_empty = empty & ~static_cast<Cells>(gives_piece);
+        for (int plane = 0; plane < detail::kPlanes; ++plane)
+            board[plane] |= (drawn[plane] & empty) | (drawn[plane] >> 32 & still_empty);
+        empty = still_empty & ~(gives_piece >> 32);
+    }
+    return colours == kColours ? board : within_colours(board, cells, random, colours);
+}
 
 /// A board without a relic. Uniform among such boards if it has all the colours.
 Bitboard quiet_board(Random& random, int colours = kColours);
@@ -66,6 +83,19 @@ Bitboard first_that(int tries, auto draw, auto wanted) {
 /// Lengthens the wall to `size` with random pieces.
 void extend_wall(Game& game, int size, Random& random, int colours = kColours);
 
+/// Puts the pieces in `cells` on the wall from `used` on, and returns where they end.
+inline int add_to_wall(Game& game, int used, const Bitboard& board, Cells cells) {
+    // Two planes in one word take one shift, which matters: every piece of every game comes by
+    // here.
+    const std::uint64_t lower_planes = board[0] | std::uint64_t{board[1]} << 32;
+    const Cells top_plane = board[2] << 2;
+    for (const int cell : Members{cells}) {
+        const std::uint64_t bits = lower_planes >> cell & 0x1'0000'0001;
+        game.wall[used++] = static_cast<Piece>(bits | bits >> 31 | (top_plane >> cell & 4));
+    }
+    return used;
+}
+
 /// A wave whose holes are about to be filled.
 struct Wave {
     Bitboard board;
@@ -86,16 +116,16 @@ int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
     const detail::InstructionSet& target = detail::best_instruction_set();
     Bitboard board = start;
     for (int turn = 1; turn <= turn_limit; ++turn) {
-        const detail::Choice choice = detail::choose_move(board, target);
-        if (choice.score == 0) return turn - 1;
-        board = detail::rotated(board, choice.rank());
+        const detail::BestMove best = detail::make_best_move(board, target);
+        if (best.holes == 0) return turn - 1;
+        board = best.board;
         int used = game.wall_size;
         int number = 0;
-        for (Cells holes = relics_on(board); holes != 0; holes = relics_on(board)) {
+        for (Cells holes = best.holes; holes != 0; holes = relics_on(board)) {
             const int wall_left = kMaxLegalWall - used - count_cells(holes);
             if (wall_left < 0) return game.turn_limit = turn - 1;
             board = steer(Wave{board, holes, turn, ++number, wall_left});
-            for (const int cell : Members{holes}) game.wall[used++] = detail::piece_at(board, cell);
+            used = add_to_wall(game, used, board, holes);
         }
         game.wall_size = used;
     }

@@ -113,7 +113,7 @@ bool dead_turns(Game& game, Random& random) {
     const auto steer = [&](const Wave& wave) {
         if (wave.turn + 1 < aim) return any_refill(wave, random);
         return refill_that(wave, random, 8, [](const Bitboard& board) {
-            return relics_on(board) == 0 && choose_move(board).score == 0;
+            return relics_on(board) == 0 && detail::make_best_move(board).holes == 0;
         });
     };
     const int turns = unfold(game, quiet_board(random), kMaxLegalTurns, steer);

@@ -31,27 +31,46 @@ bool has_ring(const Links& links) {
 }
 
 /// Whether a long relic is a single line of cells.
-bool has_snake(const Links& links) {
-    const Cells ends =
-        detail::portable::spread(detail::kAllCells, links) & ~detail::portable::linked_twice(links);
+bool has_snake(const Links& links, Cells relics) {
+    const Cells ends = relics & ~detail::portable::linked_twice(links);
     for (const int end : Members{ends}) {
         Cells body = 0;
-        for (Cells head = only(end); count_cells(head) == 1;
-             head = detail::portable::spread(head, links) & ~body)
+        Cells head = only(end);
+        int length = 0;
+        for (; head != 0 && (head & (head - 1)) == 0; ++length) {
             body |= head;
-        const bool reached_other_end = count_cells(body & ends) == 2;
-        if (reached_other_end && count_cells(body) >= kSnakeCells) return true;
+            head = detail::portable::spread(head, links) & ~body;
+        }
+        const bool reached_other_end = head == 0;
+        if (reached_other_end && length >= kSnakeCells) return true;
     }
     return false;
 }
 
+/// The ranks after `rank` that share a group of `size` with it: its column, its angle, or all
+/// moves.
+std::uint32_t later_ranks(int rank, int size) {
+    return only((rank / size + 1) * size) - only(rank + 1);
+}
+
+/// Only the moves are tried again that could show a new level of tie.
+void add_tie(Situations& reached, const Bitboard& board, int rank, int score) {
+    const auto lacks = [&](TieLevel level) {
+        return !reached[kTieSettled + static_cast<int>(level)];
+    };
+    const std::uint32_t rivals = lacks(TieLevel::kAngle)    ? later_ranks(rank, detail::kMoves)
+                                 : lacks(TieLevel::kColumn) ? later_ranks(rank, detail::kSquares)
+                                 : lacks(TieLevel::kRow)    ? later_ranks(rank, 3)
+                                                            : 0;
+    if (rivals == 0) return;
+    if (const auto rival = detail::first_to_score(board, rivals, score))
+        reached[kTieSettled + static_cast<int>(tie_level({score, only(rank) | only(*rival)}))] =
+            true;
+}
+
 void add_move(Situations& reached, const Moment& move, int rank, int score) {
     reached[kMoveWins + rank] = reached[kMoveOfThree + score - 3] = true;
-    // Only ties and rivals need the moves to be tried again.
-    if (!reached[kTieSettled] || !reached[kTieSettled + 1] || !reached[kTieSettled + 2]) {
-        const TieLevel level = tie_level(detail::choose_move(move.board));
-        if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
-    }
+    add_tie(reached, move.board, rank, score);
     if (score < kBigWaveCells || relics_on(move.board) != 0) return;
     if (score >= largest_score(rank)) reached.set(kLargestMove + rank);
     const Contest contest = contest_on(move.board);
@@ -60,17 +79,19 @@ void add_move(Situations& reached, const Moment& move, int rank, int score) {
                     (move.turn > 1 ? 1 : 0));
 }
 
-void add_wave(Situations& reached, const Bitboard& board, Cells vanished, int number) {
-    const int size = count_cells(vanished);
+void add_wave(Situations& reached, const Bitboard& board, Cells vanished, int size, int number) {
     if (number == kLongChainWaves) reached.set(kLongChain);
-    if (size < 4) return;
+    const Cells squares = blocks({vanished & vanished >> kUp, vanished & vanished >> kRight});
+    if (size < kRingCells && (squares == 0 || reached[kBlock])) return;
     const Links links = detail::portable::equal_neighbours(board);
     if (blocks(links) != 0) reached.set(kBlock);
-    if (size < kRingCells) return;
     if (has_ring(links)) reached.set(kRing);
+    if (size < kSnakeCells) return;
     // The cells of a block are no part of a snake.
-    if (size - count_cells(blocks(links) | blocks(links) << (kUp + kRight)) >= kSnakeCells &&
-        has_snake(links))
+    const Cells left_halves = blocks(links) | blocks(links) << kUp;
+    if (!reached[kSnake] &&
+        size - count_cells(left_halves | left_halves << kRight) >= kSnakeCells &&
+        has_snake(links, vanished))
         reached.set(kSnake);
     if (size >= kBigWaveCells) reached.set(number == 1 ? kBigMove : kBigWave);
     if (size == detail::kCells) reached.set(kWholeBoardWave);
@@ -119,8 +140,9 @@ Situations situations_in(const Game& game, const Outcome& outcome, const detail:
             rank = rank_of(step.move);
             return;
         }
-        if (now.wave == 1) add_move(reached, move, rank, count_cells(step.vanished));
-        add_wave(reached, now.board, step.vanished, now.wave);
+        const int size = count_cells(step.vanished);
+        if (now.wave == 1) add_move(reached, move, rank, size);
+        add_wave(reached, now.board, step.vanished, size, now.wave);
     });
     add_ending(reached, game, outcome);
     return reached;

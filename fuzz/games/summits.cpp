@@ -92,14 +92,15 @@ Bitboard recoloured(const Bitboard& board, Random& random) {
 }  // namespace
 
 Contest contest_on(const Bitboard& board) {
-    detail::MoveScoreList scores = detail::scores_of_moves(board);
-    const auto take_best = [&] {
-        int* const best = &*std::ranges::max_element(scores);
-        return std::pair(static_cast<int>(best - scores.data()), std::exchange(*best, -1));
-    };
-    const auto [winner, score] = take_best();
-    const auto [rival, rival_score] = take_best();
-    return {winner, score, rival, rival_score};
+    const detail::MoveScoreList scores = detail::scores_of_moves(board);
+    Contest contest{0, -1, 0, -1};
+    for (int rank = 0; rank < detail::kMoves; ++rank) {
+        if (scores[rank] <= contest.rival_score) continue;
+        contest = scores[rank] > contest.score
+                      ? Contest{rank, scores[rank], contest.winner, contest.score}
+                      : Contest{contest.winner, contest.score, rank, scores[rank]};
+    }
+    return contest;
 }
 
 Bitboard reflected(const Bitboard& board, int symmetry) {

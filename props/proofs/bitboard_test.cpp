@@ -74,7 +74,7 @@ TEST(Proof, TwinWhoseColumnsWrapRound) {
     EXPECT_FALSE(word_rule_holds([](const Planes<WordTerm>& board) {
         const portable::Links<WordTerm> links{portable::links_towards<kUp>(board, kAllCells >> 1),
                                               portable::equal_neighbours(board).right};
-        return portable::spread(portable::linked_twice(links), links);
+        return portable::relic_cells(links);
     }));
 }
 
@@ -225,8 +225,9 @@ TEST(Proof, PdepRefillsInTheRulesOrder) {
 
 TEST(Proof, TwinThatHasOnly24PiecesToGive) {
     struct ShortOfOne : TableDeposit {
-        static Cells deposit(Cells bits, Cells holes) {
-            return TableDeposit::deposit(bits & (kAllCells >> 1), holes);
+        static Planes<Cells> deposit(Planes<Cells> pieces, Cells holes) {
+            for (Cells& bits : pieces) bits &= kAllCells >> 1;
+            return TableDeposit::deposit(pieces, holes);
         }
     };
     EXPECT_FALSE(refills_in_order<ShortOfOne>());

@@ -145,16 +145,20 @@ bool reads_ledgers(const VectorSteps& steps) {
             const int scores = kMaxWall - wall_left + 1;
             Words ledgers(hwy::RoundUpTo(scores, kWidestVector));
             std::iota(ledgers.begin(), ledgers.end(), ledger_of(0, turns_left, wall_left));
-            Words exhausted = ledgers;
+            Words with_holes = ledgers;
+            Words without = ledgers;
             Words has_next = ledgers;
-            steps.is_exhausted(exhausted);
+            steps.has_next_wave(with_holes, kAllCells >> turns_left % kCells);
+            steps.has_next_wave(without, 0);
             steps.has_next_turn(has_next);
             const Cells ran_out = wall_left < 0 ? 1 : 0;
             const Cells may_go_on = wall_left >= 0 && turns_left > 0 ? 1 : 0;
             Cells wrong = has_next[0];
             for (Cells score = 0; std::cmp_less(score, scores); ++score)
-                wrong |= (exhausted[score] ^ ran_out) |
-                         (score == 0 ? 0 : has_next[score] ^ may_go_on) |
+                wrong |= without[score] |
+                         (score == 0
+                              ? 0
+                              : (with_holes[score] ^ ran_out ^ 1) | (has_next[score] ^ may_go_on)) |
                          ((ledgers[score] & portable::kTurnScore) ^ score) |
                          ((ledgers[score] & portable::kExhausted) ^ ran_out << 31);
             if (wrong != 0) return false;
@@ -169,20 +173,23 @@ TEST(Proof, ALedgerGivesTheScoreAndEndsAGameWhenTheRulesDo) {
 
 TEST(Proof, TwinThatTakesAnEmptyWallForExhausted) {
     VectorSteps twin = vector_steps().front();
-    twin.is_exhausted = [](Words& ledgers) {
+    twin.has_next_wave = [](Words& ledgers, Cells holes) {
         for (Cells& ledger : ledgers) ledger -= 1U << portable::kWallLeftShift;
-        vector_steps().front().is_exhausted(ledgers);
+        vector_steps().front().has_next_wave(ledgers, holes);
     };
     EXPECT_FALSE(reads_ledgers(twin));
 }
 
-/// Whether an address names its game, and moves within that game's scores, in a batch of `games`.
+/// Whether an address names its game and turn, up to the one after the last, in a batch of `games`.
 bool addresses_scores(std::size_t games) {
     for (std::size_t game = games; game-- > 0;) {
-        const Cells first = portable::score_offset(game, 0);
+        const Cells first = portable::first_score_of(game);
         if (first != game * sizeof(Outcome) + offsetof(Outcome, scores)) return false;
-        for (int turn = 0; turn < kMaxTurns; ++turn)
-            if (portable::game_of(first + turn * sizeof(std::uint16_t)) != game) return false;
+        for (int turn = 0; turn <= kMaxTurns; ++turn) {
+            const Cells address = first + turn * sizeof(std::uint16_t);
+            if (portable::game_of(address) != game || portable::turn_of(address) != turn)
+                return false;
+        }
     }
     return true;
 }

@@ -1,9 +1,12 @@
 #include "props/proofs/vector_steps.hpp"
 
+#include "solver/bitboard/deposit.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "props/proofs/vector_steps.cpp"
 #include <hwy/foreach_target.h>
 
+#include "solver/engines/drawing-inl.hpp"
 #include "solver/engines/slicing-inl.hpp"
 #include "solver/engines/trials-inl.hpp"
 
@@ -15,7 +18,7 @@ using props::Words;
 
 Words slice_words(const Words& planes) {
     Field field{};
-    std::ranges::copy(planes, field.begin());
+    std::ranges::copy(planes, field.begin() + kBottom);
     SlicedBoard<Vector> board;
     slice_plane(field, 1, board);
     Words cells(kCells * kLanes);
@@ -29,7 +32,7 @@ Words unslice_words(const Words& cells) {
     for (int cell = 0; cell < kCells; ++cell) slices[cell] = hn::LoadU(kTag, &cells[cell * kLanes]);
     Field field{};
     unslice(slices, field);
-    return {field.begin(), field.begin() + kWidth};
+    return {field.begin() + kBottom, field.begin() + kTop};
 }
 
 bool no_game(const Words& slice) { return NoGame()(hn::LoadU(kTag, slice.data())); }
@@ -68,31 +71,45 @@ void count_words(Words& cells) {
         hn::StoreU(counts(hn::LoadU(kTag, &cells[i])), kTag, &cells[i]);
 }
 
-template <Mask kTest(Vector)>
-void test_words(Words& ledgers) {
-    for (std::size_t i = 0; i < ledgers.size(); i += kLanes) {
-        const Mask passed = kTest(hn::LoadU(kTag, &ledgers[i]));
-        hn::StoreU(hn::IfThenElseZero(passed, hn::Set(kTag, 1)), kTag, &ledgers[i]);
-    }
+HWY_INLINE void store_passed(Mask passed, Cells& first) {
+    hn::StoreU(hn::IfThenElseZero(passed, hn::Set(kTag, 1)), kTag, &first);
+}
+
+void test_waves(Words& ledgers, Cells holes) {
+    for (std::size_t i = 0; i < ledgers.size(); i += kLanes)
+        store_passed(has_next_wave(hn::LoadU(kTag, &ledgers[i]), hn::Set(kTag, holes)), ledgers[i]);
+}
+
+void test_turns(Words& ledgers) {
+    for (std::size_t i = 0; i < ledgers.size(); i += kLanes)
+        store_passed(has_next_turn(hn::LoadU(kTag, &ledgers[i])), ledgers[i]);
+}
+
+template <class Deposit>
+Planes<Cells> draw_with(const Walls& walls, Cells position, Cells holes) {
+    Draws draws;
+    draws.prepare(0, hn::Set(kTag, position), hn::Set(kTag, holes));
+    draws.draw<Deposit>(walls, 0, kLanes);
+    const Planes<Vector> fresh = draws.fresh(0);
+    const Cells changed = hn::GetLane(draws.holes(0)) ^ holes;
+    return {hn::GetLane(fresh[0]) | changed, hn::GetLane(fresh[1]), hn::GetLane(fresh[2])};
+}
+
+/// Holes that come back changed spoil the answer.
+Planes<Cells> draw_words(const Walls& walls, Cells position, Cells holes, bool pdep) {
+    return (pdep ? draw_with<PdepWherePossible<HWY_TARGET>>
+                 : draw_with<TableDeposit>)(walls, position, holes);
 }
 
 std::size_t select_words(const Words& kept, Words& values) {
-    const Selection selection(is_positive(hn::LoadU(kTag, kept.data())));
+    const Selection selection(hn::LoadU(kTag, kept.data()) != hn::Zero(kTag));
     hn::StoreU(selection(hn::LoadU(kTag, values.data())), kTag, values.data());
     return selection.size();
 }
 
 props::VectorSteps steps() {
-    return {kLanes,
-            slice_words,
-            unslice_words,
-            no_game,
-            every_move,
-            largest_key_of,
-            count_words,
-            test_words<is_exhausted>,
-            test_words<has_next_turn>,
-            select_words};
+    return {kLanes,      slice_words, unslice_words, no_game,      every_move, largest_key_of,
+            count_words, test_waves,  test_turns,    select_words, draw_words};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/bitboard/packing.hpp"
 #include "solver/engines/best_move.hpp"
 
 namespace ruins::props {
@@ -27,12 +28,16 @@ struct VectorSteps {
 
     /// Each of these replaces every word with its answer.
     void (*count)(Words& cells);
-    void (*is_exhausted)(Words& ledgers);
+    void (*has_next_wave)(Words& ledgers, detail::Cells holes);
     void (*has_next_turn)(Words& ledgers);
 
     /// Puts `values` in the order of the Selection of the lanes not 0 in `kept`, and gives its
     /// size.
     std::size_t (*select)(const Words& kept, Words& values);
+
+    /// The pieces that batch draws for `holes`, in their places.
+    detail::Bitboard (*draw)(const detail::Walls&, detail::Cells position, detail::Cells holes,
+                             bool pdep);
 
     std::string name{};
 };

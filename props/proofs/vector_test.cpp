@@ -6,6 +6,7 @@
 
 #include "props/proofs/rules.hpp"
 #include "props/proofs/vector_steps.hpp"
+#include "solver/bitboard/deposit.hpp"
 #include "solver/bitboard/packing.hpp"
 #include "solver/bitboard/relics.hpp"
 #include "solver/engines/transpose-inl.hpp"
@@ -41,8 +42,10 @@ bool transposes(void (*turn)(Matrix&)) {
 
 TEST(Proof, TheTransposeTransposesEveryMatrix) {
     EXPECT_TRUE(transposes([](Matrix& rows) {
-        portable::transpose([&](int row) { return rows[row]; },
-                            [&](int row, const WordTerm& word) { rows[row] = word; });
+        const auto load = [&](int row) { return rows[row]; };
+        const auto store = [&](int row, const WordTerm& word) { rows[row] = word; };
+        portable::move_bytes<portable::Towards::kSlices>(load, store);
+        portable::move_bits(load, store);
     }));
 }
 
@@ -59,12 +62,24 @@ TEST(Proof, TwinThatStopsAtBlocksOfTwo) {
 
 /// A transpose only moves bits, so it is enough to follow each cell of each game alone.
 bool slices_each_game_apart(const VectorSteps& steps) {
+    Words taken(steps.lanes);
     for (int game = 0; game < kLaneBits * steps.lanes; ++game) {
+        Words planes(kLaneBits * steps.lanes);
+        planes[game] = only(0);
+        Words own_bit = steps.slice(planes);
+        own_bit.resize(steps.lanes);
+        int bits = 0;
+        int new_bits = 0;
+        for (int lane = 0; lane < steps.lanes; ++lane) {
+            bits += std::popcount(own_bit[lane]);
+            new_bits += std::popcount(own_bit[lane] & ~taken[lane]);
+            taken[lane] |= own_bit[lane];
+        }
+        if (new_bits != 1 || bits != 1) return false;
         for (int cell = 0; cell < kCells; ++cell) {
-            Words planes(kLaneBits * steps.lanes);
             Words cells(kCells * steps.lanes);
+            std::ranges::copy(own_bit, cells.begin() + cell * steps.lanes);
             planes[game] = only(cell);
-            cells[cell * steps.lanes + game % steps.lanes] = only(game / steps.lanes);
             if (steps.slice(planes) != cells || steps.unslice(cells) != planes) return false;
         }
     }
@@ -257,26 +272,59 @@ TEST(Proof, EveryPlaceOfEveryWallIsPacked) {
         [](const Walls& walls, std::size_t position) { return walls.pieces_from(position); }));
 }
 
-TEST(Proof, TwinWhoseWindowsHold32Pieces) {
+TEST(Proof, TwinWhoseWindowsDoNotOverlap) {
     EXPECT_FALSE(packs_every_wall([](const Walls& walls, std::size_t position) {
         Planes<Cells> pieces = walls.pieces_from(position);
-        pieces[0] &= ~0U >> position % kWindowStep;
+        pieces[0] &= ~0U >> std::max<int>(0, position % kWindowStep + kRunPieces - kWindowStep);
         return pieces;
     }));
 }
 
-/// A plane is the OR of one table entry for each row, so it is enough to try each row's patterns.
+/// From every place of the longest wall, into the holes from each cell on, and into that cell
+/// alone.
+bool draws_as_others_refill(const VectorSteps& steps) {
+    Game game{1, kMaxWall};
+    for (int i = 0; i < kMaxWall; ++i) game.wall[i] = static_cast<Piece>(1 + i * i / 11 % kColours);
+    const PackedSingle packed(game);
+    const Walls walls = packed.view().walls;
+    for (Cells position = 0; position <= kMaxWall; ++position) {
+        for (int cell = 0; cell < kCells; ++cell) {
+            for (const Cells holes : {only(cell), kAllCells >> cell << cell}) {
+                const Bitboard expected =
+                    refilled<TableDeposit>({}, holes, walls.pieces_from(position));
+                for (const bool pdep : {false, true})
+                    if (steps.draw(walls, position, holes, pdep) != expected) return false;
+            }
+        }
+    }
+    return true;
+}
+
+TEST(Proof, BatchDrawsFromEveryPlaceOfAWall) { expect_everywhere(draws_as_others_refill); }
+
+TEST(Proof, TwinThatDrawsFromWholeBytes) {
+    VectorSteps twin = widest();
+    twin.draw = [](const Walls& walls, Cells position, Cells holes, bool pdep) {
+        return widest().draw(walls, position - position % kBytePieces, holes, pdep);
+    };
+    EXPECT_FALSE(draws_as_others_refill(twin));
+}
+
+/// A plane is the OR of one table entry for each eight cells, so it is enough to try their
+/// patterns.
 bool packs_every_board(int (*bit_of)(int row, int column)) {
-    for (int form = 0; form < kPlanes * kSide * kColumnPatterns; ++form) {
+    constexpr int kBytes = sizeof(Cells);
+    for (int form = 0; form < kPlanes * kBytes * 256; ++form) {
         const int plane = form % kPlanes;
-        const int row = form / kPlanes % kSide;
+        const Cells pattern = static_cast<Cells>(form / kPlanes / kBytes)
+                              << kBytePieces * (form / kPlanes % kBytes);
         Game game;
         for (auto& pieces : game.board) pieces.fill(1 << (plane + 1) % kPlanes);
         Bitboard expected{};
         expected[(plane + 1) % kPlanes] = kAllCells;
-        for (const int column : Members{static_cast<unsigned>(form / kPlanes / kSide)}) {
-            game.board[row][column] |= 1 << plane;
-            expected[plane] |= only(bit_of(row, column));
+        for (const int i : Members{pattern}) {
+            (i < kCells ? game.board[i / kSide][i % kSide] : game.wall[i - kCells]) |= 1 << plane;
+            if (i < kCells) expected[plane] |= only(bit_of(i / kSide, i % kSide));
         }
         for (const InstructionSet& set : runnable_instruction_sets())
             if (PackedSingle(game, set).view().games[0].board != expected) return false;

@@ -27,10 +27,10 @@ std::vector<int> gates_of(const MoveScores<Wire>& scores) {
 
 std::vector<int> shown_by(const SlicedBoard<Wire>& moved, const ChosenMoves<Wire>& chosen) {
     EqualPairs<Wire> equal;
-    for (int edge = 0; edge < kEdges; ++edge) {
-        const auto [a, b] = kWiring.pairs[edge];
-        equal[edge] = AndNot(differing(moved[a], moved[b]), Wire(1U));
-    }
+    for (int cell = 0; cell < kCells; ++cell)
+        for (const auto [edge, other] : std::span(kNeighbours[cell]).first(kEarlierSides))
+            if (edge != kNoEdge)
+                equal[edge] = AndNot(differing(moved[cell], moved[other]), Wire(1U));
     const Wire scores = with_relic(equal);
     std::vector<int> shown{scores.gate};
     for (const auto& cell : moved)

@@ -154,6 +154,18 @@ TEST(Engines, SimdTellsEveryMovesScoreAndEveryTiedMove) {
                             reference::rotated(game.board, best->move))
                 << set.name << '\n'
                 << to_text(game);
+            const BestMove made = make_best_move(board, set);
+            ASSERT_TRUE(made.rank == choice.rank() && made.board == rotated(board, made.rank) &&
+                        std::popcount(made.holes) == choice.score)
+                << set.name << '\n'
+                << to_text(game);
+            for (int first = 0; first < kMoves; ++first) {
+                const std::uint32_t ranks = (only(kMoves) - only(first)) & ~only(first + 2);
+                ASSERT_EQ(first_to_score(board, ranks, choice.score, set).value_or(32),
+                          std::countr_zero(tied & ranks))
+                    << set.name << ' ' << first << '\n'
+                    << to_text(game);
+            }
         }
     }
 }

@@ -69,10 +69,27 @@ TEST(SolverParts, BatchDrawsNothingForAGameThatRanOffTheLastWall) {
 
 TEST(SolverParts, PlayTakesAFewGamesOrAboutOneChunk) {
     const Game game = some_game(1, 100);
-    for (const std::size_t count : {0, 1, 2, 4095, 4096, 4097}) {
+    for (const std::size_t count : {0, 1, 2, 2047, 2048, 2049}) {
         std::vector<Outcome> outcomes(count);
         play(std::vector(count, game), outcomes);
         EXPECT_TRUE(outcomes == std::vector(count, play(game))) << count;
+    }
+}
+
+TEST(SolverParts, PackingChecksEveryPieceAndNothingPastTheWall) {
+    PackedGames packed;
+    for (const InstructionSet& set : runnable_instruction_sets()) {
+        for (const int size : {0, 1, 6, 7, 31, 32, 33, 127, 128, 129, 160, 300, kMaxWall}) {
+            Game game = some_game(1, size);
+            std::fill(game.wall.begin() + size, game.wall.end(), 0);
+            EXPECT_TRUE(packed.try_assign({&game, 1}, set)) << set.name << ' ' << size;
+            for (int i = 0; i < kCells + size; ++i) {
+                Game bad = game;
+                (i < kCells ? bad.board[i / kSide][i % kSide] : bad.wall[i - kCells]) = i % 2 * 8;
+                ASSERT_FALSE(packed.try_assign({&bad, 1}, set))
+                    << set.name << ' ' << size << ' ' << i;
+            }
+        }
     }
 }
 

@@ -18,8 +18,7 @@ constexpr int count_cells(Cells cells) {
     cells -= cells >> 1 & 0x55555555U;
     cells = (cells & 0x33333333U) + (cells >> 2 & 0x33333333U);
     cells = (cells + (cells >> 4)) & 0x0F0F0F0FU;
-    cells += cells >> 8;
-    return static_cast<int>((cells + (cells >> 16)) & 0x3FU);
+    return static_cast<int>(cells * 0x01010101U >> 24);
 }
 
 struct ColumnDeposits {
@@ -40,30 +39,36 @@ constexpr ColumnDeposits make_column_deposits() {
     return table;
 }
 
-/// A column at a time, by table. A loop over the holes does less work, but mispredicts its end.
+/// By table, a column's worth of cells at a time, each from the lowest hole that is left.
 struct TableDeposit {
     static constexpr ColumnDeposits kTable = make_column_deposits();
 
     static constexpr int count(Cells holes) { return count_cells(holes); }
 
-    static constexpr Cells deposit(Cells bits, Cells holes) {
-        Cells filled = 0;
-        for (int column = 0; column < kSide; ++column) {
-            const Cells pattern = column_pattern(holes, column);
-            filled |= Cells{kTable.filled[pattern][bits & kFirstColumn]} << (kRight * column);
-            bits >>= kTable.used[pattern];
+    static constexpr Planes<Cells> deposit(Planes<Cells> pieces, Cells holes) {
+        Planes<Cells> filled{};
+        while (holes != 0) {
+            const int first = std::countr_zero(holes);
+            const Cells pattern = holes >> first & kFirstColumn;
+            holes ^= pattern << first;
+            for (int plane = 0; plane < kPlanes; ++plane)
+                filled[plane] |= Cells{kTable.filled[pattern][pieces[plane] & kFirstColumn]}
+                                 << first;
+            for (Cells& bits : pieces) bits >>= kTable.used[pattern];
         }
         return filled;
     }
 };
 
 #ifdef __x86_64__
-/// One instruction each, on a CPU that has BMI2.
+/// One instruction for a count or a plane, on a CPU that has BMI2.
 struct PdepDeposit {
     [[gnu::target("popcnt")]] static int count(Cells holes) { return std::popcount(holes); }
 
-    [[gnu::target("bmi2")]] static Cells deposit(Cells bits, Cells holes) {
-        return _pdep_u32(bits, holes);  // NOLINT(portability-simd-intrinsics)
+    [[gnu::target("bmi2")]] static Planes<Cells> deposit(Planes<Cells> pieces, Cells holes) {
+        // NOLINTNEXTLINE(portability-simd-intrinsics)
+        for (Cells& bits : pieces) bits = _pdep_u32(bits, holes);
+        return pieces;
     }
 };
 #else
@@ -78,8 +83,9 @@ using PdepWherePossible = std::conditional_t<has_pdep(kTarget), PdepDeposit, Tab
 template <class Deposit>
 [[gnu::always_inline]] constexpr Bitboard refilled(Bitboard board, Cells holes,
                                                    const Planes<Cells>& pieces) {
+    const Planes<Cells> fresh = Deposit::deposit(pieces, holes);
     for (int plane = 0; plane < kPlanes; ++plane)
-        board[plane] = (board[plane] & ~holes) | Deposit::deposit(pieces[plane], holes);
+        board[plane] = (board[plane] & ~holes) | fresh[plane];
     return board;
 }
 

@@ -16,85 +16,125 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kRun = kWindowStep;
+using Bytes = hn::CappedTag<Piece, kRunPieces>;
 
-/// Splits the kRun bytes at `offset` in `game` into planes, the first byte lowest. A run may pass
-/// the end of the board, or the used part of the wall, but never the end of the Game.
-HWY_INLINE Planes<Cells> split_run(const Game& game, std::size_t offset) {
-    const auto* const run = reinterpret_cast<const Piece*>(&game) + offset;
-    const hn::CappedTag<Piece, kRun> tag;
-    Planes<Cells> planes{};
-    for (std::size_t first = 0; first < kRun; first += hn::Lanes(tag)) {
-        const auto pieces = hn::LoadU(tag, run + first);
-        for (int plane = 0; plane < kPlanes; ++plane) {
-            std::uint64_t bits = 0;
-            hn::StoreMaskBits(tag, hn::TestBit(pieces, hn::Set(tag, 1 << plane)),
-                              reinterpret_cast<std::uint8_t*>(&bits));
-            planes[plane] |= static_cast<Cells>(bits) << first;
-        }
+/// Splits a Game into planes, a run of bytes at a time, and notes whether they all are pieces.
+class Splitter {
+  public:
+    HWY_INLINE explicit Splitter(const Game& game) : game_(game), size_(game.wall_size) {}
+
+    /// The run goes on into the wall.
+    HWY_INLINE Planes<Cells> board() { return run_at(offsetof(Game, board)); }
+
+    HWY_INLINE Planes<Cells> whole_run_from(std::size_t first) {
+        return run_at(offsetof(Game, wall) + first);
     }
-    return planes;
-}
 
-/// The bottom row's cells for each pattern of five bits, left column first.
-constexpr auto kBottomRows = [] {
-    std::array<Cells, kColumnPatterns> rows{};
-    for (Cells pattern = 0; pattern < kColumnPatterns; ++pattern)
-        for (int column = 0; column < kSide; ++column)
-            rows[pattern] |= (pattern >> column & 1U) * cell_at(kSide - 1, column);
-    return rows;
+    /// A run that the wall cannot fill could pass the end of the Game, so it is read early and
+    /// shifted.
+    HWY_INLINE Planes<Cells> wall_from(std::size_t first) {
+        static_assert(offsetof(Game, wall) >= kRunPieces);
+        const std::size_t left = size_ - first;
+        if (left >= kRunPieces) return whole_run_from(first);
+        Planes<Cells> planes = run_at(offsetof(Game, wall) + size_ - kRunPieces);
+        for (Cells& plane : planes) plane = std::uint64_t{plane} >> (kRunPieces - left);
+        return planes;
+    }
+
+    HWY_INLINE bool saw_only_pieces() const {
+        const auto last = hn::Set(Bytes(), kColours - 1);
+        return hn::AllTrue(Bytes(), hn::Max(highest_, last) == last);
+    }
+
+  private:
+    HWY_INLINE Planes<Cells> run_at(std::size_t offset) {
+        const Bytes tag;
+        const auto* const run = reinterpret_cast<const Piece*>(&game_) + offset;
+        Planes<Cells> planes{};
+        for (std::size_t first = 0; first < kRunPieces; first += hn::Lanes(tag)) {
+            const auto pieces = hn::LoadU(tag, run + first);
+            highest_ = hn::Max(highest_, pieces - hn::Set(tag, 1));
+            for (int plane = 0; plane < kPlanes; ++plane) {
+                std::uint64_t bits = 0;
+                hn::StoreMaskBits(tag, hn::TestBit(pieces, hn::Set(tag, 1 << plane)),
+                                  reinterpret_cast<std::uint8_t*>(&bits));
+                planes[plane] |= static_cast<Cells>(bits) << first;
+            }
+        }
+        return planes;
+    }
+
+    const Game& game_;
+    std::size_t size_;
+    hn::Vec<Bytes> highest_ = hn::Zero(Bytes());  // Less 1, so that zero wraps round to 255.
+};
+
+/// A board is read by rows. For each byte of such a plane, the cells of each pattern.
+constexpr auto kCellsOfBytes = [] {
+    std::array<std::array<Cells, 256>, sizeof(Cells)> cells{};
+    for (int i = 0; i < kCells; ++i)
+        for (Cells pattern = 0; pattern < cells[0].size(); ++pattern)
+            if (holds(pattern, i % kBytePieces))
+                cells[i / kBytePieces][pattern] |= cell_at(i / kSide, i % kSide);
+    return cells;
 }();
 
-HWY_INLINE Bitboard pack_board(const Game& game) {
-    const Planes<Cells> by_rows = split_run(game, offsetof(Game, board));
+HWY_INLINE Bitboard pack_board(Splitter& splitter) {
+    const Planes<Cells> by_rows = splitter.board();
     Bitboard board{};
     for (int plane = 0; plane < kPlanes; ++plane)
-        for (int row = 0; row < kSide; ++row)
-            board[plane] |= kBottomRows[by_rows[plane] >> (kSide * row) & (kColumnPatterns - 1)]
-                            << cell_index(row, 0);
+        for (std::size_t byte = 0; byte < sizeof(Cells); ++byte)
+            board[plane] |= kCellsOfBytes[byte][by_rows[plane] >> (kBytePieces * byte) & 0xFF];
     return board;
 }
 
-/// From the end, as each window's upper half is the next one's lower.
-HWY_INLINE void pack_wall(const Game& game, std::size_t count, WallWindow* windows) {
-    WallWindow window{};
-    if (count == windows_for(kMaxWall)) {
-        // A whole last run would pass the end of the Game, so it is read early and shifted.
-        constexpr std::size_t kEarly =
-            offsetof(Game, wall) + windows_for(kMaxWall) * kRun - sizeof(Game);
-        const Planes<Cells> run = split_run(game, sizeof(Game) - kRun);
-        for (int plane = 0; plane < kPlanes; ++plane) window[plane] = run[plane] >> kEarly;
-        windows[--count] = window;
+HWY_INLINE void put_run(WallWindow& window, std::size_t run, const Planes<Cells>& bits) {
+    for (int plane = 0; plane < kPlanes; ++plane) window[plane][run] = bits[plane];
+}
+
+HWY_INLINE void pack_wall(Splitter& splitter, std::size_t size, WallWindow* window) {
+    constexpr std::size_t kSharedRun = kWindowRuns - 1;
+    std::size_t first = 0;
+    Planes<Cells> shared = splitter.wall_from(first);
+    for (; size - first >= kWindowStep; first += kWindowStep, ++window) {
+        put_run(*window, 0, shared);
+        for (std::size_t run = 1; run < kSharedRun; ++run)
+            put_run(*window, run, splitter.whole_run_from(first + run * kRunPieces));
+        shared = splitter.wall_from(first + kWindowStep);
+        put_run(*window, kSharedRun, shared);
     }
-    while (count-- > 0) {
-        const Planes<Cells> run = split_run(game, offsetof(Game, wall) + count * kRun);
-        for (int plane = 0; plane < kPlanes; ++plane)
-            windows[count][plane] = window[plane] = window[plane] << kRun | run[plane];
-    }
+    *window = {};
+    put_run(*window, 0, shared);
+    for (std::size_t run = 1; first + run * kRunPieces <= size; ++run)
+        put_run(*window, run, splitter.wall_from(first + run * kRunPieces));
 }
 
 /// A Game is a kilobyte, of which the usual one fills a third, so the CPU cannot guess the next.
+/// Backwards, or it would go on to fetch the rest.
 HWY_INLINE void fetch(const Game& game) {
-    constexpr std::size_t kCacheLine = 64;
-    constexpr std::size_t kUsualBytes = offsetof(Game, wall) + 300;
-    for (std::size_t at = 0; at < kUsualBytes + kCacheLine; at += kCacheLine)
-        __builtin_prefetch(reinterpret_cast<const std::byte*>(&game) + std::min(at, kUsualBytes), 0,
-                           2);
+    constexpr int kCacheLine = 64;
+    constexpr int kUsualBytes = offsetof(Game, wall) + 300;
+    for (int at = kUsualBytes; at > -kCacheLine; at -= kCacheLine)
+        __builtin_prefetch(reinterpret_cast<const std::byte*>(&game) + std::max(at, 0), 0, 2);
 }
 
 /// With `check`, stops at a game that is not playable, and returns false.
 HWY_FLATTEN bool pack_games(std::span<const Game> games, PackedGame* packed, WallWindow* windows,
                             bool check) {
-    constexpr std::ptrdiff_t kAhead = 8;
-    std::uint32_t begin = 0;
-    for (const Game& game : games) {
-        if (&games.back() - &game >= kAhead) fetch((&game)[kAhead]);
-        if (check && !is_playable(game)) return false;
-        *packed++ = {pack_board(game), begin, begin + game.wall_size, game.turn_limit};
-        const std::size_t count = windows_for(game.wall_size);
-        pack_wall(game, count, windows);
-        windows += count;
-        begin += count * kWindowStep;
+    constexpr std::size_t kAhead = 16;
+    std::uint32_t window = 0;
+    for (std::size_t i = 0; i < games.size(); ++i) {
+        if (i + kAhead < games.size()) fetch(games[i + kAhead]);
+        const Game& game = games[i];
+        const int size = game.wall_size;
+        if (check && !(is_turn_limit(game.turn_limit) && is_wall_size(size))) return false;
+        Splitter splitter(game);
+        const std::uint32_t begin = window * kWindowStep;
+        packed[i] = {pack_board(splitter), begin, begin + size, game.turn_limit};
+        pack_wall(splitter, size, windows + window);
+        window += windows_for(size);
+        // With a very short wall, the runs hold other bytes too.
+        if (check && !splitter.saw_only_pieces() && !is_playable(game)) return false;
     }
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include <ruins/detail/step.hpp>
 
+#include <cstring>
 #include <memory>
 
 #include "solver/cpu/instruction_set.hpp"
@@ -17,40 +18,52 @@ struct PackedGame {
     int turn_limit;
 };
 
-/// 64 pieces of wall. One begins at every 32nd piece, so any wave's pieces lie within one window.
-/// It takes 32 bytes, so a position rounded down is its window's offset.
-inline constexpr std::uint32_t kWindowStep = 32;
-struct alignas(kWindowStep) WallWindow : Planes<std::uint64_t> {};
+/// A wall is packed a run at a time: one word of each plane.
+inline constexpr std::uint32_t kRunPieces = 32;
+
+/// A cache line of wall. One begins at every 128th piece and has one run more, so any wave's pieces
+/// lie within one window, and those of a usual game in its first.
+inline constexpr std::uint32_t kWindowStep = 4 * kRunPieces;
+inline constexpr std::uint32_t kWindowRuns = kWindowStep / kRunPieces + 1;
+struct alignas(64) WallWindow : Planes<std::array<Cells, kWindowRuns>> {};
 
 /// Each wall has windows of its own, with one for a read at its very end.
 constexpr std::size_t windows_for(int wall_size) { return wall_size / kWindowStep + 1; }
 
+inline constexpr std::uint32_t kBytePieces = 8;
+
 struct Walls {
     const WallWindow* windows;
 
-    const WallWindow& window_at(std::size_t position) const {
-        const auto* const bytes = reinterpret_cast<const std::byte*>(windows);
-        return *reinterpret_cast<const WallWindow*>(bytes +
-                                                    position / kWindowStep * sizeof(WallWindow));
+    /// The byte that has the piece at `position` in the first plane.
+    static constexpr std::size_t byte_of(std::size_t position) {
+        return position / kWindowStep * sizeof(WallWindow) + position % kWindowStep / kBytePieces;
     }
 
-    /// One plane of the 32 pieces from `position` on. Those past that wall's end mean nothing.
-    Cells bits_from(std::size_t position, int plane) const {
-        return static_cast<Cells>(window_at(position)[plane] >> position % kWindowStep);
+    /// The 32 pieces from the first in `byte` on. Those past that wall's end mean nothing.
+    Planes<Cells> pieces_in(std::size_t byte) const {
+        const auto* const first = reinterpret_cast<const std::byte*>(windows) + byte;
+        Planes<Cells> pieces;
+        for (int plane = 0; plane < kPlanes; ++plane)
+            std::memcpy(&pieces[plane], first + plane * kWindowRuns * sizeof(Cells), sizeof(Cells));
+        return pieces;
     }
 
+    void prefetch(std::uint32_t position) const {
+        __builtin_prefetch(&windows[position / kWindowStep]);
+    }
+
+    /// At least kCells pieces, which is enough for any wave.
     Planes<Cells> pieces_from(std::size_t position) const {
-        return {bits_from(position, 0), bits_from(position, 1), bits_from(position, 2)};
+        Planes<Cells> pieces = pieces_in(byte_of(position));
+        for (Cells& bits : pieces) bits >>= position % kBytePieces;
+        return pieces;
     }
 };
 
-/// Fetches what a game's first turns will touch, while its first move is being chosen.
-inline void prefetch(const PackedGame& game, const Walls& walls, const Outcome& outcome) {
-    constexpr std::uint32_t kPiecesInCacheLine = 2 * kWindowStep;
+/// Fetches the place of a game's scores while its first move is being chosen.
+inline void prefetch(const Outcome& outcome) {
     constexpr int kUsualTurns = 10;
-    const std::uint32_t later = std::min(game.wall_begin + kPiecesInCacheLine, game.wall_end);
-    __builtin_prefetch(&walls.window_at(game.wall_begin));
-    __builtin_prefetch(&walls.window_at(later));
     __builtin_prefetch(&outcome, 1);
     __builtin_prefetch(&outcome.scores[kUsualTurns - 1], 1);
 }

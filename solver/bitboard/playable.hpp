@@ -21,9 +21,10 @@ constexpr bool is_turn_limit(int turns) { return turns >= 1 && turns <= kMaxTurn
 constexpr bool is_wall_size(int size) { return size >= 0 && size <= kMaxWall; }
 
 inline bool is_playable(const Game& game) {
+    static_assert(offsetof(Game, wall) == offsetof(Game, board) + sizeof(Board));
+    const auto* const pieces = reinterpret_cast<const Piece*>(&game) + offsetof(Game, board);
     return is_turn_limit(game.turn_limit) && is_wall_size(game.wall_size) &&
-           are_pieces({reinterpret_cast<const Piece*>(&game.board), sizeof(Board)}) &&
-           are_pieces(game.wall_pieces());
+           are_pieces({pieces, sizeof(Board) + game.wall_size});
 }
 
 [[noreturn]] inline void refuse_unplayable() {

@@ -78,20 +78,34 @@ HWY_INLINE Word linked_twice(const Links<Word>& links) {
                         ShiftLeft<kRight>(links.right));
 }
 
+template <class Word>
+HWY_INLINE Word ends_of(const Links<Word>& links) {
+    return (links.up | ShiftLeft<kUp>(links.up)) | (links.right | ShiftLeft<kRight>(links.right));
+}
+
 /// Both ends of every link that has an end in `cells`.
 template <class Word>
 HWY_INLINE Word spread(const Word& cells, const Links<Word>& links) {
-    const Word up = links.up & (cells | ShiftRight<kUp>(cells));
-    const Word right = links.right & (cells | ShiftRight<kRight>(cells));
-    return (up | right) | (ShiftLeft<kUp>(up) | ShiftLeft<kRight>(right));
+    return ends_of<Word>({links.up & (cells | ShiftRight<kUp>(cells)),
+                          links.right & (cells | ShiftRight<kRight>(cells))});
 }
 
-/// The cells that belong to a relic. In a group of three or more, every link has an end with a
-/// second link, and in a pair none has, so no flood fill is needed.
+/// The cells that belong to a relic. In a group of three or more, every link meets another, and in
+/// a pair none does, so no flood fill is needed.
+template <class Word>
+HWY_INLINE Word relic_cells(const Links<Word>& links) {
+    const Word down = ShiftLeft<kUp>(links.up);
+    const Word left = ShiftLeft<kRight>(links.right);
+    const Word vertical = links.up | down;
+    const Word horizontal = links.right | left;
+    return ends_of<Word>(
+        {links.up & ((horizontal | down) | ShiftRight<kUp>(horizontal | links.up)),
+         links.right & ((vertical | left) | ShiftRight<kRight>(vertical | links.right))});
+}
+
 template <class Word>
 HWY_INLINE Word relic_cells(const Planes<Word>& board) {
-    const Links<Word> links = equal_neighbours(board);
-    return spread(linked_twice(links), links);
+    return relic_cells(equal_neighbours(board));
 }
 
 }  // namespace ruins::detail::HWY_NAMESPACE

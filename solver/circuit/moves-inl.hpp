@@ -31,11 +31,12 @@ template <class Slice>
 HWY_INLINE ChosenMoves<Slice> best_moves(const MoveScores<Slice>& scores) {
     SlicedScore<Slice> best = scores[0];
     ChosenMoves<Slice> chosen;
-    RUINS_UNROLL(1)
+    RUINS_UNROLL(32)
     for (int rank = 1; rank < kMoves; ++rank) chosen[rank] = raise_to(best, scores[rank]);
 
     // The last move to raise the best score is the first to reach it.
     auto undecided = constant<Slice>(~Cells{0});
+    RUINS_UNROLL(32)
     for (int rank = kMoves - 1; rank > 0; --rank) {
         chosen[rank] = chosen[rank] & undecided;
         undecided = undecided ^ chosen[rank];
@@ -66,12 +67,11 @@ HWY_INLINE SlicedMove<Slice> split_moves(const ChosenMoves<Slice>& chosen) {
 template <class Slice>
 HWY_INLINE SlicedCells<Slice> moved_plane(const SlicedBoard<Slice>& board, int plane,
                                           const SlicedMove<Slice>& move) {
-    std::array<Slice, kRingCells> ring;
-    RUINS_UNROLL(8)
-    for (int place = 0; place < kRingCells; ++place) {
-        ring[place] = constant<Slice>(0);
-        RUINS_UNROLL(9)
-        for (int square = 0; square < kSquares; ++square)
+    auto ring = zeros<Slice, kRingCells>();
+    RUINS_UNROLL(9)
+    for (int square = 0; square < kSquares; ++square) {
+        RUINS_UNROLL(8)
+        for (int place = 0; place < kRingCells; ++place)
             ring[place] = ring[place] | (move.square[square] & board[kRings[square][place]][plane]);
     }
     SlicedCells<Slice> moved;

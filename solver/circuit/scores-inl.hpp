@@ -42,10 +42,16 @@ HWY_INLINE std::array<Slice, kCount> zeros() {
 
 template <class Slice>
 HWY_INLINE void compare_pairs(const SlicedBoard<Slice>& board, EqualPairs<Slice>& equal) {
-    RUINS_UNROLL(256)
-    for (int pair = 0; pair < kWiring.pair_count; ++pair) {
-        const auto [a, b] = kWiring.pairs[pair];
-        equal[pair] = AndNot(differing(board[a], board[b]), constant<Slice>(~Cells{0}));
+    // A cell at a time, so that its pieces stay in registers, and one NOT serves all its pairs.
+    RUINS_UNROLL(32)
+    for (int a = 0; a < kCells - 1; ++a) {
+        const auto [low, middle, high] = board[a];
+        const Slice not_low = AndNot(low, constant<Slice>(~Cells{0}));
+        RUINS_UNROLL(32)
+        for (int b = 0; b < kCells; ++b)
+            if (const int number = kWiring.pair_numbers[a][b]; number != 0)
+                equal[number - 1] =
+                    AndNot((middle ^ board[b][1]) | (high ^ board[b][2]), not_low ^ board[b][0]);
     }
 }
 

@@ -17,7 +17,7 @@ struct ShortList {
 struct Seam {
     int inner;
     int outer;
-    int pair;  ///< An index into Wiring::pairs.
+    int pair;  ///< As in EdgeWires.
 };
 
 inline constexpr int kMostSeams = 12;

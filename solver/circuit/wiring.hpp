@@ -2,7 +2,7 @@
 // cells of the unmoved board it brings together across each edge.
 #pragma once
 
-#include <utility>
+#include <algorithm>
 
 #include "solver/bitboard/geometry.hpp"
 
@@ -53,12 +53,13 @@ inline constexpr auto kRings = [] {
     return rings;
 }();
 
-/// For each edge, an index into Wiring::pairs.
+/// For each edge, the index of a pair of cells, from 0.
 using EdgeWires = std::array<std::uint16_t, kEdges>;
 
 struct Wiring {
-    /// Begins with the edges of the unmoved board, so an edge's number is also its pair's.
-    std::array<std::pair<int, int>, kCells*(kCells - 1) / 2> pairs{};
+    /// The pairs of cells to compare, [lower][higher], numbered from 1. The edges of the unmoved
+    /// board come first, so an edge's index is also its pair's.
+    std::array<std::array<std::uint16_t, kCells>, kCells> pair_numbers{};
     int pair_count = 0;
     EdgeWires unmoved{};
     std::array<EdgeWires, kMoves> moves{};
@@ -66,7 +67,6 @@ struct Wiring {
 
 inline constexpr Wiring kWiring = [] {
     Wiring wiring;
-    std::array<std::array<std::uint16_t, kCells>, kCells> pair_number{};  // From 1; 0 if unseen.
     const auto wires_for = [&](Move move) {
         EdgeWires wires{};
         for (int cell = 0; cell < kCells; ++cell) {
@@ -75,11 +75,9 @@ inline constexpr Wiring kWiring = [] {
                 if (edge == kNoEdge) continue;
                 const auto [low, high] =
                     std::minmax({source_cell(move, cell), source_cell(move, other)});
-                if (pair_number[low][high] == 0) {
-                    wiring.pairs[wiring.pair_count++] = {low, high};
-                    pair_number[low][high] = wiring.pair_count;
-                }
-                wires[edge] = pair_number[low][high] - 1;
+                std::uint16_t& number = wiring.pair_numbers[low][high];
+                if (number == 0) number = ++wiring.pair_count;
+                wires[edge] = number - 1;
             }
         }
         return wires;

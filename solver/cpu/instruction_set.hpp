@@ -22,7 +22,10 @@ struct InstructionSet {
 /// Every form that this CPU can run, fastest first.
 const std::vector<InstructionSet>& runnable_instruction_sets();
 
-inline const InstructionSet& best_instruction_set() { return runnable_instruction_sets().front(); }
+inline const InstructionSet& best_instruction_set() {
+    static const InstructionSet& best = runnable_instruction_sets().front();
+    return best;
+}
 
 /// The form of a function for `set`, from the table that HWY_EXPORT made for it.
 template <class Table>

@@ -1,10 +1,13 @@
 // Games travel between two queues, one lane each. A round is one turn for all of them:
 //
-//   admit -> playing -> make_moves -> play_wave -> resting -> end_turns -> playing, or finished
-//                                      ^-----'
+//   playing -> make_moves -> play_wave -> resting -> end_turns -> replace
+//                             ^-----'
 //
-// Moves are chosen bit-sliced. Waves are not, as games differ too much in how many they have:
-// each wave keeps only the games that have another, so no vector runs half empty for long.
+// The queues then change roles. Moves are chosen bit-sliced. Waves are not, as games differ too
+// much in how many they have: each wave keeps only the games that have another, so no vector runs
+// half empty for long.
+#include <utility>
+
 #include "solver/bitboard/deposit.hpp"
 #include "solver/engines/engines.hpp"
 
@@ -13,6 +16,7 @@
 #include <hwy/foreach_target.h>
 
 #include "solver/circuit/moves-inl.hpp"
+#include "solver/engines/drawing-inl.hpp"
 #include "solver/engines/slicing-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,10 +32,10 @@ struct PutBack {
     }
 };
 
-HWY_NOINLINE ChosenMoves<Vector> move_boards(Queue& queue, std::size_t size) {
+HWY_NOINLINE ChosenMoves<Vector> move_boards(Queue& queue, std::size_t begin) {
     // What is left in the empty places may hold a relic, and a chessboard holds none.
     constexpr Cells kChessboard = 0x55555555;
-    std::fill(&queue.fields[0][size], &queue.fields[0][kWidth], kChessboard);
+    std::fill(&queue.fields[0][kBottom], &queue.fields[0][begin], kChessboard);
 
     SlicedBoard<Vector> board;
     for (int plane = 0; plane < kPlanes; ++plane) slice_plane(queue.fields[plane], plane, board);
@@ -45,179 +49,177 @@ class Batch {
         : packed_(packed), outcomes_(outcomes), observer_(observer) {}
 
     void play() {
-        while (admit()) {
+        while (begin_ > kBottom && admitted_ < packed_.games.size())
+            playing_->put(--begin_, new_game(admitted_++));
+        while (begin_ < kTop) {
             make_moves();
-            for (resting_begin_ = kTop; playing_size_ > 0;) play_wave();
-            end_turns();
+            play_waves();
+            std::swap(playing_, resting_);
+            const std::span<const Cells> finished = end_turns();
+            store_scores();
+            replace(finished);
         }
     }
 
   private:
-    /// Fills the free places with new games. False when no game is left to play.
-    bool admit() {
-        const auto games = packed_.games.subspan(admitted_);
-        auto& fields = playing_.fields;
-        std::size_t place = playing_size_;
-        for (const PackedGame& game : games.first(std::min(games.size(), kWidth - place))) {
-            for (int plane = 0; plane < kPlanes; ++plane) fields[plane][place] = game.board[plane];
-            fields[kPosition][place] = game.wall_begin;
-            fields[kLedger][place] = new_ledger(game);
-            fields[kScoreAddress][place++] = score_offset(admitted_++, 0);
-        }
-        playing_size_ = place;
-        fetch_end_ = std::min(admitted_ + kWidth, packed_.games.size());
-        while (fetched_ < admitted_) fetch_next_game();
-        return place > 0;
+    GameFields<Cells> new_game(std::size_t number) const {
+        const PackedGame& game = packed_.games[number];
+        packed_.walls.prefetch(game.wall_begin);
+        const auto [low, middle, high] = game.board;
+        return {low, middle, high, game.wall_begin, new_ledger(game), first_score_of(number)};
     }
 
-    /// Done between the waves where possible: many at once would wait for each other.
-    void fetch_next_game() {
-        prefetch(packed_.games[fetched_], packed_.walls, outcomes_[fetched_]);
-        ++fetched_;
-    }
-
+    /// The new games' outcomes are fetched on the way: all at once, they would wait for each other.
     void make_moves() {
-        const std::size_t size = playing_size_;
-        const auto chosen = move_boards(playing_, size);
-        for (std::size_t first = 0; first < size; first += kLanes)
-            holes_.store(first, relics_of(playing_.load(first)));
+        constexpr int kFetchesPerVector = std::max(kLanes / 8, 1);
+        const auto chosen = move_boards(*playing_, begin_);
+        const Queue& playing = *playing_;
+        const Outcome* fetched = outcomes_.data() + std::exchange(fetched_, admitted_);
+        const Outcome* const fetch_end = outcomes_.data() + admitted_;
+        for (std::size_t first = begin_; first < kTop; first += kLanes) {
+            for (int i = 0; i < kFetchesPerVector; ++i)
+                if (fetched < fetch_end) prefetch(*fetched++);
+            const LaneGames games = playing.load(first);
+            draws_.prepare(first, games[kPosition], relics_of(games));
+        }
+        while (fetched < fetch_end) prefetch(*fetched++);
         if constexpr (Observer::kWatching) report_moves(chosen);
     }
 
+    HWY_NOINLINE HWY_FLATTEN void play_waves() {
+        Queue& playing = *playing_;
+        Queue& resting = *resting_;
+        const std::size_t begin = begin_;
+        for (std::size_t end = kTop; end > begin;) end = play_wave(playing, resting, begin, end);
+    }
+
+    /// Returns the end of the games that have another wave. The others rest, from `end` down.
     /// A dead game passes through with no holes, and one that exhausts its wall is refilled with
-    /// meaningless pieces. Both then rest, and end_turns tells them apart, so nothing branches.
-    void play_wave() {
-        const std::size_t size = playing_size_;
+    /// meaningless pieces. Their ledgers tell them apart later, so nothing branches.
+    std::size_t play_wave(Queue& playing, Queue& resting, std::size_t begin, std::size_t end) {
         // The lanes past the last game play as exhausted ones, and are dropped again below.
-        playing_.fields[kLedger].store(size, hn::Set(kTag, ~Cells{0}));
-        playing_.fields[kPosition].store(size, hn::Zero(kTag));
-        draw_pieces();
-        std::size_t playing = 0;
-        const std::size_t resting_begin = resting_begin_;
-        for (std::size_t first = 0; first < size; first += kLanes) {
-            LaneGames games = playing_.load(first);
-            const Vector holes = holes_.load(first);
-            take_wave(games, holes,
-                      {fresh_[0].load(first), fresh_[1].load(first), fresh_[2].load(first)},
-                      counts(holes));
-            if constexpr (Observer::kWatching) report_waves(games, first);
+        playing.fields[kLedger].store(end, hn::Set(kTag, ~Cells{0}));
+        draws_.draw<Deposit>(packed_.walls, begin, end);
+        std::size_t kept_end = begin;
+        std::size_t rest = end - kLanes;
+        for (std::size_t first = begin; first < end; first += kLanes) {
+            LaneGames games = playing.load(first);
+            const Vector holes = draws_.holes(first);
+            take_wave(games, holes, draws_.fresh(first), counts(holes));
+            if constexpr (Observer::kWatching) report_waves(games, first, end);
 
             const Vector next_holes = relics_of(games);
-            const Selection going_on(
-                hn::AndNot(is_exhausted(games[kLedger]), is_positive(next_holes)));
+            const Selection going_on(has_next_wave(games[kLedger], next_holes));
             for (Vector& field : games) field = going_on(field);
-            holes_.store(playing, going_on(next_holes));
-            playing_.store(playing, games);
-            resting_.store(resting_begin - (first - playing) - kLanes, games);
-            playing += going_on.size();
-            if (fetched_ < fetch_end_) fetch_next_game();
+            draws_.prepare(kept_end, games[kPosition], going_on(next_holes));
+            playing.store(kept_end, games);
+            resting.store(rest, games);
+            kept_end += going_on.size();
+            rest -= kLanes - going_on.size();
         }
-        playing_size_ = playing;
-        resting_begin_ = resting_begin - (size - playing);
+        return kept_end;
     }
 
-    /// Gathering the walls' bits would let one pdep serve two games. That saves a tenth of all
-    /// instructions, but costs a quarter more time on Ice Lake.
-    HWY_FLATTEN void draw_pieces() {
-        constexpr std::size_t kAtOnce = std::min(kLanes, 8);
-        const Walls walls = packed_.walls;
-        const std::size_t size = playing_size_;
-        for (std::size_t first = 0; first < size; first += kAtOnce) {
-            RUINS_UNROLL(8)
-            for (std::size_t lane = 0; lane < kAtOnce; ++lane) {
-                const std::size_t i = first + lane;
-                const Cells holes = holes_[i];
-                const Cells position = playing_.fields[kPosition][i];
-                for (int plane = 0; plane < kPlanes; ++plane)
-                    fresh_[plane][i] = Deposit::deposit(walls.bits_from(position, plane), holes);
-            }
-        }
-    }
-
-    /// The lanes past the last game have ledgers of 0, so they seem to finish, and are dropped.
-    void end_turns() {
-        const std::size_t begin = resting_begin_;
-        std::size_t playing = 0;
-        for (std::size_t first = begin; first < kTop; first += kLanes) {
-            LaneGames games = resting_.load(first);
-            scores_.store(first, games[kLedger] & hn::Set(kTag, kTurnScore));
-            const Selection going_on(has_next_turn(games[kLedger]));
-            for (Vector& field : games) field = going_on(field);
-            const std::size_t finished = first - begin - playing;
-            last_ledgers_.store(kTop - finished - kLanes, games[kLedger]);
-            last_addresses_.store(kTop - finished - kLanes, games[kScoreAddress]);
+    /// Starts every game's next turn, and returns the places of those that have none, lowest first.
+    std::span<const Cells> end_turns() {
+        Queue& playing = *playing_;
+        // The lanes past the last game seem to go on.
+        playing.fields[kLedger].store(kTop, hn::Set(kTag, ~kExhausted));
+        std::size_t count = 0;
+        Vector places = hn::Iota(kTag, begin_);
+        for (std::size_t first = begin_; first < kTop; first += kLanes) {
+            LaneGames games = playing.load(first);
+            results_.store(first, games[kLedger] & hn::Set(kTag, kExhausted | kTurnScore));
+            const Selection finishing(hn::Not(has_next_turn(games[kLedger])));
+            finished_.store(count, finishing(places));
+            count += finishing.size();
+            places += hn::Set(kTag, kLanes);
             start_next_turn(games);
-            playing_.store(playing, games);
-            playing += going_on.size();
+            for (const int field : {kLedger, kScoreAddress})
+                playing.fields[field].store(first, games[field]);
         }
-        playing_size_ = playing;
-        store_scores();
-        for (std::size_t i = begin + playing; i < kTop; ++i)
-            finish(last_addresses_[i], last_ledgers_[i]);
+        return {finished_.data(), count};
+    }
+
+    template <class T>
+    T& at(std::size_t address) const {
+        return *reinterpret_cast<T*>(reinterpret_cast<std::byte*>(outcomes_.data()) + address);
     }
 
     /// Also those of dead and exhausted turns, which lie past their outcome's count of turns.
-    void store_scores() const {
-        auto* const bytes = reinterpret_cast<std::byte*>(outcomes_.data());
-        RUINS_UNROLL(8)
-        for (std::size_t i = resting_begin_; i < kTop; ++i)
-            *reinterpret_cast<std::uint16_t*>(bytes + resting_.fields[kScoreAddress][i]) =
-                static_cast<std::uint16_t>(scores_[i]);
+    HWY_NOINLINE void store_scores() const {
+        const auto addresses =
+            std::span(playing_->fields[kScoreAddress]).first(kTop).subspan(begin_);
+        const Cells* result = &results_[begin_];
+        RUINS_UNROLL(16)
+        for (const Cells next : addresses)
+            at<std::uint16_t>(std::size_t{next} - kScoreBytes) =
+                static_cast<std::uint16_t>(*result++);
     }
 
-    void finish(Cells address, Cells ledger) const {
-        const std::size_t game = game_of(address);
-        Outcome& outcome = outcomes_[game];
-        outcome.turns = static_cast<int>((address - score_offset(game, 0)) / kScoreBytes);
-        if ((ledger & kTurnScore) == 0) {
-            outcome.ending = Ending::kDeadTurn;
-        } else if ((ledger & kExhausted) != 0) {
-            outcome.ending = Ending::kWallExhausted;
-        } else {
+    /// Gives each place to a new game, or else to the lowest one, which has been seen to already.
+    HWY_NOINLINE HWY_FLATTEN void replace(std::span<const Cells> places) {
+        Queue& playing = *playing_;
+        const std::size_t games = packed_.games.size();
+        std::size_t admitted = admitted_;
+        for (const Cells place : places) {
+            finish(playing.fields[kScoreAddress][place], results_[place]);
+            if (admitted < games)
+                playing.put(place, new_game(admitted++));
+            else
+                playing.put(place, playing.game(begin_++));
+        }
+        admitted_ = admitted;
+    }
+
+    void finish(Cells next_address, Cells result) const {
+        Outcome& outcome = at<Outcome>(next_address - next_address % Cells{sizeof(Outcome)});
+        const int begun = turn_of(next_address);
+        if (static_cast<int>(result) > 0) {
+            outcome.turns = begun;
             outcome.ending = Ending::kTurnLimit;
-            ++outcome.turns;
+        } else {
+            outcome.turns = begun - 1;
+            outcome.ending = result == 0 ? Ending::kDeadTurn : Ending::kWallExhausted;
         }
     }
 
     static HWY_INLINE Vector relics_of(const LaneGames& games) {
-        return relic_cells<Vector>({games[0], games[1], games[2]});
+        return relic_cells(Planes<Vector>{games[0], games[1], games[2]});
     }
 
     void report(std::size_t i, Move move, Cells vanished) const {
-        const Cells position = playing_.fields[kPosition][i];
-        const std::size_t game = game_of(playing_.fields[kScoreAddress][i]);
+        const Cells position = playing_->fields[kPosition][i];
+        const std::size_t game = game_of(playing_->fields[kScoreAddress][i]);
         const auto used = static_cast<int>(position - packed_.games[game].wall_begin);
-        observer_.record(game, {move, vanished, playing_.board(i), used});
+        observer_.record(game, {move, vanished, playing_->board(i), used});
     }
 
     void report_moves(const ChosenMoves<Vector>& chosen) const {
         Field rank_bits;
         unslice(chosen, rank_bits);
-        for (std::size_t i = 0; i < playing_size_; ++i)
-            if (holes_[i] != 0) report(i, move_of_rank(std::countr_zero(rank_bits[i])), 0);
+        for (std::size_t i = begin_; i < kTop; ++i)
+            if (draws_.holes_of(i) != 0) report(i, move_of_rank(std::countr_zero(rank_bits[i])), 0);
     }
 
-    void report_waves(const LaneGames& games, std::size_t first) {
-        playing_.store(first, games);
-        for (std::size_t i = first; i < std::min(first + kLanes, playing_size_); ++i)
-            if (holes_[i] != 0 && (playing_.fields[kLedger][i] & kExhausted) == 0)
-                report(i, {}, holes_[i]);
+    void report_waves(const LaneGames& games, std::size_t first, std::size_t end) {
+        playing_->store(first, games);
+        for (std::size_t i = first; i < std::min(first + kLanes, end); ++i)
+            if (draws_.holes_of(i) != 0 && (playing_->fields[kLedger][i] & kExhausted) == 0)
+                report(i, {}, draws_.holes_of(i));
     }
 
-    Queue playing_;          // From 0 up to playing_size_.
-    Queue resting_;          // From resting_begin_ up to kTop.
-    Field holes_{};          // Of each playing game.
-    Planes<Field> fresh_{};  // The pieces that fill those holes.
-    Field scores_{};         // Of each resting game.
-    Field last_ledgers_{};   // Of the games that finish, from kTop down.
-    Field last_addresses_{};
-    std::size_t playing_size_ = 0;
-    std::size_t resting_begin_ = kTop;
+    std::array<Queue, 2> queues_;
+    Draws draws_;
+    Field results_{};  // Of each game's last turn: the score, and kExhausted.
+    Field finished_{};
+    Queue* playing_ = &queues_.front();
+    Queue* resting_ = &queues_.back();
+    std::size_t begin_ = kTop;  // A round's games are from here up to kTop.
     Packed packed_;
     std::span<Outcome> outcomes_;
     std::size_t admitted_ = 0;
     std::size_t fetched_ = 0;
-    std::size_t fetch_end_ = 0;
     Observer observer_;
 };
 

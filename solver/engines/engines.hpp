@@ -1,9 +1,11 @@
 // The bitboard engines. None of them allocates, except to record a trace.
 #pragma once
 
+#include <optional>
+
 #include "solver/bitboard/packing.hpp"
-#include "solver/bitboard/rotations.hpp"
 #include "solver/cpu/instruction_set.hpp"
+#include "solver/engines/best_move.hpp"
 
 namespace ruins::detail {
 
@@ -35,6 +37,14 @@ struct Choice {
 
 /// The simd engine's view of a turn, for those who build or describe games.
 Choice choose_move(const Bitboard& board, const InstructionSet& set = best_instruction_set());
+
+/// The same move, made.
+BestMove make_best_move(const Bitboard& board, const InstructionSet& set = best_instruction_set());
+
+/// The first of `ranks`, one bit for each, whose move scores `score`. Quicker than trying all
+/// moves.
+std::optional<int> first_to_score(const Bitboard& board, std::uint32_t ranks, int score,
+                                  const InstructionSet& set = best_instruction_set());
 
 /// The first wave of each move, by rank.
 using MoveScoreList = std::array<int, kMoves>;

@@ -36,7 +36,7 @@ class Interleaved {
     }
 
   private:
-    static constexpr std::size_t kSlots = 64;
+    static constexpr std::size_t kSlots = 128;
 
     struct Slot {
         Bitboard board;
@@ -55,7 +55,8 @@ class Interleaved {
             slots_[in_play_++] = {
                 game.board, 0,      {game.wall_begin, game.wall_begin, game.wall_end},
                 admitted_,  scores, scores + game.turn_limit};
-            prefetch(game, packed_.walls, outcomes_[admitted_]);
+            packed_.walls.prefetch(game.wall_begin);
+            prefetch(outcomes_[admitted_]);
         }
         return in_play_ > 0;
     }
@@ -64,7 +65,8 @@ class Interleaved {
         Slot** waiting = waiting_.data();
         for (Slot& slot : std::span(slots_).first(in_play_)) {
             const BestMove best = kFindBestMove(slot.board);
-            slot.board = best.board;
+            // Copied whole, it would be read back wider than it was just stored, which stalls.
+            for (int plane = 0; plane < kPlanes; ++plane) slot.board[plane] = best.board[plane];
             slot.holes = best.holes;
             report(slot, move_of_rank(best.rank), 0);
             *waiting++ = &slot;
@@ -78,10 +80,12 @@ class Interleaved {
         Planes<std::array<Cells, kSlots>> boards;
         for (std::size_t i = 0; i < waiting; ++i) {
             Slot& slot = *waiting_[i];
-            slot.board =
-                refilled<Deposit>(slot.board, slot.holes, walls.pieces_from(slot.wall.position));
-            slot.wall.take(Deposit::count(slot.holes));
-            for (int plane = 0; plane < kPlanes; ++plane) boards[plane][i] = slot.board[plane];
+            const Cells holes = slot.holes;
+            const Planes<Cells> pieces = walls.pieces_from(slot.wall.position);
+            slot.wall.take(Deposit::count(holes));
+            const Bitboard board = refilled<Deposit>(slot.board, holes, pieces);
+            for (int plane = 0; plane < kPlanes; ++plane)
+                boards[plane][i] = slot.board[plane] = board[plane];
             report(slot, {}, slot.holes);
         }
         // A loop of its own, which an optimiser can vectorise.

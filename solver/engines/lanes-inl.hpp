@@ -49,7 +49,7 @@ HWY_INLINE Vector counts(Vector cells) { return hn::ShiftRight<24>(counts_on_top
 class Selection {
   public:
     HWY_INLINE explicit Selection(Mask kept)
-        : size_(hn::CountTrue(kTag, kept)), order_(order_of(kept)) {}
+        : order_(order_of(kept)), size_(hn::CountTrue(kTag, kept)) {}
 
     /// How many are kept.
     HWY_INLINE std::size_t size() const { return size_; }
@@ -69,18 +69,19 @@ class Selection {
         return orders;
     }();
 
-    HWY_INLINE Vector order_of(Mask kept) const {
+    static HWY_INLINE Vector order_of(Mask kept) {
         if constexpr (kLanes > kTableLanes) {
             const Vector lanes = hn::Iota(kTag, 0);
-            return hn::IfThenElse(hn::FirstN(kTag, size_), hn::Compress(lanes, kept),
+            return hn::IfThenElse(hn::FirstN(kTag, hn::CountTrue(kTag, kept)),
+                                  hn::Compress(lanes, kept),
                                   hn::Reverse(kTag, hn::Compress(lanes, hn::Not(kept))));
         }
         return hn::PromoteTo(
             kTag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), kOrders[bits_of(kept)].data()));
     }
 
-    std::size_t size_;
     Vector order_;
+    std::size_t size_;
 };
 
 }  // namespace ruins::detail::HWY_NAMESPACE

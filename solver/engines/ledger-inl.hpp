@@ -38,11 +38,15 @@ constexpr Cells new_ledger(const PackedGame& game) {
 /// outcomes.
 constexpr Cells kScoreBytes = sizeof(Outcome::scores[0]);
 
-constexpr Cells score_offset(std::size_t game, int turn) {
-    return game * sizeof(Outcome) + offsetof(Outcome, scores) + turn * kScoreBytes;
+constexpr Cells first_score_of(std::size_t game) {
+    return game * sizeof(Outcome) + offsetof(Outcome, scores);
 }
 
-constexpr std::size_t game_of(Cells offset) { return offset / sizeof(Outcome); }
+constexpr std::size_t game_of(Cells offset) { return offset / Cells{sizeof(Outcome)}; }
+
+constexpr int turn_of(Cells offset) {
+    return static_cast<int>((offset % Cells{sizeof(Outcome)} - first_score_of(0)) / kScoreBytes);
+}
 
 /// `taken` is the number of `holes`, and `fresh` has their new pieces in place.
 template <class Word>
@@ -61,19 +65,20 @@ HWY_INLINE void start_next_turn(GameFields<Word>& game) {
         (game[kLedger] & constant<Word>(~kTurnScore)) - constant<Word>(1U << kTurnsLeftShift);
 }
 
-HWY_INLINE Mask is_exhausted(Vector ledgers) {
+HWY_INLINE Mask both_positive(Vector a, Vector b) {
     const hn::RebindToSigned<Tag> tag;
-    return hn::RebindMask(kTag, hn::BitCast(tag, ledgers) < hn::Zero(tag));
+    return hn::RebindMask(kTag, hn::Min(hn::BitCast(tag, a), hn::BitCast(tag, b)) > hn::Zero(tag));
 }
 
-HWY_INLINE Mask is_positive(Vector values, Cells part = ~Cells{0}) {
-    const hn::RebindToSigned<Tag> tag;
-    return hn::RebindMask(kTag, hn::BitCast(tag, values & hn::Set(kTag, part)) > hn::Zero(tag));
+/// After a wave: it left `holes`, and the wall held out. Its score keeps the ledger from being 0.
+HWY_INLINE Mask has_next_wave(Vector ledgers, Vector holes) {
+    return both_positive(ledgers, holes);
 }
 
 /// At the end of a turn: it scored, the wall held out, and it was not the last.
 HWY_INLINE Mask has_next_turn(Vector ledgers) {
-    return hn::And(is_positive(ledgers, kExhausted | kTurnScore), is_positive(ledgers, kTurnsLeft));
+    return both_positive(ledgers & hn::Set(kTag, kExhausted | kTurnScore),
+                         ledgers & hn::Set(kTag, kTurnsLeft));
 }
 
 }  // namespace ruins::detail::HWY_NAMESPACE

@@ -21,8 +21,9 @@ struct alignas(Vector) Field : std::array<Cells, kWidth + 2 * kLanes> {
     void store(std::size_t first, Vector values) { hn::StoreU(values, kTag, data() + first); }
 };
 
-/// Where a queue that grows downwards ends.
-constexpr std::size_t kTop = kWidth + kLanes;
+/// The places of a round.
+constexpr std::size_t kBottom = kLanes;
+constexpr std::size_t kTop = kBottom + kWidth;
 
 using LaneGames = GameFields<Vector>;
 
@@ -30,6 +31,16 @@ struct Queue {
     GameFields<Field> fields{};
 
     Bitboard board(std::size_t i) const { return {fields[0][i], fields[1][i], fields[2][i]}; }
+
+    GameFields<Cells> game(std::size_t place) const {
+        GameFields<Cells> game;
+        for (int field = 0; field < kFields; ++field) game[field] = fields[field][place];
+        return game;
+    }
+
+    void put(std::size_t place, const GameFields<Cells>& game) {
+        for (int field = 0; field < kFields; ++field) fields[field][place] = game[field];
+    }
 
     HWY_INLINE LaneGames load(std::size_t first) const {
         LaneGames games;

@@ -29,6 +29,22 @@ Choice choose_in_lanes(const Bitboard& board) {
     return {score, static_cast<std::uint32_t>(best)};
 }
 
+BestMove move_in_lanes(const Bitboard& board) { return find_best_move(board); }
+
+std::optional<int> search_in_lanes(const Bitboard& board, std::uint32_t ranks, int score) {
+    for (LaneSet left = ranks; left != 0;) {
+        const int first = std::countr_zero(left) / kLanes * kLanes;
+        Planes<Vector> moved;
+        for (int plane = 0; plane < kPlanes; ++plane)
+            moved[plane] = after_moves(rotation_rows(board[plane]), first);
+        const LaneSet found =
+            bits_of(counts(relic_cells(moved)) == hn::Set(kTag, score)) << first & left;
+        if (found != 0) return std::countr_zero(found);
+        left &= ~LaneSet{0} << (first + kLanes);
+    }
+    return std::nullopt;
+}
+
 MoveScoreList score_in_lanes(const Bitboard& board) {
     Trials trials;
     try_moves(board, trials);
@@ -52,6 +68,8 @@ HWY_AFTER_NAMESPACE();
 namespace ruins::detail {
 
 HWY_EXPORT(play_in_lanes);    // NOLINT(modernize-avoid-c-arrays)
+HWY_EXPORT(move_in_lanes);    // NOLINT(modernize-avoid-c-arrays)
+HWY_EXPORT(search_in_lanes);  // NOLINT(modernize-avoid-c-arrays)
 HWY_EXPORT(score_in_lanes);   // NOLINT(modernize-avoid-c-arrays)
 HWY_EXPORT(choose_in_lanes);  // NOLINT(modernize-avoid-c-arrays)
 
@@ -61,6 +79,15 @@ void play_simd(const Packed& packed, const Results& results, const InstructionSe
 
 Choice choose_move(const Bitboard& board, const InstructionSet& set) {
     return compiled_for(set, HWY_DISPATCH_TABLE(choose_in_lanes))(board);
+}
+
+BestMove make_best_move(const Bitboard& board, const InstructionSet& set) {
+    return compiled_for(set, HWY_DISPATCH_TABLE(move_in_lanes))(board);
+}
+
+std::optional<int> first_to_score(const Bitboard& board, std::uint32_t ranks, int score,
+                                  const InstructionSet& set) {
+    return compiled_for(set, HWY_DISPATCH_TABLE(search_in_lanes))(board, ranks, score);
 }
 
 MoveScoreList scores_of_moves(const Bitboard& board, const InstructionSet& set) {

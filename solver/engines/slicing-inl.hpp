@@ -14,7 +14,10 @@ namespace ruins::detail::HWY_NAMESPACE {
 
 static HWY_NOINLINE HWY_FLATTEN void slice_plane(const Field& field, int plane,
                                                  SlicedBoard<Vector>& board) {
-    transpose([&](int row) { return field.load(row * kLanes); },
+    std::array<Vector, kLaneBits> half_done;
+    move_bytes<Towards::kSlices>([&](int row) { return field.load(kBottom + row * kLanes); },
+                                 [&](int row, Vector bytes) { half_done[row] = bytes; });
+    move_bits([&](int row) { return half_done[row]; },
               [&](int cell, Vector slice) {
                   if (cell < kCells) board[cell][plane] = slice;
               });
@@ -23,8 +26,12 @@ static HWY_NOINLINE HWY_FLATTEN void slice_plane(const Field& field, int plane,
 template <std::size_t kCount>
 static HWY_NOINLINE HWY_FLATTEN void unslice(const std::array<Vector, kCount>& slices,
                                              Field& field) {
-    transpose([&](std::size_t bit) { return bit < kCount ? slices[bit] : hn::Zero(kTag); },
-              [&](int row, Vector words) { field.store(row * kLanes, words); });
+    std::array<Vector, kLaneBits> half_done;
+    move_bits([&](std::size_t bit) { return bit < kCount ? slices[bit] : hn::Zero(kTag); },
+              [&](int row, Vector bytes) { half_done[row] = bytes; });
+    move_bytes<Towards::kGames>(
+        [&](int row) { return half_done[row]; },
+        [&](int row, Vector words) { field.store(kBottom + row * kLanes, words); });
 }
 
 /// Not a lambda, which older compilers do not build for the Highway target around it.

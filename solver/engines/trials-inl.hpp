@@ -32,13 +32,21 @@ struct Trials {
     PerMove<Cells> keys;
 };
 
+/// A plane after the moves from rank `first` on. No two rows share a cell, so XOR does as well as
+/// OR, and g++ would split a chain of ORs, at the cost of a load.
+HWY_INLINE Vector after_moves(const std::array<const Cells*, kSide>& rows, int first) {
+    std::array<Vector, kSide> parts;
+    for (int column = 0; column < kSide; ++column)
+        parts[column] = hn::Load(kTag, rows[column] + first);
+    return (((parts[0] | parts[1]) ^ parts[2]) | parts[3]) ^ parts[4];
+}
+
 HWY_INLINE PerVector<Planes<Vector>> make_every_move(const Bitboard& board, Trials& trials) {
     PerVector<Planes<Vector>> moved;
     for (int plane = 0; plane < kPlanes; ++plane) {
         const auto rows = rotation_rows(board[plane]);
         for (int i = 0; i < kVectors; ++i) {
-            moved[i][plane] = hn::Zero(kTag);
-            for (const Cells* row : rows) moved[i][plane] |= hn::Load(kTag, row + i * kLanes);
+            moved[i][plane] = after_moves(rows, i * kLanes);
             hn::Store(moved[i][plane], kTag, &trials.boards[plane][i * kLanes]);
         }
     }

@@ -36,20 +36,36 @@ constexpr Piece piece_at(const Bitboard& board, int index) {
     return static_cast<Piece>(piece);
 }
 
+/// A row's bits lie 5 apart in a plane, and 8 apart in its pieces. One product takes them from the
+/// one spacing to the other: it adds up a copy for each column, and no two copies share a bit.
+inline constexpr Cells kRowInPlane = 0b00001'00001'00001'00001'00001;
+inline constexpr std::uint64_t kRowInPieces = 0x01'01'01'01'01;
+inline constexpr std::uint64_t kCopies = 0b001'001'001'001'001;
+inline constexpr int kLastCopy = 12;
+
 constexpr Bitboard to_bitboard(const Board& board) {
     Bitboard bits{};
-    for (int row = 0; row < kSide; ++row)
+    for (int row = 0; row < kSide; ++row) {
+        std::uint64_t pieces = 0;
         for (int column = 0; column < kSide; ++column)
-            for (int plane = 0; plane < kPlanes; ++plane)
-                bits[plane] |= (board[row][column] >> plane & 1U) * cell_at(row, column);
+            pieces |= std::uint64_t{board[row][column]} << 8 * column;
+        for (int plane = 0; plane < kPlanes; ++plane)
+            bits[plane] |= ((pieces >> plane & kRowInPieces) * kCopies >> kLastCopy & kRowInPlane)
+                           << cell_index(row, 0);
+    }
     return bits;
 }
 
 constexpr Board to_board(const Bitboard& bits) {
     Board board{};
-    for (int row = 0; row < kSide; ++row)
+    for (int row = 0; row < kSide; ++row) {
+        std::uint64_t pieces = 0;
+        for (int plane = 0; plane < kPlanes; ++plane)
+            pieces |= ((bits[plane] >> cell_index(row, 0) & kRowInPlane) * kCopies & kRowInPieces)
+                      << plane;
         for (int column = 0; column < kSide; ++column)
-            board[row][column] = piece_at(bits, cell_index(row, column));
+            board[row][column] = static_cast<Piece>(pieces >> 8 * column);
+    }
     return board;
 }
 
@@ -57,6 +73,7 @@ struct Move {
     std::uint8_t quarter_turns = 0;  ///< Clockwise, 1 to 3.
     std::uint8_t row = 0;            ///< Of the centre, from 0: 1 to 3.
     std::uint8_t column = 0;
+    std::uint8_t padding = 0;  ///< Named, so that equal steps are equal bytes.
 
     static constexpr Move of(int quarter_turns, int row, int column) {
         return {static_cast<std::uint8_t>(quarter_turns), static_cast<std::uint8_t>(row),
