@@ -1,5 +1,7 @@
 #include "fuzz/compare/company.hpp"
 
+#include <ranges>
+
 #include "fuzz/games/shrinker.hpp"
 
 namespace ruins::harness {
@@ -46,7 +48,7 @@ Company least_company(const Game& game, const Disagreement& found, const Engines
     for (std::size_t count = 2; !latest && count / 2 < all.size() && !stop.requested(); count *= 2)
         latest = shown_by({all.end() - std::min(count, all.size()), all.end()}, false);
     if (!latest && !stop.requested()) return {{game}, found};
-    whole.disagreement.game = all.rend() - std::find(all.rbegin(), all.rend(), game) - 1;
+    whole.disagreement.game = all.rend() - std::ranges::find(std::views::reverse(all), game) - 1;
     if (!latest) return whole;
 
     const Stopwatch stopwatch;

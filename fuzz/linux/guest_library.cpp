@@ -63,7 +63,7 @@ GuestFunctions open_library(const fs::path& library, bool is_first_look) {
             fmt::format("was built for version {} of <ruins/engine.h>, and this is version {}",
                         version(), RUINS_ENGINE_VERSION));
     if (!functions.one) throw std::runtime_error("has no function ruins_play");
-    functions.takes_illegal_games = takes_illegal_games && takes_illegal_games() != 0;
+    functions.takes_illegal_games = takes_illegal_games != nullptr && takes_illegal_games() != 0;
     return functions;
 }
 
