@@ -58,10 +58,10 @@ void add_tie(Situations& reached, const Bitboard& board, int rank, int score) {
     const auto lacks = [&](TieLevel level) {
         return !reached[kTieSettled + static_cast<int>(level)];
     };
-    const std::uint32_t rivals = lacks(TieLevel::kAngle)    ? later_ranks(rank, detail::kMoves)
-                                 : lacks(TieLevel::kColumn) ? later_ranks(rank, detail::kSquares)
-                                 : lacks(TieLevel::kRow)    ? later_ranks(rank, 3)
-                                                            : 0;
+    std::uint32_t rivals = 0;
+    if (lacks(TieLevel::kRow)) rivals = later_ranks(rank, 3);
+    if (lacks(TieLevel::kColumn)) rivals = later_ranks(rank, detail::kSquares);
+    if (lacks(TieLevel::kAngle)) rivals = later_ranks(rank, detail::kMoves);
     if (rivals == 0) return;
     if (const auto rival = detail::first_to_score(board, rivals, score))
         reached[kTieSettled + static_cast<int>(tie_level({score, only(rank) | only(*rival)}))] =

@@ -173,7 +173,7 @@ class Batch {
     }
 
     void finish(Cells next_address, Cells result) const {
-        Outcome& outcome = at<Outcome>(next_address - next_address % Cells{sizeof(Outcome)});
+        auto& outcome = at<Outcome>(next_address - next_address % Cells{sizeof(Outcome)});
         const int begun = turn_of(next_address);
         if (static_cast<int>(result) > 0) {
             outcome.turns = begun;
