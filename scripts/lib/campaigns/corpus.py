@@ -39,7 +39,7 @@ def additions(
         before, offered = set(files_in(here / "old")), files_in(here / "new")
         if not offered:
             return []
-        options["env"]["RUINS_FINDINGS"] = "findings"
+        options["env"].update(RUINS_FINDINGS="findings", RUINS_PLANT="")
         words = [*fuzzer, "-set_cover_merge=1", "-merge_control_file=control", *flags, "old", "new"]
         status, _, log = capture(words, **options)
         # It exits 0 even if it could play nothing.

@@ -32,7 +32,7 @@ def replay_and_export(store: Store, settings: Settings) -> Any:
         for target, binary in zip(TARGETS, binaries):
             environment = settings.environment(
                 LLVM_PROFILE_FILE=f"{target}-%m.raw", RUINS_FINDINGS=temporary,
-                RUINS_WITH=settings.loaded_by(target, "coverage"),
+                RUINS_WITH=settings.loaded_by(target, "coverage"), RUINS_PLANT="",
             )
             status = capture([binary, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
