@@ -57,15 +57,17 @@ harness::Comparison comparison_on(std::string_view oracle, const detail::Instruc
 }
 
 /// A campaign reads this line to learn how many turns were compared. A signal or a crash skips
-/// `atexit`, so it is also said twice a second.
+/// `atexit`, so it is also said twice a second. That must not pass for an input's coverage, so the
+/// first input says it too, and libc formats it.
 void count_turns(int turns) {
-    static std::uint64_t total = 0;
-    static Stopwatch since_said;
-    constexpr auto kSay = [] { os::note(fmt::format("stat::turns_compared: {}", total)); };
+    static unsigned long long total = 0;
+    static const Stopwatch stopwatch;
+    static Seconds due = setting("RUINS_FINDINGS").empty() ? Seconds::max() : Seconds::zero();
+    constexpr auto kSay = [] { std::fprintf(stderr, "stat::turns_compared: %llu\n", total); };
     [[maybe_unused]] static const int at_exit = std::atexit(kSay);
     total += turns;
-    if (since_said.elapsed() < Seconds(0.5) || setting("RUINS_FINDINGS").empty()) return;
-    since_said = {};
+    if (stopwatch.elapsed() < due) return;
+    due = stopwatch.elapsed() + Seconds(0.5);
     kSay();
 }
 

@@ -1,6 +1,7 @@
 """A campaign over many nights and machines: it loses nothing, and invents nothing."""
 import json
 import os
+import re
 import shutil
 import signal
 
@@ -50,6 +51,14 @@ class WithCommits(Story, Case):
         self.call("sh", "-c", finding["replay"], cwd=ROOT)
         self.campaign("promote", "--no-build")
         self.checkout.replay_corpus(status=1)
+
+    def test_a_disagreement_is_not_also_a_broken_law(self):
+        self.checkout.set_bug("relics", True)
+        self.checkout.script("build", "release", "fuzz-games")
+        self.ruins("gen", "--seed", 1, "--count", 1000, "--out", "games")
+        self.environment["RUINS_FINDINGS"] = str(self.home / "tmp")
+        self.call(self.checkout.path / ".build/release/bin/fuzz-games", "games")
+        self.assertTrue(list(self.home.glob("tmp/disagreement_*")))
 
     def test_a_hang_in_the_mutator_is_a_finding(self):
         self.checkout.set_bug("stuck", True)
@@ -120,10 +129,11 @@ class InThisCheckout(Case):
         words = self.words("d", "1h", "--only", "games", "--jobs", 1, "--timeout", "1s")
         process = self.start(*words)
 
-        def said_in_log(text):
-            return any(text in log.read_bytes() for log in self.home.glob("d/work/*/log"))
+        def has_counted():
+            logs = self.home.glob("d/work/*/log")
+            return any(re.search("turns_compared: [1-9]", log.read_text()) for log in logs)
 
-        self.wait_until(lambda: said_in_log(b"stat::turns_compared"))
+        self.wait_until(has_counted)
         # What libFuzzer leaves when its clock jumps in the middle of an input.
         [found] = self.home.glob("d/work/games-*/found")
         shutil.copy(EXAMPLE, found / "timeout-0")
@@ -131,7 +141,7 @@ class InThisCheckout(Case):
         os.kill(int(worker), signal.SIGUSR1)
         self.wait_until(lambda: self.report()["last_run"]["stalls"] == 1)
         before = self.report()["turns"]
-        self.wait_until(lambda: said_in_log(b"stat::turns_compared"))
+        self.wait_until(has_counted)
         process.terminate()
         process.wait()
         self.assertEqual(self.report()["findings"], [])
