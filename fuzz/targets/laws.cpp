@@ -193,10 +193,10 @@ bool library_refuses_the_unplayable(const Game& game, Random& random) {
 /// smallest game is known.
 bool shrinking_reaches_one_turn(const Game& game, Random& random) {
     if (!is_legal(game)) return true;
-    const Outcome outcome = play(game);
+    const Outcome outcome = outcome_of(game);
     const int score = outcome.scores[random.below(outcome.turns)];
     const auto fails = [&](const Game& candidate) {
-        const Outcome played = play(candidate);
+        const Outcome played = outcome_of(candidate);
         return std::ranges::count(played.turn_scores(), score) > 0;
     };
     const Game shrunk = shrink(game, fails, Polish::kNone);
