@@ -214,6 +214,9 @@ void take_over(const Command& command, const WardenFiles& files) {
     for (const int number : {SIGCHLD, SIGQUIT, SIGXFSZ}) std::signal(number, SIG_DFL);
     std::vector kept{files.output, files.errors, files.socket};
     if (command.channel >= 0) kept.push_back(command.channel);
+    // Under a low `ulimit -n`, the copies need the room.
+    for (int other = kSocket; other < std::ranges::max(kept); ++other)
+        if (std::ranges::count(kept, other) == 0) ::close(other);
     for (int& descriptor : kept) descriptor = ::fcntl(descriptor, F_DUPFD, kChannel + 1);
     int next = STDOUT_FILENO;
     for (const int descriptor : kept) ::dup2(descriptor, next++);
