@@ -60,6 +60,8 @@ jobs:
           fetch-depth: 0
       - run: git config --global --add safe.directory '*'
       - run: scripts/test story
+      - run: RUINS_LONG_TESTS=1 /usr/bin/python3 -B -m unittest -k fetch_content install_test
+        working-directory: props/end_to_end
 
   campaign:
     runs-on: ubuntu-latest
