@@ -229,9 +229,7 @@ void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
     jobs.emplace_back("pipeline/compare/steps", [=] {
         const auto fill = [games = workload("full", 2 * kWorkloadGames)](std::uint64_t first,
                                                                          std::span<Game> room) {
-            const std::size_t size = Share{games.size()}.size_from(first, room.size());
-            std::copy_n(games.begin() + first, size, room.begin());
-            return size;
+            return feed_of(games).fill(first, room);
         };
         return comparing({by_steps, GameFeed{fill}, 1, set});
     });

@@ -1,6 +1,7 @@
 #include "fuzz/engines/guest.hpp"
 
 #include <map>
+#include <stdexcept>
 
 namespace ruins::harness {
 
@@ -25,7 +26,7 @@ Engine as_engine(const std::string& name, Guest guest) {
         const Progress progress = seat->play(addresses_of(batch.games), results);
         if (!progress.fault) return;
         use->has_hung |= progress.fault->kind == Fault::Kind::kTimeout;
-        throw GuestFailed(name, progress.answered, *progress.fault);
+        throw std::runtime_error(name + ' ' + progress.fault->what);
     };
     const bool tells_steps = shared->entries.front() == Entry::kSteps;
     return {name, shared->file, play, {.tells_steps = tells_steps, .plays_in_bulk = true}, shared};

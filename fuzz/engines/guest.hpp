@@ -62,15 +62,8 @@ struct Guest {
     }
 };
 
-/// What Engine::play throws for a guest.
-struct GuestFailed : std::runtime_error {
-    GuestFailed(const std::string& engine, std::size_t index, const Fault& fault)
-        : std::runtime_error(engine + ' ' + fault.what), game(index) {}
-
-    std::size_t game;  ///< Its place in the batch. The games before it have their outcomes.
-};
-
 /// Its `play` gives each batch to a fresh copy of the guest, whether the games are legal or not.
+/// It throws on a fault.
 Engine as_engine(const std::string& name, Guest guest);
 
 /// The same engine, playing through `entry` alone.
