@@ -34,31 +34,16 @@ Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours
 std::optional<int> turn_score(const Game& game, const Bitboard& board, int used, int rank) {
     Bitboard now = detail::rotated(board, rank);
     const detail::PackedSingle packed(game);
+    const auto refilled = detail::best_instruction_set().pdep
+                              ? detail::refilled<detail::PdepDeposit>
+                              : detail::refilled<detail::TableDeposit>;
     int next = used;
     while (const Cells holes = relics_on(now)) {
-        now = detail::refilled<detail::TableDeposit>(now, holes,
-                                                     packed.view().walls.pieces_from(next));
+        now = refilled(now, holes, packed.view().walls.pieces_from(next));
         next += count_cells(holes);
         if (next > game.wall_size) return std::nullopt;
     }
     return next - used;
-}
-
-void extend_wall(Game& game, int size, Random& random, int colours) {
-    // Each piece is the next digit of a random fraction, written in base `colours`.
-    constexpr int kFractionBits = 60;
-    constexpr int kPiecesPerDraw = 12;
-    const auto draw = [&](int first, int count) {
-        std::uint64_t fraction = random.bits();
-        for (Piece& piece : std::span(game.wall).subspan(first, count)) {
-            fraction = fraction % (std::uint64_t{1} << kFractionBits) * colours;
-            piece = static_cast<Piece>(1 + (fraction >> kFractionBits));
-        }
-    };
-    int filled = game.wall_size;
-    for (; filled + kPiecesPerDraw <= size; filled += kPiecesPerDraw) draw(filled, kPiecesPerDraw);
-    if (filled < size) draw(filled, size - filled);
-    game.wall_size = std::max(game.wall_size, size);
 }
 
 }  // namespace ruins::harness

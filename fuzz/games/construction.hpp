@@ -7,6 +7,7 @@
 
 #include "fuzz/base/random.hpp"
 #include "fuzz/games/legality.hpp"
+#include "fuzz/games/walls.hpp"
 #include "solver/bitboard/deposit.hpp"
 #include "solver/bitboard/relics.hpp"
 #include "solver/engines/engines.hpp"
@@ -80,22 +81,6 @@ Bitboard first_that(int tries, auto draw, auto wanted) {
     return board;
 }
 
-/// Lengthens the wall to `size` with random pieces.
-void extend_wall(Game& game, int size, Random& random, int colours = kColours);
-
-/// Puts the pieces in `cells` on the wall from `used` on, and returns where they end.
-inline int add_to_wall(Game& game, int used, const Bitboard& board, Cells cells) {
-    // Two planes in one word take one shift, which matters: every piece of every game comes by
-    // here.
-    const std::uint64_t lower_planes = board[0] | std::uint64_t{board[1]} << 32;
-    const Cells top_plane = board[2] << 2;
-    for (const int cell : Members{cells}) {
-        const std::uint64_t bits = lower_planes >> cell & 0x1'0000'0001;
-        game.wall[used++] = static_cast<Piece>(bits | bits >> 31 | (top_plane >> cell & 4));
-    }
-    return used;
-}
-
 /// A wave whose holes are about to be filled.
 struct Wave {
     Bitboard board;
@@ -114,6 +99,7 @@ int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
     game.wall_size = 0;
     game.board = detail::to_board(start);
     const detail::InstructionSet& target = detail::best_instruction_set();
+    CopyToWall* const copy_to_wall = wall_copier(target);
     Bitboard board = start;
     for (int turn = 1; turn <= turn_limit; ++turn) {
         const detail::BestMove best = detail::make_best_move(board, target);
@@ -122,10 +108,11 @@ int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
         int used = game.wall_size;
         int number = 0;
         for (Cells holes = best.holes; holes != 0; holes = relics_on(board)) {
-            const int wall_left = kMaxLegalWall - used - count_cells(holes);
-            if (wall_left < 0) return game.turn_limit = turn - 1;
-            board = steer(Wave{board, holes, turn, ++number, wall_left});
-            used = add_to_wall(game, used, board, holes);
+            Piece* const wall = &game.wall[used];
+            used += count_cells(holes);
+            if (used > kMaxLegalWall) return game.turn_limit = turn - 1;
+            board = steer(Wave{board, holes, turn, ++number, kMaxLegalWall - used});
+            copy_to_wall(wall, board, holes);
         }
         game.wall_size = used;
     }

@@ -50,8 +50,9 @@ Bitboard chaining_refill(const Wave& wave, Random& random, auto wanted_size) {
 Bitboard growing_refill(const Wave& wave) {
     const detail::portable::Links<Cells> edges{detail::kHasCellAbove, detail::kHasCellOnRight};
     const Cells beside = detail::portable::spread(wave.holes, edges) & ~wave.holes;
-    std::array<int, kColours + 1> counts{};
-    for (const int cell : Members{beside}) ++counts[detail::piece_at(wave.board, cell)];
+    std::array<int, kColours + 1> counts;
+    for (int piece = 0; piece <= kColours; ++piece)
+        counts[piece] = count_cells(beside & cells_holding(wave.board, piece));
     const auto piece = std::max_element(counts.begin() + 1, counts.end()) - counts.begin();
     return painted(wave.board, wave.holes, static_cast<int>(piece));
 }
@@ -64,7 +65,7 @@ bool build(Game& game, Random& random, const Bitboard& start, int turn_limit, au
 }
 
 auto at_random(Random& random) {
-    return [&random](const Wave& wave) { return any_refill(wave, random); };
+    return [&random](const Wave& wave) { return scattered(wave.board, wave.holes, random); };
 }
 
 bool build_from(Game& game, Random& random, const Bitboard& start) {
@@ -219,13 +220,6 @@ bool shapes(Game& game, Random& random) {
     });
 }
 
-/// Whether the rival of the first move would change the first score.
-bool wrong_first_move_shows(const Game& game, const Bitboard& start) {
-    const Contest contest = contest_on(start);
-    const auto wrong = turn_score(game, start, 0, contest.rival);
-    return wrong && wrong != turn_score(game, start, 0, contest.winner);
-}
-
 /// Up to three turns begin on summits. A wave that grows to the whole board clears the way for each
 /// but the first, which is the starting board in two games of three.
 template <Goal kGoal>
@@ -234,8 +228,11 @@ bool summits(Game& game, Random& random) {
     constexpr int kLastSummitTurn = 3;
     const bool starts_high = !random.one_in(3);
     const Bitboard start = starts_high ? summit_for(kGoal, random) : quiet_board(random);
+    int first_plain_turn = kLastSummitTurn + (starts_high ? 0 : 1);
+    int first_score = 0;
     const auto steer = [&](const Wave& wave) {
-        if (wave.turn >= kLastSummitTurn + (starts_high ? 0 : 1)) return any_refill(wave, random);
+        if (wave.turn == 1) first_score = kMaxLegalWall - wave.wall_left;
+        if (wave.turn >= first_plain_turn) return any_refill(wave, random);
         if (wave.holes == kAllCells && wave.number > 1) return summit_for(kGoal, random);
         if (wave.number > 1) return growing_refill(wave);
         if (wave.wall_left < kWallForOne) return closing_refill(wave, random);
@@ -248,9 +245,14 @@ bool summits(Game& game, Random& random) {
     };
     if (unfold(game, start, random.between(4, kMaxLegalTurns), steer) == 0) return false;
     extend_wall(game, kMaxLegalWall, random);
+    if (!starts_high) return true;
     // Where a wrong choice would not show in the answer, random walls do better. Some never can.
-    for (int tries = 0; tries < 12 && starts_high && !wrong_first_move_shows(game, start); ++tries)
-        if (!build_from(game, random, start)) return false;
+    const int rival = contest_on(start).rival;
+    first_plain_turn = 1;
+    for (int tries = 0; tries < 12; ++tries) {
+        if (turn_score(game, start, 0, rival).value_or(first_score) != first_score) break;
+        if (!build(game, random, start, any_turn_limit(random), steer)) return false;
+    }
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "fuzz/engines/walk.hpp"
 #include "fuzz/games/summits.hpp"
 
@@ -134,13 +136,14 @@ Situations situations_in(const Game& game, const Outcome& outcome, const detail:
     reached[kSmallestGame] = game.turn_limit == 1 && game.wall_size == kMinLegalWall;
     Moment move;
     int rank = 0;
+    int wall_used = 0;
     walk(board, trace, [&](const Moment& now, const detail::Step& step) {
         if (step.is_move()) {
             move = now;
             rank = rank_of(step.move);
             return;
         }
-        const int size = count_cells(step.vanished);
+        const int size = step.wall_used - std::exchange(wall_used, step.wall_used);
         if (now.wave == 1) add_move(reached, move, rank, size);
         add_wave(reached, now.board, step.vanished, size, now.wave);
     });

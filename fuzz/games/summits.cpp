@@ -92,15 +92,19 @@ Bitboard recoloured(const Bitboard& board, Random& random) {
 }  // namespace
 
 Contest contest_on(const Bitboard& board) {
-    const detail::MoveScoreList scores = detail::scores_of_moves(board);
-    Contest contest{0, -1, 0, -1};
-    for (int rank = 0; rank < detail::kMoves; ++rank) {
-        if (scores[rank] <= contest.rival_score) continue;
-        contest = scores[rank] > contest.score
-                      ? Contest{rank, scores[rank], contest.winner, contest.score}
-                      : Contest{contest.winner, contest.score, rank, scores[rank]};
-    }
-    return contest;
+    detail::MoveScoreList keys = detail::scores_of_moves(board);
+    for (int rank = 0; rank < detail::kMoves; ++rank)
+        keys[rank] = keys[rank] << detail::kScoreShift | detail::tie_bonus(rank);
+    const auto take_best = [&] {
+        int best = 0;
+        for (const int key : keys) best = std::max(best, key);
+        keys[detail::rank_of_key(best)] = 0;
+        return best;
+    };
+    const int winner = take_best();
+    const int rival = take_best();
+    return {detail::rank_of_key(winner), winner >> detail::kScoreShift, detail::rank_of_key(rival),
+            rival >> detail::kScoreShift};
 }
 
 Bitboard reflected(const Bitboard& board, int symmetry) {

@@ -169,19 +169,19 @@ Cells plain_deposit(Cells bits, Cells holes) {
     return filled;
 }
 
-bool columns_are_plain(const ColumnDeposits& table) {
-    for (Cells holes = 0; holes < kColumnPatterns; ++holes)
-        for (Cells bits = 0; bits < kColumnPatterns; ++bits)
+bool is_plain(const ShortDeposits& table) {
+    for (Cells holes = 0; holes < ShortDeposits::kPatterns; ++holes)
+        for (Cells bits = 0; bits < ShortDeposits::kPatterns; ++bits)
             if (table.filled[holes][bits] != plain_deposit(bits, holes)) return false;
     return true;
 }
 
-TEST(Proof, TheRefillTableOnlyCopiesBits) { EXPECT_TRUE(columns_are_plain(TableDeposit::kTable)); }
+TEST(Proof, TheRefillTableOnlyCopiesBits) { EXPECT_TRUE(is_plain(TableDeposit::kTable)); }
 
 TEST(Proof, TwinWithOneWrongRefill) {
-    ColumnDeposits table = TableDeposit::kTable;
+    ShortDeposits table = TableDeposit::kTable;
     table.filled[0b10110][0b00101] ^= 0b100;
-    EXPECT_FALSE(columns_are_plain(table));
+    EXPECT_FALSE(is_plain(table));
 }
 
 /// On every set of holes. A deposit only copies bits, so piece n is given the number n + 1, spelt

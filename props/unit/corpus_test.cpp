@@ -91,12 +91,30 @@ TEST(Generator, UniformGamesUseEachPieceEquallyOften) {
         EXPECT_NEAR(counts[piece] / total, 1.0 / kColours, 0.003);
 }
 
+TEST(Generator, EveryInstructionSetPutsThePiecesOnTheWallInRefillOrder) {
+    Random random(1);
+    for (const detail::InstructionSet& set : detail::runnable_instruction_sets()) {
+        for (int draw = 0; draw < 200; ++draw) {
+            const detail::Bitboard board = harness::scattered({}, detail::kAllCells, random);
+            const detail::Cells cells = detail::kAllCells & (draw == 0 ? ~0U : random.bits());
+            std::vector<Piece> expected;
+            for (const int cell : detail::Members{cells})
+                expected.push_back(detail::piece_at(board, cell));
+            std::vector<Piece> wall(expected.size() + 7);
+            harness::wall_copier(set)(wall.data(), board, cells);
+            wall.resize(expected.size());
+            EXPECT_EQ(wall, expected) << set.name;
+        }
+    }
+}
+
 TEST(Situations, TellRingsSnakesAndBlocksApart) {
     const auto shapes_on = [](const std::string& rows) {
         const Game game = parse("1 0\n" + rows);
         const detail::Bitboard board = detail::to_bitboard(game.board);
+        const detail::Cells relics = harness::relics_on(board);
         const harness::Situations reached =
-            harness::situations_in(game, {}, {{{}, harness::relics_on(board), board, 0}});
+            harness::situations_in(game, {}, {{{}, relics, board, std::popcount(relics)}});
         return std::array{reached[harness::kRing], reached[harness::kSnake],
                           reached[harness::kBlock]};
     };

@@ -21,39 +21,41 @@ constexpr int count_cells(Cells cells) {
     return static_cast<int>(cells * 0x01010101U >> 24);
 }
 
-struct ColumnDeposits {
-    std::array<std::array<std::uint8_t, kColumnPatterns>, kColumnPatterns> filled;  // [holes][bits]
-    std::array<std::uint8_t, kColumnPatterns> used;                                 // [holes]
-};
+/// A deposit into each pattern of holes that a few consecutive cells can have.
+struct ShortDeposits {
+    /// One more than a column, so that two cells side by side fit.
+    static constexpr int kLength = kSide + 1;
+    static constexpr Cells kPatterns = 1 << kLength;
 
-constexpr ColumnDeposits make_column_deposits() {
-    ColumnDeposits table{};
-    for (Cells holes = 0; holes < kColumnPatterns; ++holes) {
-        for (int cell = 0; cell < kSide; ++cell) {
-            if (!holds(holes, cell)) continue;
-            for (Cells bits = 0; bits < kColumnPatterns; ++bits)
-                table.filled[holes][bits] |= (bits >> table.used[holes] & 1U) << cell;
-            ++table.used[holes];
+    std::array<std::array<std::uint8_t, kPatterns>, kPatterns> filled{};  // [holes][bits]
+    std::array<std::uint8_t, kPatterns> used{};                           // [holes]
+
+    constexpr ShortDeposits() {
+        for (Cells holes = 0; holes < kPatterns; ++holes) {
+            for (const int cell : Members{holes}) {
+                for (Cells bits = 0; bits < kPatterns; ++bits)
+                    filled[holes][bits] |= (bits >> used[holes] & 1U) << cell;
+                ++used[holes];
+            }
         }
     }
-    return table;
-}
+};
 
-/// By table, a column's worth of cells at a time, each from the lowest hole that is left.
+/// By table, a few cells at a time, each time from the lowest hole that is left.
 struct TableDeposit {
-    static constexpr ColumnDeposits kTable = make_column_deposits();
+    static constexpr ShortDeposits kTable{};
 
     static constexpr int count(Cells holes) { return count_cells(holes); }
 
     static constexpr Planes<Cells> deposit(Planes<Cells> pieces, Cells holes) {
+        constexpr Cells kPatterns = ShortDeposits::kPatterns;
         Planes<Cells> filled{};
         while (holes != 0) {
             const int first = std::countr_zero(holes);
-            const Cells pattern = holes >> first & kFirstColumn;
+            const Cells pattern = (holes >> first) % kPatterns;
             holes ^= pattern << first;
             for (int plane = 0; plane < kPlanes; ++plane)
-                filled[plane] |= Cells{kTable.filled[pattern][pieces[plane] & kFirstColumn]}
-                                 << first;
+                filled[plane] |= Cells{kTable.filled[pattern][pieces[plane] % kPatterns]} << first;
             for (Cells& bits : pieces) bits >>= kTable.used[pattern];
         }
         return filled;

@@ -50,9 +50,14 @@ inline constexpr int kAngles = 3;
 inline constexpr int kMoves = kAngles * kSquares;
 
 /// Moves are ranked in tie-break order: by angle, then column, then row.
-constexpr Move move_of_rank(int rank) {
-    return Move::of(1 + rank / kSquares, 1 + rank % 3, 1 + rank / 3 % 3);
-}
+inline constexpr auto kRankedMoves = [] {
+    std::array<Move, kMoves> moves;
+    for (int rank = 0; rank < kMoves; ++rank)
+        moves[rank] = Move::of(1 + rank / kSquares, 1 + rank % 3, 1 + rank / 3 % 3);
+    return moves;
+}();
+
+constexpr Move move_of_rank(int rank) { return kRankedMoves[rank]; }
 
 constexpr int rank_of(Move move) {
     return (move.quarter_turns - 1) * kSquares + (move.column - 1) * 3 + move.row - 1;

@@ -33,7 +33,7 @@ BestMove move_in_lanes(const Bitboard& board) { return find_best_move(board); }
 
 std::optional<int> search_in_lanes(const Bitboard& board, std::uint32_t ranks, int score) {
     for (LaneSet left = ranks; left != 0;) {
-        const int first = std::countr_zero(left) / kLanes * kLanes;
+        const int first = std::min(std::countr_zero(left), kMoveSlots - kLanes);
         Planes<Vector> moved;
         for (int plane = 0; plane < kPlanes; ++plane)
             moved[plane] = after_moves(rotation_rows(board[plane]), first);

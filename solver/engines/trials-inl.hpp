@@ -37,7 +37,7 @@ struct Trials {
 HWY_INLINE Vector after_moves(const std::array<const Cells*, kSide>& rows, int first) {
     std::array<Vector, kSide> parts;
     for (int column = 0; column < kSide; ++column)
-        parts[column] = hn::Load(kTag, rows[column] + first);
+        parts[column] = hn::LoadU(kTag, rows[column] + first);
     return (((parts[0] | parts[1]) ^ parts[2]) | parts[3]) ^ parts[4];
 }
 
