@@ -44,6 +44,14 @@ void flood(const Board& board, Place start, const Rules& rules, PerPlace<bool>& 
     }
 }
 
+/// A scan by rows meets a group at a cell whose other cells all come later. Most cells have no such
+/// neighbour, and naming a mistake scans a million boards.
+bool may_begin_a_group(const Board& board, Place place, const RelicRules& rules) {
+    const auto [row, column] = place;
+    return rules.diagonals || (column + 1 < kSide && board[row][column + 1] == at(board, place)) ||
+           (row + 1 < kSide && board[row + 1][column] == at(board, place));
+}
+
 /// The entries that a breadth-first search takes from its queue if it marks them only then.
 std::vector<Place> queue_entries(const Board& board, Place start, const RelicRules& rules) {
     PerPlace<bool> marked{};
@@ -97,7 +105,8 @@ std::vector<Relic> find_relics(const Board& board, const Rules& rules) {
     group.reserve(detail::kCells);
     for (int row = 0; row < kSide; ++row) {
         for (int column = 0; column < kSide; ++column) {
-            if (seen[row][column]) continue;
+            if (seen[row][column] || !may_begin_a_group(board, {row, column}, rules.relics))
+                continue;
             flood(board, {row, column}, rules, seen, group);
             if (std::ssize(group) < rules.relics.smallest) continue;
             relics.push_back({group});

@@ -12,14 +12,13 @@ namespace {
 
 /// In runs, so that a seed gives the same finding on any machine.
 struct Budget {
-    int outputs_to_explain;
     int games_for_a_rare_failure;
     int shrinking;
     int second_opinions;
 };
 
-constexpr Budget kLavish{kOutputsForAName, 600, 300, 12};
-constexpr Budget kSparing{56, 80, 60, 3};
+constexpr Budget kLavish{600, 300, 12};
+constexpr Budget kSparing{80, 60, 3};
 
 struct Case {
     Referee& referee;
@@ -63,9 +62,14 @@ Inquiry inquire_within_own_games(const Case& c) {
 
 /// For a failure too rare for the probes, what many games have in common may yet tell the stage.
 Inquiry with_more_games(const Case& c, Inquiry inquiry) {
-    std::vector<Game> games(c.budget.games_for_a_rare_failure);
-    for (std::size_t i = 0; i < games.size(); ++i) games[i] = evidence_game(c.plan.seed + 1, i);
-    append(inquiry.seen, c.referee.attempt_each(games));
+    std::array<Game, 40> games;
+    for (int next = 0;
+         next < c.budget.games_for_a_rare_failure && may_yet_show_a_stage(inquiry.seen);) {
+        for (Game& game : games) game = evidence_game(c.plan.seed + 1, next++);
+        const Attempts played = c.referee.attempt_each(games);
+        append(inquiry.seen, played);
+        if (played.size() < games.size() || std::ranges::any_of(played, &Attempt::hit_limit)) break;
+    }
     Cause& cause = inquiry.cause;
     cause.observations = observe(inquiry.seen, c.passed);
     if (cause.observations == Observations{Observation::kPicksAnotherTiedMove})
@@ -82,8 +86,7 @@ Inquiry inquire(const Case& c) {
     if (c.passed == 0)
         if (Observations habit = find_test_count(c.referee); !habit.empty())
             return {{.observations = std::move(habit)}, {c.first}};
-    const Naming naming =
-        name_mistakes(c.referee, c.plan.seed, c.first, c.budget.outputs_to_explain);
+    const Naming naming = name_mistakes(c.referee, c.plan.seed, c.first);
     Inquiry inquiry{{.diagnosis = naming.diagnosis, .cut_short = naming.cut_short}, {c.first}};
     auto& [cause, seen] = inquiry;
     append(seen, naming.evidence);

@@ -13,10 +13,6 @@ struct Naming {
     bool cut_short = false;
 };
 
-/// Where runs are cheap.
-inline constexpr int kOutputsForAName = 124;
-
-/// A name must explain `wanted` outputs.
-Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure, int wanted);
+Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure);
 
 }  // namespace ruins::judge

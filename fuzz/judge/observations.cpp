@@ -43,6 +43,26 @@ class TieSearch {
     bool ran_off_ = false;
 };
 
+/// How many wrong answers another choice among tied moves gives. Nothing if any needs more.
+std::optional<int> failures_by_ties(std::span<const Attempt> attempts) {
+    int found = 0;
+    for (const Attempt& attempt : attempts) {
+        if (attempt.verdict != Verdict::kWrongAnswer) continue;
+        TieSearch search(attempt);
+        if (search.succeeds())
+            ++found;
+        else if (!search.ran_off_the_wall())
+            return std::nullopt;
+    }
+    return found;
+}
+
+bool fails_only_with_dead_turn(std::span<const Attempt> attempts) {
+    return std::ranges::all_of(attempts, [](const Attempt& a) {
+        return !a.failed() || a.answer.ending == Ending::kDeadTurn;
+    });
+}
+
 bool has_case_number(const Run& run) { return run.output.starts_with("#1"); }
 
 bool never_reads_input(const Attempts& evidence) {
@@ -115,10 +135,6 @@ Observations observe(std::span<const Attempt> attempts, std::uint64_t passed) {
     constexpr int kFewestFailures = 5;
     const auto count = [&](auto holds) { return std::ranges::count_if(attempts, holds); };
     const auto failures = count([](const Attempt& a) { return a.failed(); });
-    const auto every_failure = [&](auto holds) {
-        return count([&](const Attempt& a) { return a.failed() && holds(a); }) == failures;
-    };
-
     const auto silent = count([](const Attempt& a) {
         return a.verdict == Verdict::kTimeout || without_trailing_space(a.run.output).empty();
     });
@@ -129,22 +145,18 @@ Observations observe(std::span<const Attempt> attempts, std::uint64_t passed) {
         return {Observation::kAlmostNeverAnswers};
     }
     if (failures < kFewestFailures) return {};
-    if (every_failure([](const Attempt& a) { return has_case_number(a.run); }))
+    if (count([](const Attempt& a) { return a.failed() && has_case_number(a.run); }) == failures)
         return {Observation::kPrintsCaseNumber};
     Observations observations;
-    int by_ties = 0;
-    const auto is_by_ties_or_no_evidence = [&](const Attempt& a) {
-        if (a.verdict != Verdict::kWrongAnswer) return true;
-        TieSearch search(a);
-        const bool found = search.succeeds();
-        by_ties += static_cast<int>(found);
-        return found || search.ran_off_the_wall();
-    };
-    if (every_failure(is_by_ties_or_no_evidence) && by_ties >= kFewestFailures)
+    if (failures_by_ties(attempts) >= kFewestFailures)
         observations.push_back(Observation::kPicksAnotherTiedMove);
-    if (every_failure([](const Attempt& a) { return a.answer.ending == Ending::kDeadTurn; }))
+    if (fails_only_with_dead_turn(attempts))
         observations.push_back(Observation::kFailsOnlyWithDeadTurn);
     return observations;
+}
+
+bool may_yet_show_a_stage(std::span<const Attempt> attempts) {
+    return failures_by_ties(attempts) || fails_only_with_dead_turn(attempts);
 }
 
 std::optional<int> first_wrong_turn(const Attempt& attempt) {

@@ -24,6 +24,9 @@ std::string_view name_of(Observation observation);
 /// got `passed` other games right before its first failure.
 Observations observe(std::span<const Attempt> attempts, std::uint64_t passed = 0);
 
+/// Whether, with more games, the failures could still be put down to ties or to the dead turn.
+bool may_yet_show_a_stage(std::span<const Attempt> attempts);
+
 /// Whether it is right once a count of tests stands before the game, as in other problems.
 Observations find_test_count(Referee& referee);
 

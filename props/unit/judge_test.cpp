@@ -81,6 +81,14 @@ TEST(Observations, HoldOnlyWhereTheyAreTrue) {
     EXPECT_TRUE(observe(evidence_of({.relics = {.smallest = 2}})).empty());
 }
 
+TEST(Observations, AreWorthMoreGamesOnlyWhileTheyMayHold) {
+    using enum reference::Axis;
+    EXPECT_TRUE(may_yet_show_a_stage(
+        evidence_of({.choice = {.ties = {{{kAngle, true}, {kColumn}, {kRow}}}}})));
+    EXPECT_TRUE(may_yet_show_a_stage(evidence_of({.faults = {.dead_turn_tests = 0}})));
+    EXPECT_FALSE(may_yet_show_a_stage(evidence_of({.relics = {.smallest = 2}})));
+}
+
 TEST(Sanitizers, ReportTheUsersLineAlsoFromInsideTheLibrary) {
     const auto reports = sanitizer_reports(
         "a.cc:7:3: runtime error: index 9 out of bounds\n    #0 0x1 in f a.cc:7\n    #1 0x2 in "
