@@ -131,6 +131,9 @@ constexpr auto kTraits = std::to_array<Trait>({
      [](Cells relic) { return std::popcount(relic) > 3; }},
     {"branches, or is entered in the middle by a scan from the top left",
      "갈라지거나, 왼쪽 위부터 훑을 때 중간에서 들어가게 되는", branches},
+    {"has just three pieces, and is entered in the middle by a scan from the top left",
+     "조각이 3개뿐이고 왼쪽 위부터 훑을 때 중간에서 들어가게 되는",
+     [](Cells relic) { return std::popcount(relic) == 3 && branches(relic); }},
 });
 
 /// Whether some relic of the first wave has the trait.

@@ -18,7 +18,7 @@ enum class Slip {
     // Relics.
     kScanSkipsFirstLines, kScanSkipsLastLines, kNeverEntersLastRow, kNeverEntersFirstColumn,
     kNeverGoesLeft, kNeverGoesUp, kSizeIsDepth, kNeedsFour, kCountsOneMore, kWrapsAround,
-    kStopsAtFirstRelic, kIgnoresSevens, kMarksOtherColours,
+    kStopsAtFirstRelic, kIgnoresSevens, kMarksOtherColours, kNeedsDepthOfThree,
     // The refill.
     kPiecesFall, kWallBackwards, kWallSkipsOne, kWallRestartsEachWave, kTwoWavesAtMost,
     kTopRowNotRefilled, kOnlyLastWaveCounts, kRefillsInSnake,
@@ -119,6 +119,7 @@ class Contestant {
             const int depth = grow(grid, y, x, seen, group);
             const int size = has(kSizeIsDepth) ? depth : static_cast<int>(group.size());
             if (size < (has(kNeedsFour) ? 4 : 3)) continue;
+            if (has(kNeedsDepthOfThree) && depth < 3) continue;
             value += size + static_cast<int>(has(kCountsOneMore));
             for (const auto& [row, column] : group) grid[row][column] = 0;
         }

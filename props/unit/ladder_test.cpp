@@ -107,6 +107,7 @@ TEST(Ladder, PlacesSlipsInFindingRelics) {
                    {kWrapsAround, "move relics refill"},
                    {kStopsAtFirstRelic, "move relics"},
                    {kIgnoresSevens, "relics"},
+                   {kNeedsDepthOfThree, "relics"},
                    {kMarksOtherColours, "move relics"}});
 }
 
@@ -189,6 +190,7 @@ TEST(Ladder, SaysWhatWorksAndWhatDoesNot) {
     expect_words(kSkipsLastSquare, "those centred on (4,4).");
     expect_words(kScanSkipsFirstLines, "lies wholly in row 1 or column 1");
     expect_words(kSizeIsDepth, "branches, or is entered in the middle");
+    expect_words(kNeedsDepthOfThree, "just three pieces, and is entered in the middle");
     expect_words(kTieRowAgainstColumn, "gets wrong 0 of 32 that the angle settles");
     expect_words(kTieRowAgainstColumn, "Your answer is what (");
 }
