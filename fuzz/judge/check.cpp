@@ -12,13 +12,14 @@ namespace {
 
 /// In runs, so that a seed gives the same finding on any machine.
 struct Budget {
+    int outputs_to_explain;
     int games_for_a_rare_failure;
     int shrinking;
     int second_opinions;
 };
 
-constexpr Budget kLavish{600, 300, 12};
-constexpr Budget kSparing{80, 60, 3};
+constexpr Budget kLavish{kOutputsForAName, 600, 300, 12};
+constexpr Budget kSparing{56, 80, 60, 3};
 
 struct Case {
     Referee& referee;
@@ -86,7 +87,8 @@ Inquiry inquire(const Case& c) {
     if (c.passed == 0)
         if (Observations habit = find_test_count(c.referee); !habit.empty())
             return {{.observations = std::move(habit)}, {c.first}};
-    const Naming naming = name_mistakes(c.referee, c.plan.seed, c.first);
+    const Naming naming =
+        name_mistakes(c.referee, c.plan.seed, c.first, c.budget.outputs_to_explain);
     Inquiry inquiry{{.diagnosis = naming.diagnosis, .cut_short = naming.cut_short}, {c.first}};
     auto& [cause, seen] = inquiry;
     append(seen, naming.evidence);
@@ -251,8 +253,9 @@ void require_arguments(const Submission& submission, const Hunt& found) {
 bool wants_sanitizers(const CheckPlan& plan, const CheckResult& result) {
     if (plan.sanitize || !result.counterexample) return true;
     if (exact_model(result.cause) || result.counterexample->hit_limit()) return false;
+    const bool is_placed = result.cause.stages.size() == 1 || result.cause.stages.size() == 2;
     return result.verdict == Verdict::kCrash || result.verdict == Verdict::kNondeterministic ||
-           (result.verdict == Verdict::kWrongAnswer && result.cause.stages.empty() &&
+           (result.verdict == Verdict::kWrongAnswer && !is_placed &&
             result.cause.observations.empty());
 }
 

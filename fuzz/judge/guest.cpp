@@ -36,7 +36,7 @@ Naming name_mistakes(harness::Seat& seat, const Game& game, std::uint64_t seed, 
     GuestAsProgram program(seat);
     Referee referee(program, {kMostTime, 0}, 1, stop);
     referee.allow(kMostTime);
-    return name_mistakes(referee, seed, {game, play(game), {}});
+    return name_mistakes(referee, seed, {game, play(game), {}}, kOutputsForAName);
 }
 
 }  // namespace ruins::judge

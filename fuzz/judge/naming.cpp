@@ -8,7 +8,6 @@ namespace {
 /// An unknown mistake that is much like a known one differs from it just where that one shows. So
 /// each entry of a name is tried on this many games whose answer it changes.
 constexpr int kShowingsWanted = 20;
-constexpr int kOutputsWanted = 56;
 /// With less than these, not even a search that was cut short gives a name.
 constexpr int kFewestShowings = 6;
 constexpr int kFewestOutputs = 32;
@@ -79,7 +78,7 @@ bool is_well_founded(const Diagnosis& diagnosis, const Attempts& evidence) {
 
 }  // namespace
 
-Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure) {
+Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure, int wanted) {
     constexpr int kMostRounds = 5;
     Naming naming;
     std::vector<Game> games = opening_games();
@@ -100,11 +99,11 @@ Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failur
             return naming;
         }
         games = telling_games(fits.front().model, rivals_of(fits, naming.evidence),
-                              kOutputsWanted - fits.front().outputs_explained, seed, next);
+                              wanted - fits.front().outputs_explained, seed, next);
         if (referee.time_is_up()) break;
     }
     if (is_well_founded(fits.front(), naming.evidence)) naming.diagnosis = fits.front();
-    naming.cut_short = !naming.diagnosis || naming.diagnosis->outputs_explained < kOutputsWanted;
+    naming.cut_short = !naming.diagnosis || naming.diagnosis->outputs_explained < wanted;
     return naming;
 }
 

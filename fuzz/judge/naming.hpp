@@ -13,6 +13,10 @@ struct Naming {
     bool cut_short = false;
 };
 
-Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure);
+/// Where runs are cheap.
+inline constexpr int kOutputsForAName = 100;
+
+/// A name must explain `wanted` outputs.
+Naming name_mistakes(Referee& referee, std::uint64_t seed, const Attempt& failure, int wanted);
 
 }  // namespace ruins::judge

@@ -48,9 +48,11 @@ std::pair<std::size_t, std::size_t> count(const RungResult& result, auto holds) 
 /// By angle if that sorts the wrong moves from the right, and otherwise the centres that fail.
 std::string describe_moves(const RungResult& result, Language language) {
     Words sentences;
+    std::vector<std::size_t> wrong_by_angle;
     for (int angle = 1; angle <= detail::kAngles; ++angle) {
         const auto [wrong, right] =
             count(result, [=](const Attempt& a) { return move_in(a).quarter_turns == angle; });
+        wrong_by_angle.push_back(wrong);
         if (right == detail::kSquares)
             sentences.push_back(
                 say(language, "Every {}° move is right.", "{}° 회전은 모두 맞습니다.", 90 * angle));
@@ -58,6 +60,9 @@ std::string describe_moves(const RungResult& result, Language language) {
             sentences.push_back(say(language, "All nine {}° moves are wrong.",
                                     "{}° 회전은 아홉 개 모두 틀립니다.", 90 * angle));
     }
+    // Where the angles fare much alike, to single one out would point at the rotation.
+    const auto [fewest, most] = std::ranges::minmax(wrong_by_angle);
+    if (2 * (most - fewest) < detail::kSquares) sentences.clear();
     Words centres;
     for (int square = 0; square < detail::kSquares; ++square) {
         const detail::Move centre = move_of_rank(square);

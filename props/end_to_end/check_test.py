@@ -336,6 +336,18 @@ class Running(Case):
         line = line_of("solution.c", slip[0])
         self.assertIn(f"a b.cpp:{line}: runtime error: index -1", result["warnings"][0])
 
+    def test_a_vague_stage_comes_with_the_index_that_is_out_of_range(self):
+        path = self.solution("solution.c", ("c > 4 ||", "c > 5 ||"))
+        line = line_of("solution.c", "c > 4 ||")
+        [first, *_] = self.check(path, verdict="wrong-answer")["warnings"]
+        self.assertIn(f"solution.c:{line}: runtime error: index 5", first)
+
+    def test_no_angle_is_singled_out_when_all_fare_alike(self):
+        path = self.solution("solution.c", (" + paint(r, c - 1, piece, id)", ""))
+        output = self.ruins("check", "--seed", 1, path, status=1).stdout
+        self.assertIn("games with one relic of three", output)
+        self.assertNotRegex(output, "° moves? (is|are)")
+
     def test_output_stays_text(self):
         path = self.solution(
             "solution.c", at_start(r'puts("\033[2J<script>x\377"); return 0;'), name="<b>\033.c"
