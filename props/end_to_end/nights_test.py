@@ -1,4 +1,5 @@
 """A campaign over many nights and machines: it loses nothing, and invents nothing."""
+import hashlib
 import json
 import os
 import re
@@ -41,6 +42,42 @@ class WithCommits(Story, Case):
         self.assertIsNone(finding["first_bad_commit"])
         result = self.campaign("bisect", finding["id"], status=2)
         self.assertIn(f"it is one of {broken}, {last}", result.stderr)
+
+    def test_neither_an_older_commit_nor_a_side_branch_is_a_fix(self):
+        git = self.checkout.git
+        git("branch", "side")
+        self.land("relics", True)
+        self.night(1)
+        self.campaign("ack", self.found["simd:relics"]["id"], "--why", "ticket 7")
+        git("checkout", "side")
+        self.night(0)
+        self.assertEqual(self.found["simd:relics"]["status"], "known")
+        for number in range(5):
+            self.checkout.commit(f"Do no harm {number}")
+        git("checkout", "-")
+        self.checkout.set_bug("relics", False)
+        fix = self.checkout.commit("Mend the relics")
+        git("merge", "--no-edit", "side")
+        self.night(0)
+        self.assertEqual(self.found["simd:relics"]["fixed_in"], fix)
+
+    def test_an_acknowledgement_does_not_pass_to_a_later_bug_that_looks_the_same(self):
+        self.night(0)
+        self.land("relics", True)
+        self.night(1)
+        [path] = self.home.glob("all nights/findings/*/finding.json")
+        record = json.loads(path.read_text())
+        path.write_text(json.dumps({**record, "cases": record["cases"][:1]}))
+        self.campaign("ack", record["id"], "--why", "ticket 7")
+        # The second bug spares the first one's boards, and fails far more often.
+        first = "(kRelics && board[0] % 17 == 3)"
+        self.checkout.change("bugs.cpp", first, f"{first} || board[0] % 17 > 3")
+        second_cause = self.checkout.commit("Add a second bug")
+        self.night(0)
+        self.land("relics", False)
+        self.night(1)
+        second = self.found["simd:relics"]
+        self.assertEqual((second["why"], second["first_bad_commit"]), (None, second_cause))
 
     def test_a_bug_of_one_instruction_set_keeps_that_set(self):
         self.checkout.set_bug("narrow", True)
@@ -124,6 +161,62 @@ class InThisCheckout(Case):
         self.assertIn(finding["id"], mistyped.stderr)
         self.call(CAMPAIGN, "ack", "--dir", "d", finding["id"], "--why", "ticket 7")
         self.assertIn("Known: ticket 7", self.call(*merge, "d", "stale").stdout)
+
+    def test_a_fix_and_a_return_travel_with_a_merge(self):
+        merge = (CAMPAIGN, "merge", "--no-build", "--dir", "all", "d")
+        self.call(*self.words("d", "100ms", "--only", "agree", "--plant", "no-270"), status=1)
+        self.call(*merge, status=1)
+        self.call(*self.words("d", "100ms", "--only", "agree"))
+        self.call(*merge)
+        # Only the replay can see it, as this worker compares no engines.
+        self.call(*self.words("d", "100ms", "--only", "reader", "--plant", "no-270"), status=1)
+        self.call(*merge, status=1)
+
+    def kill_a_worker(self, *more):
+        process = self.start(*self.words("d", "2s", "--only", "bulk", "--jobs", 1, *more))
+        self.wait_until(lambda: processes_mentioning(self.home / "d/work/bulk-"))
+        for worker in processes_mentioning(self.home / "d/work/bulk-"):
+            os.kill(int(worker), signal.SIGKILL)
+        self.assertEqual(process.wait(), 1)
+        [finding] = self.report()["findings"]
+        return finding
+
+    def test_excusing_a_killed_worker_excuses_no_bug(self):
+        finding = self.kill_a_worker()
+        self.assertIn("did not happen again", finding["summary"])
+        self.call(CAMPAIGN, "ack", "--dir", "d", finding["id"], "--why", "the machine")
+        self.call(*self.words("d", "100ms", "--only", "reader", "--plant", "no-270"), status=1)
+
+    def test_a_seed_that_shows_a_game_is_promoted_as_that_game(self):
+        finding = self.kill_a_worker("--plant", "no-270")
+        words = (CAMPAIGN, "promote", "--no-build", "--dir", "d", "--corpus", "kept")
+        self.assertIn(f"kept/regressions/{finding['id']}", self.call(*words).stdout)
+
+    def test_a_hog_is_replayed_within_its_own_limit_and_gives_its_inputs_back(self):
+        def night(*more, status):
+            self.call(*self.words("d", "100ms", "--jobs", 1, *more), status=status)
+
+        night("--only", "agree", status=0)
+        with_dead_turn = EXAMPLE.with_stem("1").read_bytes()
+        kept = self.home / "d/corpus/batches" / hashlib.sha1(with_dead_turn).hexdigest()
+        kept.write_bytes(with_dead_turn)
+        night("--only", "batches", "--plant", "hog", "--memory", 400, status=1)
+        self.assertFalse(kept.exists())
+        night("--only", "agree", "--plant", "hog", status=1)
+        self.assertIn("limit: 400Mb", self.report()["findings"][0]["detail"])
+        night("--only", "agree", status=0)
+        self.assertTrue(kept.exists())
+
+    def test_an_earlier_night_keeps_its_figures(self):
+        words = self.words("d", "100ms", "--only", "games", "--jobs", 1)
+        self.call(*words)
+        path = self.home / "d/campaign.json"
+        state = json.loads(path.read_text())
+        state["last_run"]["quiet"]["games"] = 12_345
+        path.write_text(json.dumps(state))
+        self.call(*words)
+        [earlier] = self.report()["earlier_runs"]
+        self.assertEqual(earlier["fuzzers"]["games"]["executions_without_news"], 12_345)
 
     def test_a_worker_that_slept_is_no_finding_and_an_interrupted_one_counts(self):
         words = self.words("d", "1h", "--only", "games", "--jobs", 1, "--timeout", "1s")

@@ -64,11 +64,11 @@ class Bisector:
         raise Failure("the time for bisection ran out.")
 
     def replay(self, finding: Finding) -> bool | None:
-        case = finding.case
-        settings = Settings("", case["timeout"], case["memory"], root=COPY)
-        replayer = Replayer(self.store.work, settings)
+        replayer = Replayer(self.store.work, Settings(root=COPY))
+        # Inputs that pass since an earlier fix would lead to the earlier bug's commit.
+        cases = [case for case in finding.record["cases"] if not case.get("passes")]
         try:
-            verdicts = [replayer.judge(finding, case) for case in finding.record["cases"]]
+            verdicts = [replayer.judge(finding, case) for case in cases or finding.record["cases"]]
         except Failure:
             return None
         if any(verdict.symptom for verdict in verdicts):
@@ -85,8 +85,10 @@ class Bisector:
             raise Failure(f"a fresh build of {new} does not give what the campaign saw.")
         if self.fails_on(olds[0], finding) != (not to_failing):
             raise Failure(f"a fresh build of {old} does not {'pass' if to_failing else 'fail'}.")
+        # A branch that began before the bug passes, and has fixed nothing.
+        listed = ["rev-list", "--bisect-all", *([] if to_failing else ["--ancestry-path"])]
         while True:
-            listing = git("rev-list", "--bisect-all", newest, "--not", *olds).splitlines()
+            listing = git(*listed, newest, "--not", *olds).splitlines()
             between = [line.split()[0] for line in listing if not line.startswith(newest)]
             if not between:
                 return newest[:12]

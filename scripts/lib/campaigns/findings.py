@@ -59,6 +59,20 @@ class Finding:
         cases = self.record["cases"]
         return not self.is_fixed and sum("legal" in case for case in cases) >= MOST_CASES
 
+    @property
+    def is_settled(self) -> bool:
+        """A known one takes no more inputs: that of a later bug would inherit its excuse."""
+        return self.has_enough_cases or self.record["status"] == "known"
+
+    @property
+    def held_corpus(self) -> Path:
+        """Corpus files that it makes fail, set aside until it is fixed."""
+        return self.directory / "corpus"
+
+    def hold(self, content: bytes) -> None:
+        self.held_corpus.mkdir(exist_ok=True)
+        write_whole(self.held_corpus / digest(content), content)
+
     def content(self, case: Json) -> bytes:
         """A changed input would pass its replay, and so mark the bug as fixed."""
         path = self.path(case)
@@ -123,7 +137,7 @@ def named(store: Store, name: str) -> Finding:
 
 def settled_symptoms(store: Store) -> list[str]:
     """Those that are not worth shrinking again."""
-    settled = (finding.case for finding in load_all(store) if finding.has_enough_cases)
+    settled = (finding.case for finding in load_all(store) if finding.is_settled)
     return [case["symptom"] for case in settled if "symptom" in case]
 
 
@@ -146,6 +160,16 @@ def find(store: Store, key: str, known_as: str = "") -> Finding:
     return Finding(directory, {**record, "sightings": {}, "cases": []})
 
 
+def saw_the_fix(other: Finding, finding: Finding) -> bool:
+    """Whether `other` passed on all the inputs of `finding`, after all of its sightings."""
+    theirs, ours = other.record["sightings"], finding.record["sightings"]
+    return (
+        other.is_fixed
+        and all(count <= theirs.get(key, 0) for key, count in ours.items())
+        and all(other.path(case).exists() for case in finding.record["cases"])
+    )
+
+
 def absorb(store: Store, other: Finding) -> None:
     """Doing this twice changes nothing. Only a sighting that is new here reopens a fixed bug."""
     finding = find(store, other.record["summary"], other.directory.name)
@@ -157,6 +181,10 @@ def absorb(store: Store, other: Finding) -> None:
         if finding.is_fixed:
             finding.add_case(other.case, other.content(other.case))
         finding.seen_on(other.fails_on, other.record.get("clean_commits", []))
+    elif not finding.is_fixed and saw_the_fix(other, finding):
+        record.update(status="fixed", doubt=None, bisection=None)
+    for path in files_in(other.held_corpus):
+        finding.hold(path.read_bytes())
     # Into a fixed finding each goes to the front, so the best goes last.
     for case in other.record["cases"][:: -1 if finding.is_fixed else 1]:
         finding.add_case(case, other.content(case))

@@ -102,9 +102,11 @@ class Replayer:
         return missing + ([f"a CPU with {case['vectors']}"] if lacks_set else [])
 
     def settings_for(self, case: Json) -> Settings:
+        """Its own limits, as wider ones would pass a hang or a hog that is still there."""
+        limits = {key: case[key] for key in ("timeout", "memory") if key in case}
         wanted = [file.stem for file in engines_of(case)]
         engines = tuple(file for file in self.settings.engines if file.stem in wanted)
-        return replace(self.settings, engines=engines)
+        return replace(self.settings, engines=engines, **limits)
 
     def sets_for(self, case: Json) -> list[str]:
         """Its own first, and then from the most portable up. A whole run takes too long for all."""

@@ -25,8 +25,9 @@ def begin(store: Store, **details: object) -> None:
     last.pop("before", None)
     if last.get("workers"):
         earlier = [*earlier, last][-MOST_RUNS:]
-    run = {"began": now(), "state": "running", "error": None, "before": standing(store)}
-    store.state.update(runs=earlier, last_run={**run, "quiet": last.get("quiet", {}), **details})
+    run: Json = {"began": now(), "state": "running", "error": None, "before": standing(store)}
+    run.update(quiet=dict(last.get("quiet", {})), **details)
+    store.state.update(runs=earlier, last_run=run)
     # An earlier release left no figures of its last run, but its commit is a start for bisection.
     store.state.setdefault("first_commit", last.get("commit"))
 

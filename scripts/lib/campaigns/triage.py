@@ -3,10 +3,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lib.campaigns import corpus, findings, runs
+from lib.campaigns.bisection import DIRTY, is_before
 from lib.campaigns.findings import Finding
 from lib.campaigns.replays import NOT_HERE, Replayer
 from lib.campaigns.settings import AGREE_ORACLES, Settings
-from lib.campaigns.store import EXACT_GAME, Store, current_commit, digest, files_in, origin_of
+from lib.campaigns.store import (
+    EXACT_GAME, TARGETS, Store, current_commit, digest, files_in, origin_of,
+)
 from lib.campaigns.symptoms import UNSEEN, Symptom, key_of
 from lib.children import capture
 from lib.ending import Failure
@@ -88,17 +91,19 @@ class Triage:
         # A corpus file that ends the process would end every later slice at its start.
         deadly = self.store.corpus(worker) / digest(content)
         if not origin["vectors"] and not origin["whole_run"] and deadly.exists():
-            (finding.directory / "corpus").mkdir(exist_ok=True)
-            deadly.replace(finding.directory / "corpus" / deadly.name)
+            finding.hold(content)
+            deadly.unlink()
 
     def keep(self, replayer: Replayer, case: Json, symptom: Symptom, content: bytes) -> Finding:
         finding = findings.find(self.store, symptom.key)
         is_new = finding.is_fixed or not finding.record["cases"]
-        if not finding.has_enough_cases:
+        if not finding.is_settled:
             case = {**case, "timeout": self.settings.timeout, "memory": self.settings.memory}
             if is_new and not symptom.shrunk:
                 content = self.shrink(replayer, case, content, symptom)
             content = symptom.shrunk or content
+            if "symptom" in symptom.facts:  # Then there is a game, and the seed is not needed.
+                case["whole_run"] = False
             case = {"legal": self.is_legal(content), **case, **symptom.facts}
             if "symptom" in case and self.fails_on_any_set(replayer, case, content):
                 case["vectors"] = ""
@@ -160,15 +165,27 @@ class Triage:
                 self.no_longer_fails(finding, doubt)
             self.illustrate(finding)
             finding.save()
+            if finding.is_fixed:
+                self.give_back_corpus(finding)
+
+    def give_back_corpus(self, finding: Finding) -> None:
+        for path in files_in(finding.held_corpus):
+            for target in TARGETS:
+                self.store.add_to_corpus(target, path.read_bytes())
+            path.unlink()
 
     def still_fails(self, finding: Finding, case: Json, symptom: Symptom) -> None:
         if finding.is_fixed:
             note(f"Back again: {finding.record['summary']}")
         finding.seen_on(self.commit, runs.earlier_commits(self.store))
+        finding.count_sighting(self.store)
         if all(other.record["summary"] != symptom.key for other in findings.load_all(self.store)):
+            # Whoever excused a failure that no replay showed has not seen this one.
+            if finding.record["summary"].startswith(UNSEEN):
+                finding.acknowledge(None)
             finding.record["summary"] = symptom.key
         # A known symptom is not diagnosed again, so its first words may say more.
-        case.update({} if "symptom" in case else symptom.facts)
+        case.update({} if "symptom" in case else symptom.facts, passes=False)
         finding.record["cases"].sort(key=lambda each: each is not case)
 
     def no_longer_fails(self, finding: Finding, doubt: str) -> None:
@@ -179,6 +196,9 @@ class Triage:
         same_code = finding.fails_on == self.commit
         if not doubt and case["whole_run"] and same_code and not case.get("with"):
             doubt = "Its seed passed this time, but on the same commit."
+        bare = [commit.removesuffix(DIRTY) for commit in (self.commit, finding.fails_on)]
+        if not doubt and finding.is_in_our_code and is_before(*bare):
+            doubt = f"It passes here, but failed on {finding.fails_on}, which is later."
         record["doubt"] = doubt or None
         if doubt:
             note(f"Cannot tell: {record['summary']}. {doubt}")
@@ -186,4 +206,5 @@ class Triage:
         # Leaving out a plant stands for a fix in this commit. Other fixes are found by bisection.
         fixed_in = self.commit if finding.is_planted else None
         record.update(status="fixed", passes_on=self.commit, fixed_in=fixed_in, bisection=None)
+        record["cases"] = [{**each, "passes": True} for each in record["cases"]]
         note(f"Fixed: {record['summary']}")
