@@ -1,6 +1,5 @@
 #include "reference/dfs.hpp"
 
-#include <optional>
 #include <utility>
 
 #include "reference/dfs_board.hpp"
@@ -68,7 +67,7 @@ class Player {
     Player(const Game& game, const Rules& rules, std::span<const Move> moves, detail::Trace* trace)
         : game_(game), rules_(rules), moves_(moves), trace_(trace), board_(game.board) {}
 
-    Outcome play() {
+    Outcome play(Memory* memory) {
         using DeadTurn = TurnRules::DeadTurn;
         using Scoreless = TurnRules::Scoreless;
         Outcome outcome;
@@ -77,7 +76,7 @@ class Player {
         };
         for (int turn = 0; turn < game_.turn_limit; ++turn) {
             if (rules_.refill.wall_restarts_each_turn) wall_used_ = 0;
-            const Trial best = std::ranges::max(try_moves(), {}, &Trial::value);
+            const Trial best = std::ranges::max(try_moves(memory), {}, &Trial::value);
             const DeadTurn on_dead = turn < rules_.faults.dead_turn_tests ? rules_.turn.dead_turn
                                                                           : DeadTurn::kZeroAndStop;
             if (best.value == 0 && on_dead != DeadTurn::kMoveAnyway) {
@@ -100,18 +99,27 @@ class Player {
         return outcome;
     }
 
-    std::vector<Trial> try_moves() const {
+    std::vector<Trial> try_moves(Memory* memory = nullptr) const {
+        Memory::mapped_type fresh;
+        auto& values =
+            memory ? (*memory)[{&game_, wall_used_, board_, rules_.choice.measure, rules_.relics,
+                                rules_.refill, rules_.turn.chains, rules_.faults}]
+                   : fresh;
         std::vector<Trial> trials;
         trials.reserve(moves_.size());
-        for (const Move move : moves_)
-            trials.push_back({move, value_of(move) % rules_.faults.trial_score_modulus});
+        for (const Move move : moves_) {
+            Move tried = move;
+            if (rules_.turn.apply == TurnRules::Apply::kChosenByPiledTrials)
+                tried.quarter_turns = move.quarter_turns * (move.quarter_turns + 1) / 2 % 4;
+            auto& value = values[(tried.quarter_turns * 3 + tried.row - 1) * 3 + tried.column - 1];
+            if (!value) value = value_of(tried);
+            trials.push_back({move, *value % rules_.faults.trial_score_modulus});
+        }
         return trials;
     }
 
   private:
     int value_of(Move move) const {
-        if (rules_.turn.apply == TurnRules::Apply::kChosenByPiledTrials)
-            move.quarter_turns = move.quarter_turns * (move.quarter_turns + 1) / 2 % 4;
         const Board moved = rotated(board_, move);
         Relics relics = find_relics(moved, rules_);
         if (rules_.choice.measure == ChoiceRules::Measure::kFirstWave)
@@ -192,11 +200,12 @@ class Player {
 
 }  // namespace
 
-void play_dfs(std::span<const Game> games, const detail::Results& results, const Rules& rules) {
+void play_dfs(std::span<const Game> games, const detail::Results& results, const Rules& rules,
+              Memory* memory) {
     const std::vector<Move> moves = moves_in_tie_order(rules);
     for (std::size_t i = 0; i < games.size(); ++i) {
         detail::Trace* const trace = results.traces.empty() ? nullptr : &results.traces[i];
-        results.outcomes[i] = Player(games[i], rules, moves, trace).play();
+        results.outcomes[i] = Player(games[i], rules, moves, trace).play(memory);
     }
 }
 

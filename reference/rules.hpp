@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <limits>
 
 namespace ruins::reference {
@@ -14,7 +15,7 @@ struct SortKey {
     Axis axis;
     bool descending = false;
 
-    bool operator==(const SortKey&) const = default;
+    auto operator<=>(const SortKey&) const = default;
 };
 
 /// Which moves are tried, and which of them wins.
@@ -41,7 +42,7 @@ struct RelicRules {
     bool largest_only = false;
     Recount recount = Recount::kNever;
 
-    bool operator==(const RelicRules&) const = default;
+    auto operator<=>(const RelicRules&) const = default;
 };
 
 struct RefillRules {
@@ -51,7 +52,7 @@ struct RefillRules {
     Batch batch = Batch::kWholeWave;
     bool wall_restarts_each_turn = false;
 
-    bool operator==(const RefillRules&) const = default;
+    auto operator<=>(const RefillRules&) const = default;
 };
 
 /// What follows the choice of a move.
@@ -90,7 +91,7 @@ struct Faults {
     int wall_pieces_unreachable = 0;
     bool rings_take_their_centre = false;
 
-    bool operator==(const Faults&) const = default;
+    auto operator<=>(const Faults&) const = default;
 };
 
 struct Rules {

@@ -1,7 +1,6 @@
 #include "fuzz/judge/diagnosis.hpp"
 
 #include "fuzz/base/workers.hpp"
-#include "reference/dfs.hpp"
 
 namespace ruins::judge {
 namespace {
@@ -11,17 +10,18 @@ constexpr std::size_t kMostEntries = 3;
 struct Sample {
     const Attempt* attempt;
     Printed printed;
+    /// Models tried on it, and ruled out by it. Both begin with a guess: a failure fells more.
+    int tried = 3;
+    int felled = attempt->failed() ? 3 : 1;
+
+    double turns_per_felling() const { return 1.0 * attempt->game.turn_limit * tried / felled; }
 };
 
-/// Most models fall at almost any sample, so short games come first. A failure fells more.
-std::vector<Sample> in_testing_order(std::span<const Attempt> attempts) {
+/// A crash or a hang is a failure of its own, and says nothing of the rules.
+std::vector<Sample> samples_of(std::span<const Attempt> attempts) {
     std::vector<Sample> samples;
-    // A crash or a hang is a failure of its own, and says nothing of the rules.
     for (const Attempt& attempt : attempts)
         if (attempt.answered()) samples.push_back({&attempt, Printed(attempt.run.output)});
-    std::ranges::sort(samples, {}, [](const Sample& sample) {
-        return sample.attempt->game.turn_limit * (sample.attempt->failed() ? 1 : 3);
-    });
     return samples;
 }
 
@@ -55,15 +55,22 @@ std::vector<Model> with_one_more_entry(std::span<const Model> smaller) {
 
 /// The first of `forms` with which the rules of `model` explain every sample.
 std::optional<Diagnosis> fit(Model model, std::vector<const OutputForm*> forms,
-                             std::span<const Sample> samples) {
+                             std::span<Sample> samples, reference::Memory& memory) {
+    // The order changes only how soon a wrong model falls.
+    if (!std::ranges::is_sorted(samples, {}, &Sample::turns_per_felling))
+        std::ranges::sort(samples, {}, &Sample::turns_per_felling);
     int explained = 0;
     int failures = 0;
-    for (const Sample& sample : samples) {
-        const std::optional<Outcome> outcome = model.play(sample.attempt->game);
+    for (Sample& sample : samples) {
+        ++sample.tried;
+        const std::optional<Outcome> outcome = model.play(sample.attempt->game, &memory);
         if (!outcome) continue;
         const Words scores = words_of(*outcome);
         std::erase_if(forms, [&](auto* form) { return !form->prints(scores, sample.printed); });
-        if (forms.empty()) return std::nullopt;
+        if (forms.empty()) {
+            ++sample.felled;
+            return std::nullopt;
+        }
         ++explained;
         failures += static_cast<int>(sample.attempt->failed());
     }
@@ -79,8 +86,10 @@ std::vector<std::optional<Diagnosis>> fit_each(std::span<const Model> models,
                                                const Stop& stop) {
     std::vector<std::optional<Diagnosis>> found(models.size());
     const auto work = [&](int job) {
+        std::vector<Sample> own(samples.begin(), samples.end());
+        reference::Memory memory;
         for (std::size_t i = job; i < models.size() && !stop.requested(); i += jobs)
-            found[i] = fit(models[i], forms, samples);
+            found[i] = fit(models[i], forms, own, memory);
     };
     run_workers(jobs, work, [] {});
     return found;
@@ -109,9 +118,9 @@ std::vector<std::string> Model::names() const {
     return all;
 }
 
-std::optional<Outcome> Model::play(const Game& game) const {
+std::optional<Outcome> Model::play(const Game& game, reference::Memory* memory) const {
     Outcome outcome;
-    reference::play_dfs({&game, 1}, {{&outcome, 1}}, rules());
+    reference::play_dfs({&game, 1}, {{&outcome, 1}}, rules(), memory);
     const bool never_moved = outcome.ending == Ending::kDeadTurn && outcome.turns == 0;
     if (outcome.ending == Ending::kWallExhausted || never_moved) return std::nullopt;
     return outcome;
@@ -123,7 +132,7 @@ bool Model::shows_on(const Game& game) const {
 }
 
 std::vector<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs, const Stop& stop) {
-    const std::vector<Sample> samples = in_testing_order(attempts);
+    const std::vector<Sample> samples = samples_of(attempts);
     if (std::ranges::none_of(samples, &Attempt::failed, &Sample::attempt)) return {};
     const bool noisy = mostly_has_other_text(samples);
     std::vector<const OutputForm*> forms;

@@ -3,6 +3,7 @@
 
 #include "fuzz/judge/output_forms.hpp"
 #include "fuzz/judge/verdict.hpp"
+#include "reference/dfs.hpp"
 #include "reference/mistakes.hpp"
 
 namespace ruins::judge {
@@ -17,7 +18,7 @@ struct Model {
 
     /// Nothing if it runs off the wall or cannot make a first move. Real programs then crash, wrap
     /// round or hang, so such a game is no evidence either way.
-    std::optional<Outcome> play(const Game& game) const;
+    std::optional<Outcome> play(const Game& game, reference::Memory* memory = nullptr) const;
 
     /// Whether `game` can illustrate it: a mistake in the rules must change the scores.
     bool shows_on(const Game& game) const;

@@ -69,6 +69,18 @@ TEST(Diagnosis, HasWordsForEveryNameInBothLanguages) {
     std::ranges::for_each(output_forms().subspan(1), expect_words);
 }
 
+TEST(Diagnosis, PlaysTheSameWithAMemory) {
+    const std::array games{evidence_game(1, 0), evidence_game(1, 1), evidence_game(1, 2)};
+    reference::Memory memory;
+    for (const Game& game : games)
+        for (const auto& first : reference::rule_mistakes())
+            for (const auto& second : reference::rule_mistakes()) {
+                const Model model{{&first, &second}};
+                ASSERT_EQ(model.play(game, &memory), model.play(game))
+                    << first.name << ' ' << second.name;
+            }
+}
+
 TEST(Observations, HoldOnlyWhereTheyAreTrue) {
     using enum reference::Axis;
     const reference::Rules larger_angle{.choice = {.ties = {{{kAngle, true}, {kColumn}, {kRow}}}}};
