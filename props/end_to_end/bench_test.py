@@ -120,3 +120,12 @@ class Gate(Case):
         self.call(BENCH, "plot", "--out", "chart.svg", status=2)
         self.call(BENCH, "plot", "--out", "chart.html")
         self.assertIn("turns/batch/full: instructions", (self.home / "chart.html").read_text())
+
+    def test_a_revision_that_reports_in_another_form_is_only_unmeasurable(self):
+        program = self.home / "bin/ruins-bench-once"
+        program.parent.mkdir()
+        program.write_text("#!/bin/sh\necho avx2 73779 29051ef2f286ccaa\n")
+        program.chmod(0o755)
+        with self.assertRaisesRegex(Failure, "unknown form") as caught:
+            measure.Build(self.home, "avx2", history.UNMEASURABLE).count("turns/batch/full")
+        self.assertEqual(caught.exception.status, 125)

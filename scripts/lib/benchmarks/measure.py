@@ -79,7 +79,7 @@ class Build:
         """Instructions for each turn, game or byte: in all, and in the functions that matter."""
         show_progress(f"counting the instructions of {job}")
         with tempfile.NamedTemporaryFile() as profile:
-            done, signature = self.call(
+            said = self.call(
                 "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={profile.name}",
                 "--compress-strings=no", "--compress-pos=no",
                 *(f"--toggle-collect={function}" for function in COUNTED),
@@ -87,6 +87,9 @@ class Build:
                 purpose="counting",
             ).split()
             costs = costs_in(Path(profile.name).read_text())
+        if len(said) != 2:
+            raise Failure(f"this build reports {job} in an unknown form.", self.status_on_failure)
+        done, signature = said
         if not (total := costs.total()):
             raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
         large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
