@@ -1,5 +1,6 @@
 #include "fuzz/judge/check.hpp"
 
+#include "fuzz/games/built_in.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/judge/games.hpp"
 #include "fuzz/judge/hunt.hpp"
@@ -249,6 +250,48 @@ void require_arguments(const Submission& submission, const Hunt& found) {
             throw std::invalid_argument("the command needs " + word + ", which is not here.");
 }
 
+CheckResult examine(Referee& referee, const Submission& submission, const CheckPlan& plan) {
+    CheckResult result;
+    Hunt found;
+    do {
+        found = hunt(referee, plan, found);
+        if (!found.failure) break;
+        require_arguments(submission, found);
+        plan.on_failure(found.games, found.failure->verdict);
+        const bool is_cheap = (submission.starts_quickly || found.failure->run.resident) &&
+                              found.failure->run.exit.time < Seconds(0.2);
+        result = explain(
+            {referee, plan, is_cheap ? kLavish : kSparing, *found.failure, found.games - 1});
+    } while (!result.counterexample);
+    result.games = found.games;
+    result.hunt_time = found.time;
+
+    result.warnings = submission.warnings;
+    if (found.read_by_name) result.warnings.push_back({Warning::Kind::kReadsInputFile});
+    if (referee.stalls() > 0)
+        result.warnings.push_back({Warning::Kind::kStalled, std::to_string(referee.stalls())});
+    return result;
+}
+
+/// Whether processes of their own bear out what a resident one showed. Theirs become the runs to
+/// show.
+bool confirm(Referee& apart, CheckResult& result) {
+    if (!result.counterexample) {
+        const std::vector<Game> games = harness::built_in_games();
+        const auto examples = std::span(games).first(harness::kStatementExamples);
+        return std::ranges::none_of(apart.attempt_each(examples), &Attempt::failed);
+    }
+    const auto holds = [&](Attempt& shown) {
+        if (!shown.run.resident) return true;
+        const Attempt again = apart.attempt(shown.game);
+        if (!again.behaved_like(shown)) return apart.stop().requested();
+        shown = again;
+        return true;
+    };
+    return !result.second_opinion && holds(*result.counterexample) &&
+           std::ranges::all_of(result.also, holds);
+}
+
 /// The second build costs as much as all the rest, so it is left out where the cause is known.
 bool wants_sanitizers(const CheckPlan& plan, const CheckResult& result) {
     if (plan.sanitize || !result.counterexample) return true;
@@ -276,33 +319,20 @@ std::optional<int> CheckResult::line() const {
 CheckResult check(const Submission& submission, const CheckPlan& plan, const Stop& stop) {
     if (submission.compile_error)
         return {.verdict = Verdict::kCompileError, .detail = *submission.compile_error};
-    Referee referee(*submission.solution, plan.limits, plan.jobs, stop);
-    CheckResult result;
-    Hunt found;
-    do {
-        found = hunt(referee, plan, found);
-        if (!found.failure) break;
-        require_arguments(submission, found);
-        plan.on_failure(found.games, found.failure->verdict);
-        const bool is_cheap =
-            submission.starts_quickly && found.failure->run.exit.time < Seconds(0.2);
-        result = explain(
-            {referee, plan, is_cheap ? kLavish : kSparing, *found.failure, found.games - 1});
-    } while (!result.counterexample);
-    result.games = found.games;
-    result.hunt_time = found.time;
-
-    result.warnings = submission.warnings;
-    if (found.read_by_name) result.warnings.push_back({Warning::Kind::kReadsInputFile});
-    if (referee.stalls() > 0)
-        result.warnings.push_back({Warning::Kind::kStalled, std::to_string(referee.stalls())});
+    Limits own_process = plan.limits;
+    own_process.own_process = true;
+    Referee quick(*submission.solution, plan.limits, plan.jobs, stop);
+    Referee apart(*submission.solution, own_process, plan.jobs, stop);
+    CheckResult result = examine(plan.own_games.empty() ? quick : apart, submission, plan);
+    if (quick.saw_resident_run() && !confirm(apart, result))
+        result = examine(apart, submission, plan);
     if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
         std::ranges::copy(sanitizer_warnings(submission, plan, result.counterexample, stop),
                           std::back_inserter(result.warnings));
     const std::uint64_t due = plan.own_games.empty() ? fewest_games() : plan.own_games.size();
     result.interrupted = stop.requested();
     result.cut_short |=
-        result.interrupted || (!result.counterexample && plan.time && found.games < due);
+        result.interrupted || (!result.counterexample && plan.time && result.games < due);
     return result;
 }
 

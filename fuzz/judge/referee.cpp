@@ -60,7 +60,7 @@ Attempt Referee::repeat(const Attempt& failure) {
     limits.locate = true;
     Attempt again = noted(attempt_on(0, failure.game, limits));
     // Asking for the line may have added to what it printed.
-    if (!again.answered() && again.verdict == failure.verdict) {
+    if (!again.answered() && again.verdict == failure.verdict && !failure.run.resident) {
         const std::optional<int> line = again.run.line;
         again = failure;
         again.run.line = line;
@@ -124,6 +124,7 @@ Attempts Referee::attempt_each(std::span<const Game> games) {
 Attempt Referee::noted(Attempt attempt) {
     const Seconds time = attempt.run.exit.time;
     time_left_ -= time;
+    saw_resident_run_ |= attempt.run.resident;
     if (attempt.hit_limit() || attempt.is_doubtful()) return attempt;
     slowest_ = std::max(slowest_, time);
     if (!quickest_ || time < quickest_->run.exit.time) quickest_ = attempt;

@@ -47,6 +47,7 @@ class Referee {
 
     /// The doubtful runs that did not end so when repeated.
     int stalls() const { return stalls_; }
+    bool saw_resident_run() const { return saw_resident_run_; }
     int jobs() const { return jobs_; }
     const Stop& stop() const { return stop_; }
 
@@ -63,6 +64,7 @@ class Referee {
     Seconds slowest_{};  // Of the runs that hit no limit, as is the next.
     std::optional<Attempt> quickest_;
     int stalls_ = 0;
+    bool saw_resident_run_ = false;
 };
 
 }  // namespace ruins::judge

@@ -19,6 +19,8 @@ struct Limits {
     std::uint64_t output = 1 << 20;  ///< On standard output. Standard error may take 32 times more.
     /// Asks for Run::line. Such a run overlaps no other, and its output may hold more than its own.
     bool locate = false;
+    /// Rules out a resident process, as `locate` does too.
+    bool own_process = false;
 };
 
 struct Exit {
@@ -41,6 +43,9 @@ struct Run {
     std::string other_file{};    ///< One besides its input that it was seen to open for reading.
     std::string signal{};        ///< The name of the one that killed it.
     std::optional<int> line{};   ///< Of the user's file, where it crashed or was going round.
+    /// Whether it was one of many in a process that is kept running, which only stands in for a
+    /// process of its own. Such a run has no `errors`.
+    bool resident = false;
 };
 
 /// The first line of a run's `text` that holds any of `signs`.

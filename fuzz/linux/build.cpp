@@ -9,12 +9,6 @@
 namespace ruins::os {
 namespace {
 
-/// Class and file names may be Korean whatever the user's locale is.
-Command in_utf8(Command command) {
-    command.environment.emplace_back("LC_ALL", "C.UTF-8");
-    return command;
-}
-
 std::string replaced(std::string text, std::string_view old, std::string_view with) {
     for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
         text.replace(at, old.size(), with);
@@ -31,6 +25,11 @@ void note_opened_file(Run& run, const fs::path& file) {
 }
 
 }  // namespace
+
+Command in_utf8(Command command) {
+    command.environment.emplace_back("LC_ALL", "C.UTF-8");
+    return command;
+}
 
 std::string Build::save(const std::string& name, std::string_view text) const {
     write_new_file(directory / name, text);

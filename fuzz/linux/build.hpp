@@ -33,6 +33,9 @@ struct Build {
         const Review& review = [](Run&, const Limits&) {}) const;
 };
 
+/// Class and file names may be Korean whatever the user's locale is.
+Command in_utf8(Command command);
+
 struct Compiled {
     Words command;  ///< All but its output.
     Run run;

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "fuzz/linux/build.hpp"
+#include "fuzz/linux/resident_jvm.hpp"
 #include "fuzz/linux/source.hpp"
 
 namespace ruins::os {
@@ -46,16 +46,20 @@ std::vector<Warning> warnings_about(const JavaProgram& java) {
     return warnings;
 }
 
-Command launcher(const Build& build, const JavaProgram& java) {
+Words launcher(const Build& build) {
     // The runtime beside the compiler is sure to understand its classes.
     const std::string beside = fs::canonical(build.tool).replace_filename("java");
     const auto runtime = find_program(fs::exists(beside) ? beside : "java");
     // A small young generation leaves the whole limit to one array, and keeps garbage from
     // counting.
-    return {{runtime.value_or(beside), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
-             "-XX:-UsePerfData", "-Xss64m", "-Xmn8m", "-Xms24m",
-             fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16), "-cp", build.directory,
-             java.package.empty() ? java.main_class : java.package + '.' + java.main_class}};
+    return {runtime.value_or(beside),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Xmn8m",
+            "-Xms24m",
+            "-cp",
+            build.directory};
 }
 
 }  // namespace
@@ -106,7 +110,8 @@ Submission build_java(const Build& build) {
                    "-nowarn",
                    "-d",
                    build.directory,
-                   copy};
+                   copy,
+                   save_host(build)};
     std::vector<Warning> warnings = warnings_about(java);
     // Alone at first, as on the judge: a Queue.java beside it would hide the library's.
     if (const Run alone = build.run_tool(compiler); !alone.exit.succeeded()) {
@@ -121,7 +126,11 @@ Submission build_java(const Build& build) {
     const auto review = [](Run& run, const Limits& limits) {
         if (limits.locate) run.line = line_of(run);
     };
-    return {.solution = build.start(launcher(build, java), kCopy, review), .warnings = warnings};
+    const std::string main = (java.package.empty() ? "" : java.package + '.') + java.main_class;
+    const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
+    auto apart = build.start({joined(launcher(build), {"-Xss64m", heap, main})}, kCopy, review);
+    return {.solution = with_resident_jvm(build, launcher(build), main, std::move(apart)),
+            .warnings = warnings};
 }
 
 }  // namespace ruins::os
