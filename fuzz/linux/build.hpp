@@ -41,10 +41,9 @@ struct Compiled {
     Run run;
 };
 
-/// Compiles C or C++ into `output` in the build's directory. C++ that fails may get another
-/// standard.
+/// Compiles C or C++ to where the flags in `output` say. C++ that fails may get another standard.
 Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
-                        const std::string& cpp_standard, const std::string& output);
+                        const std::string& cpp_standard, const Words& output);
 
 Submission build_c(const Build& build);
 Submission build_cpp(const Build& build);

@@ -3,9 +3,8 @@
 
 #include <array>
 
-#include "fuzz/linux/build.hpp"
+#include "fuzz/linux/build_cache.hpp"
 #include "fuzz/linux/environment.hpp"
-#include "fuzz/linux/header_cache.hpp"
 #include "fuzz/linux/source.hpp"
 
 namespace ruins::os {
@@ -103,16 +102,30 @@ Words other_standards(const std::string& errors) {
     return standards;
 }
 
+/// An index just past the solution's last array finds zeros in an ordinary build. So it must here,
+/// and not the C++ library's own variables.
+constexpr const char* kPadding = ".bss\n.zero 4096\n.section .note.GNU-stack, \"\"\n";
+
+/// Gold takes a third of the time, and a hundred runs need not each load the C++ library. Not every
+/// system has both, and the usual linker's errors are the ones that people know.
+Run link(const Build& build, const std::string& object) {
+    const Words usual{build.tool, object, "-lm", "-o", build.directory / "solution"};
+    const Run quick =
+        build.run_tool(joined(usual, {build.save("padding.s", kPadding), "-fuse-ld=gold",
+                                      "-static-libstdc++", "-static-libgcc"}));
+    return quick.exit.succeeded() ? quick : build.run_tool(usual);
+}
+
 Submission start_native(const Build& build, const std::string& copy, const Words& compiler) {
     const std::string binary = build.directory / "solution";
-    const Run witness = build.run_tool({build.tool, "-w", "-shared", "-fPIC", "-x", "c",
-                                        build.save("witness.c", kWitness), "-ldl",
-                                        "-Wl,--as-needed", "-o", build.directory / "witness.so"});
+    const bool has_witness = compile_or_fetch(
+        build, kWitness, {"-w", "-shared", "-fPIC", "-static-libgcc", "-Wl,--as-needed", "-ldl"},
+        "witness.so");
     // The library's bare name, as LD_PRELOAD cannot hold a space. Without it only the line is lost.
     Command command{{binary}};
     std::string libraries = build.directory;
     if (const std::string more = setting("LD_LIBRARY_PATH"); !more.empty()) libraries += ':' + more;
-    if (witness.exit.succeeded())
+    if (has_witness)
         command.environment = {{"LD_LIBRARY_PATH", libraries}, {"LD_PRELOAD", "witness.so"}};
     const auto review = [=](Run& run, const Limits& limits) {
         if (limits.locate) run.line = line_of(run, build, binary, copy);
@@ -142,16 +155,18 @@ Submission build_native(const Build& build, const std::string& copy_name) {
     Words flags{"-O0", "-g1", "-DONLINE_JUDGE"};
     const std::string standard = "-std=gnu++17";
     if (copy.ends_with(".cpp"))
-        flags = joined(flags, precompiled_header(build, joined(flags, {standard})));
-    const Compiled compiled = compile_native(build, copy, flags, standard, "solution");
-    return compiled.run.exit.succeeded() ? start_native(build, copy, compiled.command)
-                                         : build.refused(compiled.run, copy);
+        flags = joined(flags, precompiled_headers(build, joined(flags, {standard})));
+    const std::string object = build.directory / "solution.o";
+    const Compiled compiled = compile_native(build, copy, flags, standard, {"-c", "-o", object});
+    const Run last = compiled.run.exit.succeeded() ? link(build, object) : compiled.run;
+    return last.exit.succeeded() ? start_native(build, copy, compiled.command)
+                                 : build.refused(last, copy);
 }
 
 }  // namespace
 
 Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
-                        const std::string& cpp_standard, const std::string& output) {
+                        const std::string& cpp_standard, const Words& output) {
     Words common = joined(
         {build.tool, copy, "-w", "-pipe", "-lm", "-iquote", fs::absolute(build.file).parent_path()},
         flags);
@@ -159,7 +174,7 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
         common.push_back(fmt::format("-D{}{}", name, stand_in));
     const auto compile = [&](const std::string& standard) {
         const Words command = joined(common, {standard});
-        return Compiled{command, build.run_tool(joined(command, {"-o", build.directory / output}))};
+        return Compiled{command, build.run_tool(joined(command, output))};
     };
     if (copy.ends_with(".c")) return compile("-std=gnu17");
     Compiled first = compile(cpp_standard);
