@@ -53,6 +53,7 @@ embed_text(ruins_games summits_text.hpp kSummitsText games/summits.txt)
 embed_text(ruins_linux engine_header_text.hpp kEngineHeader
            ../solver/include/ruins/engine.h)
 embed_text(ruins_linux host_text.hpp kHostSource linux/Host.java)
+embed_text(ruins_linux witness_text.hpp kWitness linux/witness.c)
 embed_text(ruins_report page_text.hpp kPageTemplate report/page.html)
 # A copy, as its own folder would bring the system's other headers into a cross build.
 find_file(MUSTACHE_HEADER mustache.hpp PATH_SUFFIXES kainjow REQUIRED)

@@ -24,6 +24,7 @@ constexpr Budget kSparing{56, 80, 60, 3};
 
 struct Case {
     Referee& referee;
+    Referee& second_opinions;
     const CheckPlan& plan;
     Budget budget;
     Attempt first;         ///< The failure that the hunt found.
@@ -197,7 +198,7 @@ std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& in
 /// A run on the same game that ends otherwise.
 std::optional<Attempt> second_opinion(const Case& c, const Attempt& attempt) {
     for (int run = 0; run < c.budget.second_opinions && !attempt.hit_limit(); ++run) {
-        Attempt again = c.referee.attempt(attempt.game);
+        Attempt again = c.second_opinions.attempt(attempt.game);
         if (c.referee.stop().requested()) break;
         if (!again.behaved_like(attempt) && !again.is_doubtful()) return again;
     }
@@ -250,7 +251,8 @@ void require_arguments(const Submission& submission, const Hunt& found) {
             throw std::invalid_argument("the command needs " + word + ", which is not here.");
 }
 
-CheckResult examine(Referee& referee, const Submission& submission, const CheckPlan& plan) {
+CheckResult examine(Referee& referee, Referee& apart, const Submission& submission,
+                    const CheckPlan& plan) {
     CheckResult result;
     Hunt found;
     do {
@@ -260,8 +262,10 @@ CheckResult examine(Referee& referee, const Submission& submission, const CheckP
         plan.on_failure(found.games, found.failure->verdict);
         const bool is_cheap = (submission.starts_quickly || found.failure->run.resident) &&
                               found.failure->run.exit.time < Seconds(0.2);
-        result = explain(
-            {referee, plan, is_cheap ? kLavish : kSparing, *found.failure, found.games - 1});
+        // Addresses, which unset variables often hold, change from one process to the next.
+        Referee& second_opinions = submission.starts_quickly ? apart : referee;
+        result = explain({referee, second_opinions, plan, is_cheap ? kLavish : kSparing,
+                          *found.failure, found.games - 1});
     } while (!result.counterexample);
     result.games = found.games;
     result.hunt_time = found.time;
@@ -310,9 +314,9 @@ bool Cause::may_explain(const Attempt& failure) const {
 }
 
 std::optional<int> CheckResult::line() const {
-    if (counterexample && counterexample->run.line) return counterexample->run.line;
+    if (counterexample && counterexample->run.line()) return counterexample->run.line();
     for (const Attempt& failure : also)
-        if (failure.run.line && !cause.may_explain(failure)) return failure.run.line;
+        if (failure.run.line() && !cause.may_explain(failure)) return failure.run.line();
     return std::nullopt;
 }
 
@@ -323,9 +327,9 @@ CheckResult check(const Submission& submission, const CheckPlan& plan, const Sto
     own_process.own_process = true;
     Referee quick(*submission.solution, plan.limits, plan.jobs, stop);
     Referee apart(*submission.solution, own_process, plan.jobs, stop);
-    CheckResult result = examine(plan.own_games.empty() ? quick : apart, submission, plan);
+    CheckResult result = examine(plan.own_games.empty() ? quick : apart, apart, submission, plan);
     if (quick.saw_resident_run() && !confirm(apart, result))
-        result = examine(apart, submission, plan);
+        result = examine(apart, apart, submission, plan);
     if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
         std::ranges::copy(sanitizer_warnings(submission, plan, result.counterexample, stop),
                           std::back_inserter(result.warnings));

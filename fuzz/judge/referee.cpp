@@ -61,9 +61,9 @@ Attempt Referee::repeat(const Attempt& failure) {
     Attempt again = noted(attempt_on(0, failure.game, limits));
     // Asking for the line may have added to what it printed.
     if (!again.answered() && again.verdict == failure.verdict && !failure.run.resident) {
-        const std::optional<int> line = again.run.line;
+        std::vector<int> lines = std::move(again.run.lines);
         again = failure;
-        again.run.line = line;
+        again.run.lines = std::move(lines);
     }
     const bool had_full_time =
         failure.verdict != Verdict::kTimeout || failure.run.exit.time >= limits_.time;

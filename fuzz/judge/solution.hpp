@@ -17,7 +17,8 @@ struct Limits {
     Seconds time;                    ///< Wall time, less what it spent waiting for a core.
     std::uint64_t memory;            ///< Resident bytes, of all its processes together.
     std::uint64_t output = 1 << 20;  ///< On standard output. Standard error may take 32 times more.
-    /// Asks for Run::line. Such a run overlaps no other, and its output may hold more than its own.
+    /// Asks for Run::lines. Such a run overlaps no other, and its output may hold more than its
+    /// own.
     bool locate = false;
     /// Rules out a resident process, as `locate` does too.
     bool own_process = false;
@@ -42,10 +43,15 @@ struct Run {
     std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
     std::string other_file{};    ///< One besides its input that it was seen to open for reading.
     std::string signal{};        ///< The name of the one that killed it.
-    std::optional<int> line{};   ///< Of the user's file, where it crashed or was going round.
+    /// Of the user's file: where it crashed or was going round, then the calls that led there.
+    std::vector<int> lines{};
     /// Whether it was one of many in a process that is kept running, which only stands in for a
     /// process of its own. Such a run has no `errors`.
     bool resident = false;
+
+    std::optional<int> line() const {
+        return lines.empty() ? std::nullopt : std::optional(lines.front());
+    }
 };
 
 /// The first line of a run's `text` that holds any of `signs`.

@@ -6,10 +6,10 @@ import java.lang.reflect.Method;
 import java.util.*;
 
 /**
- * Runs a solution's main again and again in one JVM, with its classes loaded anew for each game.
- * It declines any run that a process of its own might end otherwise. Java 8 must compile it.
+ * A host, as resident.hpp has it, which loads the solution's classes anew for each game. Java 8 must
+ * compile it.
  */
-public final class Host {
+final class Host {
     /** The packages whose classes keep nothing from one game to the next. */
     private static final List<String> HARMLESS = Arrays.asList(
         "java.io", "java.lang", "java.lang.invoke", "java.lang.runtime", "java.math",
@@ -65,7 +65,7 @@ public final class Host {
                 main.invoke(null, (Object) new String[0]);
                 end(0);
             } catch (InvocationTargetException thrown) {
-                // An Error may be ours, or come of the small heap and stack here.
+                // An Error may be of our making.
                 if (thrown.getCause() instanceof Exception) end(1);
             } catch (Throwable unusual) {
                 // It has not ended, so it is declined.
@@ -140,10 +140,10 @@ public final class Host {
         return classFiles.get(name);
     }
 
-    /** The arguments are the main class and the two pipes. resident_jvm.cpp has the messages. */
+    /** The argument is the solution's main class. */
     public static void main(String[] arguments) throws IOException {
-        InputStream games = new FileInputStream(arguments[1]);
-        OutputStream replies = new FileOutputStream(arguments[2]);
+        InputStream games = new FileInputStream(System.getenv("RUINS_GAMES"));
+        OutputStream replies = new FileOutputStream(System.getenv("RUINS_REPLIES"));
         replies.write(new byte[3]);
         byte[] game = new byte[1 << 12];
         for (int size; (size = games.read(game)) > 0;) {

@@ -98,11 +98,11 @@ std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,
     return stacks;
 }
 
-std::optional<int> line_in(std::vector<Stack> stacks) {
+Stack lines_in(std::vector<Stack> stacks) {
     // The program may have been killed halfway through the last.
     if (stacks.size() > 1) stacks.pop_back();
     std::erase(stacks, Stack{});
-    if (stacks.empty()) return std::nullopt;
+    if (stacks.empty()) return {};
     const Stack& first = stacks.front();
     auto deepest = first.rend() - 1;
     for (const Stack& stack : stacks) {
@@ -110,7 +110,7 @@ std::optional<int> line_in(std::vector<Stack> stacks) {
             std::mismatch(first.rbegin(), first.rend(), stack.rbegin(), stack.rend() - 1);
         deepest = std::min(deepest, shared.first);
     }
-    return *deepest;
+    return {deepest.base() - 1, first.end()};
 }
 
 }  // namespace ruins::os

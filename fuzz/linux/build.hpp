@@ -41,9 +41,10 @@ struct Compiled {
     Run run;
 };
 
-/// Compiles C or C++ to where the flags in `output` say. C++ that fails may get another standard.
+/// Compiles C or C++ into `output` in the build's directory. C++ that fails may get another
+/// standard.
 Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
-                        const std::string& cpp_standard, const Words& output);
+                        const std::string& cpp_standard, const std::string& output);
 
 Submission build_c(const Build& build);
 Submission build_cpp(const Build& build);
@@ -75,9 +76,9 @@ using Stack = std::vector<int>;
 std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,
                              std::string_view mark);
 
-/// The line in the innermost call that all `stacks` share. A loop that never ends is there, and
-/// not in whichever function it happened to be calling.
-std::optional<int> line_in(std::vector<Stack> stacks);
+/// From the innermost call that all `stacks` share, outwards. A loop that never ends is in one of
+/// these, and not in whichever function it happened to be calling.
+Stack lines_in(std::vector<Stack> stacks);
 
 inline Words joined(Words words, const Words& more) {
     words.insert(words.end(), more.begin(), more.end());

@@ -74,11 +74,21 @@ bool compile_or_fetch(const Build& build, const std::string& source, const Words
         const Words command{build.tool, "-x", "c", build.save(output + ".c", source), "-o", made};
         return build.run_tool(joined(command, flags)).exit.succeeded();
     };
+    // Half a library would crash the solution that loads it.
+    const auto seal = [](std::string_view bytes) {
+        return fmt::format("{:016x}", TextHash().add(bytes).value);
+    };
     try {
         const fs::path kept = folder_for(build, source, flags) / output;
-        if (fs::exists(kept)) return fs::copy_file(kept, made);
+        const std::string sealed = fs::exists(kept) ? read_file(kept, SIZE_MAX) : "";
+        std::string bytes = sealed.substr(std::min(sealed.size(), seal("").size()));
+        if (sealed.starts_with(seal(bytes))) {
+            build.save(output, bytes);
+            return true;
+        }
         if (!compile()) return false;
-        replace_file(kept, read_file(made, SIZE_MAX));
+        bytes = read_file(made, SIZE_MAX);
+        replace_file(kept, seal(bytes) + bytes);
         return true;
     } catch (const std::runtime_error&) {
         return compile();

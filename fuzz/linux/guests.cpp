@@ -75,11 +75,9 @@ fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& di
                       "-include",
                       header,
                       fmt::format("-ffile-prefix-map={}={}", copy, fs::absolute(file).string())};
-    fs::path library = directory / "engine.so";
     const Run run =
-        compile_native(build, copy, joined(flags, recipe.flags), "-std=gnu++20", {"-o", library})
-            .run;
-    if (run.exit.succeeded()) return library;
+        compile_native(build, copy, joined(flags, recipe.flags), "-std=gnu++20", "engine.so").run;
+    if (run.exit.succeeded()) return directory / "engine.so";
     if (stop.requested()) throw std::runtime_error("interrupted");
     constexpr std::size_t kMostShown = 3000;
     throw LongError(fmt::format("{} does not compile:\n{}\n{}", file.string(),

@@ -3,8 +3,9 @@
 
 #include <set>
 
-#include "fuzz/linux/resident_jvm.hpp"
+#include "fuzz/linux/resident.hpp"
 #include "fuzz/linux/source.hpp"
+#include "host_text.hpp"
 
 namespace ruins::os {
 namespace {
@@ -29,11 +30,11 @@ std::set<fs::path> named_neighbours(const Build& build) {
     return files;
 }
 
-std::optional<int> line_of(const Run& run) {
+Stack lines_of(const Run& run) {
     const std::string mark = fmt::format("({}:", kCopy);
-    if (const auto line = line_in(stacks_in(run.output, "Full thread dump", mark))) return line;
+    Stack sampled = lines_in(stacks_in(run.output, "Full thread dump", mark));
     const auto traces = stacks_in(run.errors, "Exception in thread", mark);
-    return traces.empty() ? std::nullopt : line_in({traces.back()});
+    return !sampled.empty() || traces.empty() ? sampled : traces.back();
 }
 
 std::vector<Warning> warnings_about(const JavaProgram& java) {
@@ -58,6 +59,7 @@ Words launcher(const Build& build) {
             "-XX:-UsePerfData",
             "-Xmn8m",
             "-Xms24m",
+            "-Xss64m",
             "-cp",
             build.directory};
 }
@@ -111,7 +113,7 @@ Submission build_java(const Build& build) {
                    "-d",
                    build.directory,
                    copy,
-                   save_host(build)};
+                   build.save("ruins-host.java", kHostSource)};
     std::vector<Warning> warnings = warnings_about(java);
     // Alone at first, as on the judge: a Queue.java beside it would hide the library's.
     if (const Run alone = build.run_tool(compiler); !alone.exit.succeeded()) {
@@ -124,13 +126,16 @@ Submission build_java(const Build& build) {
             return build.refused(alone, copy);
     }
     const auto review = [](Run& run, const Limits& limits) {
-        if (limits.locate) run.line = line_of(run);
+        if (limits.locate) run.lines = lines_of(run);
     };
     const std::string main = (java.package.empty() ? "" : java.package + '.') + java.main_class;
     const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
-    auto apart = build.start({joined(launcher(build), {"-Xss64m", heap, main})}, kCopy, review);
-    return {.solution = with_resident_jvm(build, launcher(build), main, std::move(apart)),
-            .warnings = warnings};
+    auto apart = build.start({joined(launcher(build), {heap, main})}, kCopy, review);
+    // One host serves all jobs, as each would have to warm up.
+    const Words host = joined(
+        launcher(build), {"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.resident.Host", main});
+    const Hosting hosting{.command = {host}, .most_hosts = 1, .games_in_a_life = 2000};
+    return {.solution = with_hosts(build, hosting, std::move(apart)), .warnings = warnings};
 }
 
 }  // namespace ruins::os

@@ -60,13 +60,12 @@ def prepare():
 exec(prepare())
 )python";
 
-std::optional<int> line_of(const Run& run, const std::string& copy) {
+Stack lines_of(const Run& run, const std::string& copy) {
     const std::string mark = copy + "\", line ";
-    if (const auto line = line_in(stacks_in(run.errors, "(most recent call first)", mark)))
-        return line;
+    Stack sampled = lines_in(stacks_in(run.errors, "(most recent call first)", mark));
     const auto tracebacks = stacks_in(run.errors, "(most recent call last)", mark);
-    if (tracebacks.empty() || tracebacks.back().empty()) return std::nullopt;
-    return tracebacks.back().back();
+    if (!sampled.empty() || tracebacks.empty()) return sampled;
+    return {tracebacks.back().rbegin(), tracebacks.back().rend()};
 }
 
 /// The launcher's frames would only puzzle the reader of a traceback.
@@ -90,7 +89,7 @@ Submission build_python(const Build& build) {
                            fs::absolute(build.file).parent_path(), build.file.filename()}};
     Submission program{.solution =
                            build.start(command, copy, [=](Run& ended, const Limits& limits) {
-                               if (limits.locate) ended.line = line_of(ended, copy);
+                               if (limits.locate) ended.lines = lines_of(ended, copy);
                                drop_own_frames(ended);
                            })};
     for (std::string module; std::getline(lines, module);)

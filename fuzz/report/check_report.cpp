@@ -129,7 +129,7 @@ void add_counterexample(Page& page, const CheckResult& result, const judge::Chec
     if (result.second_opinion) {
         add_run(page, say(language, "Your output, run again", "다시 실행한 출력"),
                 *result.second_opinion, language);
-        if (attempt.run.line) page.paragraphs.push_back(describe(attempt, plan.limits, language));
+        if (attempt.run.line()) page.paragraphs.push_back(describe(attempt, plan.limits, language));
     } else {
         add_cause(page, result, plan, language);
     }

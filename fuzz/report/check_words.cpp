@@ -1,5 +1,7 @@
 #include "fuzz/report/check_words.hpp"
 
+#include <fmt/ranges.h>
+
 #include "fuzz/games/legality.hpp"
 
 namespace ruins::report {
@@ -86,7 +88,22 @@ std::string after_failing(const judge::CheckResult& result, const judge::CheckPl
             language,
             "Look for a variable that is never set, a read past an array, or a printed time.",
             "초기화하지 않은 변수, 배열 범위를 벗어난 접근, 실행 시간 출력이 있는지 찾아보세요.");
-    if (const auto line = result.counterexample->run.line)
+    const auto& lines = result.counterexample->run.lines;
+    if (result.counterexample->hit_limit() && lines.size() > 1)
+        return say(language,
+                   "Run it on this input, and find the loop that never ends: at line {}, or round "
+                   "one of those calls.",
+                   "이 입력으로 실행하면서 끝나지 않는 반복문을 찾으세요. {}번째 줄이나 그 호출들 "
+                   "가운데 하나를 감싸고 있습니다.",
+                   lines.front());
+    if (!lines.empty() && std::ranges::count(result.warnings, judge::Warning::Kind::kSanitizer,
+                                             &judge::Warning::kind) > 0)
+        return say(language,
+                   "Start with the warnings, as a bad index can do its harm far from its line. "
+                   "Then check again.",
+                   "잘못된 인덱스는 멀리 떨어진 줄에서 문제를 일으킬 수 있으니, 경고부터 고친 뒤 "
+                   "다시 검사하세요.");
+    if (const auto line = result.counterexample->run.line())
         return say(language,
                    "Run it on this input and watch line {}. Once that is mended, check again.",
                    "이 입력으로 실행하면서 {}번째 줄을 살펴보고, 고친 뒤 다시 검사하세요.", *line);
@@ -111,13 +128,20 @@ std::string after_failing(const judge::CheckResult& result, const judge::CheckPl
 
 std::string describe(const Attempt& failure, const judge::Limits& limits, Language language) {
     std::string ending = describe_ending(failure, limits, language);
-    const std::optional<int> line = failure.run.line;
+    const std::optional<int> line = failure.run.line();
     if (!line) return ending;
-    return failure.verdict == Verdict::kCrash
-               ? say(language, "{} That happens at line {}.", "{} {}번째 줄에서 일어납니다.",
-                     ending, *line)
-               : say(language, "{} It was stopped at line {}.", "{} {}번째 줄에서 중단되었습니다.",
-                     ending, *line);
+    if (failure.verdict == Verdict::kCrash)
+        return say(language, "{} That happens at line {}.", "{} {}번째 줄에서 일어납니다.", ending,
+                   *line);
+    ending = say(language, "{} It was stopped at line {}.", "{} {}번째 줄에서 중단되었습니다.",
+                 ending, *line);
+    // A recursion repeats its lines.
+    std::vector<int> calls;
+    for (const int call : std::span(failure.run.lines).subspan(1))
+        if (std::ranges::count(calls, call) == 0) calls.push_back(call);
+    if (calls.empty()) return ending;
+    return say(language, "{} It was called from line {}.", "{} 호출한 줄: {}.", ending,
+               fmt::format("{}", fmt::join(calls, say(language, ", and that from line ", " ← "))));
 }
 
 std::string describe(judge::Observation observation, Language language) {

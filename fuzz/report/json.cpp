@@ -123,7 +123,7 @@ std::string to_json(const std::string& solution, const judge::CheckResult& resul
     json["also"] = Json::array();
     for (const judge::Attempt& failure : result.also)
         json["also"].push_back({{"verdict", name_of(failure.verdict)},
-                                {"line", or_null(failure.run.line)},
+                                {"line", or_null(failure.run.line())},
                                 {"counterexample", counterexample_of(failure)}});
     if (!result.counterexample) return as_line(json);
 

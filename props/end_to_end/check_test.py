@@ -158,7 +158,7 @@ class Running(Case):
 
     def test_a_header_is_precompiled_when_met_twice_and_changes_no_verdict(self):
         def headers():
-            return list(self.home.glob("cache/ruins/*/iostream.gch"))
+            return list(self.home.glob("cache/ruins/*/prelude.hpp.gch"))
 
         def with_header(*changes, before=""):
             top = ("#include <stdio.h>", f"{before}#include <iostream>\n#include <stdio.h>")
@@ -169,8 +169,41 @@ class Running(Case):
             self.assertEqual(len(headers()), kept)
         self.check(with_header(at_start("std::vector<int> v;")), verdict="compile-error")
         self.check(with_header(before="#define ostream 7\n"), verdict="compile-error")
+        unused = "#include <iostream>\n#if 0\n#include <vector>\n#endif\nstd::vector<int> v;\n"
+        for _ in range(2):
+            self.check(with_header(before=unused), verdict="compile-error")
+        self.assertEqual(len(headers()), 1)
         self.environment["XDG_CACHE_HOME"] = str(EXAMPLE)
         self.check(with_header(ROW_FIRST), verdict="wrong-answer", mistakes=["tie-row-first"])
+
+    def test_a_damaged_cache_accuses_nobody(self):
+        path = self.solution("solution.c")
+        self.check("--input", EXAMPLE, path, verdict="agrees")
+        [kept] = self.home.glob("cache/ruins/*/witness.so")
+        whole = kept.read_bytes()
+        kept.write_bytes(whole[:4096])
+        self.check("--input", EXAMPLE, path, verdict="agrees")
+        self.assertEqual(len(kept.read_bytes()), len(whole))
+
+    def test_a_global_may_have_the_name_of_a_system_call(self):
+        changes = (
+            ("#include <stdio.h>", "#include <iostream>\nint read, fork;"),
+            at_start("std::ios::sync_with_stdio(false);"),
+            ('scanf("%d %d", &k, &m)', "std::cin >> k >> m"),
+            ('scanf("%d", &board[i / 5][i % 5])', "std::cin >> board[i / 5][i % 5]"),
+            ('scanf("%d", &wall[i])', "std::cin >> wall[i]"),
+        )
+        self.check(self.solution("solution.c", *changes, name="a.cpp"), verdict="agrees")
+
+    def test_a_late_game_is_judged_as_in_a_process_of_its_own(self):
+        for code, flags, verdict in (
+            ("memset(malloc(200 << 20), 1, 200 << 20);", ("--memory", "128M"), "memory-limit"),
+            ("memset(malloc(40 << 20), 1, 40 << 20);", ("--memory", "32M"), "memory-limit"),
+            ('fprintf(stderr, "%*d", 40 << 20, 0);', (), "output-limit"),
+            ('printf("%d", (int)((long)&k >> 12));', (), "nondeterministic"),
+        ):
+            late = ("while (k--)", f"if (k == 7) {code} while (k--)")
+            self.check(*flags, self.solution("solution.c", late), verdict=verdict)
 
     def test_python_finds_what_lies_beside_it(self):
         header = (
@@ -289,6 +322,14 @@ class Running(Case):
         path = self.solution("solution.py", (place, "while True: pass"))
         result = self.check("--timeout", "400ms", "--input", EXAMPLE, path, verdict="timeout")
         self.assertEqual(result["line"], line_of("solution.py", place))
+
+    def test_a_hang_inside_a_call_shows_the_caller_too(self):
+        path = self.solution("solution.c", ("int total = 0,", "for (;;) {} int total = 0,"))
+        inner, outer = (line_of("solution.c", text) for text in ("int total", "got = collect();"))
+        self.assertIn(
+            f"stopped at line {inner}. It was called from line {outer}.",
+            self.ruins("check", "--timeout", "400ms", "--input", EXAMPLE, path, status=1).stdout,
+        )
 
     def test_a_mistyped_command_accuses_nobody(self):
         result = self.ruins("check", "--", "python3", "nosuch.py", status=2)

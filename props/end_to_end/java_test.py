@@ -1,5 +1,12 @@
 """`ruins check` on Java, as people save it."""
-from support import EXAMPLE, Case, line_of
+import os
+import shutil
+from pathlib import Path
+
+from support import EXAMPLE, RUINS, Case, line_of, processes_mentioning
+
+ROW_FIRST = ("move % 3, move / 3 % 3", "move / 3 % 3, move % 3")
+START = "int[] board = new int[25];"
 
 
 class Java(Case):
@@ -37,7 +44,7 @@ class Java(Case):
             self.assertEqual(result["line"], line_of("Main.java", place))
 
     def test_a_mistake_is_named(self):
-        path = self.solution("Main.java", ("move % 3, move / 3 % 3", "move / 3 % 3, move % 3"))
+        path = self.solution("Main.java", ROW_FIRST)
         self.check("--timeout", "20s", path, verdict="wrong-answer", mistakes=["tie-row-first"])
 
     def test_troubles(self):
@@ -50,3 +57,53 @@ class Java(Case):
             verdict="compile-error",
         )
         self.assertIn("a.java:", result["detail"])
+
+
+class Resident(Case):
+    """Many games share a JVM, and none can tell."""
+
+    def setUp(self):
+        super().setUp()
+        tools = Path(shutil.which("javac")).resolve().parent
+        self.starts = self.home / "starts"
+        for tool, note in ("javac", ""), ("java", f"echo >> {self.starts}\n"):
+            (self.home / tool).write_text(f'#!/bin/sh\n{note}exec {tools / tool} "$@"\n')
+            (self.home / tool).chmod(0o755)
+        self.environment["PATH"] = f"{self.home}:{os.environ['PATH']}"
+
+    def jvms(self, *changes, **expected):
+        self.starts.write_text("")
+        self.check("--timeout", "20s", self.solution("Main.java", *changes), **expected)
+        return len(self.starts.read_text())
+
+    def test_statics_closed_streams_and_exits_last_one_game(self):
+        habits = (
+            ("static BufferedReader in;", "static BufferedReader in; static int used;"),
+            (", used = 0;", ";"),
+            ("null) break;", "null) try { System.exit(0); } finally { System.out.print(0); }"),
+            ('" ");\n        }', '" "); } in.close(); System.out.close();'),
+        )
+        self.assertLess(self.jvms(*habits, verdict="agrees", games=100), 50)
+        named = self.jvms(*habits, ROW_FIRST, verdict="wrong-answer", mistakes=["tie-row-first"])
+        self.assertLess(named, 50)
+
+    def test_a_late_game_that_needs_a_process_of_its_own_gets_one(self):
+        hook = "Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.print(0)));"
+        for code, verdict in (
+            ("System.exit(3);", "crash"),
+            (hook, "wrong-answer"),
+            ("board = Arrays.copyOf(new int[30 << 20], 25);", "agrees"),
+            ("board = Arrays.copyOf(new int[200 << 20], 25);", "memory-limit"),
+        ):
+            self.jvms((START, f"{START} if (turns == 7) {code}"), verdict=verdict)
+
+    def test_a_low_limit_of_memory_holds(self):
+        late = (START, f"{START} if (turns == 7) board = Arrays.copyOf(new int[8 << 20], 25);")
+        self.check("--memory", "60M", self.solution("Main.java", late), verdict="memory-limit")
+
+    def test_it_does_not_outlive_a_kill(self):
+        checking = self.start(RUINS, "check", "--time", "10m", self.solution("Main.java"))
+        self.wait_until(self.starts.exists)
+        self.wait_until(lambda: processes_mentioning(self.home / "tmp"))
+        checking.kill()
+        self.wait_until(lambda: not processes_mentioning(self.home / "tmp"))

@@ -95,6 +95,54 @@ TEST(Check, SeesASolutionThatChangesItsAnswer) {
     EXPECT_NE(result.second_opinion->run.output, result.counterexample->run.output);
 }
 
+/// It behaves in one way in a resident process, and in another in a process of its own.
+CheckResult check_resident(const Behaviour& resident, const Behaviour& apart,
+                           const CheckPlan& plan = usual_plan()) {
+    struct TwoWays : Solution {
+        judge::Run run(int job, std::string_view input, const Limits& limits) override {
+            const bool is_apart = limits.own_process || limits.locate;
+            judge::Run run = (is_apart ? apart : resident)->run(job, input, limits);
+            run.resident = !is_apart;
+            return run;
+        }
+
+        std::unique_ptr<Solution> resident;
+        std::unique_ptr<Solution> apart;
+    };
+    auto solution = std::make_unique<TwoWays>();
+    solution->resident = fake(resident);
+    solution->apart = fake(apart);
+    return check({std::move(solution)}, plan);
+}
+
+TEST(Check, BelievesAResidentProcessOnlyIfItsOwnAgrees) {
+    const Behaviour no_270 = playing_by({.choice = {.angles_tried = 2}});
+    const Behaviour only_90 = playing_by({.choice = {.angles_tried = 1}});
+    const Behaviour silent = [](const Game&) { return printing(""); };
+    const Behaviour crashing = [](const Game&) { return ending(Exit::Cause::kSignal); };
+    int runs = 0;
+    const Behaviour fickle = [&](const Game&) { return printing(std::to_string(--runs)); };
+    for (const Behaviour& resident : {no_270, crashing, fickle})
+        EXPECT_EQ(check_resident(resident, right).verdict, Verdict::kAgrees);
+    EXPECT_EQ(check_resident(right, silent).verdict, Verdict::kWrongAnswer);
+    EXPECT_EQ(names_in(check_resident(silent, only_90)), Words{"only-90"});
+
+    CheckPlan own_game = usual_plan();
+    own_game.own_games = {hunting_game(1, 50)};
+    const Behaviour unused = [](const Game& game) { return ADD_FAILURE(), right(game); };
+    EXPECT_EQ(check_resident(unused, right, own_game).verdict, Verdict::kAgrees);
+}
+
+TEST(Check, NeedsOneProcessOfItsOwnToConfirmAName) {
+    const Behaviour no_270 = playing_by({.choice = {.angles_tried = 2}});
+    int apart = 0;
+    const CheckResult result =
+        check_resident(no_270, [&](const Game& game) { return ++apart, no_270(game); });
+    EXPECT_EQ(names_in(result), Words{"no-270"});
+    EXPECT_FALSE(result.counterexample->run.resident);
+    EXPECT_EQ(apart, 1);
+}
+
 const reference::Rules kRowFirst{.choice = {.ties = {{{reference::Axis::kAngle},
                                                       {reference::Axis::kRow},
                                                       {reference::Axis::kColumn}}}}};
@@ -178,7 +226,7 @@ TEST(Check, DoesNotPointAtTheLineWhereANamedMistakeRunsOffTheWall) {
                                                         : printing(to_text(outcome));
     });
     EXPECT_EQ(names_in(result), Words{"tie-row-first"});
-    EXPECT_EQ(result.also.at(0).run.line, 7);
+    EXPECT_EQ(result.also.at(0).run.line(), 7);
     EXPECT_EQ(result.line(), std::nullopt);
 }
 

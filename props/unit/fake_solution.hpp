@@ -17,7 +17,7 @@ struct Fake : Solution {
     Run run(int /*job*/, std::string_view input, const Limits& limits) override {
         Run run = on_text(input);
         if (run.exit.cause == Exit::Cause::kTime) run.exit.time = limits.time;
-        if (!limits.locate) run.line.reset();
+        if (!limits.locate) run.lines.clear();
         return run;
     }
 
@@ -27,7 +27,7 @@ struct Fake : Solution {
 inline Run printing(const std::string& output) { return {{.read_input = true}, output, ""}; }
 inline Run right(const Game& game) { return printing(to_text(play(game))); }
 inline Run ending(Exit::Cause cause) {
-    return {.exit = {cause, 6}, .output = "", .errors = "", .line = 7};
+    return {.exit = {cause, 6}, .output = "", .errors = "", .lines = {7}};
 }
 
 /// It prints nothing on an input that is not one game.

@@ -32,11 +32,11 @@ TEST(Source, TakesARecordForAClass) {
 }
 
 TEST(Stacks, PointAtTheLoopAndNotAtWhatItCalls) {
-    EXPECT_EQ(line_in({{5, 30, 50}}), 5);
-    EXPECT_EQ(line_in({{5, 30, 50}, {6, 30, 50}, {}}), 5);
-    EXPECT_EQ(line_in({{5, 30, 50}, {12, 31, 50}, {6, 30, 50}, {9}}), 30);
-    EXPECT_EQ(line_in({{5, 30, 50}, {30, 50}, {}}), 30);
-    EXPECT_EQ(line_in({{}}), std::nullopt);
+    EXPECT_EQ(lines_in({{5, 30, 50}}), (Stack{5, 30, 50}));
+    EXPECT_EQ(lines_in({{5, 30, 50}, {6, 30, 50}, {}}), (Stack{5, 30, 50}));
+    EXPECT_EQ(lines_in({{5, 30, 50}, {12, 31, 50}, {6, 30, 50}, {9}}), (Stack{30, 50}));
+    EXPECT_EQ(lines_in({{5, 30, 50}, {30, 50}, {}}), (Stack{30, 50}));
+    EXPECT_EQ(lines_in({{}}), Stack{});
     EXPECT_EQ(stacks_in("a:1 # a:2 b:3 a:4 # a:? a:4", "#", "a:"),
               (std::vector<Stack>{{2, 4}, {}}));
 }
