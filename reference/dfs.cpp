@@ -10,6 +10,9 @@ namespace {
 using detail::Move;
 using Relics = std::vector<Relic>;
 
+/// The value of a trial that does so. It must win, so that the game is reported as exhausted.
+constexpr int kRunsOffTheWall = Faults::kNone - 1;
+
 /// What `keys` sort by, for a thing with these coordinates.
 template <std::size_t kLevels>
 std::array<int, kLevels> sort_value(const std::array<SortKey, kLevels>& keys, Place place,
@@ -114,6 +117,7 @@ class Player {
             auto& value = values[(tried.quarter_turns * 3 + tried.row - 1) * 3 + tried.column - 1];
             if (!value) value = value_of(tried);
             trials.push_back({move, *value % rules_.faults.trial_score_modulus});
+            if (*value == kRunsOffTheWall) break;
         }
         return trials;
     }
@@ -130,8 +134,7 @@ class Player {
         trial.trace_ = nullptr;
         trial.board_ = moved;
         const int score = trial.play_waves(std::move(relics));
-        // A trial that runs off the wall must win, so that the game is reported as exhausted.
-        return trial.exhausted_ ? Faults::kNone - 1 : score;
+        return trial.exhausted_ ? kRunsOffTheWall : score;
     }
 
     int play_turn(Move chosen) {

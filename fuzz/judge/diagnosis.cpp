@@ -160,12 +160,18 @@ std::vector<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs, con
     return best;
 }
 
-int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts) {
-    return static_cast<int>(std::ranges::count_if(attempts, [&](const Attempt& attempt) {
-        if (!attempt.answered() || !model.play(attempt.game)) return false;
-        const std::optional<Outcome> outcome = other.play(attempt.game);
-        return outcome && !other.form->prints(words_of(*outcome), Printed(attempt.run.output));
-    }));
+int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts,
+                    int enough) {
+    int count = 0;
+    for (const Attempt& attempt : attempts) {
+        if (count == enough) break;
+        const std::optional<Outcome> outcome =
+            attempt.answered() ? other.play(attempt.game) : std::nullopt;
+        count += static_cast<int>(
+            outcome && !other.form->prints(words_of(*outcome), Printed(attempt.run.output)) &&
+            model.play(attempt.game));
+    }
+    return count;
 }
 
 }  // namespace ruins::judge
