@@ -169,7 +169,8 @@ Attempts failures_of(Verdict kind, const Attempts& seen, const std::optional<Mod
 }
 
 /// The best failure of one kind to show, with its line. Nothing if they were the machine's fault.
-std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& inquiry, int runs) {
+std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& inquiry,
+                                  bool is_main) {
     const auto& [cause, seen] = inquiry;
     const std::optional<Model> model = exact_model(cause);
     const Attempts failures = failures_of(kind, seen, model);
@@ -180,12 +181,17 @@ std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& in
         const bool explained =
             model && is_wrong_answer(failures[0]) && model->shows_on(failures[0].game);
         candidates.push_back(
-            reduce(c.referee, {failures, explained ? model : std::nullopt, c.plan.seed, runs}));
+            reduce(c.referee, {failures, explained ? model : std::nullopt, c.plan.seed,
+                               c.budget.shrinking / (is_main ? 1 : 5)}));
     }
     // A smaller game may hang only for want of patience.
     candidates.push_back(c.first.verdict == kind ? c.first : failures.front());
     for (const Attempt& candidate : candidates) {
         if (candidate.answered() || c.referee.stop().requested()) break;
+        // The hunt has tried this one twice, and only a verdict is worth a third wait.
+        if (!is_main && candidate.is_doubtful() && candidate.game == c.first.game &&
+            c.first.verdict == kind)
+            return c.first;
         Attempt again = c.referee.repeat(candidate);
         if (again.verdict == kind) return again;
         if (!candidate.is_doubtful()) return candidate;
@@ -217,8 +223,7 @@ CheckResult explain(const Case& c) {
     c.referee.allow(c.plan.search_time / 6);
     Attempts failures;
     for (const Verdict kind : kinds_of_failure(inquiry))
-        if (const auto example =
-                example_of(c, kind, inquiry, c.budget.shrinking / (failures.empty() ? 1 : 5)))
+        if (const auto example = example_of(c, kind, inquiry, failures.empty()))
             failures.push_back(*example);
     if (failures.empty()) return {};
 
