@@ -190,6 +190,14 @@ constexpr auto kCatalogue = std::to_array<Mistake>({
      "조각 2개도 유물로 셉니다. 3개 이상이어야 합니다.", [](Rules& r) { r.relics.smallest = 2; }},
     {"largest-relic-only", 0, "You take only the largest relic of a wave.",
      "한 번에 가장 큰 유물 하나만 가져갑니다.", [](Rules& r) { r.relics.largest_only = true; }},
+    {"rows-and-columns-swapped", 0,
+     "You have rows and columns swapped throughout, as when the board is read into [column][row].",
+     "격자를 [열][행]에 읽어 넣었을 때처럼, 행과 열이 전체적으로 서로 바뀌어 있습니다.",
+     [](Rules& r) {
+         r.choice.angles = {3, 2, 1};
+         ties<kSmallAngle, kTop, kLeft>(r);
+         refill_from<kTop, kRight>(r);
+     }},
     {"dead-turn-zero", 0, "You print 0 for a turn in which no move scores.",
      "유물을 얻지 못한 턴에 0을 출력합니다.",
      [](Rules& r) { r.turn.dead_turn = DeadTurn::kZeroAndStop; }},

@@ -63,6 +63,10 @@ class Naming(Case):
                 self.assertLessEqual(len(result["counterexample"]["input"].split()), 45)
                 self.assertGreaterEqual(result["outputs_explained"], 100)
 
+    def test_a_board_read_sideways_is_one_mistake_and_not_three(self):
+        path = self.solution("solution.c", ("&board[i / 5][i % 5]", "&board[i % 5][i / 5]"))
+        self.check(path, verdict="wrong-answer", mistakes=["rows-and-columns-swapped"])
+
     def test_a_rule_and_a_format_together(self):
         self.check(
             self.solution("solution.c", PER_LINE), verdict="wrong-format", mistakes=["one-per-line"]
