@@ -22,11 +22,15 @@ struct Budget {
 constexpr Budget kLavish{kOutputsForAName, 600, 300, 12};
 constexpr Budget kSparing{56, 80, 60, 3};
 
+/// Which runs may be left to a resident process. Where a start is quick, those that decide between
+/// right and wrong are not: each start has other addresses, which unset variables often hold.
+enum class Sharing { kNone, kSearchForTheCause, kAll };
+
 struct Case {
     Referee& referee;
-    Referee& second_opinions;
     const CheckPlan& plan;
     Budget budget;
+    Sharing sharing;
     Attempt first;         ///< The failure that the hunt found.
     std::uint64_t passed;  ///< The games before it.
 };
@@ -202,10 +206,10 @@ std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& in
 }
 
 /// A run on the same game that ends otherwise.
-std::optional<Attempt> second_opinion(const Case& c, const Attempt& attempt) {
-    for (int run = 0; run < c.budget.second_opinions && !attempt.hit_limit(); ++run) {
-        Attempt again = c.second_opinions.attempt(attempt.game);
-        if (c.referee.stop().requested()) break;
+std::optional<Attempt> second_opinion(Referee& referee, const Attempt& attempt, int runs) {
+    for (int run = 0; run < runs && !attempt.hit_limit(); ++run) {
+        Attempt again = referee.attempt(attempt.game);
+        if (referee.stop().requested()) break;
         if (!again.behaved_like(attempt) && !again.is_doubtful()) return again;
     }
     return std::nullopt;
@@ -219,6 +223,7 @@ CheckResult explain(const Case& c) {
             .detail = missing_file_complaint(c.first.run.errors).value_or(c.first.run.other_file),
             .counterexample = c.first};
     c.referee.allow(c.plan.search_time);
+    c.referee.share(c.sharing != Sharing::kNone);
     const Inquiry inquiry = c.plan.own_games.empty() ? inquire(c) : inquire_within_own_games(c);
     c.referee.allow(c.plan.search_time / 6);
     Attempts failures;
@@ -228,11 +233,13 @@ CheckResult explain(const Case& c) {
     if (failures.empty()) return {};
 
     const Attempt& main = failures.front();
+    c.referee.share(c.sharing == Sharing::kAll);
     // Outputs that a model explains do not vary, and a habit may well feed on unset variables.
     const std::optional<Model> model = exact_model(inquiry.cause);
     const bool is_settled = (model && model->form->name != kDebugPrints) ||
                             (inquiry.seen.size() == 1 && !inquiry.cause.observations.empty());
-    if (const auto other = is_settled ? std::nullopt : second_opinion(c, main))
+    if (const auto other =
+            is_settled ? std::nullopt : second_opinion(c.referee, main, c.budget.second_opinions))
         return {.verdict = Verdict::kNondeterministic,
                 .counterexample = main,
                 .second_opinion = other,
@@ -256,21 +263,20 @@ void require_arguments(const Submission& submission, const Hunt& found) {
             throw std::invalid_argument("the command needs " + word + ", which is not here.");
 }
 
-CheckResult examine(Referee& referee, Referee& apart, const Submission& submission,
-                    const CheckPlan& plan) {
+CheckResult examine(Referee& referee, const Submission& submission, const CheckPlan& plan,
+                    Sharing sharing) {
     CheckResult result;
     Hunt found;
     do {
+        referee.share(sharing == Sharing::kAll);
         found = hunt(referee, plan, found);
         if (!found.failure) break;
         require_arguments(submission, found);
         plan.on_failure(found.games, found.failure->verdict);
         const bool is_cheap = (submission.starts_quickly || found.failure->run.resident) &&
                               found.failure->run.exit.time < Seconds(0.2);
-        // Addresses, which unset variables often hold, change from one process to the next.
-        Referee& second_opinions = submission.starts_quickly ? apart : referee;
-        result = explain({referee, second_opinions, plan, is_cheap ? kLavish : kSparing,
-                          *found.failure, found.games - 1});
+        result = explain({referee, plan, is_cheap ? kLavish : kSparing, sharing, *found.failure,
+                          found.games - 1});
     } while (!result.counterexample);
     result.games = found.games;
     result.hunt_time = found.time;
@@ -284,21 +290,41 @@ CheckResult examine(Referee& referee, Referee& apart, const Submission& submissi
 
 /// Whether processes of their own bear out what a resident one showed. Theirs become the runs to
 /// show.
-bool confirm(Referee& apart, CheckResult& result) {
+bool confirm(Referee& referee, CheckResult& result) {
+    referee.share(false);
     if (!result.counterexample) {
         const std::vector<Game> games = harness::built_in_games();
-        const auto examples = std::span(games).first(harness::kStatementExamples);
-        return std::ranges::none_of(apart.attempt_each(examples), &Attempt::failed);
+        const auto fails = [&](const Game& game) { return referee.attempt(game).failed(); };
+        return std::none_of(games.begin(), games.begin() + harness::kStatementExamples, fails);
     }
     const auto holds = [&](Attempt& shown) {
         if (!shown.run.resident) return true;
-        const Attempt again = apart.attempt(shown.game);
-        if (!again.behaved_like(shown)) return apart.stop().requested();
+        const Attempt again = referee.attempt(shown.game);
+        if (!again.behaved_like(shown)) return referee.stop().requested();
         shown = again;
         return true;
     };
-    return !result.second_opinion && holds(*result.counterexample) &&
-           std::ranges::all_of(result.also, holds);
+    if (result.second_opinion)
+        return !result.counterexample->run.resident && !result.second_opinion->run.resident;
+    return holds(*result.counterexample) && std::ranges::all_of(result.also, holds);
+}
+
+/// For a `first` result that was not borne out. A failure that cannot be found again is put down to
+/// the resident process only if it happens there every time.
+CheckResult examine_again(Referee& referee, const Submission& submission, CheckPlan plan,
+                          CheckResult first) {
+    constexpr int kRuns = 40;
+    if (first.counterexample) plan.on_failure = [](std::uint64_t, Verdict) {};
+    CheckResult again = examine(referee, submission, plan, Sharing::kNone);
+    if (again.counterexample || !first.counterexample) return again;
+    if (referee.stop().requested()) return first;
+    referee.share(true);
+    first.second_opinion = second_opinion(referee, *first.counterexample, kRuns);
+    if (!first.second_opinion) return again;
+    first.verdict = Verdict::kNondeterministic;
+    first.cause = {};
+    first.also = {};
+    return first;
 }
 
 /// The second build costs as much as all the rest, so it is left out where the cause is known.
@@ -328,13 +354,12 @@ std::optional<int> CheckResult::line() const {
 CheckResult check(const Submission& submission, const CheckPlan& plan, const Stop& stop) {
     if (submission.compile_error)
         return {.verdict = Verdict::kCompileError, .detail = *submission.compile_error};
-    Limits own_process = plan.limits;
-    own_process.own_process = true;
-    Referee quick(*submission.solution, plan.limits, plan.jobs, stop);
-    Referee apart(*submission.solution, own_process, plan.jobs, stop);
-    CheckResult result = examine(plan.own_games.empty() ? quick : apart, apart, submission, plan);
-    if (quick.saw_resident_run() && !confirm(apart, result))
-        result = examine(apart, apart, submission, plan);
+    Referee referee(*submission.solution, plan.limits, plan.jobs, stop);
+    const Sharing most = submission.starts_quickly ? Sharing::kSearchForTheCause : Sharing::kAll;
+    CheckResult result =
+        examine(referee, submission, plan, plan.own_games.empty() ? most : Sharing::kNone);
+    if (referee.saw_resident_run() && !confirm(referee, result))
+        result = examine_again(referee, submission, plan, std::move(result));
     if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
         std::ranges::copy(sanitizer_warnings(submission, plan, result.counterexample, stop),
                           std::back_inserter(result.warnings));

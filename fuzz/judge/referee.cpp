@@ -58,6 +58,7 @@ Attempt Referee::repeat(const Attempt& failure) {
                     "machine seems too busy to judge it. Try later, or with a longer --timeout.");
     Limits limits = limits_;
     limits.locate = true;
+    limits.may_share = false;
     Attempt again = noted(attempt_on(0, failure.game, limits));
     // Asking for the line may have added to what it printed.
     if (!again.answered() && again.verdict == failure.verdict && !failure.run.resident) {

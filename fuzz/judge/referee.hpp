@@ -40,6 +40,9 @@ class Referee {
     void allow(Seconds time) { time_left_ = time * jobs_; }
     bool time_is_up() const { return time_left_ <= Seconds(0) || stop_.requested(); }
 
+    /// Whether the runs from now on may be left to a resident process.
+    void share(bool may) { limits_.may_share = may; }
+
     /// A time after which a run is very likely to go on for ever, going by the runs so far.
     std::optional<Seconds> patience() const;
     /// For runs whose timeout proves nothing: short even if no run has ended yet.

@@ -20,8 +20,7 @@ struct Limits {
     /// Asks for Run::lines. Such a run overlaps no other, and its output may hold more than its
     /// own.
     bool locate = false;
-    /// Rules out a resident process, as `locate` does too.
-    bool own_process = false;
+    bool may_share = false;  ///< Whether Run::resident may be true.
 };
 
 struct Exit {

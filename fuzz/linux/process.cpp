@@ -91,6 +91,12 @@ std::optional<std::string> find_program(const std::string& name) {
     return std::nullopt;
 }
 
+std::string signal_in(const Exit& exit) {
+    if (exit.cause != Exit::Cause::kSignal) return "";
+    const char* const name = sigabbrev_np(exit.code);
+    return fmt::format("SIG{} ({})", name ? name : "?", strsignal(exit.code));
+}
+
 std::array<Descriptor, 2> socket_pair() {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -134,8 +140,7 @@ Run Runner::finish() {
     if (exit.cause == Exit::Cause::kNotStarted) throw_not_started(program_, exit.code);
     Run run{exit, drain(output_, static_cast<off_t>(output_kept_)), drain(errors_, kErrorsKept)};
     if (run.output.empty()) run.written_file = written_file();
-    if (const char* const name = sigabbrev_np(exit.code); exit.cause == Exit::Cause::kSignal)
-        run.signal = fmt::format("SIG{} ({})", name ? name : "?", strsignal(exit.code));
+    run.signal = signal_in(exit);
     return run;
 }
 

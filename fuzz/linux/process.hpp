@@ -28,6 +28,9 @@ using judge::Run;
 /// The program that `name` means in a shell, as an absolute path.
 std::optional<std::string> find_program(const std::string& name);
 
+/// The name of the one that killed it, if any did.
+std::string signal_in(const Exit& exit);
+
 std::array<Descriptor, 2> socket_pair();
 
 class Runner {

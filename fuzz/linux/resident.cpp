@@ -15,14 +15,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A game that takes longer gains little here, and only a process of its own can time it fairly.
+/// A game that takes longer gains little here.
 constexpr Seconds kLongestGame = 400ms;
 constexpr Seconds kLongestStart = 10s;
 constexpr std::uint64_t kMostMemory = 128 << 20;
 
 struct Reply {
-    std::uint8_t is_played;
-    std::uint8_t status;
+    enum : std::uint8_t { kDeclined, kReturned, kSignal } ending;
+    std::uint8_t code;
     std::uint8_t read_input;
 };
 
@@ -41,15 +41,17 @@ class Host {
         : games_path_(build.directory / fmt::format("games-{}", number)),
           replies_path_(build.directory / fmt::format("replies-{}", number)),
           games_in_a_life_(hosting.games_in_a_life),
+          stop_(build.options.stop),
           runner_(with_pipes(in_utf8(hosting.command)), build.options.stop) {}
 
-    std::optional<Run> play(std::string_view input, Seconds patience) {
+    std::optional<Run> play(std::string_view input, Seconds limit) {
         const std::scoped_lock lock(mutex_);
-        // A game that is declined is paid for twice.
-        if (declined_ > 3 + played_ / 4) return std::nullopt;
-        std::optional<Run> run = games_.is_open() || start() ? ask(input, patience) : std::nullopt;
-        if (!run)
-            ++declined_;
+        if (in_vain_ > 3 + played_ / 4 || stop_.requested()) return std::nullopt;
+        std::optional<Run> run = games_.is_open() || start() ? ask(input, limit) : std::nullopt;
+        // Its own start might take it over the limit.
+        if (run && run->exit.cause != Exit::Cause::kTime && run->exit.time > limit / 2) run.reset();
+        if (!run || run->exit.time > kLongestGame)
+            ++in_vain_;
         else if (++played_ % games_in_a_life_ == 0)
             end();
         return run;
@@ -69,24 +71,30 @@ class Host {
         return await(kLongestStart).has_value();
     }
 
-    std::optional<Run> ask(std::string_view input, Seconds patience) {
+    std::optional<Run> ask(std::string_view input, Seconds limit) {
         const Stopwatch stopwatch;
         write_all(games_.get(), input, games_path_);
-        const std::optional<Reply> reply = await(patience);
-        if (!reply || reply->is_played == 0) return std::nullopt;
-        return Run{.exit = {.code = reply->status,
-                            .time = stopwatch.elapsed(),
-                            .read_input = reply->read_input != 0},
-                   .output = read_file(runner_.scratch() / "output", SIZE_MAX),
-                   .errors = "",
-                   .resident = true};
+        const std::optional<Reply> reply = await(limit);
+        Run run{{Exit::Cause::kTime, 0, stopwatch.elapsed(), true}, "", ""};
+        run.resident = true;
+        if (!reply && run.exit.time >= limit) return run;
+        if (!reply || reply->ending == Reply::kDeclined) return std::nullopt;
+        run.exit.cause =
+            reply->ending == Reply::kSignal ? Exit::Cause::kSignal : Exit::Cause::kReturned;
+        run.exit.code = reply->code;
+        run.exit.read_input = reply->read_input != 0;
+        run.signal = signal_in(run.exit);
+        run.output = read_file(runner_.scratch() / "output", SIZE_MAX);
+        return run;
     }
 
     /// Ends the host if no reply comes.
-    std::optional<Reply> await(Seconds patience) {
+    std::optional<Reply> await(Seconds limit) {
+        constexpr int kPollMilliseconds = 20;
         std::array<pollfd, 2> events{
             {{replies_.get(), POLLIN, 0}, {runner_.end_of_run(), POLLIN, 0}}};
-        ::poll(events.data(), events.size(), static_cast<int>(patience / 1ms));
+        for (const Stopwatch waiting; ::poll(events.data(), events.size(), kPollMilliseconds) <= 0;)
+            if (waiting.elapsed() > limit || stop_.requested()) break;
         Reply reply{};
         if (events[0].revents != 0 && ::read(replies_.get(), &reply, sizeof reply) == sizeof reply)
             return reply;
@@ -104,25 +112,23 @@ class Host {
     fs::path games_path_;
     fs::path replies_path_;
     int games_in_a_life_;
+    const Stop& stop_;
     Runner runner_;
     std::mutex mutex_;
     Descriptor games_;  // Open while the host runs, as is the next.
     Descriptor replies_;
     int played_ = 0;
-    int declined_ = 0;
+    int in_vain_ = 0;
 };
 
 struct Hosted : judge::Solution {
     Run run(int job, std::string_view input, const Limits& limits) override {
-        const bool may_share =
-            !limits.own_process && !limits.locate && limits.memory >= kMostMemory;
-        const Seconds patience = std::min(limits.time / 2, kLongestGame);
-        if (may_share && !stop->requested())
-            if (auto run = hosts[job % hosts.size()].play(input, patience)) return std::move(*run);
+        if (limits.may_share && limits.memory >= kMostMemory)
+            if (auto run = hosts[job % hosts.size()].play(input, limits.time))
+                return std::move(*run);
         return apart->run(job, input, limits);
     }
 
-    const Stop* stop = nullptr;
     std::deque<Host> hosts;
     std::unique_ptr<Solution> apart;
 };
@@ -132,7 +138,6 @@ struct Hosted : judge::Solution {
 std::unique_ptr<judge::Solution> with_hosts(const Build& build, const Hosting& hosting,
                                             std::unique_ptr<judge::Solution> apart) {
     auto hosted = std::make_unique<Hosted>();
-    hosted->stop = &build.options.stop;
     hosted->apart = std::move(apart);
     for (int number = 0; number < std::min(hosting.most_hosts, build.options.jobs); ++number)
         hosted->hosts.emplace_back(build, hosting, number);

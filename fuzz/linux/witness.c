@@ -79,9 +79,13 @@ static void host(void) {
         int status;
         struct rusage usage;
         if (child < 0 || wait4(child, &status, 0, &usage) < 0) break;
-        reply[2] = lseek(0, 0, SEEK_CUR) > 0;
-        reply[1] = WEXITSTATUS(status);
-        reply[0] = WIFEXITED(status) && usage.ru_maxrss < kMostKilobytes && reply[2];
+        const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        const int read_input = lseek(0, 0, SEEK_CUR) > 0;
+        const int declines = !read_input || usage.ru_maxrss > kMostKilobytes || number == SIGKILL ||
+                             number == SIGXFSZ;
+        reply[0] = declines ? 0 : number ? 2 : 1;
+        reply[1] = number ? number : WEXITSTATUS(status);
+        reply[2] = read_input;
     }
     _exit(1);
 }

@@ -199,15 +199,27 @@ class Running(Case):
         )
         self.check(self.solution("solution.c", *changes, name="a.cpp"), verdict="agrees")
 
-    def test_a_late_game_is_judged_as_in_a_process_of_its_own(self):
-        for code, flags, verdict in (
-            ("memset(malloc(200 << 20), 1, 200 << 20);", ("--memory", "128M"), "memory-limit"),
-            ("memset(malloc(40 << 20), 1, 40 << 20);", ("--memory", "32M"), "memory-limit"),
-            ('fprintf(stderr, "%*d", 40 << 20, 0);', (), "output-limit"),
-            ('printf("%d", (int)((long)&k >> 12));', (), "nondeterministic"),
+    def test_only_the_search_for_the_cause_shares_a_start(self):
+        mark = at_start(f'if (getenv("RUINS_GAMES")) mkdir("{self.home}/shared", 0700);')
+        top = ("#include <stdio.h>", "#include <stdio.h>\n#include <sys/stat.h>")
+        self.check(self.solution("solution.c", top, mark), verdict="agrees")
+        self.assertFalse((self.home / "shared").exists())
+        path = self.solution("solution.c", top, mark, ROW_FIRST)
+        self.check(path, verdict="wrong-answer", mistakes=["tie-row-first"])
+        self.assertTrue((self.home / "shared").exists())
+
+    def test_other_failures_show_in_the_search_for_the_cause(self):
+        for code, verdict in (
+            ("memset(malloc(200 << 20), 1, 200 << 20);", "memory-limit"),
+            ('fprintf(stderr, "%*d", 40 << 20, 0);', "output-limit"),
+            ("abort();", "crash"),
         ):
-            late = ("while (k--)", f"if (k == 7) {code} while (k--)")
-            self.check(*flags, self.solution("solution.c", late), verdict=verdict)
+            long_wall = ("while (k--)", f"if (k == 3 && m == 300) {code} while (k--)")
+            path = self.solution("solution.c", ROW_FIRST, long_wall)
+            result = self.check(
+                "--memory", "128M", path, verdict="wrong-answer", mistakes=["tie-row-first"]
+            )
+            self.assertEqual([other["verdict"] for other in result["also"]], [verdict])
 
     def test_python_finds_what_lies_beside_it(self):
         header = (

@@ -100,9 +100,8 @@ CheckResult check_resident(const Behaviour& resident, const Behaviour& apart,
                            const CheckPlan& plan = usual_plan()) {
     struct TwoWays : Solution {
         judge::Run run(int job, std::string_view input, const Limits& limits) override {
-            const bool is_apart = limits.own_process || limits.locate;
-            judge::Run run = (is_apart ? apart : resident)->run(job, input, limits);
-            run.resident = !is_apart;
+            judge::Run run = (limits.may_share ? resident : apart)->run(job, input, limits);
+            run.resident = limits.may_share;
             return run;
         }
 
@@ -120,9 +119,7 @@ TEST(Check, BelievesAResidentProcessOnlyIfItsOwnAgrees) {
     const Behaviour only_90 = playing_by({.choice = {.angles_tried = 1}});
     const Behaviour silent = [](const Game&) { return printing(""); };
     const Behaviour crashing = [](const Game&) { return ending(Exit::Cause::kSignal); };
-    int runs = 0;
-    const Behaviour fickle = [&](const Game&) { return printing(std::to_string(--runs)); };
-    for (const Behaviour& resident : {no_270, crashing, fickle})
+    for (const Behaviour& resident : {no_270, crashing})
         EXPECT_EQ(check_resident(resident, right).verdict, Verdict::kAgrees);
     EXPECT_EQ(check_resident(right, silent).verdict, Verdict::kWrongAnswer);
     EXPECT_EQ(names_in(check_resident(silent, only_90)), Words{"only-90"});
@@ -131,6 +128,16 @@ TEST(Check, BelievesAResidentProcessOnlyIfItsOwnAgrees) {
     own_game.own_games = {hunting_game(1, 50)};
     const Behaviour unused = [](const Game& game) { return ADD_FAILURE(), right(game); };
     EXPECT_EQ(check_resident(unused, right, own_game).verdict, Verdict::kAgrees);
+}
+
+TEST(Check, DoesNotForgetAFailureThatAResidentProcessShowedOnce) {
+    for (const judge::Run& failure : {printing("0"), ending(Exit::Cause::kSignal)}) {
+        int runs = 0;
+        const CheckResult result = check_resident(
+            [&](const Game& game) { return ++runs == 50 ? failure : right(game); }, right);
+        EXPECT_EQ(result.verdict, Verdict::kNondeterministic);
+        EXPECT_EQ(result.games, 50U);
+    }
 }
 
 TEST(Check, NeedsOneProcessOfItsOwnToConfirmAName) {
