@@ -167,6 +167,8 @@ std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& in
         Attempt again = c.referee.repeat(candidate);
         if (again.verdict == kind) return again;
         if (!candidate.is_doubtful()) return candidate;
+        // With its full time, it got as far as a failure of another kind.
+        if (again.failed() && !again.answered()) return again;
     }
     if (!candidates.front().is_doubtful()) return candidates.front();
     return c.referee.stop().requested() && c.first.verdict == kind ? std::optional(c.first)
@@ -206,7 +208,8 @@ CheckResult explain(const Case& c) {
     c.referee.allow(c.plan.search_time / 6);
     Attempts failures;
     for (const Verdict kind : kinds_of_failure(inquiry))
-        if (const auto example = example_of(c, kind, inquiry, failures.empty()))
+        if (const auto example = example_of(c, kind, inquiry, failures.empty());
+            example && std::ranges::count(failures, example->verdict, &Attempt::verdict) == 0)
             failures.push_back(*example);
     if (failures.empty()) return {};
 

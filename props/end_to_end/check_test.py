@@ -210,7 +210,7 @@ class Running(Case):
 
     def test_other_failures_show_in_the_search_for_the_cause(self):
         for code, verdict in (
-            ("memset(malloc(200 << 20), 1, 200 << 20);", "memory-limit"),
+            ("memset(malloc(140 << 20), 1, 140 << 20);", "memory-limit"),
             ('fprintf(stderr, "%*d", 40 << 20, 0);', "output-limit"),
             ("abort();", "crash"),
         ):

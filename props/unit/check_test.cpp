@@ -140,6 +140,23 @@ TEST(Check, DoesNotForgetAFailureThatAResidentProcessShowedOnce) {
     }
 }
 
+TEST(Check, ReportsAFailureThatTakesLongerToShowThanItsPatience) {
+    struct SlowToFail : Fake {
+        using Fake::Fake;
+
+        judge::Run run(int job, std::string_view input, const Limits& limits) override {
+            if (!input.starts_with("3 300\n")) return Fake::run(job, input, limits);
+            return ending(limits.time < Seconds(1) ? Exit::Cause::kTime : Exit::Cause::kMemory);
+        }
+    };
+    const Behaviour no_270 = playing_by({.choice = {.angles_tried = 2}});
+    const auto on_text = [&](std::string_view input) { return no_270(parse(input)); };
+    const CheckResult result = check({std::make_unique<SlowToFail>(on_text)}, usual_plan());
+    EXPECT_EQ(names_in(result), Words{"no-270"});
+    ASSERT_EQ(result.also.size(), 1U);
+    EXPECT_EQ(result.also[0].verdict, Verdict::kMemoryLimit);
+}
+
 TEST(Check, NeedsOneProcessOfItsOwnToConfirmAName) {
     const Behaviour no_270 = playing_by({.choice = {.angles_tried = 2}});
     int apart = 0;
