@@ -49,8 +49,8 @@ class Host {
         if (in_vain_ > 3 + played_ / 4 || stop_.requested()) return std::nullopt;
         std::optional<Run> run = games_.is_open() || start() ? ask(input, limit) : std::nullopt;
         // Its own start might take it over the limit.
-        if (run && run->exit.cause != Exit::Cause::kTime && run->exit.time > limit / 2) run.reset();
-        if (!run || run->exit.time > kLongestGame)
+        if (run && games_.is_open() && run->exit.time > limit / 2) run.reset();
+        if (!run || !games_.is_open() || run->exit.time > kLongestGame)
             ++in_vain_;
         else if (++played_ % games_in_a_life_ == 0)
             end();

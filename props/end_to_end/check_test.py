@@ -208,6 +208,17 @@ class Running(Case):
         self.check(path, verdict="wrong-answer", mistakes=["tie-row-first"])
         self.assertTrue((self.home / "shared").exists())
 
+    def test_a_hang_on_the_last_game_of_a_hosts_life_is_survived(self):
+        late = f'if (getenv("RUINS_GAMES") && twelfth("{self.home}/runs")) for (;;) {{}}'
+        counter = (
+            "#include <stdio.h>\n#include <fcntl.h>\n#include <unistd.h>\n"
+            "int twelfth(char* path) { int f = open(path, O_WRONLY | O_CREAT | O_APPEND, 0600);"
+            ' write(f, "", 1); return lseek(f, 0, SEEK_CUR) == 12; }'
+        )
+        changes = ("#include <stdio.h>", counter), ("while (k--)", f"{late} while (k--)"), ROW_FIRST
+        path = self.solution("solution.c", *changes)
+        self.check("--jobs", 1, path, verdict="wrong-answer", mistakes=["tie-row-first"])
+
     def test_other_failures_show_in_the_search_for_the_cause(self):
         for code, verdict in (
             ("memset(malloc(140 << 20), 1, 140 << 20);", "memory-limit"),
