@@ -140,9 +140,8 @@ Attempts failures_of(Verdict kind, const Attempts& seen, const std::optional<Mod
     return failures;
 }
 
-/// The best failure of one kind to show, with its line. Nothing if they were the machine's fault.
-std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& inquiry,
-                                  bool is_main) {
+/// Failures of one kind that might be shown, the best first.
+Attempts candidates_for(const Case& c, Verdict kind, const Inquiry& inquiry, bool is_main) {
     const auto& [cause, seen] = inquiry;
     const std::optional<Model> model = exact_model(cause);
     const Attempts failures = failures_of(kind, seen, model);
@@ -158,6 +157,13 @@ std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& in
     }
     // A smaller game may hang only for want of patience.
     candidates.push_back(c.first.verdict == kind ? c.first : failures.front());
+    return candidates;
+}
+
+/// The best failure of one kind to show, with its line. Nothing if they were the machine's fault.
+std::optional<Attempt> example_of(const Case& c, Verdict kind, const Inquiry& inquiry,
+                                  bool is_main) {
+    const Attempts candidates = candidates_for(c, kind, inquiry, is_main);
     for (const Attempt& candidate : candidates) {
         if (candidate.answered() || c.referee.stop().requested()) break;
         // The hunt has tried this one twice, and only a verdict is worth a third wait.
