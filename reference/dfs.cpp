@@ -10,7 +10,7 @@ namespace {
 using detail::Move;
 using Relics = std::vector<Relic>;
 
-/// The value of a trial that does so. It must win, so that the game is reported as exhausted.
+/// A trial that runs off the wall must win, so that the game is reported as exhausted.
 constexpr int kRunsOffTheWall = Faults::kNone - 1;
 
 /// What `keys` sort by, for a thing with these coordinates.

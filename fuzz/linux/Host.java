@@ -20,6 +20,8 @@ final class Host {
         "StackWalker", "Thread", "Timer");
 
     private static final int MOST_OUTPUT = 1 << 19;
+    private static final byte DECLINED = 0;
+    private static final byte RETURNED = 1;
 
     /** What a solution gets for java.lang.System. To use any other member is a LinkageError. */
     public static final class Standard {
@@ -154,8 +156,9 @@ final class Host {
                     file.write(run.printed);
                 }
             }
-            replies.write(new byte[] {(byte) (run.printed != null ? 1 : 0), (byte) run.status,
-                                      (byte) (run.input.available() < size ? 1 : 0)});
+            byte ending = run.printed != null ? RETURNED : DECLINED;
+            byte readInput = (byte) (run.input.available() < size ? 1 : 0);
+            replies.write(new byte[] {ending, (byte) run.status, readInput});
         }
     }
 }

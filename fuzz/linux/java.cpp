@@ -130,10 +130,11 @@ Submission build_java(const Build& build) {
     };
     const std::string main = (java.package.empty() ? "" : java.package + '.') + java.main_class;
     const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
-    auto apart = build.start({joined(launcher(build), {heap, main})}, kCopy, review);
+    const Words jvm = launcher(build);
+    auto apart = build.start({joined(jvm, {heap, main})}, kCopy, review);
     // One host serves all jobs, as each would have to warm up.
-    const Words host = joined(
-        launcher(build), {"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.resident.Host", main});
+    const Words host =
+        joined(jvm, {"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.resident.Host", main});
     const Hosting hosting{.command = {host}, .most_hosts = 1, .games_in_a_life = 2000};
     return {.solution = with_hosts(build, hosting, std::move(apart)), .warnings = warnings};
 }

@@ -56,13 +56,14 @@ Words other_standards(const std::string& errors) {
 
 Submission start_native(const Build& build, const std::string& copy, const Words& compiler) {
     const std::string binary = build.directory / "solution";
+    // Without it, only lines and the sharing of starts are lost.
     const bool has_witness = compile_or_fetch(
         build, kWitness, {"-w", "-shared", "-fPIC", "-static-libgcc", "-Wl,--as-needed", "-ldl"},
         "witness.so");
-    // The library's bare name, as LD_PRELOAD cannot hold a space. Without it only the line is lost.
     Command command{{binary}};
     std::string libraries = build.directory;
     if (const std::string more = setting("LD_LIBRARY_PATH"); !more.empty()) libraries += ':' + more;
+    // The library's bare name, as LD_PRELOAD cannot hold a space.
     if (has_witness)
         command.environment = {{"LD_LIBRARY_PATH", libraries}, {"LD_PRELOAD", "witness.so"}};
     const auto review = [=](Run& run, const Limits& limits) {

@@ -47,10 +47,11 @@ class Host {
     std::optional<Run> play(std::string_view input, Seconds limit) {
         const std::scoped_lock lock(mutex_);
         if (in_vain_ > 3 + played_ / 4 || stop_.requested()) return std::nullopt;
-        std::optional<Run> run = games_.is_open() || start() ? ask(input, limit) : std::nullopt;
+        std::optional<Run> run = is_running() || start() ? ask(input, limit) : std::nullopt;
+        const bool hung = run && run->exit.cause == Exit::Cause::kTime;
         // Its own start might take it over the limit.
-        if (run && games_.is_open() && run->exit.time > limit / 2) run.reset();
-        if (!run || !games_.is_open() || run->exit.time > kLongestGame)
+        if (run && !hung && run->exit.time > limit / 2) run.reset();
+        if (!run || hung || run->exit.time > kLongestGame)
             ++in_vain_;
         else if (++played_ % games_in_a_life_ == 0)
             end();
@@ -58,6 +59,8 @@ class Host {
     }
 
   private:
+    bool is_running() const { return games_.is_open(); }
+
     Command with_pipes(Command command) const {
         command.environment.emplace_back("RUINS_GAMES", games_path_);
         command.environment.emplace_back("RUINS_REPLIES", replies_path_);
@@ -103,6 +106,7 @@ class Host {
     }
 
     void end() {
+        if (!is_running()) return;
         runner_.cut_short();
         runner_.finish();
         games_ = Descriptor();
@@ -115,7 +119,7 @@ class Host {
     const Stop& stop_;
     Runner runner_;
     std::mutex mutex_;
-    Descriptor games_;  // Open while the host runs, as is the next.
+    Descriptor games_;
     Descriptor replies_;
     int played_ = 0;
     int in_vain_ = 0;
@@ -123,7 +127,7 @@ class Host {
 
 struct Hosted : judge::Solution {
     Run run(int job, std::string_view input, const Limits& limits) override {
-        if (limits.may_share && limits.memory >= kMostMemory)
+        if (limits.may_share)
             if (auto run = hosts[job % hosts.size()].play(input, limits.time))
                 return std::move(*run);
         return apart->run(job, input, limits);
@@ -137,6 +141,7 @@ struct Hosted : judge::Solution {
 
 std::unique_ptr<judge::Solution> with_hosts(const Build& build, const Hosting& hosting,
                                             std::unique_ptr<judge::Solution> apart) {
+    if (build.options.memory < kMostMemory) return apart;
     auto hosted = std::make_unique<Hosted>();
     hosted->apart = std::move(apart);
     for (int number = 0; number < std::min(hosting.most_hosts, build.options.jobs); ++number)

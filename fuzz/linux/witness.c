@@ -55,6 +55,12 @@ static void point_at_file(int descriptor, const char* name) {
     close(file);
 }
 
+enum { kDeclined, kReturned, kSignal };
+
+struct Reply {
+    unsigned char ending, code, read_input;
+};
+
 /// Returns in each game's process.
 static void host(void) {
     enum { kMostOutput = 1 << 19, kMostKilobytes = 64 << 10 };
@@ -63,9 +69,9 @@ static void host(void) {
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){kMostOutput, kMostOutput});
     is_hosted = 1;
     char game[1 << 12];
-    unsigned char reply[3] = {0};
-    for (ssize_t size;
-         write(replies, reply, 3) == 3 && (size = read(games, game, sizeof game)) > 0;) {
+    struct Reply reply = {0};
+    for (ssize_t size; write(replies, &reply, sizeof reply) == sizeof reply &&
+                       (size = read(games, game, sizeof game)) > 0;) {
         point_at_file(0, "input.txt");
         point_at_file(1, "output");
         point_at_file(2, "errors");
@@ -80,12 +86,11 @@ static void host(void) {
         struct rusage usage;
         if (child < 0 || wait4(child, &status, 0, &usage) < 0) break;
         const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        const int read_input = lseek(0, 0, SEEK_CUR) > 0;
-        const int declines = !read_input || usage.ru_maxrss > kMostKilobytes || number == SIGKILL ||
-                             number == SIGXFSZ;
-        reply[0] = declines ? 0 : number ? 2 : 1;
-        reply[1] = number ? number : WEXITSTATUS(status);
-        reply[2] = read_input;
+        reply.read_input = lseek(0, 0, SEEK_CUR) > 0;
+        const int declines = !reply.read_input || usage.ru_maxrss > kMostKilobytes ||
+                             number == SIGKILL || number == SIGXFSZ;
+        reply.ending = declines ? kDeclined : number ? kSignal : kReturned;
+        reply.code = number ? number : WEXITSTATUS(status);
     }
     _exit(1);
 }

@@ -103,10 +103,10 @@ std::string after_failing(const judge::CheckResult& result, const judge::CheckPl
                    "Then check again.",
                    "잘못된 인덱스는 멀리 떨어진 줄에서 문제를 일으킬 수 있으니, 경고부터 고친 뒤 "
                    "다시 검사하세요.");
-    if (const auto line = result.counterexample->run.line())
-        return say(language,
-                   "Run it on this input and watch line {}. Once that is mended, check again.",
-                   "이 입력으로 실행하면서 {}번째 줄을 살펴보고, 고친 뒤 다시 검사하세요.", *line);
+    if (!lines.empty())
+        return say(
+            language, "Run it on this input and watch line {}. Once that is mended, check again.",
+            "이 입력으로 실행하면서 {}번째 줄을 살펴보고, 고친 뒤 다시 검사하세요.", lines.front());
     if (cause.diagnosis && cause.diagnosis->model.form->name == judge::kDebugPrints)
         return say(language, "Remove the other text, and check again.",
                    "정답 외의 출력을 지운 뒤 다시 검사하세요.");
