@@ -1,0 +1,88 @@
+"""`ruins check` judges by what a run did, and blames nobody for the machine."""
+import resource
+
+from check_support import at_start
+from support import ROOT, Case, line_of
+
+
+class Verdicts(Case):
+    def test_each_trouble_has_its_verdict(self):
+        for code, verdict in (
+            ("abort();", "crash"),
+            ("for (;;) {}", "timeout"),
+            ('for (;;) puts("x");', "output-limit"),
+            ("for (;;) memset(malloc(1 << 20), 1, 1 << 20);", "memory-limit"),
+            ('freopen("입력.txt", "r", stdin); k = m = 0;', "missing-file"),
+            ("oops", "compile-error"),
+            ('printf("%d ", getpid());', "nondeterministic"),
+        ):
+            with self.subTest(verdict):
+                timeout = "200ms" if verdict == "timeout" else "20s"
+                result = self.check(
+                    "--timeout", timeout, "--memory", "32M",
+                    self.solution("solution.c", at_start(code)),
+                    verdict=verdict,
+                )
+                if verdict in ("crash", "timeout"):
+                    self.assertEqual(result["line"], line_of("solution.c", "int k, m;"))
+
+    def test_a_file_that_it_can_do_without_is_not_the_trouble(self):
+        probe = at_start('if (fopen("mine.txt", "r")) freopen("mine.txt", "r", stdin);')
+        path = self.solution("solution.c", probe, ("times <= 3", "times < 3"))
+        self.check(path, verdict="wrong-answer", mistakes=["no-270"])
+
+    def test_a_file_of_the_authors_is_the_trouble_even_if_it_is_there(self):
+        own = ROOT / "corpus/examples/1.in"
+        for path in (
+            self.solution("solution.c", at_start(f'freopen("{own}", "r", stdin);')),
+            self.solution(
+                "solution.py", ("\nmain()", f"\nimport sys\nsys.stdin = open('{own}')\nmain()")
+            ),
+        ):
+            self.assertEqual(self.check(path, verdict="missing-file")["detail"], str(own))
+
+    def test_a_file_that_is_only_written_or_mentioned_is_not_the_trouble(self):
+        files = at_start('freopen("input.txt", "r", stdin); fopen("log.txt", "w"); // open("a")')
+        path = self.solution("solution.c", files, ("times <= 3", "times < 3"))
+        self.check(path, verdict="wrong-answer", mistakes=["no-270"])
+
+    def test_trouble_with_the_machine_accuses_nobody(self):
+        def limited(kind, value):
+            return lambda: resource.setrlimit(kind, (value, value))
+
+        right = self.solution("solution.c")
+        for limit in limited(resource.RLIMIT_FSIZE, 4096), limited(resource.RLIMIT_NOFILE, 12):
+            result = self.ruins("check", "--jobs", 4, right, status=2, preexec_fn=limit)
+            self.assertRegex(result.stderr, "File size limit|File too large|Too many open files")
+        result = self.ruins_json(
+            "check", "--games", 3, right, preexec_fn=limited(resource.RLIMIT_AS, 2 << 30)
+        )
+        self.assertIn("The sanitized build could not run", result["warnings"][0])
+
+        needy = self.solution("solution.py", ("from coll", "import not_installed\nfrom coll"))
+        result = self.ruins("check", "--games", 3, needy, right, status=2)
+        self.assertIn("No module named 'not_installed'", result.stderr)
+        self.assertIn("solution.c: agrees", result.stdout)
+
+        script = self.home / "run.sh"
+        script.write_bytes(b"#!/bin/sh\r\ntrue\r\n")
+        script.chmod(0o755)
+        self.assertIn("carriage return", self.ruins("check", "--", script, status=2).stderr)
+
+    def test_a_noisy_solution_does_not_spoil_the_next(self):
+        noise = at_start('for (int i = 0; i < 100000; i++) printf("%d ", i % 7);')
+        files = self.solution("solution.c", noise, name="noisy.c"), self.solution("solution.c")
+        output = self.ruins("check", "--games", 5, "--memory", "16M", *files, status=1).stdout
+        self.assertRegex(output, r"agrees +5  - +\S*solution.c")
+
+    def test_a_mistyped_command_accuses_nobody(self):
+        result = self.ruins("check", "--", "python3", "nosuch.py", status=2)
+        self.assertIn("nosuch.py, which is not here", result.stderr)
+
+    def test_troubles_beside_the_rules_are_spelt_out(self):
+        for change, words in (
+            (at_start('FILE* f; freopen_s(&f, "out.txt", "w", stdout);'), "to the file out.txt"),
+            (("    return 0;\n}", "    return 3;\n}"), "it must end with status 0"),
+        ):
+            path = self.solution("solution.c", change)
+            self.assertIn(words, self.ruins("check", path, status=1).stdout)
