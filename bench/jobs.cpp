@@ -10,6 +10,7 @@
 #include "fuzz/linux/guest_library.hpp"
 #include "fuzz/linux/guests.hpp"
 #include "fuzz/reader/game_stream.hpp"
+#include "solver/bitboard/relics.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::bench {
@@ -164,7 +165,7 @@ void add_steps(Jobs& jobs, const InstructionSet& set) {
     add("rotate", [](const Step& wave) {
         return detail::rotated(wave.board, wave.wall_used % detail::kMoves);
     });
-    add("find-relics", [](const Step& wave) { return relics_on(wave.board); });
+    add("find-relics", [](const Step& wave) { return detail::portable::relic_cells(wave.board); });
     add("refill-table", [](const Step& wave) {
         return detail::refilled<detail::TableDeposit>(wave.board, wave.vanished, wave.board);
     });

@@ -24,10 +24,11 @@ function(embed_text target header constant)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# One library for each folder.
+# One library for each folder, compiled as one file: most of a small file's time goes to headers.
 function(add_layer folder)
   find_files(sources ${folder}/*.cpp)
   add_library(ruins_${folder} STATIC ${sources})
+  set_target_properties(ruins_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(ruins_${folder} PUBLIC ${ARGN})
 endfunction()
 
@@ -62,9 +63,15 @@ configure_file(${MUSTACHE_HEADER} embedded/mustache.hpp COPYONLY)
 find_files(commands cli/*.cpp)
 add_executable(ruins ${commands})
 target_link_libraries(ruins PRIVATE ruins_report ruins_linux CLI11::CLI11)
-set_source_files_properties(cli/main.cpp PROPERTIES
-  COMPILE_DEFINITIONS RUINS_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(ruins PRIVATE RUINS_VERSION="${PROJECT_VERSION}")
+set_target_properties(ruins PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS ruins)
+
+# No turn is played in these, so optimising them would cost minutes and save milliseconds.
+foreach(cold ruins ruins_report ruins_linux)
+  target_compile_options(${cold} PRIVATE -O0)
+endforeach()
+target_compile_options(ruins_judge PRIVATE -Og)
 
 if(RUINS_BUILD_TESTS)
   add_subdirectory(targets)

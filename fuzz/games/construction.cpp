@@ -1,6 +1,10 @@
 #include "fuzz/games/construction.hpp"
 
+#include "solver/bitboard/relics.hpp"
+
 namespace ruins::harness {
+
+Cells relics_on(const Bitboard& board) { return detail::portable::relic_cells(board); }
 
 Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours) {
     std::array<Cells, kColours + 1> redrawn{};

@@ -9,7 +9,6 @@
 #include "fuzz/games/legality.hpp"
 #include "fuzz/games/walls.hpp"
 #include "solver/bitboard/deposit.hpp"
-#include "solver/bitboard/relics.hpp"
 #include "solver/engines/engines.hpp"
 
 namespace ruins::harness {
@@ -20,7 +19,7 @@ using detail::count_cells;
 using detail::Members;
 using detail::only;
 
-inline Cells relics_on(const Bitboard& board) { return detail::portable::relic_cells(board); }
+Cells relics_on(const Bitboard& board);
 
 constexpr Bitboard painted(Bitboard board, Cells cells, int piece) {
     for (int plane = 0; plane < detail::kPlanes; ++plane)

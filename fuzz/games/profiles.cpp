@@ -3,6 +3,7 @@
 #include "fuzz/games/construction.hpp"
 #include "fuzz/games/situations.hpp"
 #include "fuzz/games/summits.hpp"
+#include "solver/bitboard/relics.hpp"
 
 namespace ruins::harness {
 namespace {

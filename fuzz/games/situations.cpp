@@ -6,6 +6,7 @@
 
 #include "fuzz/engines/walk.hpp"
 #include "fuzz/games/summits.hpp"
+#include "solver/bitboard/relics.hpp"
 
 namespace ruins::harness {
 namespace {

@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 /// A game that takes longer gains little here.
 constexpr Seconds kLongestGame = 400ms;
 constexpr Seconds kLongestStart = 10s;
-constexpr std::uint64_t kMostMemory = 128 << 20;
+constexpr std::uint64_t kMostHostMemory = 128 << 20;
 
 struct Reply {
     enum : std::uint8_t { kDeclined, kReturned, kSignal } ending;
@@ -70,7 +70,7 @@ class Host {
     bool start() {
         games_ = open_pipe(games_path_);
         replies_ = open_pipe(replies_path_);
-        runner_.start("", {Seconds(1e9), kMostMemory});
+        runner_.start("", {Seconds(1e9), kMostHostMemory});
         return await(kLongestStart).has_value();
     }
 
@@ -141,7 +141,7 @@ struct Hosted : judge::Solution {
 
 std::unique_ptr<judge::Solution> with_hosts(const Build& build, const Hosting& hosting,
                                             std::unique_ptr<judge::Solution> apart) {
-    if (build.options.memory < kMostMemory) return apart;
+    if (build.options.memory < kMostHostMemory) return apart;
     auto hosted = std::make_unique<Hosted>();
     hosted->apart = std::move(apart);
     for (int number = 0; number < std::min(hosting.most_hosts, build.options.jobs); ++number)

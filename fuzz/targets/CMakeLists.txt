@@ -2,7 +2,8 @@ add_library(ruins_laws STATIC laws.cpp)
 target_link_libraries(ruins_laws PUBLIC ruins_compare)
 
 add_library(ruins_fuzzing STATIC features.cpp mutator.cpp support.cpp)
-target_link_libraries(ruins_fuzzing PUBLIC ruins_laws ruins_report ruins_linux)
+set_target_properties(ruins_fuzzing PROPERTIES UNITY_BUILD ON)
+target_link_libraries(ruins_fuzzing PUBLIC ruins_laws ruins_linux)
 
 add_custom_target(fuzzers)
 foreach(name batches games reader shrinker)

@@ -9,13 +9,13 @@
 #include <thread>
 
 #include "fuzz/base/errors.hpp"
+#include "fuzz/compare/symptom.hpp"
 #include "fuzz/linux/environment.hpp"
 #include "fuzz/linux/files.hpp"
 #include "fuzz/linux/guest_library.hpp"
 #include "fuzz/linux/guests.hpp"
 #include "fuzz/linux/terminal.hpp"
 #include "fuzz/reader/reader.hpp"
-#include "fuzz/report/agree_report.hpp"
 #include "fuzz/targets/features.hpp"
 
 namespace ruins::fuzzing {
@@ -79,8 +79,7 @@ void report(const harness::Comparison& comparison, const harness::Disagreement& 
     if (saved[symptom]++ >= kMostSavedForSymptom) return;
     const std::string directory = setting("RUINS_FINDINGS");
     if (directory.empty()) {
-        const std::string story = report::describe(disagreement, comparison.engines());
-        std::fputs((to_text(game) + story).c_str(), stderr);
+        std::fputs(to_text(game).c_str(), stderr);
         os::note(fmt::format("symptom: {} on {}", symptom, set.name));
         require(false, comparison.engines()[disagreement.engine].name + " agrees with the oracle");
     }
