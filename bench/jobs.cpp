@@ -7,8 +7,8 @@
 #include "bench/workload.hpp"
 #include "fuzz/compare/agreement.hpp"
 #include "fuzz/games/construction.hpp"
-#include "fuzz/linux/guest_library.hpp"
-#include "fuzz/linux/guests.hpp"
+#include "fuzz/load/external_engines.hpp"
+#include "fuzz/load/library.hpp"
 #include "fuzz/reader/game_stream.hpp"
 #include "solver/bitboard/relics.hpp"
 #include "solver/text.hpp"
@@ -80,42 +80,42 @@ void add_engines(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
 }
 
 /// The games are laid out beforehand, as ours are packed beforehand.
-Job guest_playing(const std::string& library, std::vector<Game> games) {
-    const GuestFunctions functions = os::open_library(library);
+Job external_playing(const std::string& library, std::vector<Game> games) {
+    const LibraryFunctions functions = os::open_library(library);
     const Entry entry = functions.many ? Entry::kMany : Entry::kOne;
     const auto bench = std::make_shared<Bench>(std::move(games));
     bench->outcomes.resize(bench->games.size());
     bench->packed.assign(bench->games);
-    const std::size_t each = std::min(Desk::kGames, bench->games.size());
-    const auto part = [=](std::size_t desk) {
-        return addresses_of(std::span(bench->games).subspan(desk * each, each));
+    const std::size_t each = std::min(CallBuffer::kGames, bench->games.size());
+    const auto part = [=](std::size_t buffer) {
+        return addresses_of(std::span(bench->games).subspan(buffer * each, each));
     };
-    std::vector<std::shared_ptr<Desk>> desks(bench->games.size() / each);
-    for (std::size_t i = 0; i < desks.size(); ++i)
-        (desks[i] = os::shared_zeros<Desk>())->lay_out(part(i), entry);
+    std::vector<std::shared_ptr<CallBuffer>> buffers(bench->games.size() / each);
+    for (std::size_t i = 0; i < buffers.size(); ++i)
+        (buffers[i] = os::shared_zeros<CallBuffer>())->lay_out(part(i), entry);
     const auto run = [=] {
         os::without_output([&] {
-            for (const auto& desk : desks) desk->call(functions, entry);
+            for (const auto& buffer : buffers) buffer->call(functions, entry);
         });
     };
     // Tables that it builds on its first call are no cost of a turn.
     run();
     return {run, [=] {
-                for (std::size_t i = 0; i < desks.size(); ++i) {
+                for (std::size_t i = 0; i < buffers.size(); ++i) {
                     const Results results{std::span(bench->outcomes).subspan(i * each)};
-                    require(desks[i]->read(part(i), entry, results).answered == each);
+                    require(buffers[i]->read(part(i), entry, results).answered == each);
                 }
                 return bench->check();
             }};
 }
 
-void add_guests(Jobs& jobs, Purpose purpose) {
+void add_externals(Jobs& jobs, Purpose purpose) {
     const std::size_t count = kWorkloadGames / (purpose == Purpose::kCounting ? 32 : 1);
-    for (const std::string& library : os::guests_in_environment())
+    for (const std::string& library : os::externals_in_environment())
         for (const std::string kind : {"full", "uniform", "chains"})
             jobs.emplace_back(
                 fmt::format("turns/{}/{}", os::fs::path(library).stem().string(), kind),
-                [=] { return guest_playing(library, workload(kind, count)); });
+                [=] { return external_playing(library, workload(kind, count)); });
 }
 
 void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
@@ -245,7 +245,7 @@ void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
 Jobs all_jobs(const InstructionSet& set, Purpose purpose) {
     Jobs jobs;
     add_engines(jobs, set, purpose);
-    add_guests(jobs, purpose);
+    add_externals(jobs, purpose);
     add_library(jobs, set, purpose);
     add_steps(jobs, set);
     add_pipeline(jobs, set, purpose);

@@ -2,7 +2,7 @@
 // count it.
 #pragma once
 
-#include "fuzz/engines/engines.hpp"
+#include "fuzz/subject/engines.hpp"
 
 namespace ruins::bench {
 

@@ -2,8 +2,8 @@
 
 #include "bench/jobs.hpp"
 #include "fuzz/base/errors.hpp"
-#include "fuzz/linux/environment.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/os/environment.hpp"
+#include "fuzz/os/terminal.hpp"
 
 using namespace ruins;
 

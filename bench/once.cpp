@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "bench/jobs.hpp"
-#include "fuzz/linux/environment.hpp"
+#include "fuzz/os/environment.hpp"
 
 using namespace ruins;
 

@@ -5,14 +5,14 @@ find_package(rapidcheck REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
 add_library(ruins_trap_goals STATIC tools/trap_goals.cpp)
-target_link_libraries(ruins_trap_goals PUBLIC ruins_games ruins_linux)
+target_link_libraries(ruins_trap_goals PUBLIC ruins_games ruins_load)
 add_executable(ruins-find-traps tools/find_traps.cpp)
 target_link_libraries(ruins-find-traps PRIVATE ruins_trap_goals)
-add_executable(ruins-find-summits tools/find_summits.cpp)
-target_link_libraries(ruins-find-summits PRIVATE ruins_games)
+add_executable(ruins-find-hard-boards tools/find_hard_boards.cpp)
+target_link_libraries(ruins-find-hard-boards PRIVATE ruins_games)
 
 add_library(ruins_gate_faults STATIC tools/gate_faults.cpp)
-target_link_libraries(ruins_gate_faults PUBLIC ruins_games ruins_linux PkgConfig::Z3)
+target_link_libraries(ruins_gate_faults PUBLIC ruins_games ruins_load PkgConfig::Z3)
 target_compile_definitions(ruins_gate_faults PUBLIC RUINS_KEEP_LOOPS)
 add_executable(ruins-find-gate-boards tools/find_gate_boards.cpp)
 target_link_libraries(ruins-find-gate-boards PRIVATE ruins_gate_faults)
@@ -51,7 +51,7 @@ endforeach()
 
 # These run the built programs. The others in end_to_end/ need builds or services of
 # their own, and scripts/test runs them on request.
-foreach(name commands check_building check_causes check_command check_sharing check_verdicts guest)
+foreach(name commands check_building check_causes check_command check_sharing check_verdicts external_engine)
   add_test(NAME EndToEnd.${name} COMMAND Python3::Interpreter -B -m unittest ${name}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
   set_tests_properties(EndToEnd.${name} PROPERTIES

@@ -106,18 +106,18 @@ jobs:
           WHY: ${{ inputs.why }}
         run: scripts/campaign ack --dir /tmp/campaign --why="$WHY" -- "$ID"
       - run: scripts/campaign run --dir /tmp/campaign --time 4h
-        id: hunt
+        id: search
       # Indented, so that nothing in it is taken for Markdown.
       - if: always()
         run: scripts/campaign status --dir /tmp/campaign 2>&1 | sed 's/^/    /' >>"$GITHUB_STEP_SUMMARY"
       # Also after a finding, so that the next night can mark it fixed.
       - uses: actions/cache/save@v4
-        if: always() && steps.hunt.outcome != 'skipped'
+        if: always() && steps.search.outcome != 'skipped'
         with:
           path: /tmp/campaign
           key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v4
-        if: always() && steps.hunt.outcome != 'skipped'
+        if: always() && steps.search.outcome != 'skipped'
         with:
           name: whole-campaign
           path: /tmp/campaign

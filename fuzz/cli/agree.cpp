@@ -1,9 +1,9 @@
+#include "fuzz/check/external.hpp"
 #include "fuzz/cli/agree_text.hpp"
 #include "fuzz/games/built_in.hpp"
-#include "fuzz/judge/guest.hpp"
-#include "fuzz/linux/files.hpp"
-#include "fuzz/linux/game_files.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/load/game_files.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/agree_report.hpp"
 #include "fuzz/report/json.hpp"
 
@@ -14,8 +14,9 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
                                                             harness::GameStream& files) {
     const Search& search = options.search;
     const bool unbounded = search.time || !options.files.empty();
-    const std::uint64_t in_bulk =
-        options.guests.empty() ? harness::kDefaultBulkGames : harness::kDefaultBulkGamesWithGuests;
+    const std::uint64_t in_bulk = options.externals.empty()
+                                      ? harness::kDefaultBulkGames
+                                      : harness::kDefaultBulkGamesWithExternals;
     const std::uint64_t usual = options.bulk ? in_bulk : harness::kDefaultGames;
     const std::uint64_t count = search.games.value_or(unbounded ? UINT64_MAX : usual);
     const auto read = [&files, count](std::uint64_t first, std::span<Game> room) {
@@ -35,10 +36,10 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
 
 /// Our own engines meet these in the tests.
 std::vector<Game> stored_games_for(const Agree& options, const harness::Engines& engines) {
-    if (options.guests.empty() || !options.files.empty() || options.profile != harness::kMix)
+    if (options.externals.empty() || !options.files.empty() || options.profile != harness::kMix)
         return {};
     const auto takes_illegal = [](const auto& engine) {
-        return engine.guest && engine.guest->takes_illegal_games;
+        return engine.external && engine.external->takes_illegal_games;
     };
     return std::ranges::any_of(engines, takes_illegal)
                ? harness::stored_games()
@@ -52,8 +53,8 @@ std::string replay_command(const Agree& options, const Context& context,
         command = fmt::format("RUINS_TARGET={} {}", context.instruction_set.name, command);
     if (options.oracle != context.engines.front().name) command += " --oracle " + options.oracle;
     if (!options.plant.empty()) command += " --plant " + options.plant;
-    for (const std::string& guest : options.guests)
-        command += " --with " + shell_word(os::fs::absolute(guest).string());
+    for (const std::string& external : options.externals)
+        command += " --with " + shell_word(os::fs::absolute(external).string());
     if (options.timeout != os::kUsualPatience)
         command += fmt::format(" --timeout {}s", options.timeout.count());
     // One process must see them all.
@@ -61,14 +62,14 @@ std::string replay_command(const Agree& options, const Context& context,
     return command + ' ' + shell_word(os::fs::absolute(file).string());
 }
 
-/// For a guest that fails on one game by itself.
-judge::Naming name_mistakes(const harness::Finding& finding, const harness::Engines& engines,
+/// For an external engine that fails on one game by itself.
+check::Naming name_mistakes(const harness::Finding& finding, const harness::Engines& engines,
                             std::uint64_t seed, const Stop& stop) {
     const harness::Disagreement& found = finding.disagreement;
     if (!found.entry || finding.known || finding.repeats != true || finding.games.size() > 1 ||
         !finding.is_legal())
         return {};
-    return judge::name_mistakes(*engines[found.engine].guest->seat(*found.entry),
+    return check::name_mistakes(*engines[found.engine].external->subject(*found.entry),
                                 finding.games.front(), seed, stop);
 }
 
@@ -80,7 +81,7 @@ report::Saved save_and_tell(const Agree& options, const Context& context,
     report::Saved saved{findings.free_stem("disagreement", {".in"}) + ".in"};
     os::write_new_file(saved.file, finding.text());
     saved.replay = replay_command(options, context, finding, saved.file);
-    const judge::Naming naming = name_mistakes(finding, engines, options.search.seed, context.stop);
+    const check::Naming naming = name_mistakes(finding, engines, options.search.seed, context.stop);
     if (naming.diagnosis) saved.mistakes = naming.diagnosis->model.names();
     if (!in_words) return saved;
     if (finding.disagreement.entry && !finding.known)
@@ -100,7 +101,7 @@ ExitStatus run(const Agree& options, const Context& context) {
     // A signal must still end a wait for somebody's typing.
     if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(context.stop);
     harness::Engines engines = context.engines;
-    os::add_guests(engines, options.guests, context.stop, options.timeout);
+    os::add_externals(engines, options.externals, context.stop, options.timeout);
     const harness::AgreementPlan plan{
         options.bulk ? harness::bulk_line_up(engines, options.plant)
                      : harness::line_up(engines, options.oracle, options.plant),
@@ -141,7 +142,7 @@ ExitStatus run(const Agree& options, const Context& context) {
         if (saved.empty()) throw;
         os::note(error.what());
     }
-    if (saved.empty() && agreement.has_idle_guest && !agreement.interrupted)
+    if (saved.empty() && agreement.has_idle_external && !agreement.interrupted)
         throw std::invalid_argument(
             "none of the games is legal, so your engine has played none. See `ruins validate`.");
     return saved.empty() ? kNothingWrong : kFoundSomething;

@@ -51,9 +51,9 @@ std::string describe_games(const harness::Finding& finding) {
         with_commas(games), listing);
 }
 
-/// Guests are not counted among the engines, as they may have been compared on less.
-std::string describe_guest(const Agree& options, const harness::Agreement& agreement,
-                           const harness::Engine& engine, std::uint64_t games) {
+/// External engines are not counted among the engines, as they may have been compared on less.
+std::string describe_external(const Agree& options, const harness::Agreement& agreement,
+                              const harness::Engine& engine, std::uint64_t games) {
     const harness::Tally& tally = agreement.tally;
     const bool skips_illegal = games < tally.games && !agreement.interrupted;
     std::string text =
@@ -64,7 +64,7 @@ std::string describe_guest(const Agree& options, const harness::Agreement& agree
     if (tally.stored_games > 0)
         text += fmt::format(" and in {} stored ones", with_commas(tally.stored_games));
     std::vector<const char*> functions;
-    for (const harness::Entry entry : engine.guest->entries) functions.push_back(name_of(entry));
+    for (const harness::Entry entry : engine.external->entries) functions.push_back(name_of(entry));
     return fmt::format("{}. Its functions: {}.\n", text, fmt::join(functions, ", "));
 }
 
@@ -87,11 +87,11 @@ std::string describe_finding(const Agree& options, const harness::Finding& findi
 std::string describe_agreement(const Agree& options, const harness::Agreement& agreement,
                                const harness::Engines& engines, bool cut_by_error) {
     const harness::Tally& tally = agreement.tally;
-    if (tally.games == 0 || agreement.has_idle_guest)
+    if (tally.games == 0 || agreement.has_idle_external)
         return agreement.interrupted ? "Interrupted before there was anything to tell.\n" : "";
     const char* const so_far = cut_by_error ? "Before the error, " : "";
     const auto played_all = [&](const auto& engine) {
-        return !engine.guest && (!options.bulk || engine.can.plays_in_bulk);
+        return !engine.external && (!options.bulk || engine.can.plays_in_bulk);
     };
     // In bulk, only the sample has steps to find situations in.
     const std::string situations =
@@ -99,10 +99,10 @@ std::string describe_agreement(const Agree& options, const harness::Agreement& a
             ? ""
             : report::situation_table(tally.census, options.playable || !options.files.empty()) +
                   '\n';
-    std::string guests;
+    std::string externals;
     for (std::size_t i = 0; i < engines.size(); ++i)
-        if (engines[i].guest)
-            guests += describe_guest(options, agreement, engines[i], tally.efforts[i].games);
+        if (engines[i].external)
+            externals += describe_external(options, agreement, engines[i], tally.efforts[i].games);
     return fmt::format(
         "{}\n{}{}{} engines agree on {} of {} games ({} turns, {} of them against the "
         "reference).\n{}",
@@ -110,14 +110,14 @@ std::string describe_agreement(const Agree& options, const harness::Agreement& a
         agreement.interrupted ? "Interrupted. So far, " : so_far,
         std::ranges::count_if(engines, played_all), options.bulk ? "the outcomes" : "every step",
         with_commas(tally.games), with_commas(tally.turns),
-        with_commas(tally.turns_against_reference), guests);
+        with_commas(tally.turns_against_reference), externals);
 }
 
 std::string describe_failures(const harness::Tally& tally, const harness::Engines& engines) {
     std::string text = fmt::format("\n{} of {} games failed.\n", with_commas(tally.failing_games),
                                    with_commas(tally.games));
     for (std::size_t i = 0; i < engines.size(); ++i)
-        if (engines[i].guest && tally.efforts[i].games < tally.games)
+        if (engines[i].external && tally.efforts[i].games < tally.games)
             text += fmt::format(
                 "{} answered {} of them, so more may fail. After a hang, or many crashes, it skips "
                 "some.\n",

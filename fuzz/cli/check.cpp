@@ -2,9 +2,9 @@
 
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/games/legality.hpp"
-#include "fuzz/linux/game_files.hpp"
-#include "fuzz/linux/program.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/load/game_files.hpp"
+#include "fuzz/load/program.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/check_report.hpp"
 #include "fuzz/report/check_words.hpp"
 #include "fuzz/report/json.hpp"
@@ -35,7 +35,7 @@ std::vector<Game> legal_games_in(const Files& files) {
     return games;
 }
 
-judge::CheckPlan plan_for(const Check& options) {
+check::CheckPlan plan_for(const Check& options) {
     const Search& search = options.search;
     // A wrong name is refused now, and not after the compiler has run.
     if (options.profile) harness::Generator(search.seed, *options.profile).first(0);
@@ -49,13 +49,13 @@ judge::CheckPlan plan_for(const Check& options) {
             .sanitize = options.sanitize};
 }
 
-judge::CheckPlan with_progress(judge::CheckPlan plan, const Check& options,
+check::CheckPlan with_progress(check::CheckPlan plan, const Check& options,
                                const std::string& solution) {
     plan.on_progress = [&](std::uint64_t games) {
         os::show_progress(
             say(options.language, "{} games passed", "게임 {}개 통과", with_commas(games)));
     };
-    plan.on_failure = [&](std::uint64_t number, judge::Verdict verdict) {
+    plan.on_failure = [&](std::uint64_t number, check::Verdict verdict) {
         os::note(say(options.language, "{}: game {} failed ({}). Looking for the cause...",
                      "{}: {}번째 게임에서 실패했습니다({}). 원인을 찾는 중...", solution, number,
                      name_of(verdict)));
@@ -63,7 +63,7 @@ judge::CheckPlan with_progress(judge::CheckPlan plan, const Check& options,
     return plan;
 }
 
-report::Saved save(os::FindingsDirectory& findings, const judge::Attempt& attempt,
+report::Saved save(os::FindingsDirectory& findings, const check::Attempt& attempt,
                    const report::Page& page, report::Language language) {
     const std::string stem = findings.free_stem("counterexample", {".in", ".ans", ".html"});
     os::write_new_file(stem + ".in", to_text(attempt.game));
@@ -72,14 +72,14 @@ report::Saved save(os::FindingsDirectory& findings, const judge::Attempt& attemp
     return {.file = stem + ".in", .page = stem + ".html"};
 }
 
-judge::CheckResult check_and_report(const Check& options, const judge::CheckPlan& plan,
-                                    const std::string& solution, const judge::Submission& program,
+check::CheckResult check_and_report(const Check& options, const check::CheckPlan& plan,
+                                    const std::string& solution, const check::Submission& program,
                                     os::FindingsDirectory& findings, const Stop& stop) {
     if (options.sanitize && !program.sanitized && !program.compile_error)
         os::note("ruins: note: --sanitize applies only to C and C++ source files.");
-    judge::CheckResult result = judge::check(program, with_progress(plan, options, solution), stop);
+    check::CheckResult result = check::check(program, with_progress(plan, options, solution), stop);
     report::Page page = report::check_page(solution, result, plan, options.language);
-    const bool passed = result.verdict == judge::Verdict::kAgrees;
+    const bool passed = result.verdict == check::Verdict::kAgrees;
     if (passed && result.interrupted)
         page.title = printable(solution) + say(options.language, ": interrupted", ": 중단됨");
     if (!options.search.json) os::print(report::to_terminal(page, passed, os::output_has_colour()));
@@ -105,7 +105,7 @@ ExitStatus run(const Check& options, const Context& context) {
         throw std::invalid_argument(
             "give solution files, or else a command after `--`. See --help.");
     std::ranges::for_each(options.solutions, os::require_buildable);
-    const judge::CheckPlan plan = plan_for(options);
+    const check::CheckPlan plan = plan_for(options);
     os::FindingsDirectory findings(options.search.out);
     os::stop_on_signals(context.stop);
     const os::BuildOptions build{options.memory(), options.search.jobs, context.stop};
@@ -115,7 +115,7 @@ ExitStatus run(const Check& options, const Context& context) {
     print_text(fmt::format("seed {}\n", options.search.seed));
 
     std::vector<report::SummaryRow> rows;
-    const auto check = [&](const std::string& solution, const judge::Submission& program) {
+    const auto check = [&](const std::string& solution, const check::Submission& program) {
         print_text("\n");
         rows.push_back(
             {solution, check_and_report(options, plan, solution, program, findings, context.stop)});
@@ -127,7 +127,7 @@ ExitStatus run(const Check& options, const Context& context) {
     for (const std::string& file : options.solutions) {
         try {
             const os::WatchedDirectory directory(context.stop);
-            const judge::Submission program = os::build_program(file, directory.path(), build);
+            const check::Submission program = os::build_program(file, directory.path(), build);
             if (context.stop.requested()) break;
             check(file, program);
         } catch (const std::runtime_error& trouble) {
@@ -139,7 +139,7 @@ ExitStatus run(const Check& options, const Context& context) {
     if (rows.size() > 1) print_text('\n' + report::summary_table(rows, options.language));
     if (skipped_some) return kCouldNotDoTheJob;
     const auto passed = [](const auto& row) {
-        return row.result.verdict == judge::Verdict::kAgrees;
+        return row.result.verdict == check::Verdict::kAgrees;
     };
     return std::ranges::all_of(rows, passed) ? kNothingWrong : kFoundSomething;
 }

@@ -7,8 +7,8 @@
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/games/generator.hpp"
-#include "fuzz/linux/environment.hpp"
-#include "fuzz/linux/guests.hpp"
+#include "fuzz/load/external_engines.hpp"
+#include "fuzz/os/environment.hpp"
 #include "fuzz/report/language.hpp"
 
 namespace ruins::cli {
@@ -50,7 +50,7 @@ struct Agree {
     std::vector<std::string> known;
     std::string oracle = "reference";
     std::string plant;
-    Files guests;
+    Files externals;
     Seconds timeout = os::kUsualPatience;
     Files files;
 };
@@ -71,7 +71,7 @@ struct Check {
 
 struct Solve {
     std::string engine;
-    Files guests;
+    Files externals;
     Files files;
 };
 

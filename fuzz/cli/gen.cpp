@@ -1,8 +1,8 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/linux/files.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::cli {

@@ -1,6 +1,6 @@
+#include "fuzz/check/output_forms.hpp"
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/judge/output_forms.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/os/terminal.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -18,7 +18,7 @@ Rows rows_for(const std::string& what, const Context& context) {
         return rows_of(harness::profiles(),
                        {{harness::kMix, "The default: all of these, weighted by the seed."}});
     if (what == "mistakes") return rows_of(reference::catalogue());
-    if (what == "output-mistakes") return rows_of(judge::output_forms().subspan(1));
+    if (what == "output-mistakes") return rows_of(check::output_forms().subspan(1));
     if (what != "targets")
         throw std::invalid_argument(
             "there are lists of engines, profiles, mistakes, output-mistakes and targets.");

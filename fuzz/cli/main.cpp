@@ -1,7 +1,7 @@
 // The command line. CLI11 is slow to compile, so no other file includes it.
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/cli/values.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/os/terminal.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -46,8 +46,8 @@ CLI::Option* add_files(CLI::App& app, Files& files,
     return app.add_option("FILE", files, help)->type_name("");
 }
 
-void add_guests(CLI::App& app, Files& guests) {
-    app.add_option("--with", guests, "Add your engine: a C or C++ source, or a shared library")
+void add_externals(CLI::App& app, Files& externals) {
+    app.add_option("--with", externals, "Add your engine: a C or C++ source, or a shared library")
         ->check(a_path())
         ->type_name("FILE")
         ->allow_extra_args(false);
@@ -95,7 +95,7 @@ void describe(CLI::App& app, Agree& agree) {
     app.add_option("--plant", agree.plant,
                    "Add an engine with this mistake; see `ruins list mistakes`")
         ->type_name("MISTAKE");
-    add_guests(app, agree.guests);
+    add_externals(app, agree.externals);
     add_value<double>(app, "--timeout", "T", agree.timeout, in_seconds(),
                       "Processor time for your engine to play one game (default: 2s)");
     app.add_flag("--keep-going", agree.keep_going,
@@ -142,7 +142,7 @@ void describe(CLI::App& app, Solve& solve) {
     app.add_option("--engine", solve.engine,
                    "See `ruins list engines` (default: yours, or the fastest)")
         ->type_name("E");
-    add_guests(app, solve.guests);
+    add_externals(app, solve.externals);
     add_files(app, solve.files);
     app.footer(
         "Examples:\n  ruins solve input.txt\n  ruins gen --count 3 | ruins solve --engine "

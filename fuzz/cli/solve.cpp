@@ -3,8 +3,8 @@
 
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/games/legality.hpp"
-#include "fuzz/linux/game_files.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/load/game_files.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::cli {
@@ -47,25 +47,25 @@ bool tell_answer(std::string& text, const GameStream& stream, std::size_t i, con
     return false;
 }
 
-/// Ends a guest's solving at the game that it failed on.
+/// Ends an external engine's solving at the game that it failed on.
 struct Stumble : InputError {
     using InputError::InputError;
 };
 
 /// Our own outcomes only tell which games it may be given, and where the wall runs out.
-ExitStatus solve_on_guest(const Files& files, const harness::Engine& engine,
-                          const Context& context) try {
-    const harness::Guest& guest = *engine.guest;
-    const auto seat = guest.seat(harness::Entry::kOne);
+ExitStatus solve_on_external(const Files& files, const harness::Engine& engine,
+                             const Context& context) try {
+    const harness::External& external = *engine.external;
+    const auto subject = external.subject(harness::Entry::kOne);
     ExitStatus status = kNothingWrong;
     const auto take = [&](const GameStream& stream, std::span<const Game> games, auto ours) {
         std::size_t given = 0;
         while (given < games.size() &&
-               (guest.takes_illegal_games || harness::keeps_promises(games[given], ours[given])))
+               (external.takes_illegal_games || harness::keeps_promises(games[given], ours[given])))
             ++given;
         std::vector<Outcome> outcomes(given);
         const auto [answered, fault, time] =
-            seat->play(harness::addresses_of(games.first(given)), {outcomes});
+            subject->play(harness::addresses_of(games.first(given)), {outcomes});
         std::string text;
         for (std::size_t i = 0; i < answered; ++i) {
             outcomes[i].ending = ours[i].ending;
@@ -106,15 +106,16 @@ bool tell_legality(std::string& text, const GameStream& stream, std::size_t i, c
 
 ExitStatus run(const Solve& options, const Context& context) {
     harness::Engines engines = context.engines;
-    os::add_guests(engines, options.guests, context.stop);
-    if (options.engine.empty() && options.guests.size() > 1)
+    os::add_externals(engines, options.externals, context.stop);
+    if (options.engine.empty() && options.externals.size() > 1)
         throw std::invalid_argument("say with --engine which of your engines is to play.");
-    const harness::Engine usual =
-        options.guests.empty() ? harness::fastest_engine(context.instruction_set) : engines.back();
+    const harness::Engine usual = options.externals.empty()
+                                      ? harness::fastest_engine(context.instruction_set)
+                                      : engines.back();
     const harness::Engine& engine =
         options.engine.empty() ? usual : harness::engine_named(engines, options.engine);
-    return engine.guest ? solve_on_guest(options.files, engine, context)
-                        : tell_of_each_game(options.files, engine, context, tell_answer);
+    return engine.external ? solve_on_external(options.files, engine, context)
+                           : tell_of_each_game(options.files, engine, context, tell_answer);
 }
 
 ExitStatus run(const Validate& options, const Context& context) {

@@ -1,9 +1,9 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/linux/files.hpp"
-#include "fuzz/linux/game_files.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/load/game_files.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/drawing.hpp"
 #include "fuzz/report/page.hpp"
 

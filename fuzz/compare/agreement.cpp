@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "fuzz/base/workers.hpp"
-#include "fuzz/compare/company.hpp"
+#include "fuzz/compare/earlier_games.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -76,10 +76,10 @@ void shrink_finding(Finding& finding, const AgreementPlan& plan, const Stop& sto
     const bool is_alone = shrink_alone(finding, plan, stop);
     if (!found.entry) return;
     if (!is_alone) {
-        Company company =
-            least_company(finding.games.front(), found, plan.engines, plan.instruction_set, stop);
-        finding.games = std::move(company.games);
-        finding.disagreement = company.disagreement;
+        Neighbours neighbours = least_neighbours(finding.games.front(), found, plan.engines,
+                                                 plan.instruction_set, stop);
+        finding.games = std::move(neighbours.games);
+        finding.disagreement = neighbours.disagreement;
         finding.original_numbers = numbers_in(finding.games[found.game]);
         finding.symptom = symptom_of(found, plan.engines);
         if (finding.games.size() == 1) shrink_alone(finding, plan, stop);
@@ -102,7 +102,7 @@ void play_feed(const AgreementPlan& plan, Agreement& result, const Stop& stop) {
     std::uint64_t counted = 0;
     std::map<std::uint64_t, Agreement> waiting;
 
-    // Guests fork, which they may not do beside other threads.
+    // External engines fork, which they may not do beside other threads.
     std::vector<std::unique_ptr<Checker>> checkers(plan.jobs);
     std::ranges::generate(checkers, [&] { return checker_for(plan); });
     // A chunk that is begun is always finished, and chunks count in order. So no lower-numbered
@@ -136,7 +136,7 @@ Agreement play_stored_games(const AgreementPlan& plan, const Stop& stop) {
     own.at_finding = plan.at_finding;
     std::vector<std::size_t> places;
     for (std::size_t engine = 0; engine < plan.engines.size(); ++engine) {
-        if (engine > 0 && !plan.engines[engine].guest) continue;
+        if (engine > 0 && !plan.engines[engine].external) continue;
         places.push_back(engine);
         own.engines.push_back(plan.engines[engine]);
     }
@@ -177,13 +177,13 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     result.tally.efforts.resize(plan.engines.size());
     if (!ends(plan, result)) play_feed(plan, result, stop);
     for (Finding& finding : result.findings) shrink_finding(finding, plan, stop);
-    // A guest's symptom can change when its game is played alone.
+    // An external engine's symptom can change when its game is played alone.
     for (const Finding& finding : std::exchange(result.findings, {})) result.add(finding);
     result.interrupted = stop.requested();
     for (std::size_t engine = 0; engine < plan.engines.size(); ++engine)
-        result.has_idle_guest |=
-            plan.engines[engine].guest && result.tally.efforts[engine].games == 0;
-    result.incomplete = result.tally.games == 0 || result.has_idle_guest;
+        result.has_idle_external |=
+            plan.engines[engine].external && result.tally.efforts[engine].games == 0;
+    result.incomplete = result.tally.games == 0 || result.has_idle_external;
     return result;
 }
 

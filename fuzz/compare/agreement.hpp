@@ -34,7 +34,7 @@ struct AgreementPlan {
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
     AtFinding at_finding = AtFinding::kStop;
     std::vector<std::string> known_symptoms{};
-    /// Played first, by the oracle and the guests.
+    /// Played first, by the oracle and the external engines.
     std::vector<Game> stored_games{};
 };
 

@@ -24,12 +24,12 @@ Engines those_in_bulk(Engines engines) {
 
 Engines at_their_fastest(Engines engines) {
     for (Engine& engine : engines)
-        if (engine.guest) engine = through(engine, engine.guest->fastest_entry());
+        if (engine.external) engine = through(engine, engine.external->fastest_entry());
     return engines;
 }
 
 Engines behind_scalar(Engines engines, const InstructionSet& set) {
-    std::erase_if(engines, is_guest);
+    std::erase_if(engines, is_external);
     engines.insert(engines.begin(), engine_named(engines_for(set), "scalar"));
     return engines;
 }
@@ -50,7 +50,7 @@ class BulkChecker : public Checker {
         games_.resize(feed_.share.size_from(first_, kChunkGames));
         for (std::size_t i = 0; i < games_.size(); ++i)
             games_[i] = source_(feed_.share.index_of(first_ + i));
-        if (std::ranges::any_of(outcomes_.engines(), is_guest)) unpack();
+        if (std::ranges::any_of(outcomes_.engines(), is_external)) unpack();
         return games_.size() == kChunkGames;
     }
 

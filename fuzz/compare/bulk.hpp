@@ -10,7 +10,7 @@ namespace ruins::harness {
 
 /// A few seconds of work.
 inline constexpr std::uint64_t kDefaultBulkGames = 5'000'000;
-inline constexpr std::uint64_t kDefaultBulkGamesWithGuests = 200'000;
+inline constexpr std::uint64_t kDefaultBulkGamesWithExternals = 200'000;
 
 struct BulkFeed {
     std::uint64_t seed;

@@ -19,12 +19,12 @@ static bool same_steps(const Trace& a, const Trace& b) {
 
 Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant) {
     Engines chosen{engine_named(all, oracle)};
-    if (chosen.front().guest)
+    if (chosen.front().external)
         throw std::invalid_argument(
             "the oracle must be one of our engines. See `ruins list engines`.");
     const bool fast_alone = chosen.front().can.plays_packed;
     for (const Engine& engine : all)
-        if (engine.name != oracle && (engine.can.plays_packed || engine.guest || !fast_alone))
+        if (engine.name != oracle && (engine.can.plays_packed || engine.external || !fast_alone))
             chosen.push_back(engine);
     if (!plant.empty())
         chosen.push_back(planted(find_named(reference::catalogue(), plant, "mistake")));
@@ -34,8 +34,9 @@ Engines line_up(const Engines& all, std::string_view oracle, std::string_view pl
 Comparison::Comparison(Engines engines, InstructionSet set)
     : engines_(std::move(engines)), set_(std::move(set)), efforts_(engines_.size()) {
     for (std::size_t engine = 0; engine < engines_.size(); ++engine)
-        if (const auto& guest = engines_[engine].guest)
-            for (const Entry entry : guest->entries) seats_[{engine, entry}] = guest->seat(entry);
+        if (const auto& external = engines_[engine].external)
+            for (const Entry entry : external->entries)
+                subjects_[{engine, entry}] = external->subject(entry);
 }
 
 Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
@@ -60,8 +61,8 @@ Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
     Disagreements found;
     play_on(0, batch, expected_.cleared(games.size(), true));
     for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
-        if (engines_[engine].guest) {
-            compare_guest(engine, games, play, found);
+        if (engines_[engine].external) {
+            compare_external(engine, games, play, found);
             continue;
         }
         const bool watched = engines_[engine].can.tells_steps;
@@ -76,8 +77,8 @@ std::optional<Disagreement> Comparison::run(std::span<const Game> games, Play pl
     return found.empty() ? std::nullopt : std::optional(found.begin()->second);
 }
 
-std::optional<Disagreement> Comparison::run_afresh(std::span<const Game> games, bool hasty) {
-    for (const auto& [key, seat] : seats_) seat->restart(hasty);
+std::optional<Disagreement> Comparison::run_afresh(std::span<const Game> games, bool short_limit) {
+    for (const auto& [key, subject] : subjects_) subject->restart(short_limit);
     return run(games);
 }
 
@@ -85,8 +86,8 @@ Disagreements Comparison::run_outcomes(const GameBatch& batch) {
     Disagreements found;
     play_on(0, batch, expected_.cleared(batch.packed.games.size(), false));
     for (std::size_t engine = 1; engine < engines_.size(); ++engine) {
-        if (engines_[engine].guest)
-            compare_guest(engine, batch.games, Play::kWatched, found);
+        if (engines_[engine].external)
+            compare_external(engine, batch.games, Play::kWatched, found);
         else
             compare(engine, batch, false, found);
     }

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "fuzz/engines/guest.hpp"
+#include "fuzz/subject/external.hpp"
 
 namespace ruins::harness {
 
@@ -16,11 +16,11 @@ struct Disagreement {
     /// Whether it shows only when the engine plays unobserved, which leaves no steps to compare.
     bool unobserved = false;
 
-    /// These three are for a guest. After a fault, `got` is empty.
+    /// These three are for an external engine. After a fault, `got` is empty.
     std::optional<Entry> entry{};
     std::optional<Fault> fault{};
     /// What its process had played, through this game or the call that held it.
-    Recollection company{};
+    EarlierGames neighbours{};
 
     bool is_timeout() const { return fault && fault->kind == Fault::Kind::kTimeout; }
     bool exhausts_wall() const { return got.outcome.ending == Ending::kWallExhausted; }
@@ -37,7 +37,8 @@ Engines line_up(const Engines& all, std::string_view oracle, std::string_view pl
 
 class Comparison {
   public:
-    /// Games are packed by the code for `set`. With a guest, no other thread may be running.
+    /// Games are packed by the code for `set`. With an external engine, no other thread may be
+    /// running.
     explicit Comparison(Engines engines, InstructionSet set = detail::best_instruction_set());
 
     /// An engine that reports no steps is other machine code, so it is worth a comparison too.
@@ -51,10 +52,11 @@ class Comparison {
     std::optional<Disagreement> run(std::span<const Game> games, Play play = Play::kWatchedAndNot);
     std::optional<Disagreement> run(const Game& game) { return run({&game, 1}); }
 
-    /// With guests that have played nothing else. With `hasty`, a timeout proves nothing.
-    std::optional<Disagreement> run_afresh(std::span<const Game> games, bool hasty);
+    /// With external engines that have played nothing else. With `short_limit`, a timeout proves
+    /// nothing.
+    std::optional<Disagreement> run_afresh(std::span<const Game> games, bool short_limit);
 
-    /// Outcomes alone. Only guests need the games in their plain form.
+    /// Outcomes alone. Only external engines need the games in their plain form.
     Disagreements run_outcomes(const GameBatch& batch);
 
     const std::vector<Engine>& engines() const { return engines_; }
@@ -67,7 +69,7 @@ class Comparison {
     struct Effort {
         Seconds time{};
         std::uint64_t turns = 0;
-        std::uint64_t games = 0;  ///< Those that a guest answered, observed or not.
+        std::uint64_t games = 0;  ///< Those that an external engine answered, observed or not.
 
         void operator+=(const Effort& more) {
             time += more.time;
@@ -90,18 +92,18 @@ class Comparison {
 
     void play_on(std::size_t engine, const GameBatch& batch, const Results& results);
     void compare(std::size_t engine, const GameBatch& batch, bool observed, Disagreements& found);
-    void compare_guest(std::size_t engine, std::span<const Game> games, Play play,
-                       Disagreements& found);
+    void compare_external(std::size_t engine, std::span<const Game> games, Play play,
+                          Disagreements& found);
     /// False after a timeout.
     bool compare_entry(std::size_t engine, Entry entry, std::span<const Game> games,
                        std::span<const Game* const> given, Disagreements& found);
-    bool guest_is_right(std::size_t answer, std::size_t game, bool observed);
+    bool external_is_right(std::size_t answer, std::size_t game, bool observed);
     void count_effort(std::size_t engine, Entry entry, const Progress& progress);
 
     std::vector<Engine> engines_;
     InstructionSet set_;
     std::vector<Effort> efforts_;
-    std::map<std::pair<std::size_t, Entry>, std::unique_ptr<Seat>> seats_;
+    std::map<std::pair<std::size_t, Entry>, std::unique_ptr<Subject>> subjects_;
     detail::PackedGames packed_;
     Buffers expected_;
     Buffers got_;

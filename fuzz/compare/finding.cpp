@@ -25,12 +25,12 @@ std::string Finding::text() const {
 
 bool Finding::is_legal() const { return harness::is_legal(games[disagreement.game]); }
 
-Finding finding_of(std::uint64_t number, std::span<const Game> company, Disagreement found,
+Finding finding_of(std::uint64_t number, std::span<const Game> neighbours, Disagreement found,
                    const Engines& engines) {
-    if (found.entry) company = company.subspan(std::exchange(found.game, 0), 1);
+    if (found.entry) neighbours = neighbours.subspan(std::exchange(found.game, 0), 1);
     return {number,
-            {company.begin(), company.end()},
-            numbers_in(company[found.game]),
+            {neighbours.begin(), neighbours.end()},
+            numbers_in(neighbours[found.game]),
             found,
             symptom_of(found, engines)};
 }

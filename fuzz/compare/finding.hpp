@@ -8,7 +8,8 @@ namespace ruins::harness {
 
 struct Finding {
     std::uint64_t number;  ///< Of the game in its run.
-    /// The shrunk game; or, if it fails only in company, the games that were played together.
+    /// The shrunk game; or, if it fails only among other games, the games that were played
+    /// together.
     std::vector<Game> games;
     int original_numbers;
     Disagreement disagreement;
@@ -16,7 +17,8 @@ struct Finding {
     /// It was listed as known, and so was left as it was found.
     bool known = false;
     bool is_stored = false;  ///< Whether `number` counts the stored games.
-    /// Whether it fails each time that `games` are played: a guest may not. Unset if not tried.
+    /// Whether it fails each time that `games` are played: an external engine may not. Unset if not
+    /// tried.
     std::optional<bool> repeats = true;
 
     std::string text() const;
@@ -54,7 +56,7 @@ struct Agreement {
     bool interrupted = false;
     /// No game was played, or some could not be read.
     bool incomplete = false;
-    bool has_idle_guest = false;  ///< It answered none of the games.
+    bool has_idle_external = false;  ///< It answered none of the games.
 
     bool has(std::string_view symptom) const {
         return std::ranges::count(findings, symptom, &Finding::symptom) > 0;
@@ -71,8 +73,8 @@ struct Agreement {
     }
 };
 
-/// `found` is among `company`, of which a guest's finding keeps only the one game.
-Finding finding_of(std::uint64_t number, std::span<const Game> company, Disagreement found,
+/// `found` is among `neighbours`, of which an external engine's finding keeps only the one game.
+Finding finding_of(std::uint64_t number, std::span<const Game> neighbours, Disagreement found,
                    const Engines& engines);
 
 /// Compares every step of `games`. Those that begin with a relic are played apart, as one of them

@@ -53,12 +53,12 @@ Engine suspect_of(const Disagreement& found, const Engines& engines) {
 std::optional<Example> clearest_example(const Game& game, const Disagreement& found,
                                         const Engines& engines, const InstructionSet& set,
                                         const Stop& stop) {
-    // Only a guest can be so slow that this cuts the search short.
+    // Only an external engine can be so slow that this cuts the search short.
     constexpr Seconds kMostTime{30};
     const Stopwatch stopwatch;
     Comparison pair({engines.front(), suspect_of(found, engines)}, set);
-    const auto shown_by = [&](const Game& candidate, bool hasty) {
-        const auto shown = pair.run_afresh({&candidate, 1}, hasty);
+    const auto shown_by = [&](const Game& candidate, bool short_limit) {
+        const auto shown = pair.run_afresh({&candidate, 1}, short_limit);
         return shown && are_alike(*shown, found) ? shown : std::nullopt;
     };
     const auto clarity_of = [&](const Game& candidate) {

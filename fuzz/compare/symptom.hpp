@@ -7,14 +7,14 @@ namespace ruins::harness {
 
 /// The engine and the kind of the first step that differs, such as `simd:tie`. The kinds are `move`
 /// (one that takes fewer pieces, or none), `tie`, `rotation`, `relics`, `refill`, `stop`, and
-/// `outcome` if no step differs or none was told. A guest has `crash`, `timeout`, `overrun` and
-/// `range` too.
+/// `outcome` if no step differs or none was told. An external engine has `crash`, `timeout`,
+/// `overrun` and `range` too.
 std::string symptom_of(const Disagreement& disagreement, const Engines& engines);
 
 /// Whether the two are of one kind.
 bool are_alike(const Disagreement& a, const Disagreement& b);
 
-/// The engine of `found`. A guest plays through the entry that failed, and no other.
+/// The engine of `found`. An external engine plays through the entry that failed, and no other.
 Engine suspect_of(const Disagreement& found, const Engines& engines);
 
 struct Example {

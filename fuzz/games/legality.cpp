@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "fuzz/engines/engines.hpp"
 #include "fuzz/games/construction.hpp"
+#include "fuzz/subject/engines.hpp"
 #include "reference/dfs_board.hpp"
 
 namespace ruins::harness {

@@ -1,8 +1,8 @@
 #include "fuzz/games/profiles.hpp"
 
 #include "fuzz/games/construction.hpp"
+#include "fuzz/games/hard_boards.hpp"
 #include "fuzz/games/situations.hpp"
-#include "fuzz/games/summits.hpp"
 #include "solver/bitboard/relics.hpp"
 
 namespace ruins::harness {
@@ -221,20 +221,20 @@ bool shapes(Game& game, Random& random) {
     });
 }
 
-/// Up to three turns begin on summits. A wave that grows to the whole board clears the way for each
-/// but the first, which is the starting board in two games of three.
+/// Up to three turns begin on hard boards. A wave that grows to the whole board clears the way for
+/// each but the first, which is the starting board in two games of three.
 template <Goal kGoal>
-bool summits(Game& game, Random& random) {
+bool hard_boards(Game& game, Random& random) {
     constexpr int kWallForOne = 110;
-    constexpr int kLastSummitTurn = 3;
+    constexpr int kLastHardBoardTurn = 3;
     const bool starts_high = !random.one_in(3);
-    const Bitboard start = starts_high ? summit_for(kGoal, random) : quiet_board(random);
-    int first_plain_turn = kLastSummitTurn + (starts_high ? 0 : 1);
+    const Bitboard start = starts_high ? hard_board_for(kGoal, random) : quiet_board(random);
+    int first_plain_turn = kLastHardBoardTurn + (starts_high ? 0 : 1);
     int first_score = 0;
     const auto steer = [&](const Wave& wave) {
         if (wave.turn == 1) first_score = kMaxLegalWall - wave.wall_left;
         if (wave.turn >= first_plain_turn) return any_refill(wave, random);
-        if (wave.holes == kAllCells && wave.number > 1) return summit_for(kGoal, random);
+        if (wave.holes == kAllCells && wave.number > 1) return hard_board_for(kGoal, random);
         if (wave.number > 1) return growing_refill(wave);
         if (wave.wall_left < kWallForOne) return closing_refill(wave, random);
         // One colour alone would grow alike from the holes of any other move.
@@ -271,11 +271,11 @@ constexpr auto kProfiles = std::to_array<Profile>({
     {"few-colours", 3, "Three or four colours.", few_colours},
     {"shapes", 4, "Relics that are rings, snakes and blocks.", shapes},
     {"summits", 6, "Best moves of every size up to 25, on first and later turns.",
-     summits<Goal::kSize>},
+     hard_boards<Goal::kSize>},
     {"largest-moves", 10, "Each of the 27 moves wins with the most that it can take.",
-     summits<Goal::kLargest>},
-    {"rivals", 12, "A large best move with another close behind.", summits<Goal::kRival>},
-    {"high-ties", 8, "Two large moves that tie.", summits<Goal::kTie>},
+     hard_boards<Goal::kLargest>},
+    {"rivals", 12, "A large best move with another close behind.", hard_boards<Goal::kRival>},
+    {"high-ties", 8, "Two large moves that tie.", hard_boards<Goal::kTie>},
 });
 
 }  // namespace

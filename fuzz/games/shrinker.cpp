@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-#include "fuzz/engines/engines.hpp"
 #include "fuzz/games/construction.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
+#include "fuzz/subject/engines.hpp"
 
 namespace ruins::harness {
 namespace {

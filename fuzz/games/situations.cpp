@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "fuzz/engines/walk.hpp"
-#include "fuzz/games/summits.hpp"
+#include "fuzz/games/hard_boards.hpp"
+#include "fuzz/subject/walk.hpp"
 #include "solver/bitboard/relics.hpp"
 
 namespace ruins::harness {

@@ -1,8 +1,8 @@
 // The games of several files as one stream, a chunk at a time, in constant memory.
 #pragma once
 
-#include "fuzz/engines/engines.hpp"
 #include "fuzz/reader/reader.hpp"
+#include "fuzz/subject/engines.hpp"
 
 namespace ruins::harness {
 

@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/engines/walk.hpp"
-#include "fuzz/judge/output_text.hpp"
+#include "fuzz/check/output_text.hpp"
 #include "fuzz/report/check_report.hpp"
 #include "fuzz/report/drawing.hpp"
+#include "fuzz/subject/walk.hpp"
 
 namespace ruins::report {
 namespace {
@@ -18,7 +18,7 @@ std::string describe(const Outcome& outcome) {
     const auto ending = static_cast<std::size_t>(outcome.ending);
     return fmt::format("ends {}, printing \"{}\"",
                        ending < kEndings.size() ? kEndings[ending] : "without saying how",
-                       judge::line_of(outcome));
+                       check::line_of(outcome));
 }
 
 std::string describe(const Step& step) {
@@ -35,16 +35,16 @@ std::string range_row(const harness::Census& census, std::string_view name, int 
                        "≥ " + with_commas(std::ranges::min(games)));
 }
 
-/// For a guest that told no steps.
+/// For an external engine that told no steps.
 std::string describe_scores(const harness::Disagreement& disagreement, const std::string& name,
                             int turn) {
-    const std::string expected = "  expected: " + judge::line_of(disagreement.expected.outcome);
+    const std::string expected = "  expected: " + check::line_of(disagreement.expected.outcome);
     const char* const function = name_of(*disagreement.entry);
     const auto& fault = disagreement.fault;
     if (!fault)
         return fmt::format(
             "The first score from {} that differs is that of turn {}.\n\n{}\n  got:      {}\n",
-            function, turn, expected, judge::line_of(disagreement.got.outcome));
+            function, turn, expected, check::line_of(disagreement.got.outcome));
     const std::string errors =
         fault->errors.empty()
             ? ""
@@ -132,17 +132,17 @@ std::string describe(const harness::Disagreement& disagreement, const harness::E
         "  expected: {}\n  got:      {}\n",
         difference.turn, difference.wave > 0 ? fmt::format(", wave {}", difference.wave) : "",
         oracle, difference.expected, other, difference.got, difference.drawing,
-        judge::line_of(disagreement.expected.outcome), judge::line_of(disagreement.got.outcome));
+        check::line_of(disagreement.expected.outcome), check::line_of(disagreement.got.outcome));
 }
 
-std::string lesson(const Game& game, const judge::Naming& naming, bool colour) {
+std::string lesson(const Game& game, const check::Naming& naming, bool colour) {
     constexpr Language kEnglish = Language::kEnglish;
     const Story right = tell(game, kEnglish);
     std::string text = "\nBy the rules:\n\n" + draw_story(right, kEnglish, colour);
     const auto& diagnosis = naming.diagnosis;
     if (!diagnosis)
         return text + (naming.cut_short ? "\nThe search for a known mistake was cut short.\n" : "");
-    const judge::Model& model = diagnosis->model;
+    const check::Model& model = diagnosis->model;
     text +=
         '\n' + printable_lines(fmt::format("{}", fmt::join(advice_on(*diagnosis, kEnglish), "\n")));
     if (model.mistakes.empty() || !model.shows_on(game)) return text;

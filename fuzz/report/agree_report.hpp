@@ -1,8 +1,8 @@
 // What `ruins agree` tells about a run.
 #pragma once
 
+#include "fuzz/check/naming.hpp"
 #include "fuzz/compare/agreement.hpp"
-#include "fuzz/judge/naming.hpp"
 
 namespace ruins::report {
 
@@ -24,9 +24,9 @@ Difference first_difference(const harness::Disagreement& disagreement);
 /// A few lines: who disagrees, where, and how.
 std::string describe(const harness::Disagreement& disagreement, const harness::Engines& engines);
 
-/// For the author of a guest: the right play of `game` turn by turn, and the mistake if it is
-/// known.
-std::string lesson(const Game& game, const judge::Naming& naming, bool colour);
+/// For the author of an external engine: the right play of `game` turn by turn, and the mistake if
+/// it is known.
+std::string lesson(const Game& game, const check::Naming& naming, bool colour);
 
 /// A line that says what an example lacks, or nothing if it is legal and its printed answer
 /// differs.

@@ -3,18 +3,18 @@
 #include <fmt/ranges.h>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/judge/hunt.hpp"
+#include "fuzz/check/search.hpp"
 #include "fuzz/report/check_words.hpp"
 #include "fuzz/report/stage_report.hpp"
 
 namespace ruins::report {
 namespace {
 
-using judge::Attempt;
-using judge::CheckResult;
-using judge::Verdict;
+using check::Attempt;
+using check::CheckResult;
+using check::Verdict;
 
-std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& plan,
+std::string describe_verdict(const CheckResult& result, const check::CheckPlan& plan,
                              Language language) {
     if (result.verdict == Verdict::kCompileError)
         return say(language, "It does not compile.", "컴파일되지 않습니다.");
@@ -28,16 +28,16 @@ std::string describe_verdict(const CheckResult& result, const judge::CheckPlan& 
             ? say(language, "It gave the right answer on the one game.", "게임 하나를 맞혔습니다.")
             : say(language, "It gave the right answer on all {} games, in {:.1f} s.",
                   "게임 {}개를 모두 맞혔습니다({:.1f}초).", with_commas(result.games),
-                  result.hunt_time.count());
-    if (result.games < judge::fewest_games() && plan.own_games.empty())
+                  result.search_took.count());
+    if (result.games < check::fewest_games() && plan.own_games.empty())
         text += say(language, " That is too few to clear it: a full check plays at least {}.",
                     " 맞는 풀이라고 하기에는 적습니다. 전체 검사는 {}개 이상입니다.",
-                    judge::fewest_games());
+                    check::fewest_games());
     return text;
 }
 
 void add_diagnosis(Page& page, const CheckResult& result, Language language) {
-    const judge::Model& model = result.cause.diagnosis->model;
+    const check::Model& model = result.cause.diagnosis->model;
     std::ranges::copy(advice_on(*result.cause.diagnosis, language),
                       std::back_inserter(page.paragraphs));
     if (model.mistakes.empty() || !model.shows_on(result.counterexample->game)) return;
@@ -47,9 +47,9 @@ void add_diagnosis(Page& page, const CheckResult& result, Language language) {
     if (!here.empty()) page.paragraphs.push_back(here);
 }
 
-void add_cause(Page& page, const CheckResult& result, const judge::CheckPlan& plan,
+void add_cause(Page& page, const CheckResult& result, const check::CheckPlan& plan,
                Language language) {
-    const judge::Cause& cause = result.cause;
+    const check::Cause& cause = result.cause;
     const Attempt& attempt = *result.counterexample;
     const auto add = [&](std::string paragraph) {
         page.paragraphs.push_back(std::move(paragraph));
@@ -64,10 +64,10 @@ void add_cause(Page& page, const CheckResult& result, const judge::CheckPlan& pl
     if (cause.has_no_name)
         add(say(language, "No known mistake explains its scores.",
                 "알려진 실수 가운데 이 점수를 설명하는 것은 없습니다."));
-    for (const judge::Observation observation : cause.observations)
+    for (const check::Observation observation : cause.observations)
         add(describe(observation, language));
     if (cause.placement) std::ranges::for_each(describe(*cause.placement, language), add);
-    if (const auto turn = judge::first_wrong_turn(attempt);
+    if (const auto turn = check::first_wrong_turn(attempt);
         turn && attempt.game.turn_limit > 1 && !cause.diagnosis)
         add(say(language, "The first score that differs is that of turn {}.",
                 "{}번째 턴의 점수부터 다릅니다.", *turn));
@@ -105,7 +105,7 @@ void add_failure(Page& page, const Attempt& attempt, const std::string& heading,
 }
 
 void add_further_failure(Page& page, const Attempt& failure, const CheckResult& result,
-                         const judge::Limits& limits, Language language) {
+                         const check::Limits& limits, Language language) {
     const std::string_view kind = name_of(failure.verdict);
     std::string text =
         say(language, "Also {}, on another game below. {}", "아래의 다른 게임에서는 {}입니다. {}",
@@ -120,7 +120,7 @@ void add_further_failure(Page& page, const Attempt& failure, const CheckResult& 
     add_failure(page, failure, say(language, "Input for the {}", "{} 입력", kind), language);
 }
 
-void add_counterexample(Page& page, const CheckResult& result, const judge::CheckPlan& plan,
+void add_counterexample(Page& page, const CheckResult& result, const check::CheckPlan& plan,
                         Language language) {
     const Attempt& attempt = *result.counterexample;
     page.plays.push_back(
@@ -139,10 +139,10 @@ void add_counterexample(Page& page, const CheckResult& result, const judge::Chec
 
 /// The names, or else the stages, or else the line.
 std::string in_short(const CheckResult& result) {
-    judge::Words words;
+    check::Words words;
     if (result.cause.diagnosis) words = result.cause.diagnosis->model.names();
     if (result.cause.placement)
-        for (const judge::Stage stage : result.cause.stages) words.emplace_back(name_of(stage));
+        for (const check::Stage stage : result.cause.stages) words.emplace_back(name_of(stage));
     if (const auto line = result.line(); line && words.empty())
         return fmt::format("line {}", *line);
     return words.empty() ? "-" : fmt::format("{}", fmt::join(words, ", "));
@@ -150,7 +150,7 @@ std::string in_short(const CheckResult& result) {
 
 }  // namespace
 
-std::vector<std::string> advice_on(const judge::Diagnosis& diagnosis, Language language) {
+std::vector<std::string> advice_on(const check::Diagnosis& diagnosis, Language language) {
     std::vector<std::string> lines;
     const auto advise = [&](const auto& entry) {
         lines.push_back(
@@ -184,7 +184,7 @@ std::string abridged(std::string_view text) {
 }
 
 Page check_page(const std::string& solution, const CheckResult& result,
-                const judge::CheckPlan& plan, Language language) {
+                const check::CheckPlan& plan, Language language) {
     Page page{fmt::format("{}: {}", printable(solution), name_of(result.verdict)),
               {describe_verdict(result, plan, language)}};
     if (result.verdict == Verdict::kCompileError)
@@ -195,7 +195,7 @@ Page check_page(const std::string& solution, const CheckResult& result,
     else if (result.counterexample)
         add_counterexample(page, result, plan, language);
     std::string warnings;
-    for (const judge::Warning& warning : result.warnings)
+    for (const check::Warning& warning : result.warnings)
         warnings += describe(warning, language) + '\n';
     if (!warnings.empty()) page.listings.push_back({say(language, "Warnings", "경고"), warnings});
     return page;

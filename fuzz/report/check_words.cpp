@@ -7,11 +7,11 @@
 namespace ruins::report {
 namespace {
 
-using judge::Attempt;
-using judge::Verdict;
+using check::Attempt;
+using check::Verdict;
 
 std::string describe_format(std::string_view output, Language language) {
-    const std::string_view text = judge::without_trailing_space(output);
+    const std::string_view text = check::without_trailing_space(output);
     if (text.starts_with('\n') || text.starts_with('\r'))
         return say(language, "The numbers are right, but an empty line comes before them.",
                    "숫자는 맞지만, 그 앞에 빈 줄이 있습니다.");
@@ -26,10 +26,10 @@ std::string describe_format(std::string_view output, Language language) {
 }
 
 std::string describe_crash(const Attempt& failure, Language language) {
-    const judge::Run& run = failure.run;
-    if (run.exit.cause == judge::Exit::Cause::kSignal)
+    const check::Run& run = failure.run;
+    if (run.exit.cause == check::Exit::Cause::kSignal)
         return say(language, "It is killed by {}.", "{} 시그널로 종료됩니다.", run.signal);
-    if (judge::without_trailing_space(run.output) == judge::line_of(failure.answer))
+    if (check::without_trailing_space(run.output) == check::line_of(failure.answer))
         return say(language,
                    "Its answer is right, but it must end with status 0, and ends with {}.",
                    "답은 맞지만, 종료 코드가 0이어야 하는데 {}입니다.", run.exit.code);
@@ -37,7 +37,7 @@ std::string describe_crash(const Attempt& failure, Language language) {
                run.exit.code);
 }
 
-std::string describe_ending(const Attempt& failure, const judge::Limits& limits,
+std::string describe_ending(const Attempt& failure, const check::Limits& limits,
                             Language language) {
     switch (failure.verdict) {
         case Verdict::kWrongFormat: return describe_format(failure.run.output, language);
@@ -60,7 +60,7 @@ std::string describe_ending(const Attempt& failure, const judge::Limits& limits,
                "숫자 {}개로 된 이 게임에서 오답을 냅니다.", harness::numbers_in(failure.game));
 }
 
-std::string after_agreeing(const judge::CheckResult& result, const judge::CheckPlan& plan,
+std::string after_agreeing(const check::CheckResult& result, const check::CheckPlan& plan,
                            Language language) {
     if (!result.warnings.empty())
         return say(language, "Go through the warnings before you submit.",
@@ -74,9 +74,9 @@ std::string after_agreeing(const judge::CheckResult& result, const judge::CheckP
                "제출하세요. 그래도 틀린다면 그 테스트 케이스를 --input FILE로 검사하세요.");
 }
 
-std::string after_failing(const judge::CheckResult& result, const judge::CheckPlan& plan,
+std::string after_failing(const check::CheckResult& result, const check::CheckPlan& plan,
                           Language language) {
-    const judge::Cause& cause = result.cause;
+    const check::Cause& cause = result.cause;
     if (result.verdict == Verdict::kCompileError)
         return say(language, "Mend the first error, and check again.",
                    "첫 번째 오류를 고친 뒤 다시 검사하세요.");
@@ -96,8 +96,8 @@ std::string after_failing(const judge::CheckResult& result, const judge::CheckPl
                    "이 입력으로 실행하면서 끝나지 않는 반복문을 찾으세요. {}번째 줄이나 그 호출들 "
                    "가운데 하나를 감싸고 있습니다.",
                    lines.front());
-    if (!lines.empty() && std::ranges::count(result.warnings, judge::Warning::Kind::kSanitizer,
-                                             &judge::Warning::kind) > 0)
+    if (!lines.empty() && std::ranges::count(result.warnings, check::Warning::Kind::kSanitizer,
+                                             &check::Warning::kind) > 0)
         return say(language,
                    "Start with the warnings, as a bad index can do its harm far from its line. "
                    "Then check again.",
@@ -107,7 +107,7 @@ std::string after_failing(const judge::CheckResult& result, const judge::CheckPl
         return say(
             language, "Run it on this input and watch line {}. Once that is mended, check again.",
             "이 입력으로 실행하면서 {}번째 줄을 살펴보고, 고친 뒤 다시 검사하세요.", lines.front());
-    if (cause.diagnosis && cause.diagnosis->model.form->name == judge::kDebugPrints)
+    if (cause.diagnosis && cause.diagnosis->model.form->name == check::kDebugPrints)
         return say(language, "Remove the other text, and check again.",
                    "정답 외의 출력을 지운 뒤 다시 검사하세요.");
     if (cause.diagnosis || result.verdict == Verdict::kWrongFormat ||
@@ -126,7 +126,7 @@ std::string after_failing(const judge::CheckResult& result, const judge::CheckPl
 
 }  // namespace
 
-std::string describe(const Attempt& failure, const judge::Limits& limits, Language language) {
+std::string describe(const Attempt& failure, const check::Limits& limits, Language language) {
     std::string ending = describe_ending(failure, limits, language);
     const std::optional<int> line = failure.run.line();
     if (!line) return ending;
@@ -144,8 +144,8 @@ std::string describe(const Attempt& failure, const judge::Limits& limits, Langua
                fmt::format("{}", fmt::join(calls, say(language, ", and that from line ", " ← "))));
 }
 
-std::string describe(judge::Observation observation, Language language) {
-    using enum judge::Observation;
+std::string describe(check::Observation observation, Language language) {
+    using enum check::Observation;
     switch (observation) {
         case kAlmostNeverAnswers:
             return say(language, "It almost never answers.", "답을 거의 출력하지 않습니다.");
@@ -183,8 +183,8 @@ std::string describe(judge::Observation observation, Language language) {
                "격자가 달라져도 출력이 같습니다. 코드에 고정된 격자가 남아 있지 않나요?");
 }
 
-std::string describe(const judge::Warning& warning, Language language) {
-    using enum judge::Warning::Kind;
+std::string describe(const check::Warning& warning, Language language) {
+    using enum check::Warning::Kind;
     const std::string& subject = warning.subject;
     switch (warning.kind) {
         case kSanitizer:
@@ -228,7 +228,7 @@ std::string describe(const judge::Warning& warning, Language language) {
                subject);
 }
 
-std::string next_step(const judge::CheckResult& result, const judge::CheckPlan& plan,
+std::string next_step(const check::CheckResult& result, const check::CheckPlan& plan,
                       Language language) {
     const bool agrees = result.verdict == Verdict::kAgrees;
     return say(language, "Next: {}", "다음 할 일: {}",

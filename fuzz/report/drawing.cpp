@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/judge/output_text.hpp"
+#include "fuzz/check/output_text.hpp"
 
 namespace ruins::report {
 namespace {
@@ -30,7 +30,7 @@ std::string draw_row(const Scene& scene, int row, bool colour) {
 }
 
 std::string finish_line(const std::string& line) {
-    return fmt::format("  {}\n", judge::without_trailing_space(line));
+    return fmt::format("  {}\n", check::without_trailing_space(line));
 }
 
 /// Three tables, one for each angle, each laid out like the centres on the board.

@@ -32,11 +32,11 @@ Json names_of(const auto& things) {
     return names;
 }
 
-Json counterexample_of(const judge::Attempt& attempt) {
-    const std::optional<int> turn = judge::first_wrong_turn(attempt);
+Json counterexample_of(const check::Attempt& attempt) {
+    const std::optional<int> turn = check::first_wrong_turn(attempt);
     return {{"input", to_text(attempt.game)},
-            {"expected", judge::line_of(attempt.answer)},
-            {"got", abridged(judge::without_trailing_space(attempt.run.output))},
+            {"expected", check::line_of(attempt.answer)},
+            {"got", abridged(check::without_trailing_space(attempt.run.output))},
             {"step", turn ? Json{{"turn", *turn}} : Json()},
             {"errors", abridged(attempt.run.errors)}};
 }
@@ -46,8 +46,8 @@ Json counterexample_of(const harness::Finding& finding, const Saved& saved) {
     const Difference difference = first_difference(disagreement);
     return {{"input", finding.text()},
             {"legal", finding.is_legal()},
-            {"expected", judge::line_of(disagreement.expected.outcome)},
-            {"got", judge::line_of(disagreement.got.outcome)},
+            {"expected", check::line_of(disagreement.expected.outcome)},
+            {"got", check::line_of(disagreement.got.outcome)},
             {"step",
              {{"turn", difference.turn},
               {"wave", difference.wave},
@@ -83,7 +83,7 @@ Json finding_in(const harness::Engines& engines, const harness::Finding& finding
 
 std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
                     std::uint64_t seed, std::span<const Saved> saved) {
-    const auto& [tally, findings, interrupted, incomplete, has_idle_guest] = agreement;
+    const auto& [tally, findings, interrupted, incomplete, has_idle_external] = agreement;
     const char* const without_finding = incomplete ? "incomplete" : "agrees";
     Json json = opening(without_finding, seed, tally.games, interrupted);
     json["stored_games"] = tally.stored_games;
@@ -94,7 +94,7 @@ std::string to_json(const harness::Agreement& agreement, const harness::Engines&
     for (std::size_t engine = 0; engine < engines.size(); ++engine) {
         const std::string& name = engines[engine].name;
         json["turns_per_second"][name] = tally.efforts[engine].turns_per_second();
-        if (engines[engine].guest) json["games_answered"][name] = tally.efforts[engine].games;
+        if (engines[engine].external) json["games_answered"][name] = tally.efforts[engine].games;
     }
     for (int situation = 0; situation < harness::kSituations; ++situation)
         json["situations"][harness::situation_name(situation)] = tally.census[situation];
@@ -105,23 +105,23 @@ std::string to_json(const harness::Agreement& agreement, const harness::Engines&
     return as_line(json);
 }
 
-std::string to_json(const std::string& solution, const judge::CheckResult& result,
+std::string to_json(const std::string& solution, const check::CheckResult& result,
                     std::uint64_t seed, const Saved& saved) {
     const auto& diagnosis = result.cause.diagnosis;
     Json json = opening(name_of(result.verdict), seed, result.games, result.interrupted);
     json["solution"] = solution;
-    json["mistakes"] = diagnosis ? diagnosis->model.names() : judge::Words{};
+    json["mistakes"] = diagnosis ? diagnosis->model.names() : check::Words{};
     json["outputs_explained"] = diagnosis ? diagnosis->outputs_explained : 0;
     json["observations"] = names_of(result.cause.observations);
     json["stages"] = names_of(result.cause.stages);
     json["line"] = or_null(result.line());
     json["search"] = result.cut_short ? "cut-short" : "complete";
     json["warnings"] = Json::array();
-    for (const judge::Warning& warning : result.warnings)
+    for (const check::Warning& warning : result.warnings)
         json["warnings"].push_back(describe(warning, Language::kEnglish));
     json["detail"] = abridged(result.detail);
     json["also"] = Json::array();
-    for (const judge::Attempt& failure : result.also)
+    for (const check::Attempt& failure : result.also)
         json["also"].push_back({{"verdict", name_of(failure.verdict)},
                                 {"line", or_null(failure.run.line())},
                                 {"counterexample", counterexample_of(failure)}});

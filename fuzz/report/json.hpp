@@ -1,8 +1,8 @@
 // The --json forms: one object on one line. Fields may be added, but never removed or changed.
 #pragma once
 
+#include "fuzz/check/check.hpp"
 #include "fuzz/compare/agreement.hpp"
-#include "fuzz/judge/check.hpp"
 
 namespace ruins::report {
 
@@ -11,14 +11,14 @@ struct Saved {
     std::string file;
     std::string replay{};
     std::string page{};
-    std::vector<std::string> mistakes{};  ///< Of a guest.
+    std::vector<std::string> mistakes{};  ///< Of an external engine.
 };
 
 /// `saved` has an entry for each finding.
 std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
                     std::uint64_t seed, std::span<const Saved> saved);
 
-std::string to_json(const std::string& solution, const judge::CheckResult& result,
+std::string to_json(const std::string& solution, const check::CheckResult& result,
                     std::uint64_t seed, const Saved& saved);
 
 }  // namespace ruins::report

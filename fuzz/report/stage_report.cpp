@@ -8,45 +8,45 @@
 namespace ruins::report {
 namespace {
 
+using check::Attempt;
+using check::Level;
+using check::LevelResult;
+using check::Stage;
+using check::Words;
 using detail::Cells;
 using detail::move_of_rank;
 using detail::rectangle;
-using judge::Attempt;
-using judge::Rung;
-using judge::RungResult;
-using judge::Stage;
-using judge::Words;
 
-std::string games_of(Rung rung, Language language) {
-    switch (rung) {
-        case Rung::kMoves:
+std::string games_of(Level level, Language language) {
+    switch (level) {
+        case Level::kMoves:
             return say(language, "one relic of three and no tie or second wave",
                        "3조각 유물 하나뿐이고 동점도 연쇄도 없는");
-        case Rung::kRelics:
+        case Level::kRelics:
             return say(language, "relics of many shapes and no tie or second wave",
                        "여러 모양의 유물이 나오고 동점도 연쇄도 없는");
-        case Rung::kWaves: return say(language, "later waves", "연쇄 획득이 있는");
-        case Rung::kChoice:
+        case Level::kWaves: return say(language, "later waves", "연쇄 획득이 있는");
+        case Level::kChoice:
             return say(language, "several scoring moves", "점수를 얻는 회전이 여럿인");
-        case Rung::kTies: return say(language, "tied moves", "동점인 회전이 있는");
-        case Rung::kTurns:
+        case Level::kTies: return say(language, "tied moves", "동점인 회전이 있는");
+        case Level::kTurns:
             return say(language, "several turns and no tie", "동점 없이 여러 턴을 진행하는");
-        case Rung::kStop: break;
+        case Level::kStop: break;
     }
     return say(language, "a dead turn and turns to spare", "턴이 남았는데 유물을 얻지 못하게 되는");
 }
 
 detail::Move move_in(const Attempt& attempt) {
-    return move_of_rank(judge::first_choice(attempt.game).rank());
+    return move_of_rank(check::first_choice(attempt.game).rank());
 }
 
 /// How many of the wrong probes have a property, and how many of the right ones.
-std::pair<std::size_t, std::size_t> count(const RungResult& result, auto holds) {
+std::pair<std::size_t, std::size_t> count(const LevelResult& result, auto holds) {
     return {std::ranges::count_if(result.wrong, holds), std::ranges::count_if(result.right, holds)};
 }
 
 /// By angle if that sorts the wrong moves from the right, and otherwise the centres that fail.
-std::string describe_moves(const RungResult& result, Language language) {
+std::string describe_moves(const LevelResult& result, Language language) {
     Words sentences;
     std::vector<std::size_t> wrong_by_angle;
     for (int angle = 1; angle <= detail::kAngles; ++angle) {
@@ -101,7 +101,7 @@ bool touches(Cells relic) {
 }
 
 int neighbours(Cells relic, int cell) {
-    return std::popcount(judge::around(detail::only(cell)) & relic);
+    return std::popcount(check::around(detail::only(cell)) & relic);
 }
 
 bool has_block(Cells relic) {
@@ -143,21 +143,21 @@ constexpr auto kTraits = std::to_array<Trait>({
 
 /// Whether some relic of the first wave has the trait.
 bool has(const Game& game, const Trait& trait) {
-    const Cells wave = judge::first_wave(game);
+    const Cells wave = check::first_wave(game);
     const detail::Bitboard board =
-        detail::rotated(detail::to_bitboard(game.board), judge::first_choice(game).rank());
+        detail::rotated(detail::to_bitboard(game.board), check::first_choice(game).rank());
     bool found = false;
     for (const int cell : detail::Members{wave}) {
         const Cells alike = harness::cells_holding(board, detail::piece_at(board, cell));
         Cells relic = detail::only(cell);
-        while (const Cells more = judge::around(relic) & alike) relic |= more;
+        while (const Cells more = check::around(relic) & alike) relic |= more;
         found |= trait.holds(relic);
     }
     return found;
 }
 
 /// The trait that all the wrong probes have and the fewest right ones, if it sets them apart.
-std::string describe_relics(const RungResult& result, Language language) {
+std::string describe_relics(const LevelResult& result, Language language) {
     std::string sentence;
     std::size_t fewest = result.wrong.size() / 2 + 1;
     for (const Trait& trait : kTraits) {
@@ -174,13 +174,13 @@ std::string describe_relics(const RungResult& result, Language language) {
     return sentence;
 }
 
-std::string describe_ties(const RungResult& result, Language language) {
+std::string describe_ties(const LevelResult& result, Language language) {
     const std::array levels{say(language, "angle", "각도"), say(language, "column", "열"),
                             say(language, "row", "행")};
     Words parts;
     for (std::size_t level = 0; level < levels.size(); ++level) {
         const auto [wrong, right] = count(result, [=](const Attempt& a) {
-            return harness::tie_level(judge::first_choice(a.game)) ==
+            return harness::tie_level(check::first_choice(a.game)) ==
                    static_cast<harness::TieLevel>(level);
         });
         parts.push_back(say(language, "{0} of {1} that the {2} settles",
@@ -191,8 +191,8 @@ std::string describe_ties(const RungResult& result, Language language) {
                fmt::format("{}", fmt::join(parts, ", ")));
 }
 
-std::string describe_example(const judge::Placement& placement, Language language) {
-    const detail::Choice choice = judge::first_choice(placement.example->game);
+std::string describe_example(const check::Placement& placement, Language language) {
+    const detail::Choice choice = check::first_choice(placement.example->game);
     const std::string best = describe(move_of_rank(choice.rank()), language);
     Words tied;
     for (const int rank : detail::Members{choice.best})
@@ -233,33 +233,33 @@ std::string describe(Stage stage, Language language) {
 
 }  // namespace
 
-Words describe(const judge::Placement& placement, Language language) {
+Words describe(const check::Placement& placement, Language language) {
     Words sentences;
-    for (const RungResult& result : placement.passed)
+    for (const LevelResult& result : placement.passed)
         sentences.push_back(say(language, "It is right on {0} games with {1}.",
                                 "{1} 게임 {0}개는 맞힙니다.", result.right.size(),
-                                games_of(result.rung, language)));
+                                games_of(result.level, language)));
     if (!placement.failed) return sentences;
-    const RungResult& result = *placement.failed;
+    const LevelResult& result = *placement.failed;
     sentences.push_back(say(language, "It is wrong on {0} of {1} games with {2}.",
                             "{2} 게임 {1}개 중 {0}개를 틀립니다.", result.wrong.size(),
                             result.wrong.size() + result.right.size(),
-                            games_of(result.rung, language)));
+                            games_of(result.level, language)));
     if (!placement.example) return sentences;
-    if (result.rung == Rung::kMoves && !result.right.empty())
+    if (result.level == Level::kMoves && !result.right.empty())
         sentences.push_back(describe_moves(result, language));
-    if (result.rung == Rung::kRelics) sentences.push_back(describe_relics(result, language));
-    if (result.rung == Rung::kTies) sentences.push_back(describe_ties(result, language));
-    if (result.rung == Rung::kTurns)
+    if (result.level == Level::kRelics) sentences.push_back(describe_relics(result, language));
+    if (result.level == Level::kTies) sentences.push_back(describe_ties(result, language));
+    if (result.level == Level::kTurns)
         sentences.push_back(say(language,
                                 "Their turns that were tried as games of their own are all right.",
                                 "그 게임의 턴을 따로 떼어 내어 시험한 것은 모두 맞힙니다."));
-    if (result.rung < Rung::kTurns) sentences.push_back(describe_example(placement, language));
+    if (result.level < Level::kTurns) sentences.push_back(describe_example(placement, language));
     std::erase(sentences, "");
     return sentences;
 }
 
-std::string where_to_look(const judge::Stages& stages, Language language) {
+std::string where_to_look(const check::Stages& stages, Language language) {
     Words places;
     Words names;
     for (const Stage stage : stages) {

@@ -1,7 +1,7 @@
 #include "fuzz/report/story.hpp"
 
-#include "fuzz/engines/walk.hpp"
 #include "fuzz/games/situations.hpp"
+#include "fuzz/subject/walk.hpp"
 #include "reference/dfs.hpp"
 
 namespace ruins::report {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "fuzz/engines/engines.hpp"
 #include "fuzz/report/language.hpp"
+#include "fuzz/subject/engines.hpp"
 #include "solver/bitboard/geometry.hpp"
 
 namespace ruins::report {

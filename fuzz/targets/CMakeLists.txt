@@ -1,9 +1,6 @@
-add_library(ruins_laws STATIC laws.cpp)
-target_link_libraries(ruins_laws PUBLIC ruins_compare)
-
 add_library(ruins_fuzzing STATIC features.cpp mutator.cpp support.cpp)
 set_target_properties(ruins_fuzzing PROPERTIES UNITY_BUILD ON)
-target_link_libraries(ruins_fuzzing PUBLIC ruins_laws ruins_linux)
+target_link_libraries(ruins_fuzzing PUBLIC ruins_laws ruins_load)
 
 add_custom_target(fuzzers)
 foreach(name batches games reader shrinker)
@@ -18,4 +15,4 @@ foreach(name batches games reader shrinker)
 endforeach()
 
 add_library(ruins_replay OBJECT EXCLUDE_FROM_ALL replay.cpp)
-target_link_libraries(ruins_replay PRIVATE ruins_linux)
+target_link_libraries(ruins_replay PRIVATE ruins_load)

@@ -1,4 +1,4 @@
-// Does a game play the same in any company, also through the public interface?
+// Does a game play the same among any other games, also through the public interface?
 #include <ruins/solver.hpp>
 
 #include "fuzz/targets/game_mutation.hpp"

@@ -1,7 +1,7 @@
 #include "fuzz/targets/features.hpp"
 
-#include "fuzz/engines/walk.hpp"
 #include "fuzz/games/situations.hpp"
+#include "fuzz/subject/walk.hpp"
 
 namespace ruins::fuzzing {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "fuzz/base/errors.hpp"
-#include "fuzz/linux/environment.hpp"
-#include "fuzz/linux/files.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/os/environment.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/os/terminal.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 

@@ -10,11 +10,11 @@
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/compare/symptom.hpp"
-#include "fuzz/linux/environment.hpp"
-#include "fuzz/linux/files.hpp"
-#include "fuzz/linux/guest_library.hpp"
-#include "fuzz/linux/guests.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/load/external_engines.hpp"
+#include "fuzz/load/library.hpp"
+#include "fuzz/os/environment.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "fuzz/reader/reader.hpp"
 #include "fuzz/targets/features.hpp"
 
@@ -24,7 +24,7 @@ namespace {
 using os::setting;
 
 /// Misbehaves on games with a dead turn, to show that a campaign survives that.
-harness::Engine saboteur(const std::string& kind) {
+harness::Engine faulty_engine(const std::string& kind) {
     const auto play = [kind](const harness::GameBatch& batch, const harness::Results& results) {
         harness::fastest_engine().play(batch, results);
         if (std::ranges::count(results.outcomes, Ending::kDeadTurn, &Outcome::ending) == 0) return;
@@ -49,10 +49,10 @@ harness::Comparison comparison_on(std::string_view oracle, const detail::Instruc
     const std::string plant = setting("RUINS_PLANT");
     const bool sabotage = plant == "crash" || plant == "hang" || plant == "hog";
     harness::Engines all = harness::engines_for(set);
-    for (const std::string& library : os::guests_in_environment())
-        all.push_back(os::guest_in_this_process(library));
+    for (const std::string& library : os::externals_in_environment())
+        all.push_back(os::external_in_this_process(library));
     harness::Engines engines = harness::line_up(all, oracle, sabotage ? "" : plant);
-    if (sabotage) engines.push_back(saboteur(plant));
+    if (sabotage) engines.push_back(faulty_engine(plant));
     return harness::Comparison(std::move(engines), set);
 }
 

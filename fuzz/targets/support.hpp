@@ -9,7 +9,7 @@
 
 #include "fuzz/base/random.hpp"
 #include "fuzz/compare/comparison.hpp"
-#include "fuzz/targets/laws.hpp"
+#include "fuzz/laws/laws.hpp"
 
 namespace ruins::fuzzing {
 

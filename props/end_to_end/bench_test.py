@@ -5,7 +5,7 @@ import math
 import random
 import sys
 
-from guest_support import ROW_FIRST, GuestCase, at_start
+from engine_support import ROW_FIRST, EngineCase, at_start
 from support import BIN, ROOT, Case
 
 BENCH = ROOT / "scripts/bench"
@@ -15,18 +15,18 @@ from lib.benchmarks import baseline, compare, history, measure  # noqa: E402
 from lib.ending import Failure  # noqa: E402
 
 
-class Guests(GuestCase):
+class Externals(EngineCase):
     def test_an_engine_is_gated_against_a_baseline_beside_it(self):
         ours = baseline.PATH.read_bytes(), baseline.MANUAL.read_bytes()
-        mine = self.guest(at_start('puts("noise");'), name="a+b.c")
+        mine = self.engine(at_start('puts("noise");'), name="a+b.c")
         saved = self.call(BENCH, "run", "--with", mine, "--save", "--rounds", 1, "--json").stdout
         self.assertGreater(json.loads(saved)["engines"]["a+b"]["instructions_per_turn"], 1000)
         self.assertTrue(mine.with_name("a+b.baseline.json").exists())
         self.assertEqual((baseline.PATH.read_bytes(), baseline.MANUAL.read_bytes()), ours)
         self.call(BENCH, "check", "--with", mine)
-        self.guest(at_start("for (volatile int i = 0; i < 9999; ++i) {}"), name="a+b.c")
+        self.engine(at_start("for (volatile int i = 0; i < 9999; ++i) {}"), name="a+b.c")
         self.assertIn("more instr", self.call(BENCH, "check", "--with", mine, status=1).stdout)
-        self.guest(ROW_FIRST, name="a+b.c")
+        self.engine(ROW_FIRST, name="a+b.c")
         self.assertIn("tie-row-first", self.call(BENCH, "run", "--with", mine, status=1).stderr)
 
 

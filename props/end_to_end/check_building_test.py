@@ -63,7 +63,7 @@ class Building(Case):
     def test_a_damaged_cache_accuses_nobody(self):
         path = self.solution("solution.c")
         self.check("--input", EXAMPLE, path, verdict="agrees")
-        [kept] = self.home.glob("cache/ruins/*/witness.so")
+        [kept] = self.home.glob("cache/ruins/*/preload.so")
         whole = kept.read_bytes()
         kept.write_bytes(whole[:4096])
         self.check("--input", EXAMPLE, path, verdict="agrees")

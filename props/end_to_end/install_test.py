@@ -2,7 +2,7 @@
 import os
 import shutil
 
-from guest_support import MINE, ROW_FIRST, GuestCase
+from engine_support import MINE, ROW_FIRST, EngineCase
 from support import BIN, EXAMPLE, HERE, ROOT, RUINS
 
 UNNEEDED = [
@@ -11,14 +11,14 @@ UNNEEDED = [
 ]
 
 
-class Install(GuestCase):
+class Install(EngineCase):
     def consume(self, *options):
-        options = (*UNNEEDED, f"-DENGINE={self.guest()}", *options)
+        options = (*UNNEEDED, f"-DENGINE={self.engine()}", *options)
         self.call("cmake", "-S", HERE / "consumer", "-B", "build", "-G", "Ninja", *options)
         self.call("cmake", "--build", "build")
         self.assertEqual(self.call("build/consumer", input=EXAMPLE.read_text()).stdout, "17 3\n")
         self.call("ctest", "--test-dir", "build", "--no-tests=error")
-        self.guest(ROW_FIRST)
+        self.engine(ROW_FIRST)
         self.call("cmake", "--build", "build")
         failed = self.call("ctest", "--test-dir", "build", "--output-on-failure", status=8)
         self.assertIn("[tie-row-first]", failed.stdout)

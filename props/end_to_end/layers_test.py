@@ -18,10 +18,10 @@ class Layers(Case):
             ("solver/engines", "<fmt/format.h>"),
             ("fuzz/base", "<ruins/game.hpp>"),
             ("fuzz/games", '"fuzz/reader/reader.hpp"'),
-            ("fuzz/judge", '"fuzz/linux/process.hpp"'),
-            ("fuzz/judge", '"fuzz/base/../linux/process.hpp"'),
+            ("fuzz/check", '"fuzz/os/process.hpp"'),
+            ("fuzz/check", '"fuzz/base/../linux/process.hpp"'),
             ("fuzz/cli", "<unistd.h>"),
-            ("fuzz/linux", '"fuzz/judge/verdict.hpp"'),
+            ("fuzz/load", '"fuzz/check/verdict.hpp"'),
             ("fuzz/unlisted", '"fuzz/base/text.hpp"'),
         ):
             path = self.home / folder / "a.hpp"

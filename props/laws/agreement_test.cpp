@@ -3,7 +3,7 @@
 
 #include "fuzz/compare/agreement.hpp"
 #include "fuzz/games/construction.hpp"
-#include "fuzz/linux/environment.hpp"
+#include "fuzz/os/environment.hpp"
 #include "fuzz/report/agree_report.hpp"
 #include "props/support/arbitrary.hpp"
 
@@ -132,7 +132,7 @@ TEST(Comparison, SurvivesACountOfTurnsOutOfRange) {
     }
 }
 
-TEST(Comparison, KeepsTheCompanyOfAGameThatFailsOnlyInIt) {
+TEST(Comparison, KeepsTheNeighboursOfAGameThatFailsOnlyInIt) {
     const auto seventh_lane =
         spoilt([](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });
     const auto finding = harness::run_agreement({{engine_named("scalar"), seventh_lane},

@@ -1,5 +1,5 @@
 // Brings RapidCheck's games to the list of laws, with one test for each law.
-#include "fuzz/targets/laws.hpp"
+#include "fuzz/laws/laws.hpp"
 
 #include <gtest/gtest.h>
 

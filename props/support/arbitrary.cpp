@@ -5,10 +5,10 @@
 
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/shrinker.hpp"
-#include "fuzz/linux/environment.hpp"
-#include "fuzz/linux/files.hpp"
-#include "fuzz/linux/guests.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/load/external_engines.hpp"
+#include "fuzz/os/environment.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/agree_report.hpp"
 
 namespace ruins::props {
@@ -90,7 +90,7 @@ const harness::Engines& engines() {
     static const Stop stop;
     static const harness::Engines all = [] {
         harness::Engines list = harness::engines_for(os::chosen_instruction_set());
-        os::add_guests(list, os::guests_in_environment(), stop);
+        os::add_externals(list, os::externals_in_environment(), stop);
         return list;
     }();
     return all;

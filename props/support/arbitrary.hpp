@@ -7,7 +7,7 @@
 #include <functional>
 #include <ostream>
 
-#include "fuzz/engines/engines.hpp"
+#include "fuzz/subject/engines.hpp"
 
 namespace ruins {
 
@@ -24,7 +24,7 @@ inline std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 
 namespace ruins::props {
 
-/// In the form that $RUINS_TARGET names, and with the guests that $RUINS_WITH does.
+/// In the form that $RUINS_TARGET names, and with the external engines that $RUINS_WITH does.
 const harness::Engines& engines();
 
 const harness::Engine& engine_named(std::string_view name);

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "fuzz/linux/files.hpp"
+#include "fuzz/os/files.hpp"
 
 namespace ruins::props {
 

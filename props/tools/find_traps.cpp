@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 #include <ruins/solver.hpp>
 
-#include "fuzz/engines/engines.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/shrinker.hpp"
-#include "fuzz/linux/files.hpp"
-#include "fuzz/linux/terminal.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/os/terminal.hpp"
+#include "fuzz/subject/engines.hpp"
 #include "props/tools/trap_goals.hpp"
 
 namespace {

@@ -2,7 +2,7 @@
 
 #include <ruins/solver.hpp>
 
-#include "fuzz/engines/engines.hpp"
+#include "fuzz/subject/engines.hpp"
 
 namespace ruins::props {
 namespace {

@@ -70,7 +70,7 @@ TEST(Bulk, ARareFaultIsBlamedAndShrunkTheSameOnAnyNumberOfJobs) {
     EXPECT_TRUE(Comparison(engines).run(one->games));
 }
 
-TEST(Bulk, AFaultThatNeedsCompanyIsSavedWithIt) {
+TEST(Bulk, AFaultThatNeedsNeighboursIsSavedWithIt) {
     const Engines engines = with_fault([](auto, std::size_t i, Outcome& outcome) {
         if (i == 700) outcome = {1, Ending::kTurnLimit, {1}};
     });

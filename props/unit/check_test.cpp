@@ -1,24 +1,24 @@
-// The hunt, the diagnosis and the shrinking, on solutions that need no compiler and no clock.
-#include "fuzz/judge/check.hpp"
+// The search, the diagnosis and the shrinking, on solutions that need no compiler and no clock.
+#include "fuzz/check/check.hpp"
 
 #include <gtest/gtest.h>
 
+#include "fuzz/check/games.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
-#include "fuzz/judge/games.hpp"
 #include "props/support/arbitrary.hpp"
 #include "props/unit/fake_solution.hpp"
 #include "reference/dfs.hpp"
 
-namespace ruins::judge {
+namespace ruins::check {
 namespace {
 
 Behaviour playing_by(const reference::Rules& rules, Seconds time = {}) {
     return [=](const Game& game) {
         Outcome outcome;
         reference::play_dfs({&game, 1}, {{&outcome, 1}}, rules);
-        judge::Run run = printing(to_text(outcome));
+        check::Run run = printing(to_text(outcome));
         run.exit.time = time;
         return run;
     };
@@ -28,7 +28,7 @@ TEST(Check, ClearsARightSolutionAfterAllItsGames) {
     int runs = 0;
     const CheckResult result = check_of([&](const Game& game) {
         EXPECT_TRUE(harness::is_legal(game));
-        EXPECT_EQ(game, hunting_game(1, runs++));
+        EXPECT_EQ(game, search_game(1, runs++));
         return right(game);
     });
     EXPECT_EQ(result.verdict, Verdict::kAgrees);
@@ -39,7 +39,7 @@ TEST(Check, ClearsARightSolutionAfterAllItsGames) {
 TEST(Check, StopsAtTheLowestNumberedFailureOnAnyNumberOfJobs) {
     const Behaviour behaviour = [](const Game& game) {
         const bool fails =
-            game.board == hunting_game(1, 90).board || game.board == hunting_game(1, 91).board;
+            game.board == search_game(1, 90).board || game.board == search_game(1, 91).board;
         return fails ? printing("0") : right(game);
     };
     for (const int jobs : {1, 4}) EXPECT_EQ(check_of(behaviour, usual_plan(jobs)).games, 91U);
@@ -99,8 +99,8 @@ TEST(Check, SeesASolutionThatChangesItsAnswer) {
 CheckResult check_resident(const Behaviour& resident, const Behaviour& apart,
                            const CheckPlan& plan = usual_plan()) {
     struct TwoWays : Solution {
-        judge::Run run(int job, std::string_view input, const Limits& limits) override {
-            judge::Run run = (limits.may_share ? resident : apart)->run(job, input, limits);
+        check::Run run(int job, std::string_view input, const Limits& limits) override {
+            check::Run run = (limits.may_share ? resident : apart)->run(job, input, limits);
             run.resident = limits.may_share;
             return run;
         }
@@ -125,13 +125,13 @@ TEST(Check, BelievesAResidentProcessOnlyIfItsOwnAgrees) {
     EXPECT_EQ(names_in(check_resident(silent, only_90)), Words{"only-90"});
 
     CheckPlan own_game = usual_plan();
-    own_game.own_games = {hunting_game(1, 50)};
+    own_game.own_games = {search_game(1, 50)};
     const Behaviour unused = [](const Game& game) { return ADD_FAILURE(), right(game); };
     EXPECT_EQ(check_resident(unused, right, own_game).verdict, Verdict::kAgrees);
 }
 
 TEST(Check, DoesNotForgetAFailureThatAResidentProcessShowedOnce) {
-    for (const judge::Run& failure : {printing("0"), ending(Exit::Cause::kSignal)}) {
+    for (const check::Run& failure : {printing("0"), ending(Exit::Cause::kSignal)}) {
         int runs = 0;
         const CheckResult result = check_resident(
             [&](const Game& game) { return ++runs == 50 ? failure : right(game); }, right);
@@ -144,7 +144,7 @@ TEST(Check, ReportsAFailureThatTakesLongerToShowThanItsPatience) {
     struct SlowToFail : Fake {
         using Fake::Fake;
 
-        judge::Run run(int job, std::string_view input, const Limits& limits) override {
+        check::Run run(int job, std::string_view input, const Limits& limits) override {
             if (!input.starts_with("3 300\n")) return Fake::run(job, input, limits);
             return ending(limits.time < Seconds(1) ? Exit::Cause::kTime : Exit::Cause::kMemory);
         }
@@ -256,7 +256,7 @@ TEST(Check, DoesNotPointAtTheLineWhereANamedMistakeRunsOffTheWall) {
 
 TEST(Check, JudgesTheFormApartFromTheRules) {
     const CheckResult result = check_of([](const Game& game) {
-        judge::Run run = playing_by({.faults = {.waves_in_turn = 2}})(game);
+        check::Run run = playing_by({.faults = {.waves_in_turn = 2}})(game);
         std::ranges::replace(run.output, ' ', '\n');
         return run;
     });
@@ -316,7 +316,7 @@ TEST(Check, RecognisesHabits) {
                   return has_two ? printing("17 3\n17 3\n") : ending(Exit::Cause::kReturned);
               }),
               Observations{kReadsPastTheInput});
-    EXPECT_EQ(habit_of([](std::string_view) { return judge::Run{{}, "17", ""}; }),
+    EXPECT_EQ(habit_of([](std::string_view) { return check::Run{{}, "17", ""}; }),
               Observations{kNeverReadsInput});
     EXPECT_EQ(check_of([](Game game) {
                   game.board = harness::built_in_games()[0].board;
@@ -352,4 +352,4 @@ TEST(Check, EndsWhenItIsToldTo) {
 }
 
 }  // namespace
-}  // namespace ruins::judge
+}  // namespace ruins::check

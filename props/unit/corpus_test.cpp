@@ -3,10 +3,10 @@
 
 #include <gtest/gtest.h>
 
-#include "fuzz/engines/engines.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/games/construction.hpp"
 #include "fuzz/games/generator.hpp"
+#include "fuzz/subject/engines.hpp"
 #include "props/support/arbitrary.hpp"
 #include "props/tools/trap_goals.hpp"
 

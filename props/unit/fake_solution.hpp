@@ -3,9 +3,9 @@
 
 #include <ruins/solver.hpp>
 
-#include "fuzz/judge/check.hpp"
+#include "fuzz/check/check.hpp"
 
-namespace ruins::judge {
+namespace ruins::check {
 
 using Behaviour = std::function<Run(const Game&)>;
 
@@ -54,4 +54,4 @@ inline Words names_in(const CheckResult& result) {
     return result.cause.diagnosis ? result.cause.diagnosis->model.names() : Words{};
 }
 
-}  // namespace ruins::judge
+}  // namespace ruins::check

@@ -1,15 +1,15 @@
 // The parts of `ruins check` that need no running solution.
 #include <gtest/gtest.h>
 
+#include "fuzz/check/diagnosis.hpp"
+#include "fuzz/check/games.hpp"
+#include "fuzz/check/observations.hpp"
+#include "fuzz/check/sanitizers.hpp"
 #include "fuzz/games/generator.hpp"
-#include "fuzz/judge/diagnosis.hpp"
-#include "fuzz/judge/games.hpp"
-#include "fuzz/judge/observations.hpp"
-#include "fuzz/judge/sanitizers.hpp"
 #include "props/unit/fake_solution.hpp"
 #include "reference/dfs.hpp"
 
-namespace ruins::judge {
+namespace ruins::check {
 namespace {
 
 Verdict verdict_on(const std::string& output) {
@@ -33,7 +33,7 @@ std::vector<Attempt> evidence_of(const reference::Rules& rules) {
             const Game game = padded(made);
             Outcome printed;
             reference::play_dfs({&game, 1}, {{&printed, 1}}, rules);
-            const judge::Run run{{}, to_text(printed), ""};
+            const check::Run run{{}, to_text(printed), ""};
             attempts.push_back({game, play(game), run, judge_run(run, play(game))});
         }
     }
@@ -118,11 +118,11 @@ TEST(Sanitizers, ReportTheUsersLineAlsoFromInsideTheLibrary) {
 }
 
 TEST(Verdict, BlamesAFileOnlyIfTheGameWasNotRead) {
-    judge::Run run{.exit = {}, .output = "", .errors = "", .other_file = "mine.txt"};
+    check::Run run{.exit = {}, .output = "", .errors = "", .other_file = "mine.txt"};
     EXPECT_EQ(judge_run(run, {1, {}, {17}}), Verdict::kMissingFile);
     run.exit.read_input = true;
     EXPECT_EQ(judge_run(run, {1, {}, {17}}), Verdict::kWrongAnswer);
 }
 
 }  // namespace
-}  // namespace ruins::judge
+}  // namespace ruins::check

@@ -1,5 +1,5 @@
 // Source files as people save them, and the lines in them.
-#include "fuzz/linux/build.hpp"
+#include "fuzz/load/build.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,8 +6,8 @@
 
 #include "fuzz/base/named.hpp"
 #include "fuzz/compare/agreement.hpp"
-#include "fuzz/linux/environment.hpp"
-#include "fuzz/linux/files.hpp"
+#include "fuzz/os/environment.hpp"
+#include "fuzz/os/files.hpp"
 #include "props/support/arbitrary.hpp"
 
 namespace ruins::harness {

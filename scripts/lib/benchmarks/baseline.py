@@ -30,9 +30,9 @@ def counts_of(entry: Json) -> dict[str, Json]:
 
 def measure(build: Build, rounds: int) -> Json:
     """Each round times every job once, and each job's figure is its median."""
-    engines, packed = build.engines(), [] if build.guests else build.engines("with-packing")
+    engines, packed = build.engines(), [] if build.externals else build.engines("with-packing")
     jobs = [*map(job_of, engines), *(job_of(name, "with-packing") for name in packed)]
-    jobs += [] if build.guests else ALSO_TIMED
+    jobs += [] if build.externals else ALSO_TIMED
     timings = []
     for number in range(rounds):
         show_progress(f"timing, round {number + 1} of {rounds}")
@@ -87,7 +87,7 @@ def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
     else:
         print(f"{toolchain}, {entry['flags']}, {entry['cpu']}\n\n{table(rows_of(entry))}")
     if save_to:
-        if build.guests:  # The file may also serve engines that were not named this time.
+        if build.externals:  # The file may also serve engines that were not named this time.
             earlier = baseline["toolchains"].get(toolchain, {}).get("counts", {})
             entry["counts"] = {**earlier, **entry["counts"]}
         baseline["toolchains"][toolchain] = entry

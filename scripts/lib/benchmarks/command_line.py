@@ -3,7 +3,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from lib.benchmarks import baseline, compare, gate, guests, history
+from lib.benchmarks import baseline, compare, gate, externals, history
 from lib.benchmarks.measure import Build
 from lib.benchmarks.revisions import PROGRAMS, UNMEASURABLE, build_revision
 from lib.arguments import at_least
@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     for command in (run, check):
         command.add_argument("--baseline", type=Path, metavar="FILE")
         command.add_argument(
-            "--with", dest="guests", type=Path, action="append", default=[], metavar="FILE",
+            "--with", dest="externals", type=Path, action="append", default=[], metavar="FILE",
             help="your engine, whose baseline is NAME.baseline.json beside it",
         )
     for command in (check, against):
@@ -39,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
     for command in (past, chart):
         command.add_argument("--history", type=Path, default=history.PATH, metavar="FILE")
     arguments = parser.parse_args()
-    if getattr(arguments, "guests", None) and getattr(arguments, "fallback", None):
+    if getattr(arguments, "externals", None) and getattr(arguments, "fallback", None):
         parser.error("--or measures a commit of ruins, which does not hold your engine")
     return arguments
 
@@ -65,9 +65,9 @@ def main() -> int:
     build = build_working_tree(getattr(arguments, "target", None), COULD_NOT_DO_THE_JOB)
     if arguments.command == "history":
         return history.measure(build, arguments.revisions, arguments.history)
-    path = guests.baseline_path(arguments.guests, arguments.baseline)
+    path = externals.baseline_path(arguments.externals, arguments.baseline)
     with tempfile.TemporaryDirectory() as scratch:
-        build.guests = guests.libraries(arguments.guests, Path(scratch))
+        build.externals = externals.libraries(arguments.externals, Path(scratch))
         if arguments.command == "check":
             return gate.check(build, path, arguments.fallback, arguments.markdown)
         save_to = path if arguments.save else None

@@ -45,7 +45,7 @@ def expected_counts(build: Build, path: Path, fallback: str | None) -> tuple[dic
     if entry["flags"] != build.flags():
         note(f"The flags were '{entry['flags']}' and are now '{build.flags()}'. Comparing anyway.")
     counts = baseline.counts_of(entry)
-    if build.guests:
+    if build.externals:
         if missing := [job for job in build.gated() if job not in counts]:
             raise Failure(f"{path} has no figure for {missing[0]}. Save it again with this engine.")
         return {job: counts[job] for job in build.gated()}, True

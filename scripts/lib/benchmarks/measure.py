@@ -42,11 +42,11 @@ class Build:
     target: str = ""
     status_on_failure: int = COULD_NOT_DO_THE_JOB
     # The libraries of the user's engines, as compiled for "speed" and for "counting".
-    guests: dict[str, list[Path]] = field(default_factory=dict)
+    externals: dict[str, list[Path]] = field(default_factory=dict)
 
     def call(self, *words: str | Path, purpose: str = "speed") -> str:
-        guests = "\n".join(map(str, self.guests.get(purpose, [])))
-        environment = {**os.environ, "RUINS_TARGET": self.target, "RUINS_WITH": guests}
+        externals = "\n".join(map(str, self.externals.get(purpose, [])))
+        environment = {**os.environ, "RUINS_TARGET": self.target, "RUINS_WITH": externals}
         return output_of(words, self.status_on_failure, env=environment)
 
     def jobs(self) -> list[str]:
@@ -58,8 +58,8 @@ class Build:
         return re.findall(f"^{job_of('(.*)', family)}$", "\n".join(self.jobs()), re.M)
 
     def gated(self) -> list[str]:
-        if self.guests:
-            names = [library.stem for library in self.guests["counting"]]
+        if self.externals:
+            names = [library.stem for library in self.externals["counting"]]
             return [f"turns/{name}/{kind}" for name in names for kind in ("full", "chains")]
         jobs = self.jobs()
         # Before it had a job for play, a build could count only its engines on the full games.
@@ -101,10 +101,10 @@ class Build:
 
     def counts(self, jobs: list[str]) -> dict[str, Json]:
         """They repeat exactly, so those of an unchanged program are kept."""
-        code = [self.directory / "bin/ruins-bench-once", *self.guests.get("counting", [])]
+        code = [self.directory / "bin/ruins-bench-once", *self.externals.get("counting", [])]
         program = b"".join(map(Path.read_bytes, code))
         key = hashlib.sha256(program + self.target.encode()).hexdigest()
-        path = self.directory / ("guest-counts.json" if self.guests else "counts.json")
+        path = self.directory / ("external-counts.json" if self.externals else "counts.json")
         known = json.loads(path.read_text()).get(key, {}) if path.exists() else {}
         missing = [job for job in jobs if job not in known]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -37,7 +37,7 @@ def copy_tree(tree: Path) -> None:
     call_script("build", "release", "ruins_games")
     for folder in ("solver", "reference", "fuzz", "props", "corpus/gates"):
         shutil.copytree(ROOT / folder, tree / folder)
-    for layer in ("reference", "base", "engines", "games"):
+    for layer in ("reference", "base", "subject", "games"):
         for library in ROOT.glob(f".build/release/*/libruins_{layer}.a"):
             shutil.copy(library, tree)
 

@@ -1,0 +1,53 @@
+#include "fuzz/check/games.hpp"
+
+#include <ruins/solver.hpp>
+
+#include "fuzz/check/probes.hpp"
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/games/generator.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/games/shrinker.hpp"
+
+namespace ruins::check {
+
+Game padded(const Game& game) { return harness::with_wall_size(game, harness::kMaxLegalWall); }
+
+Game search_game(std::uint64_t seed, std::uint64_t number) {
+    static const std::vector<Game> built_in = harness::built_in_games();
+    if (number < built_in.size()) return built_in[number];
+    // A launch costs the same for any game, and a slow solution gets only a few hundred. So the
+    // rare profiles take every other one, and the longest of three games is played.
+    const auto profiles = harness::profiles();
+    const harness::Generator generator(
+        seed, number % 2 == 0 ? "uniform" : profiles[number / 2 % profiles.size()].name);
+    return std::ranges::max(
+        {generator(3 * number), generator(3 * number + 1), generator(3 * number + 2)}, {},
+        [](const Game& game) { return play(game).turns; });
+}
+
+std::vector<Game> opening_games() {
+    using enum Level;
+    constexpr auto kChosen = std::to_array<std::pair<Level, int>>({{kMoves, 5},
+                                                                   {kMoves, 15},
+                                                                   {kRelics, 20},
+                                                                   {kRelics, 30},
+                                                                   {kWaves, 1},
+                                                                   {kWaves, 3},
+                                                                   {kChoice, 0},
+                                                                   {kTies, 0},
+                                                                   {kTies, 2},
+                                                                   {kTies, 4},
+                                                                   {kTies, 5},
+                                                                   {kStop, 3}});
+    std::vector<Game> games = harness::built_in_games();
+    for (const auto& [level, number] : kChosen) games.insert(games.begin(), probes(level)[number]);
+    std::ranges::transform(games, games.begin(), padded);
+    return games;
+}
+
+Game evidence_game(std::uint64_t seed, std::uint64_t number) {
+    constexpr std::array kProfiles{"uniform", "tiny", "few-colours", "dead-turns"};
+    return padded(harness::Generator(~seed, kProfiles[number % kProfiles.size()])(number));
+}
+
+}  // namespace ruins::check

@@ -1,0 +1,171 @@
+#include "fuzz/check/observations.hpp"
+
+#include <utility>
+
+#include "fuzz/check/games.hpp"
+#include "fuzz/check/output_forms.hpp"
+#include "fuzz/check/probes.hpp"
+#include "fuzz/games/built_in.hpp"
+
+namespace ruins::check {
+namespace {
+
+/// Looks for a way through a game, taking any best move each turn, that prints the given scores.
+class TieSearch {
+  public:
+    explicit TieSearch(const Attempt& attempt)
+        : game_(attempt.game), scores_(split(attempt.run.output)) {}
+
+    bool succeeds() { return continues(detail::to_bitboard(game_.board), 0, 0); }
+    bool ran_off_the_wall() const { return ran_off_; }
+
+  private:
+    bool continues(const detail::Bitboard& board, int position, std::size_t turn) {
+        const detail::Choice choice = detail::choose_move(board);
+        if (std::cmp_equal(turn, game_.turn_limit) || choice.score == 0)
+            return turn == scores_.size();
+        if (--steps_left_ < 0) return false;
+        for (int rank = 0; rank < detail::kMoves; ++rank) {
+            if (!detail::holds(choice.best, rank)) continue;
+            const Chain chain(board, rank, game_, position);
+            ran_off_ |= chain.ran_off_the_wall;
+            if (!chain.ran_off_the_wall && turn < scores_.size() &&
+                std::to_string(chain.score) == scores_[turn] &&
+                continues(chain.board, position + chain.score, turn + 1))
+                return true;
+        }
+        return false;
+    }
+
+    const Game& game_;
+    Words scores_;
+    int steps_left_ = 100'000;
+    bool ran_off_ = false;
+};
+
+/// How many wrong answers another choice among tied moves gives. Nothing if any needs more.
+std::optional<int> failures_by_ties(std::span<const Attempt> attempts) {
+    int found = 0;
+    for (const Attempt& attempt : attempts) {
+        if (attempt.verdict != Verdict::kWrongAnswer) continue;
+        TieSearch search(attempt);
+        if (search.succeeds())
+            ++found;
+        else if (!search.ran_off_the_wall())
+            return std::nullopt;
+    }
+    return found;
+}
+
+bool fails_only_with_dead_turn(std::span<const Attempt> attempts) {
+    return std::ranges::all_of(attempts, [](const Attempt& a) {
+        return !a.failed() || a.answer.ending == Ending::kDeadTurn;
+    });
+}
+
+bool has_case_number(const Run& run) { return run.output.starts_with("#1"); }
+
+bool never_reads_input(const Attempts& evidence) {
+    return evidence.size() > 1 && std::ranges::all_of(evidence, [&](const Attempt& a) {
+               return a.answered() && !a.run.exit.read_input &&
+                      a.run.output == evidence[0].run.output;
+           });
+}
+
+/// Whether it copes with two games in a row, though not with one.
+bool reads_past_the_input(ProgramRunner& runner, const Game& game) {
+    const Attempt once = runner.attempt(game, runner.patience());
+    if (!once.failed() || once.hit_limit()) return false;
+    const Run twice = runner.run(to_text(game) + to_text(game));
+    const std::string answer = to_text(once.answer);
+    const bool threw = once.run.exit.cause == Exit::Cause::kReturned && !once.answered();
+    return twice.exit.succeeded() && (threw || (split(twice.output) == split(answer + answer) &&
+                                                twice.output != once.run.output));
+}
+
+/// Whether it prints the same scores for one wall under boards that all have different answers.
+bool ignores_the_board(ProgramRunner& runner, Game game) {
+    constexpr std::size_t kBoards = 6;
+    Words answers;
+    std::string output;
+    for (std::uint64_t number = 0; answers.size() < kBoards; ++number) {
+        game.board = evidence_game(0, number).board;
+        if (!harness::is_legal(game) || std::ranges::count(answers, to_text(play(game))) > 0)
+            continue;
+        const Attempt attempt = runner.attempt(game, runner.patience());
+        if (answers.empty()) output = attempt.run.output;
+        const bool has_score = output.find_first_of("123456789") != std::string::npos;
+        if (!attempt.answered() || !has_score || attempt.run.output != output) return false;
+        answers.push_back(to_text(attempt.answer));
+    }
+    return true;
+}
+
+}  // namespace
+
+std::string_view name_of(Observation observation) {
+    constexpr std::array kNames{"almost-never-answers",      "picks-another-tied-move",
+                                "fails-only-with-dead-turn", "prints-case-number",
+                                "reads-test-count",          "reads-past-the-input",
+                                "never-reads-input",         "ignores-the-board"};
+    return kNames[static_cast<int>(observation)];
+}
+
+Observations find_test_count(ProgramRunner& runner) {
+    // Its answer has two scores, which a program that takes the count for K cannot print.
+    const Game example = harness::built_in_games()[1];
+    const Run counted = runner.run("1\n" + to_text(example));
+    const Words numbers = Printed(counted.output.substr(has_case_number(counted) ? 2 : 0)).numbers;
+    if (!counted.exit.succeeded() || numbers != words_of(play(example)) ||
+        runner.attempt(example, runner.short_patience()).run.output == counted.output)
+        return {};
+    if (!has_case_number(counted)) return {Observation::kReadsTestCount};
+    return {Observation::kReadsTestCount, Observation::kPrintsCaseNumber};
+}
+
+Observations find_habit(ProgramRunner& runner, const Attempts& evidence) {
+    const Game example = harness::built_in_games()[1];
+    if (never_reads_input(evidence)) return {Observation::kNeverReadsInput};
+    if (reads_past_the_input(runner, example)) return {Observation::kReadsPastTheInput};
+    if (ignores_the_board(runner, padded(example))) return {Observation::kIgnoresTheBoard};
+    return {};
+}
+
+Observations observe(std::span<const Attempt> attempts, std::uint64_t passed) {
+    constexpr int kFewestFailures = 5;
+    const auto count = [&](auto holds) { return std::ranges::count_if(attempts, holds); };
+    const auto failures = count([](const Attempt& a) { return a.failed(); });
+    const auto silent = count([](const Attempt& a) {
+        return a.verdict == Verdict::kTimeout || without_trailing_space(a.run.output).empty();
+    });
+    // Hangs are so dear that there are only a few to go by.
+    if (silent >= 4 && 10 * silent >= 9 * std::ssize(attempts)) {
+        // One that answered more than the examples may be silenced only by long walls.
+        if (passed > harness::kStatementExamples) return {};
+        return {Observation::kAlmostNeverAnswers};
+    }
+    if (failures < kFewestFailures) return {};
+    if (count([](const Attempt& a) { return a.failed() && has_case_number(a.run); }) == failures)
+        return {Observation::kPrintsCaseNumber};
+    Observations observations;
+    if (failures_by_ties(attempts) >= kFewestFailures)
+        observations.push_back(Observation::kPicksAnotherTiedMove);
+    if (fails_only_with_dead_turn(attempts))
+        observations.push_back(Observation::kFailsOnlyWithDeadTurn);
+    return observations;
+}
+
+bool may_yet_show_a_stage(std::span<const Attempt> attempts) {
+    return failures_by_ties(attempts) || fails_only_with_dead_turn(attempts);
+}
+
+std::optional<int> first_wrong_turn(const Attempt& attempt) {
+    const Printed printed(attempt.run.output);
+    const Words expected = words_of(attempt.answer);
+    if (attempt.verdict != Verdict::kWrongAnswer ||
+        has_other_text(printed, attempt.game.turn_limit))
+        return std::nullopt;
+    return 1 + (std::ranges::mismatch(expected, printed.words).in1 - expected.begin());
+}
+
+}  // namespace ruins::check

@@ -1,0 +1,61 @@
+// The stage tests: games in levels, each level needing one more rule than those below it. They are
+// the same for every seed.
+#pragma once
+
+#include "fuzz/games/construction.hpp"
+
+namespace ruins::check {
+
+enum class Level {
+    kMoves,   ///< One turn and one wave. Only one move scores, and it makes one relic of three.
+    kRelics,  ///< One best move and one wave, with relics at the edges, larger ones, and two at
+              ///< once.
+    kWaves,   ///< One best move, and later waves.
+    kChoice,  ///< Several moves score, one of them most. Each would give another answer.
+    kTies,    ///< Several score most. Each would give another answer.
+    kTurns,   ///< Several turns, with no tie.
+    kStop,    ///< The same, ending in a dead turn with turns to spare.
+};
+
+inline constexpr std::array kLevels{Level::kMoves, Level::kRelics, Level::kWaves, Level::kChoice,
+                                    Level::kTies,  Level::kTurns,  Level::kStop};
+
+/// Those of Level::kMoves are in the order of their moves' ranks.
+const std::vector<Game>& probes(Level level);
+
+/// For a slip that shows in few ties.
+std::vector<Game> more_tie_probes();
+
+/// The waves that follow a move, with the wall taken from `position` on.
+struct Chain {
+    Chain(const detail::Bitboard& start, int rank, const Game& game, int position = 0);
+    /// On the first turn.
+    Chain(const Game& game, int rank) : Chain(detail::to_bitboard(game.board), rank, game) {}
+
+    detail::Bitboard board;  ///< Once it has settled.
+    std::vector<detail::Cells> waves;
+    int score = 0;
+    bool ran_off_the_wall = false;
+};
+
+detail::Choice first_choice(const Game& game);
+
+/// The pieces that the first move's first wave takes.
+detail::Cells first_wave(const Game& game);
+
+/// A probe of the three lowest levels, with a wall that makes no second wave in any order.
+Game without_later_waves(Game probe);
+
+/// Games in which another move, the best of its board, leads to the very position that the probe's
+/// move does. Only the move differs, and not the relics to be found.
+std::vector<Game> twins(const Game& probe);
+
+/// The cells that touch `cells` and are not among them.
+constexpr detail::Cells around(detail::Cells cells) {
+    using namespace detail;
+    const Cells spread = (cells & kHasCellAbove) << kUp | (cells >> kUp & kHasCellAbove) |
+                         cells << kRight | cells >> kRight;
+    return spread & kAllCells & ~cells;
+}
+
+}  // namespace ruins::check

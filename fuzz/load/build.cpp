@@ -1,0 +1,116 @@
+#include "fuzz/load/build.hpp"
+
+#include <fmt/format.h>
+
+#include "fuzz/load/trouble.hpp"
+#include "fuzz/os/watchdog.hpp"
+#include "fuzz/reader/decoder.hpp"
+
+namespace ruins::os {
+namespace {
+
+std::string replaced(std::string text, std::string_view old, std::string_view with) {
+    for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
+        text.replace(at, old.size(), with);
+    return text;
+}
+
+void note_opened_file(Run& run, const fs::path& file) {
+    const bool is_input = file.lexically_normal() == kInputFile;
+    const bool is_device =
+        file.string().starts_with("/dev/") || file.string().starts_with("/proc/");
+    // Some file systems keep no time of access, which is how the watchdog tells.
+    if (is_input && !run.exit.read_input) run.exit.read_input = run.exit.read_by_name = true;
+    if (!is_input && !is_device && run.other_file.empty()) run.other_file = file;
+}
+
+}  // namespace
+
+Command in_utf8(Command command) {
+    command.environment.emplace_back("LC_ALL", "C.UTF-8");
+    return command;
+}
+
+std::string Build::save(const std::string& name, std::string_view text) const {
+    write_new_file(directory / name, text);
+    return directory / name;
+}
+
+Run Build::run_tool(const Words& words) const {
+    const Limits generous{std::chrono::minutes(2), std::uint64_t{4} << 30};
+    Run run = Runner(in_utf8({words, {{"TMPDIR", directory}}}), options.stop).run("", generous);
+    require_sound_machine(run, words.front());
+    return run;
+}
+
+Submission Build::refused(const Run& run, const std::string& copy) const {
+    const std::string words = run.errors + run.output;
+    const bool blames_source =
+        check::line_with(words, {copy, "undefined reference", "relocation truncated"}) &&
+        !check::line_with(words, {"internal compiler error"});
+    if (!blames_source && !options.stop.requested())
+        throw std::runtime_error(
+            fmt::format("{} failed without finding fault with the source: {}", tool,
+                        words.empty() ? "it was stopped" : words.substr(0, 500)));
+    return {.compile_error = replaced(words, copy, file.filename().string())};
+}
+
+std::unique_ptr<check::Solution> Build::start(Command command, const std::string& copy,
+                                              const Review& review) const {
+    const auto tidy = [=, name = file.filename().string()](Run& run, const Limits& limits) {
+        review(run, limits);
+        for (const std::string& note : take_notes(run.errors))
+            if (note.starts_with("open ")) note_opened_file(run, note.substr(5));
+        run.errors = replaced(run.errors, copy, name);
+    };
+    return as_solution(in_utf8(std::move(command)), options.jobs, options.stop, tidy);
+}
+
+std::string read_source(const fs::path& file) {
+    constexpr std::size_t kLargestSource = 4 << 20;
+    const std::string source = read_file(file, kLargestSource + 1);
+    if (source.size() > kLargestSource)
+        throw std::invalid_argument(file.string() + " is over 4 MiB, too large for a solution.");
+    return harness::to_utf8(source);
+}
+
+Words take_notes(std::string& errors) {
+    Words notes;
+    for (std::size_t at = 0; (at = errors.find(kNote, at)) != std::string::npos;) {
+        const std::size_t length = std::min(errors.find('\n', at), errors.size()) - at;
+        notes.push_back(errors.substr(at + 1, length - 1));
+        errors.erase(at, length + 1);
+    }
+    return notes;
+}
+
+std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,
+                             std::string_view mark) {
+    std::vector<Stack> stacks;
+    for (std::size_t at = text.find(heading); at != std::string::npos;) {
+        const std::size_t next = text.find(heading, at + 1);
+        const std::string_view part = text.substr(at, next - at);
+        // A frame caught between two lines would make the stack look shallower than it is.
+        const bool has_gap = part.find(std::string(mark) + '?') != std::string::npos;
+        stacks.push_back(has_gap ? Stack{} : check::numbers_after(mark, part));
+        at = next;
+    }
+    return stacks;
+}
+
+Stack lines_in(std::vector<Stack> stacks) {
+    // The program may have been killed halfway through the last.
+    if (stacks.size() > 1) stacks.pop_back();
+    std::erase(stacks, Stack{});
+    if (stacks.empty()) return {};
+    const Stack& first = stacks.front();
+    auto deepest = first.rend() - 1;
+    for (const Stack& stack : stacks) {
+        const auto shared =
+            std::mismatch(first.rbegin(), first.rend(), stack.rbegin(), stack.rend() - 1);
+        deepest = std::min(deepest, shared.first);
+    }
+    return {deepest.base() - 1, first.end()};
+}
+
+}  // namespace ruins::os

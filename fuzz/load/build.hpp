@@ -1,0 +1,88 @@
+// What the builds of the four languages share.
+#pragma once
+
+#include "fuzz/load/program.hpp"
+
+namespace ruins::os {
+
+using check::Submission;
+using check::Warning;
+using Words = std::vector<std::string>;
+
+/// One source file on its way to running. Only a copy of it is ever compiled.
+struct Build {
+    fs::path file;
+    std::string source;  ///< In UTF-8.
+    std::string tool;
+    fs::path directory;
+    BuildOptions options;
+
+    /// Returns the path.
+    std::string save(const std::string& name, std::string_view text) const;
+
+    /// Throws if the machine does not let it run.
+    Run run_tool(const Words& words) const;
+
+    /// The compile error that `run` shows. Throws if the compiler found no fault with `copy`.
+    Submission refused(const Run& run, const std::string& copy) const;
+
+    /// After `review`, its runs' errors get the user's file name in the place of `copy`, and none
+    /// of our notes.
+    std::unique_ptr<check::Solution> start(
+        Command command, const std::string& copy,
+        const Review& review = [](Run&, const Limits&) {}) const;
+};
+
+/// Class and file names may be Korean whatever the user's locale is.
+Command in_utf8(Command command);
+
+struct Compiled {
+    Words command;  ///< All but its output.
+    Run run;
+};
+
+/// Compiles C or C++ into `output` in the build's directory. C++ that fails may get another
+/// standard.
+Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
+                        const std::string& cpp_standard, const std::string& output);
+
+Submission build_c(const Build& build);
+Submission build_cpp(const Build& build);
+Submission build_python(const Build& build);
+Submission build_java(const Build& build);
+
+struct JavaProgram {
+    std::string source;  ///< With no public top-level type, so it compiles under any file name.
+    std::string package{};
+    std::string main_class{};
+    std::string public_class{};
+};
+
+JavaProgram prepare_java(const std::string& source);
+
+/// In UTF-8. Throws if it is too large for a solution.
+std::string read_source(const fs::path& file);
+
+/// Code of ours inside a solution leaves notes on standard error: this byte, a topic and a text.
+inline constexpr char kNote = '\x1e';
+
+/// Takes the notes out of `errors`, and returns them.
+Words take_notes(std::string& errors);
+
+/// The lines of the user's file that are in use at one moment, innermost first.
+using Stack = std::vector<int>;
+
+/// A stack for each `heading` in `text`, of the numbers that follow `mark`.
+std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,
+                             std::string_view mark);
+
+/// From the innermost call that all `stacks` share, outwards. A loop that never ends is in one of
+/// these, and not in whichever function it happened to be calling.
+Stack lines_in(std::vector<Stack> stacks);
+
+inline Words joined(Words words, const Words& more) {
+    words.insert(words.end(), more.begin(), more.end());
+    return words;
+}
+
+}  // namespace ruins::os

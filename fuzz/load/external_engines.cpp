@@ -1,0 +1,145 @@
+#include "fuzz/load/external_engines.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "engine_header_text.hpp"
+#include "fuzz/load/build.hpp"
+#include "fuzz/load/library.hpp"
+#include "fuzz/load/library_process.hpp"
+#include "fuzz/os/environment.hpp"
+
+namespace ruins::os {
+namespace {
+
+#ifdef __x86_64__
+constexpr const char* kThisProcessor = "-march=native";
+/// The same code on every machine, and none that Valgrind cannot run.
+constexpr const char* kCommonProcessor = "-march=haswell";
+#else
+constexpr const char* kThisProcessor = "-mcpu=native";
+constexpr const char* kCommonProcessor = "-mcpu=generic";
+#endif
+
+struct Recipe {
+    bool needs_clang;
+    Words flags;
+};
+
+/// The last two match the presets whose programs load the result.
+Recipe recipe_for(std::string_view purpose) {
+    if (purpose == "speed") return {false, {"-O3", kThisProcessor, "-Wl,-z,defs"}};
+    if (purpose == "counting") return {false, {"-O3", kCommonProcessor, "-Wl,-z,defs"}};
+    if (purpose == "fuzzing")
+        return {true,
+                {"-O1", kThisProcessor, "-gline-tables-only", "-D_GLIBCXX_ASSERTIONS",
+                 "-fsanitize=fuzzer-no-link,address,undefined", "-fno-sanitize-recover=all"}};
+    if (purpose == "coverage")
+        return {true, {"-O1", kThisProcessor, "-fprofile-instr-generate", "-fcoverage-mapping"}};
+    throw std::invalid_argument("an engine is compiled for speed, counting, fuzzing or coverage.");
+}
+
+bool is_source(const fs::path& file) {
+    if (compiler_for(file).starts_with('g')) return true;
+    if (!compiler_for(file).empty())
+        throw LongError(fmt::format(
+            "{0} is neither C nor C++, nor a shared library. For a whole program, use `ruins check "
+            "{0}`.\n{1}",
+            file.string(), kSignatureToWrite));
+    read_file(file, 1);
+    return false;
+}
+
+/// Returns the library, which is in `directory`.
+fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& directory,
+                  const Stop& stop) {
+    const std::string usual(compiler_for(file));
+    const bool is_c = usual == "gcc";
+    const std::string tool = recipe.needs_clang
+                                 ? installed(is_c ? "clang-19" : "clang++-19", "clang-19")
+                                 : installed(usual, usual);
+    const Build build{file, read_source(file), tool, directory, {0, 1, stop}};
+    fs::create_directories(directory / "include/ruins");
+    fs::create_directory(directory / "source");
+    const std::string header = build.save("include/ruins/engine.h", kEngineHeader);
+    const std::string copy =
+        build.save("source/" + file.stem().string() + (is_c ? ".c" : ".cpp"), build.source);
+    // Hidden, a global called `index` or `time` is the engine's own, and not the C library's.
+    const Words flags{"-shared",
+                      "-fPIC",
+                      "-fvisibility=hidden",
+                      "-pthread",
+                      "-I",
+                      directory / "include",
+                      "-include",
+                      header,
+                      fmt::format("-ffile-prefix-map={}={}", copy, fs::absolute(file).string())};
+    const Run run =
+        compile_native(build, copy, joined(flags, recipe.flags), "-std=gnu++20", "engine.so").run;
+    if (run.exit.succeeded()) return directory / "engine.so";
+    if (stop.requested()) throw std::runtime_error("interrupted");
+    constexpr std::size_t kMostShown = 3000;
+    throw LongError(fmt::format("{} does not compile:\n{}\n{}", file.string(),
+                                build.refused(run, copy).compile_error->substr(0, kMostShown),
+                                kSignatureToWrite));
+}
+
+/// One that we compile has no name on the disk, so that not even a kill leaves it behind.
+std::shared_ptr<const fs::path> library_of(const fs::path& file, const Stop& stop) {
+    if (!is_source(file)) return std::make_shared<fs::path>(fs::absolute(file));
+    const WatchedDirectory directory(stop);
+    const auto open = std::make_shared<std::pair<Descriptor, fs::path>>();
+    open->first = open_to_read(compiled(file, recipe_for("speed"), directory.path(), stop));
+    open->second = fmt::format("/proc/{}/fd/{}", ::getpid(), open->first.get());
+    return {open, &open->second};
+}
+
+}  // namespace
+
+void add_externals(harness::Engines& engines, const std::vector<std::string>& files,
+                   const Stop& stop, Seconds patience) {
+    for (const fs::path file : files) {
+        const std::string name = file.stem();
+        if (std::ranges::count(engines, name, &harness::Engine::name) > 0)
+            throw std::invalid_argument(fmt::format(
+                "there is an engine called '{}' already. Rename {}.", name, file.string()));
+        engines.push_back(harness::as_engine(
+            name, external_in_own_process(file, library_of(file, stop), patience, stop)));
+    }
+}
+
+void compile_external(const fs::path& file, std::string_view purpose, const fs::path& output,
+                      const Stop& stop) {
+    const Recipe recipe = recipe_for(purpose);
+    const WatchedDirectory directory(stop);
+    const auto require_engine = [&](const fs::path& library) {
+        external_in_own_process(file, std::make_shared<fs::path>(library), kUsualPatience, stop);
+    };
+    const bool is_library = fs::is_regular_file(output) && read_file(output, 4) == "\177ELF";
+    if (fs::exists(output) && (!is_library || fs::equivalent(file, output)) &&
+        !fs::is_symlink(output))
+        throw std::invalid_argument(output.string() + " exists already. Write elsewhere.");
+    if (!is_source(file)) {
+        const fs::path library = fs::canonical(file);
+        require_engine(library);
+        fs::remove(output);
+        fs::create_symlink(library, output);
+        return;
+    }
+    // Sanitized code loads only into a sanitized program.
+    if (recipe.needs_clang) require_engine(*library_of(file, stop));
+    const fs::path library = compiled(file, recipe, directory.path(), stop);
+    if (!recipe.needs_clang) require_engine(library);
+    replace_file(output, read_file(library, SIZE_MAX));
+}
+
+std::vector<std::string> externals_in_environment() {
+    std::vector<std::string> files;
+    std::istringstream lines(setting("RUINS_WITH"));
+    for (std::string file; std::getline(lines, file);)
+        if (!file.empty()) files.push_back(file);
+    return files;
+}
+
+}  // namespace ruins::os

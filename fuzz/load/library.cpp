@@ -1,0 +1,94 @@
+#include "fuzz/load/library.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <cstring>
+#include <iostream>
+
+namespace ruins::os {
+namespace {
+
+using namespace harness;
+
+class SubjectHere : public Subject {
+  public:
+    SubjectHere(const LibraryFunctions& functions, Entry entry)
+        : functions_(functions), entry_(entry) {}
+
+    Progress play(std::span<const Game* const> games, const Results& results) override {
+        return play_at(*buffer_, entry_, games, results, [&](auto /*part*/) {
+            without_output([&] { buffer_->call(functions_, entry_); });
+            return std::nullopt;
+        });
+    }
+
+  private:
+    LibraryFunctions functions_;
+    Entry entry_;
+    std::shared_ptr<CallBuffer> buffer_ = shared_zeros<CallBuffer>();
+};
+
+}  // namespace
+
+LibraryFunctions open_library(const fs::path& library, bool is_first_look) {
+    const std::string path = fs::absolute(library);
+    void* const handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle) {
+        std::string_view cause = ::dlerror();
+        if (cause.starts_with(path + ": ")) cause.remove_prefix(path.size() + 2);
+        throw std::runtime_error(
+            fmt::format("is no C or C++ source, and does not load as a shared library: {}", cause));
+    }
+    const auto find = [&]<class Function>(const char* name, Function& function) {
+        function = reinterpret_cast<Function>(::dlsym(handle, name));
+        // C++ makes an overload of it, which would go untested in silence.
+        const std::string mangled = fmt::format("_Z{}{}", std::strlen(name), name);
+        if (!function && is_first_look &&
+            read_file(path, SIZE_MAX).find(mangled) != std::string::npos)
+            throw std::runtime_error(fmt::format(
+                "has a function {}, but not with the parameters and C linkage of <ruins/engine.h>",
+                name));
+    };
+    int (*version)() = nullptr;
+    int (*takes_illegal_games)() = nullptr;
+    LibraryFunctions functions{};
+    find("ruins_engine_version", version);
+    find("ruins_takes_illegal_games", takes_illegal_games);
+    find(name_of(Entry::kSteps), functions.steps);
+    find(name_of(Entry::kMany), functions.many);
+    find(name_of(Entry::kOne), functions.one);
+    if (version && version() != RUINS_ENGINE_VERSION)
+        throw std::runtime_error(
+            fmt::format("was built for version {} of <ruins/engine.h>, and this is version {}",
+                        version(), RUINS_ENGINE_VERSION));
+    if (!functions.one) throw std::runtime_error("has no function ruins_play");
+    functions.takes_illegal_games = takes_illegal_games != nullptr && takes_illegal_games() != 0;
+    return functions;
+}
+
+Engine external_in_this_process(const fs::path& library) {
+    const LibraryFunctions functions = open_library(library);
+    return as_engine(library.stem(), {library, functions.entries(), functions.takes_illegal_games,
+                                      [=](Entry entry) {
+                                          return std::make_unique<SubjectHere>(functions, entry);
+                                      }});
+}
+
+void silence(int descriptor) {
+    const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+    if (nowhere.is_open()) ::dup2(nowhere.get(), descriptor);
+}
+
+void without_output(const std::function<void()>& work) {
+    const auto flush = [] { std::cout.flush(), std::fflush(stdout); };
+    const Descriptor output(::dup(STDOUT_FILENO));
+    flush();
+    silence(STDOUT_FILENO);
+    work();
+    flush();
+    if (output.is_open()) ::dup2(output.get(), STDOUT_FILENO);
+}
+
+}  // namespace ruins::os

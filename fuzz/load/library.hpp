@@ -1,0 +1,40 @@
+// An external engine's shared library, inside this process.
+#pragma once
+
+#include <sys/mman.h>
+
+#include "fuzz/base/errors.hpp"
+#include "fuzz/os/files.hpp"
+#include "fuzz/subject/call_buffer.hpp"
+
+namespace ruins::os {
+
+/// To end each refusal of an external engine with.
+inline constexpr const char* kSignatureToWrite =
+    "An engine includes <ruins/engine.h>, or has C linkage, and defines:\n"
+    "  int ruins_play(int turn_limit, const uint8_t* board, const uint8_t* wall, int wall_size,\n"
+    "                 int* scores);";
+
+/// Loads it for good. Throws, with words to follow its name, unless it is an engine of our version.
+/// The first look also reads the whole file, for functions that were meant to be ours.
+harness::LibraryFunctions open_library(const fs::path& library, bool is_first_look = false);
+
+/// A `Plain` of all zeros, whose pages cost nothing until used, and which forked processes share.
+template <class Plain>
+std::shared_ptr<Plain> shared_zeros() {
+    void* const memory =
+        ::mmap(nullptr, sizeof(Plain), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw_errno("cannot get memory to share with an engine");
+    return {static_cast<Plain*>(memory), [](Plain* plain) { ::munmap(plain, sizeof(Plain)); }};
+}
+
+/// For libFuzzer, which must see its branches. Nothing guards this process from it.
+harness::Engine external_in_this_process(const fs::path& library);
+
+/// From now on, what is written to `descriptor` goes nowhere.
+void silence(int descriptor);
+
+/// Runs `work` with standard output going nowhere, as an external engine may print.
+void without_output(const std::function<void()>& work);
+
+}  // namespace ruins::os

@@ -1,0 +1,26 @@
+// What this process is given from outside.
+#pragma once
+
+#include <string>
+
+#include "fuzz/base/stop.hpp"
+#include "fuzz/subject/engines.hpp"
+
+namespace ruins::os {
+
+/// The value of an environment variable; empty if it is not set.
+std::string setting(const char* variable);
+
+/// The one that $RUINS_TARGET names, or else the fastest.
+const detail::InstructionSet& chosen_instruction_set();
+
+/// The path of the running program.
+std::string own_program();
+
+/// The cores that this process may use.
+int available_cores();
+
+/// From now on SIGINT, SIGTERM and SIGHUP only set `stop`, which must last as long as the process.
+void stop_on_signals(Stop& stop);
+
+}  // namespace ruins::os

@@ -1,0 +1,154 @@
+#include "fuzz/os/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+
+#include "fuzz/base/errors.hpp"
+#include "fuzz/os/environment.hpp"
+
+namespace ruins::os {
+namespace {
+
+/// A finished file beside `path`, under a hidden name until it is published. Signals wait
+/// meanwhile, so that Ctrl-C leaves no draft behind.
+class Draft {
+  public:
+    explicit Draft(const fs::path& path)
+        : path_(path), draft_(path.parent_path() / fmt::format(".ruins-{}.tmp", ::gettid())) {
+        sigset_t all;
+        sigfillset(&all);
+        pthread_sigmask(SIG_BLOCK, &all, &signals_);
+    }
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft() {
+        ::unlink(draft_.c_str());
+        pthread_sigmask(SIG_SETMASK, &signals_, nullptr);
+    }
+
+    /// False if the file exists and `rename_flags` forbid replacing it.
+    bool publish(std::string_view text, unsigned rename_flags) {
+        const std::string action = "cannot write " + path_.string();
+        ::unlink(draft_.c_str());
+        const Descriptor file(
+            ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        if (!file.is_open()) throw_errno(action);
+        write_all(file.get(), text, path_.string());
+        if (::renameat2(AT_FDCWD, draft_.c_str(), AT_FDCWD, path_.c_str(), rename_flags) == 0)
+            return true;
+        // NFS knows no rename flags, but a link refuses to replace as well.
+        if (errno == EINVAL && ::link(draft_.c_str(), path_.c_str()) == 0) return true;
+        if (errno != EEXIST) throw_errno(action);
+        return false;
+    }
+
+  private:
+    fs::path path_;
+    fs::path draft_;
+    sigset_t signals_{};
+};
+
+fs::path make_unique_directory(const fs::path& prefix) {
+    std::string name = prefix.string() + "XXXXXX";
+    if (::mkdtemp(name.data()) == nullptr)
+        throw_errno("cannot make a directory in " + prefix.parent_path().string());
+    return name;
+}
+
+fs::path fresh_state_directory() {
+    fs::path state = user_directory("XDG_STATE_HOME", ".local/state");
+    if (state.empty()) state = fs::temp_directory_path() / "ruins";
+    prepare_directory(state);
+    const std::time_t now = std::time(nullptr);
+    std::array<char, 32> stamp{};
+    std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S-", std::localtime(&now));
+    return make_unique_directory(state / stamp.data());
+}
+
+}  // namespace
+
+fs::path user_directory(const char* variable, const fs::path& under_home) {
+    if (const fs::path chosen = setting(variable); chosen.is_absolute()) return chosen / "ruins";
+    const fs::path home = setting("HOME");
+    return home.empty() ? "" : home / under_home / "ruins";
+}
+
+void write_all(int descriptor, std::string_view text, const std::string& what) {
+    while (!text.empty()) {
+        const ssize_t written = ::write(descriptor, text.data(), text.size());
+        if (written < 0 && errno != EINTR) throw_errno("cannot write " + what);
+        text.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+}
+
+Descriptor open_to_read(const fs::path& path) {
+    Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file.is_open()) throw_errno("cannot read " + path.string());
+    return file;
+}
+
+std::string read_file(const fs::path& path, std::size_t limit) {
+    const Descriptor file = open_to_read(path);
+    std::string text;
+    std::array<char, 1 << 16> block;
+    while (text.size() < limit) {
+        const ssize_t got =
+            ::read(file.get(), block.data(), std::min(block.size(), limit - text.size()));
+        if (got < 0) throw_errno("cannot read " + path.string());
+        if (got == 0) break;
+        text.append(block.data(), got);
+    }
+    return text;
+}
+
+void require_free(const fs::path& path, std::string_view text) {
+    if (!fs::exists(fs::symlink_status(path))) return;
+    if (!fs::is_regular_file(path) || read_file(path, text.size() + 1) != text)
+        throw std::runtime_error(path.string() + " exists already. Remove it, or write elsewhere.");
+}
+
+void write_new_file(const fs::path& path, std::string_view text) {
+    if (!Draft(path).publish(text, RENAME_NOREPLACE)) require_free(path, text);
+}
+
+void replace_file(const fs::path& path, std::string_view text) { Draft(path).publish(text, 0); }
+
+void prepare_directory(const fs::path& directory) {
+    std::error_code error;
+    fs::create_directories(directory, error);
+    if (error) throw std::system_error(error, "cannot make the directory " + directory.string());
+    if (::access(directory.c_str(), W_OK | X_OK) != 0)
+        throw_errno("cannot write in " + directory.string());
+}
+
+FindingsDirectory::FindingsDirectory(fs::path asked_for) : path_(std::move(asked_for)) {
+    if (!path_.empty()) prepare_directory(path_);
+}
+
+std::string FindingsDirectory::free_stem(const std::string& name,
+                                         std::initializer_list<std::string_view> extensions) {
+    if (path_.empty()) path_ = fresh_state_directory();
+    for (int copy = 1;; ++copy) {
+        std::string stem = path_ / (copy == 1 ? name : fmt::format("{}-{}", name, copy));
+        const auto taken = [&](std::string_view extension) {
+            return fs::exists(fs::symlink_status(stem + std::string(extension)));
+        };
+        if (std::ranges::none_of(extensions, taken)) return stem;
+    }
+}
+
+TemporaryDirectory::TemporaryDirectory()
+    : path_(make_unique_directory(fs::absolute(fs::temp_directory_path()) / "ruins-")) {}
+
+TemporaryDirectory::~TemporaryDirectory() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+}  // namespace ruins::os

@@ -1,0 +1,71 @@
+// Games as <ruins/engine.h> wants them. An external engine works at a buffer, which is plain memory
+// and so can be shared with its process. Nothing that is read back from it is trusted.
+#pragma once
+
+#include <ruins/engine.h>
+
+#include "fuzz/subject/external.hpp"
+
+namespace ruins::harness {
+
+/// Null where an external engine does not have one.
+struct LibraryFunctions {
+    decltype(&ruins_play_steps) steps;
+    decltype(&ruins_play_many) many;
+    decltype(&ruins_play) one;
+    bool takes_illegal_games;
+
+    std::vector<Entry> entries() const;
+};
+
+/// It must begin as all zeros, and is too large for the stack.
+class CallBuffer {
+  public:
+    /// No more than a chunk of a file, so that a saved call is replayed as one.
+    static constexpr std::size_t kGames = 1024;
+
+    void lay_out(std::span<const Game* const> games, Entry entry);
+
+    /// The one function that runs the external engine's code.
+    void call(const LibraryFunctions& functions, Entry entry);
+
+    /// The games that the external engine has returned from. It may be read during the call.
+    std::size_t finished() const { return finished_; }
+
+    /// The answers to `games`, which were laid out, up to the first that is missing or out of
+    /// range.
+    Progress read(std::span<const Game* const> games, Entry entry, const Results& results) const;
+
+  private:
+    /// Scores lie between two fences. Any change to those is a write out of bounds.
+    static constexpr int kFence = 16;
+    static constexpr int kRoom = 144;  // For the scores and the second fence.
+    static constexpr int kMostSteps = kMaxTurns + kMaxWall / 3 + 1;
+
+    struct Slot {
+        Game game;
+        std::array<int, kFence + kRoom> scores;
+    };
+    struct Steps {
+        int count;
+        std::array<Step, kMostSteps> told;
+    };
+
+    static void tell(const ruins_step* step);
+    std::optional<Fault> fault_in(std::size_t i, const Game& game, Outcome& outcome) const;
+
+    std::size_t count_;
+    std::atomic<std::size_t> finished_;
+    Seconds time_;
+    std::array<int, kGames> turns_;
+    std::array<Slot, kGames> slots_;
+    std::array<Steps, kGames> steps_;
+};
+
+/// Plays any number of games, a bufferful at a time. `attend` has the buffer's call made, and
+/// returns the fault if it did not end.
+Progress play_at(CallBuffer& buffer, Entry entry, std::span<const Game* const> games,
+                 const Results& results,
+                 const std::function<std::optional<Fault>(std::span<const Game* const>)>& call);
+
+}  // namespace ruins::harness

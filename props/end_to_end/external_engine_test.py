@@ -1,0 +1,261 @@
+"""`--with FILE`: somebody else's engine in agree, solve and the laws."""
+import json
+import signal
+from pathlib import Path
+
+from engine_support import MINE, ROW_FIRST, EngineCase, after_turn, at_start, beside
+from support import BIN, EXAMPLE, ROOT, RUINS, processes_mentioning
+
+QUICK = ("--oracle", "scalar", "--seed", 1)
+SIGNATURE = "int ruins_play(int turn_limit,"
+ILLEGAL = EXAMPLE.read_text().replace("2", "11", 1)
+MANY = """void ruins_play_many(const ruins_game* g, int count, int* turns) {
+    for (int i = 0; i < count; ++i) {
+        turns[i] = ruins_play(g[i].turn_limit, g[i].board, g[i].wall, g[i].wall_size, g[i].scores);
+        %s
+    }
+}"""
+
+
+class Agreeing(EngineCase):
+    def agree(self, path, *flags, verdict="agrees", games=1500):
+        result = self.ruins_json(
+            "agree", *QUICK, "--games", games, "--with", path, *flags,
+            status=int(verdict != "agrees"),
+        )
+        self.assertEqual(result["verdict"], verdict, result)
+        if example := result.get("counterexample"):
+            replayed = self.call("bash", "-c", example["replay"] + " --json", status=1)
+            self.assertEqual(json.loads(replayed.stdout)["symptom"], result["symptom"])
+        return result
+
+    def fails(self, path, verdict, words, *flags):
+        example = self.agree(path, *flags, verdict=verdict)["counterexample"]
+        self.assertIn(words, example["step"]["got"])
+        self.assertEqual(self.ruins("validate", example["file"]).stdout.count(": legal"), 1)
+        return example
+
+
+class RightEngines(Agreeing):
+    def test_the_example_agrees_on_every_step_and_is_timed(self):
+        text = self.ruins("agree", "--games", 100, "--with", MINE).stdout
+        self.assertRegex(text, r"\n  mine +[1-9][\d,]+ ")
+        self.assertRegex(text, r"mine agrees with them on its steps, in all .* \d{3} stored")
+
+    def test_contest_habits_do_no_harm(self):
+        habits = self.engine(
+            ("enum {", "int time, y1[9]; int main(void) { return 1; }\nenum {"),
+            at_start('time = 1; printf("\\033[2J%d\\n", used); fputs("x", stderr);'
+                     "*(volatile char*)malloc(9999) = 1;"),
+            name="my habits.c", encode=lambda text: text.encode("utf-16"),
+        )
+        self.assertEqual(self.agree(habits)["games_answered"], {"my habits": 1500})
+
+    def test_cpp_needs_no_header_and_a_library_no_compiler(self):
+        source = self.home / "plus.cpp"
+        source.write_text(
+            "#include <bit>\n#include <cstdint>\n"
+            "int ruins_play(int, const std::uint8_t*, const std::uint8_t*, int, int* scores) {\n"
+            "    return *scores = std::popcount(7u), 1;\n}\n"
+        )
+        self.ruins("compile", source, "plus.so")
+        self.environment["PATH"] = ""
+        self.assertEqual(self.ruins("solve", "--with", "plus.so", EXAMPLE).stdout, "3\n")
+
+    def test_illegal_games_go_only_to_an_engine_that_asks(self):
+        strict = self.engine(at_start("assert(turn_limit <= 10 && wall_size >= 10);"))
+        for flag in ("--playable", "--bulk"):
+            flags = ("--seed", 1, "--games", 1500, "--with", strict, flag)
+            answered = self.ruins_json("agree", *flags)["games_answered"]
+            self.assertIn(answered["mine"], range(1, 1500))
+        refusal = self.ruins("agree", "--with", strict, "-", input=ILLEGAL, status=2)
+        self.assertNotIn("agree on", refusal.stdout)
+        self.assertIn("none of the games is legal", refusal.stderr)
+
+        asks = beside("int ruins_takes_illegal_games(void) { return 1; }")
+        stops = ("find_relics(step.board, step.taken) > 0) {",
+                 "(holes = find_relics(step.board, step.taken))) {"
+                 "if (used + holes > wall_size) return turn;")
+        whole = self.engine(asks, stops, at_start("int holes;"), steps=True)
+        self.assertEqual(self.agree(whole, "--playable")["games_answered"], {"mine": 1500})
+        no_wall = "1 0\n" + "".join(EXAMPLE.read_text().splitlines(True)[1:6]) + "\n"
+        solved = self.ruins("solve", "--with", whole, input=no_wall, status=1)
+        self.assertIn("wall exhausted", solved.stderr)
+
+    def test_shards_share_the_games(self):
+        shards = [self.agree(MINE, "--shard", f"{i}/2", games=301) for i in (0, 1)]
+        self.assertEqual([shard["games_answered"]["mine"] for shard in shards], [151, 150])
+
+    def test_solve(self):
+        two = EXAMPLE.read_text() * 2
+        self.assertEqual(
+            self.ruins("solve", "--with", MINE, "--engine", "mine", input=two).stdout, "17 3\n" * 2
+        )
+        refused = self.ruins("solve", "--with", MINE, input=two + ILLEGAL, status=2)
+        self.assertEqual(refused.stdout, "17 3\n" * 2)
+        self.assertIn("only legal games, and here K is 11", refused.stderr)
+        once = self.engine(at_start("static int calls; if (calls++) exit(0);"))
+        stopped = self.ruins("solve", "--with", once, input=two, status=1)
+        self.assertEqual(stopped.stdout, "17 3\n")
+        self.assertRegex(stopped.stderr, r"<stdin>:\d+: mine calls exit\(0\)")
+
+
+class WrongEngines(Agreeing):
+    def test_a_known_mistake_is_shrunk_drawn_and_named(self):
+        wrong = self.engine(ROW_FIRST)
+        result = self.agree(wrong, verdict="disagrees")
+        self.assertEqual(result["mistakes"], ["tie-row-first"])
+        self.assertLess(len(result["counterexample"]["input"].split()), 45)
+        text = self.ruins("agree", *QUICK, "--with", wrong, status=1).stdout
+        self.assertRegex(text, r"(?s)score from ruins_play .*By the rules:.*\[tie-row-first\]")
+
+    def test_a_step_that_differs_is_shown(self):
+        result = self.agree(self.engine(ROW_FIRST, steps=True), verdict="disagrees")
+        self.assertEqual((result["symptom"], result["function"]), ("mine:tie", "ruins_play_steps"))
+        self.assertIn("rotates (", result["counterexample"]["step"]["got"])
+
+    def test_an_unknown_mistake_gets_no_name_and_bulk_finds_it(self):
+        rare = self.engine(after_turn("if (turn == 9 && board[0] + wall[0] + wall[1] == 21 &&"
+                                     "wall[2] == 3 && wall[3] == 6) ++scores[9];"))
+        result = self.ruins_json("agree", "--bulk", "--seed", 1, "--with", rare, status=1)
+        self.assertEqual((result["engine"], result["mistakes"]), ("mine", []))
+        self.assertGreater(result["games"], 32)
+        self.assertTrue(result["counterexample"]["legal"])
+
+    def test_each_misdeed_is_a_finding_with_a_small_legal_game(self):
+        for code, verdict, words in (
+            ("*(volatile int*)0 = 1;", "crash", "SIGSEGV"),
+            ("exit(0);", "crash", "exit(0)"),
+            ("scores[turn_limit] = 0;", "crash", "where there is room for"),
+            ("scores[100] = 0;", "crash", "scores[100]"),
+            ("scores[-1] = 0;", "crash", "scores[-1]"),
+            ("return -1;", "disagrees", "gives -1 as its count"),
+            ("return 11;", "disagrees", "gives 11 as its count"),
+            ("scores[turn] += 65536;", "disagrees", "which no turn can score"),
+            ("for (;;) {}", "timeout", "within 0.2 s"),
+            ("pause();", "timeout", "within 0.2 s"),
+        ):
+            with self.subTest(code):
+                external = self.engine(after_turn(f"if (scores[turn] == 4) {{ {code} }}"))
+                example = self.fails(external, verdict, words, "--timeout", "200ms")
+                self.assertEqual(example["expected"], "4")
+
+    def test_its_last_words_are_shown_as_text(self):
+        external = self.engine(after_turn('fputs("\\033[2J", stderr); assert(scores[turn] != 4);'))
+        text = self.ruins("agree", *QUICK, "--with", external, status=1).stdout
+        self.assertIn("scores[turn] != 4", text)
+        self.assertNotIn("\033", text)
+
+    def test_a_failure_that_needs_earlier_games_is_saved_with_them(self):
+        for change, games in (
+            (("int used = 0;", "static int used = 0; if (used > 5) used = 1;"), 2),
+            (at_start("static int calls; if (++calls == 1400) return 0;"), 1400),
+        ):
+            result = self.agree(self.engine(change), "--jobs", 1, verdict="disagrees")
+            self.assertEqual(result["mistakes"], [])
+            saved = self.ruins("validate", result["counterexample"]["file"]).stdout
+            self.assertEqual(saved.count(": legal"), games)
+
+    def test_a_failure_that_does_not_come_again_says_so(self):
+        mark = self.home / "mark"
+        once = self.engine(at_start(f'if (symlink("x", "{mark}") == 0) return 0;'))
+        self.assertIs(self.ruins_json("agree", *QUICK, "--with", once, status=1)["repeats"], False)
+        chance = self.engine(at_start("char luck; getentropy(&luck, 1); if (!luck) exit(0);"))
+        text = self.ruins("agree", *QUICK, "--with", chance, status=1).stdout
+        self.assertIn("not every time", text)
+
+    def test_ctrl_c_saves_the_earlier_games_too(self):
+        mark = self.home / "mark"
+        external = self.engine(at_start(
+            "static int calls; if (++calls == 9) return 0;"
+            f'if (calls == 10) symlink("x", "{mark}");'
+            f'if (calls == 1 && readlink("{mark}", (char[9]){{0}}, 9) > 0)'
+            f'    symlink("x", "{mark}2"), pause();'
+        ))
+        process = self.start(RUINS, "agree", "--json", "--timeout", "1h", "--with", external)
+        self.wait_until((self.home / "mark2").is_symlink)
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate(timeout=60)[0])
+        self.assertIsNone(result["repeats"])
+        self.assertEqual(result["counterexample"]["input"].count("\n"), 7 * 9)
+
+    def test_every_function_is_compared(self):
+        self.agree(self.engine(beside(MANY % ""), steps=True))
+        for code, verdict, games in (
+            ("if (g[i].scores[0] == 4) abort();", "crash", 1),
+            ("if (i == 2) ++g[i].scores[0];", "disagrees", 3),
+        ):
+            result = self.agree(self.engine(beside(MANY % code), steps=True), verdict=verdict)
+            self.assertEqual(result["function"], "ruins_play_many")
+            self.assertEqual(result["counterexample"]["input"].count("\n"), 7 * games)
+
+    def test_one_bug_does_not_hide_another(self):
+        both = self.engine(ROW_FIRST, after_turn("if (scores[turn] == 9) abort();"), steps=True)
+        result = self.ruins_json(
+            "agree", *QUICK, "--games", 99, "--keep-going", "--with", both, status=1
+        )
+        self.assertEqual({f["symptom"] for f in result["findings"]}, {"mine:tie", "mine:crash"})
+        always = self.engine(at_start("abort();"))
+        flags = (*QUICK, "--games", 99, "--keep-going", "--with", always)
+        self.assertIn("mine answered 0 of them", self.ruins("agree", *flags, status=1).stdout)
+
+    def test_the_laws(self):
+        def laws(external, status):
+            self.environment.update(RUINS_WITH=str(external), RC_PARAMS="seed=1 max_success=20")
+            tests = "--gtest_filter=Agreement.OnEveryStep:Law.Renaming*:Law.Extra*:Law.Place*"
+            return self.call(BIN / "ruins-props", tests, status=status).stdout
+
+        laws(self.engine(at_start("assert(turn_limit <= 10 && wall_size <= 300);")), 0)
+        text = laws(self.engine(after_turn("scores[turn] += board[0] == 7;")), 1)
+        self.assertIn("RenamingTheColoursChangesNothing, for the engine mine", text)
+        self.assertIn("RUINS_WITH=", text)
+
+
+class Refusals(EngineCase):
+    def test_what_is_no_engine_gets_the_cause_and_the_signature(self):
+        newer = self.home / "include/ruins/engine.h"
+        newer.parent.mkdir(parents=True)
+        header = (ROOT / "solver/include/ruins/engine.h").read_text()
+        newer.write_text(header.replace("VERSION 1", "VERSION 2"))
+        self.call("gcc", "-shared", "-fPIC", "-Iinclude", MINE, "-o", "newer.so")
+        (self.home / "overload.cpp").write_text("int ruins_play(int) { return 0; }")
+        (self.home / "junk.so").write_text("junk" * 99)
+        (self.home / "script.py").write_text("")
+        (self.home / "many.cpp").write_text("void ruins_play_many(ruins_game*, int, int*) {}")
+        for file, cause in (
+            (self.engine(at_start("oops;"), name="slip.c"), r"slip\.c:\d+:\d+: error"),
+            (self.engine(at_start("void gone(void); gone();"), name="part.c"), "undefined ref"),
+            ("overload.cpp", "function ruins_play, but not with"),
+            ("many.cpp", "function ruins_play_many, but not with"),
+            (self.engine(("int ruins_play(", "int other("), name="no.c"), "no function ruins_play"),
+            ("newer.so", "built for version 2"),
+            ("junk.so", "does not load"),
+            ("script.py", "ruins check script.py"),
+        ):
+            with self.subTest(file):
+                errors = self.ruins("agree", "--with", file, status=2).stderr
+                self.assertRegex(errors, cause)
+                self.assertIn(SIGNATURE, errors)
+
+    def test_flags_that_cannot_be_met(self):
+        dies = beside('__attribute__((constructor)) void load(void) { perror("table"), exit(1); }')
+        for words, cause in (
+            (("agree", "--with", self.engine(dies, name="dies.c")), "before any game.\ntable: "),
+            (("agree", "--with", "absent.so"), "cannot read absent.so"),
+            (("agree", "--with", self.engine(name="simd.c")), "called 'simd' already"),
+            (("agree", "--with", MINE, "--oracle", "mine"), "one of our engines"),
+            (("compile", MINE, self.engine(name="other.c")), "exists already"),
+        ):
+            self.assertIn(cause, self.ruins(*words, status=2).stderr)
+
+    def test_nothing_outlives_a_kill_or_a_ctrl_c(self):
+        mark = self.home / "mark"
+        escapes = self.engine(at_start(f'if (!fork()) setsid(), symlink("x", "{mark}"); pause();'))
+        for number, status in ((signal.SIGKILL, -9), (signal.SIGINT, 130)):
+            process = self.start(RUINS, "agree", "--timeout", "1h", "--with", escapes)
+            self.wait_until(lambda: Path.is_symlink(mark))
+            process.send_signal(number)
+            self.assertEqual(process.wait(60), status)
+            self.wait_until(lambda: not processes_mentioning(escapes))
+            self.wait_until(lambda: not list((self.home / "tmp").iterdir()))
+            mark.unlink()
