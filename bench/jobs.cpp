@@ -55,24 +55,18 @@ Job playing(std::vector<Game> games, const auto& play) {
     return {[=] { play(*bench); }, [=] { return bench->check(); }};
 }
 
-std::string text_of(std::span<const Game> games) {
-    std::string text;
-    for (const Game& game : games) detail::append_text(text, game);
-    return text;
-}
-
 void add_engines(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
-    for (const Engine& engine : engines_for(set)) {
-        const bool is_slow = purpose == Purpose::kCounting && !engine.can.plays_packed;
+    for (const auto& engine : engines_for(set)) {
+        const bool is_slow = purpose == Purpose::kCounting && !engine->traits.plays_packed;
         const std::size_t count = kWorkloadGames / (is_slow ? 64 : 1);
         const auto play = [=](Bench& on) {
-            engine.play({on.games, on.packed.view()}, {on.outcomes});
+            engine->play({on.games, on.packed.view()}, {on.outcomes}, {});
         };
         for (const std::string kind : {"full", "uniform", "chains"})
-            jobs.emplace_back("turns/" + engine.name + '/' + kind,
+            jobs.emplace_back("turns/" + engine->id.name + '/' + kind,
                               [=] { return playing(workload(kind, count), play); });
-        if (!engine.can.plays_packed) continue;
-        jobs.emplace_back("with-packing/" + engine.name + "/full", [=] {
+        if (!engine->traits.plays_packed) continue;
+        jobs.emplace_back("with-packing/" + engine->id.name + "/full", [=] {
             return playing(workload("full"),
                            [=](Bench& on) { on.packed.assign(on.games, set), play(on); });
         });
@@ -80,15 +74,15 @@ void add_engines(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
 }
 
 /// The games are laid out beforehand, as ours are packed beforehand.
-Job external_playing(const std::string& library, std::vector<Game> games) {
+Job library_playing(const std::string& library, std::vector<Game> games) {
     const LibraryFunctions functions = os::open_library(library);
-    const Entry entry = functions.many ? Entry::kMany : Entry::kOne;
+    const Entry entry = functions.fastest();
     const auto bench = std::make_shared<Bench>(std::move(games));
     bench->outcomes.resize(bench->games.size());
     bench->packed.assign(bench->games);
     const std::size_t each = std::min(CallBuffer::kGames, bench->games.size());
     const auto part = [=](std::size_t buffer) {
-        return addresses_of(std::span(bench->games).subspan(buffer * each, each));
+        return std::span(bench->games).subspan(buffer * each, each);
     };
     std::vector<std::shared_ptr<CallBuffer>> buffers(bench->games.size() / each);
     for (std::size_t i = 0; i < buffers.size(); ++i)
@@ -109,13 +103,13 @@ Job external_playing(const std::string& library, std::vector<Game> games) {
             }};
 }
 
-void add_externals(Jobs& jobs, Purpose purpose) {
+void add_external_engines(Jobs& jobs, Purpose purpose) {
     const std::size_t count = kWorkloadGames / (purpose == Purpose::kCounting ? 32 : 1);
-    for (const std::string& library : os::externals_in_environment())
+    for (const std::string& library : os::engine_files_in_environment())
         for (const std::string kind : {"full", "uniform", "chains"})
             jobs.emplace_back(
                 fmt::format("turns/{}/{}", os::fs::path(library).stem().string(), kind),
-                [=] { return external_playing(library, workload(kind, count)); });
+                [=] { return library_playing(library, workload(kind, count)); });
 }
 
 void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
@@ -153,7 +147,7 @@ void add_steps(Jobs& jobs, const InstructionSet& set) {
         jobs.emplace_back("steps/" + name, [=] {
             Trace waves;
             for (const Game& game : workload("full", 1024))
-                std::ranges::remove_copy_if(playthrough_of(game, fastest_engine()).trace,
+                std::ranges::remove_copy_if(playthrough_of(game, *fastest_engine()).trace,
                                             std::back_inserter(waves), &Step::is_move);
             return Job{[=] {
                            for (const Step& wave : waves) benchmark::DoNotOptimize(step(wave));
@@ -182,7 +176,7 @@ Job solving(const InstructionSet& set) {
     const auto run = [=, input = text_of(games)] {
         output->clear();
         GameStream stream({""}, [&](const auto&) { return games_in(input); });
-        stream.play(fastest_engine(set), set, 1024, [&](auto, auto outcomes) {
+        stream.play(*fastest_engine(set), set, 1024, [&](auto, auto outcomes) {
             for (const Outcome& outcome : outcomes) detail::append_text(*output, outcome);
         });
     };
@@ -216,7 +210,7 @@ Job comparing(const AgreementPlan& plan) {
 /// The work around the engines, as the commands do it, without the disk.
 void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
     const std::uint64_t count = kWorkloadGames * (purpose == Purpose::kTiming ? 32 : 2);
-    const Engines by_steps = line_up(engines_for(set), "scalar");
+    const Subjects by_steps = line_up(engines_for(set), "scalar");
     jobs.emplace_back("pipeline/solve", [=] { return solving(set); });
     for (const std::string profile : {"uniform", "mix"}) {
         jobs.emplace_back("pipeline/gen/" + profile, [=] { return generating(profile); });
@@ -245,7 +239,7 @@ void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
 Jobs all_jobs(const InstructionSet& set, Purpose purpose) {
     Jobs jobs;
     add_engines(jobs, set, purpose);
-    add_externals(jobs, purpose);
+    add_external_engines(jobs, purpose);
     add_library(jobs, set, purpose);
     add_steps(jobs, set);
     add_pipeline(jobs, set, purpose);

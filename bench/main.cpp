@@ -2,7 +2,7 @@
 
 #include "bench/jobs.hpp"
 #include "fuzz/base/errors.hpp"
-#include "fuzz/os/environment.hpp"
+#include "fuzz/load/external_engines.hpp"
 #include "fuzz/os/terminal.hpp"
 
 using namespace ruins;

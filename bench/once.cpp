@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "bench/jobs.hpp"
-#include "fuzz/os/environment.hpp"
+#include "fuzz/load/external_engines.hpp"
 
 using namespace ruins;
 

@@ -36,13 +36,13 @@ add_layer(base fmt::fmt Threads::Threads)
 add_layer(subject ruins_base ruins::solver ruins_reference hwy::hwy)
 add_layer(games ruins_subject)
 add_layer(reader ruins_subject ICU::i18n ICU::uc)
-add_layer(compare ruins_games)
+add_layer(finding ruins_games nlohmann_json::nlohmann_json)
+add_layer(compare ruins_finding)
 add_layer(laws ruins_compare)
-add_layer(check ruins_games)
-add_layer(report ruins_compare ruins_check nlohmann_json::nlohmann_json)
-add_layer(os ruins_subject)
+add_layer(check ruins_finding)
+add_layer(report ruins_compare ruins_check)
+add_layer(os ruins_base)
 add_layer(load ruins_os ruins_reader ${CMAKE_DL_LIBS})
-target_link_libraries(ruins_os PRIVATE ruins_load)
 
 find_files(built_in_games ../corpus/examples/*.in ../corpus/traps/*.in)
 embed_text(ruins_games built_in_text.hpp kBuiltInText ${built_in_games})
@@ -56,8 +56,7 @@ embed_text(ruins_games stored_text.hpp kStoredText NUMBERS ${stored_games})
 embed_text(ruins_games hard_boards_text.hpp kHardBoardsText games/hard_boards.txt)
 embed_text(ruins_load engine_header_text.hpp kEngineHeader
            ../solver/include/ruins/engine.h)
-embed_text(ruins_load host_text.hpp kHostSource load/ReusedJvm.java)
-embed_text(ruins_load preload_text.hpp kPreload load/preload.c)
+embed_text(ruins_load reused_jvm_text.hpp kReusedJvmSource load/ReusedJvm.java)
 embed_text(ruins_report page_text.hpp kPageTemplate report/page.html)
 # A copy, as its own folder would bring the system's other headers into a cross build.
 find_file(MUSTACHE_HEADER mustache.hpp PATH_SUFFIXES kainjow REQUIRED)
@@ -65,13 +64,22 @@ configure_file(${MUSTACHE_HEADER} embedded/mustache.hpp COPYONLY)
 
 find_files(commands cli/*.cpp)
 add_executable(ruins ${commands})
-target_link_libraries(ruins PRIVATE ruins_report ruins_load CLI11::CLI11)
+target_link_libraries(ruins PRIVATE ruins_report ruins_laws ruins_load CLI11::CLI11)
 target_compile_definitions(ruins PRIVATE RUINS_VERSION="${PROJECT_VERSION}")
 set_target_properties(ruins PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS ruins)
 
+# It is loaded into solutions, so it gets none of this build's flags, such as a sanitizer's.
+set(preload ${PROJECT_BINARY_DIR}/lib/ruins/preload.so)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ruins)
+add_custom_command(OUTPUT ${preload} DEPENDS load/preload.c VERBATIM
+  COMMAND ${CMAKE_CXX_COMPILER} -x c ${CMAKE_CURRENT_SOURCE_DIR}/load/preload.c -o ${preload}
+          -w -shared -fPIC -static-libgcc -Wl,--as-needed -ldl)
+target_sources(ruins PRIVATE ${preload})
+install(FILES ${preload} DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+
 # No turn is played in these, so optimising them would cost minutes and save milliseconds.
-foreach(cold ruins ruins_report ruins_load ruins_os)
+foreach(cold ruins ruins_report ruins_load ruins_os ruins_finding ruins_laws)
   target_compile_options(${cold} PRIVATE -O0)
 endforeach()
 target_compile_options(ruins_check PRIVATE -Og)

@@ -32,6 +32,7 @@ target_compile_definitions(ruins-proofs PRIVATE RUINS_CORPUS="${PROJECT_SOURCE_D
 
 # The time goes to the code under test, and optimising the tests themselves takes minutes.
 target_compile_options(ruins-props PRIVATE -O0)
+set_target_properties(ruins-props PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
 target_compile_options(ruins-proofs PRIVATE -O2)
 
 include(GoogleTest)
@@ -51,7 +52,7 @@ endforeach()
 
 # These run the built programs. The others in end_to_end/ need builds or services of
 # their own, and scripts/test runs them on request.
-foreach(name commands check_building check_causes check_command check_sharing check_verdicts external_engine)
+foreach(name commands check_building check_causes check_command check_verdicts external_engine replay)
   add_test(NAME EndToEnd.${name} COMMAND Python3::Interpreter -B -m unittest ${name}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
   set_tests_properties(EndToEnd.${name} PROPERTIES

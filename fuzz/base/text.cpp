@@ -1,6 +1,7 @@
 #include "fuzz/base/text.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace ruins {
 
@@ -42,6 +43,40 @@ std::string shell_word(std::string_view text) {
             word += c == '\'' ? R"('\'')" : std::string(1, static_cast<char>(c));
     }
     return word + '\'';
+}
+
+std::optional<std::string> line_with(std::string_view text,
+                                     std::initializer_list<std::string_view> signs) {
+    std::size_t first = std::string::npos;
+    for (const std::string_view sign : signs) first = std::min(first, text.find(sign));
+    if (first == std::string::npos) return std::nullopt;
+    const std::size_t start = text.rfind('\n', first) + 1;
+    return std::string(text.substr(start, text.find('\n', first) - start));
+}
+
+std::vector<int> numbers_after(std::string_view mark, std::string_view text) {
+    std::vector<int> numbers;
+    for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;) {
+        at += mark.size();
+        int number = 0;
+        std::from_chars(text.data() + at, text.data() + text.size(), number);
+        if (number > 0) numbers.push_back(number);
+    }
+    return numbers;
+}
+
+std::string abridged(std::string_view text) {
+    constexpr std::size_t kBytesAtEachEnd = 1200;
+    constexpr int kLinesAtEachEnd = 12;
+    std::size_t head = 0;
+    std::size_t tail = text.size();
+    for (int lines = 0; head < std::min(tail, kBytesAtEachEnd) && lines < kLinesAtEachEnd; ++head)
+        lines += static_cast<int>(text[head] == '\n');
+    for (int lines = 0; tail > head && text.size() - tail < kBytesAtEachEnd; --tail)
+        if (text[tail - 1] == '\n' && ++lines > kLinesAtEachEnd) break;
+    if (head == tail) return std::string(text);
+    return fmt::format("{}[... {} bytes ...]\n{}", text.substr(0, head), tail - head,
+                       text.substr(tail));
 }
 
 }  // namespace ruins

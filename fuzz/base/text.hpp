@@ -4,8 +4,10 @@
 #include <fmt/color.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ruins {
 
@@ -17,6 +19,16 @@ std::string printable_lines(std::string_view text, std::string_view indent = "")
 
 /// One word of a shell command that is safe to show and to paste.
 std::string shell_word(std::string_view text);
+
+/// The first line of `text` that holds any of `signs`.
+std::optional<std::string> line_with(std::string_view text,
+                                     std::initializer_list<std::string_view> signs);
+
+/// The number after each `mark` in `text`, such as the line after a file's name.
+std::vector<int> numbers_after(std::string_view mark, std::string_view text);
+
+/// The start and the end of a long text.
+std::string abridged(std::string_view text);
 
 inline std::string with_commas(std::uint64_t number) {
     return fmt::format("{}", fmt::group_digits(number));

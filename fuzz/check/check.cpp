@@ -1,5 +1,6 @@
 #include "fuzz/check/check.hpp"
 
+#include "fuzz/base/text.hpp"
 #include "fuzz/check/explanation.hpp"
 #include "fuzz/check/sanitizers.hpp"
 #include "fuzz/check/search.hpp"
@@ -8,28 +9,24 @@
 namespace ruins::check {
 namespace {
 
-void require_arguments(const Submission& submission, const Search& found) {
-    if (found.games != 1 || !found.failure) return;
-    const auto complaint = missing_file_complaint(found.failure->run.errors);
+void require_arguments(const Submission& submission, const Attempt& failure) {
     for (const std::string& word : submission.absent_arguments)
-        if (complaint && complaint->find(word) != std::string::npos)
+        if (missing_file_complaint(failure.run.errors).value_or("").find(word) != std::string::npos)
             throw std::invalid_argument("the command needs " + word + ", which is not here.");
 }
 
 CheckResult examine(ProgramRunner& runner, const Submission& submission, const CheckPlan& plan,
-                    Sharing sharing) {
+                    bool may_reuse) {
     CheckResult result;
     Search found;
+    runner.allow_reuse(may_reuse);
     do {
-        runner.share(sharing == Sharing::kAll);
         found = search(runner, plan, found);
         if (!found.failure) break;
-        require_arguments(submission, found);
+        if (found.games == 1) require_arguments(submission, *found.failure);
         plan.on_failure(found.games, found.failure->verdict);
-        const bool is_cheap = (submission.starts_quickly || found.failure->run.resident) &&
-                              found.failure->run.exit.time < Seconds(0.2);
-        result = explain({runner, plan, is_cheap ? kFullBudget : kSmallBudget, sharing,
-                          *found.failure, found.games - 1});
+        const Budget budget = submission.runs_are_cheap ? kFullBudget : kSmallBudget;
+        result = explain({runner, plan, budget, *found.failure, found.games - 1});
     } while (!result.counterexample);
     result.games = found.games;
     result.search_took = found.time;
@@ -41,37 +38,38 @@ CheckResult examine(ProgramRunner& runner, const Submission& submission, const C
     return result;
 }
 
-/// Whether processes of their own bear out what a resident one showed. Theirs become the runs to
+/// Whether processes of their own bear out what a reused one showed. Theirs become the runs to
 /// show.
 bool confirm(ProgramRunner& runner, CheckResult& result) {
-    runner.share(false);
+    runner.allow_reuse(false);
     if (!result.counterexample) {
         const std::vector<Game> games = harness::built_in_games();
         const auto fails = [&](const Game& game) { return runner.attempt(game).failed(); };
         return std::none_of(games.begin(), games.begin() + harness::kStatementExamples, fails);
     }
     const auto holds = [&](Attempt& shown) {
-        if (!shown.run.resident) return true;
-        const Attempt again = runner.attempt(shown.game);
-        if (!again.behaved_like(shown)) return runner.stop().requested();
-        shown = again;
+        if (!shown.run.reused) return true;
+        for (const Attempt& again : runner.replay(shown, 1)) {
+            if (!again.behaved_like(shown)) return false;
+            shown = again;
+        }
         return true;
     };
     if (result.second_opinion)
-        return !result.counterexample->run.resident && !result.second_opinion->run.resident;
+        return !result.counterexample->run.reused && !result.second_opinion->run.reused;
     return holds(*result.counterexample) && std::ranges::all_of(result.also, holds);
 }
 
 /// For a `first` result that was not borne out. A failure that cannot be found again is put down to
-/// the resident process only if it happens there every time.
+/// the reused process only if it happens there every time.
 CheckResult examine_again(ProgramRunner& runner, const Submission& submission, CheckPlan plan,
                           CheckResult first) {
     constexpr int kRuns = 40;
     if (first.counterexample) plan.on_failure = [](std::uint64_t, Verdict) {};
-    CheckResult again = examine(runner, submission, plan, Sharing::kNone);
+    CheckResult again = examine(runner, submission, plan, false);
     if (again.counterexample || !first.counterexample) return again;
     if (runner.stop().requested()) return first;
-    runner.share(true);
+    runner.allow_reuse(true);
     first.second_opinion = second_opinion(runner, *first.counterexample, kRuns);
     if (!first.second_opinion) return again;
     first.verdict = Verdict::kNondeterministic;
@@ -99,14 +97,35 @@ std::optional<int> CheckResult::line() const {
     return std::nullopt;
 }
 
+harness::Finding CheckResult::finding(const harness::Conditions& conditions) const {
+    harness::Finding found = *finding_of(*counterexample);
+    found.signature.subject = conditions.subject;
+    found.conditions = conditions;
+    if (cause.diagnosis) found.evidence.mistakes = cause.diagnosis->model.names();
+    found.tried = second_opinion ? 2 : 1;
+    found.failed = second_opinion && second_opinion->verdict == counterexample->verdict ? 2 : 1;
+    found.cut_short = cut_short;
+    return found;
+}
+
+harness::Test check_test(const Submission& submission, const harness::Conditions& conditions,
+                         const Stop& stop) {
+    const auto runner =
+        std::make_shared<ProgramRunner>(submission.subject, conditions.limits, 1, stop);
+    return [=](std::string_view input, Wait wait) -> std::optional<harness::Finding> {
+        Attempt attempt = runner->attempt(parse(input), wait);
+        if (attempt.run.fault && wait == Wait::kFull) attempt = runner->locate(attempt);
+        if (!attempt.failed()) return std::nullopt;
+        return CheckResult{.counterexample = attempt}.finding(conditions);
+    };
+}
+
 CheckResult check(const Submission& submission, const CheckPlan& plan, const Stop& stop) {
     if (submission.compile_error)
         return {.verdict = Verdict::kCompileError, .detail = *submission.compile_error};
-    ProgramRunner runner(*submission.solution, plan.limits, plan.jobs, stop);
-    const Sharing most = submission.starts_quickly ? Sharing::kSearchForTheCause : Sharing::kAll;
-    CheckResult result =
-        examine(runner, submission, plan, plan.own_games.empty() ? most : Sharing::kNone);
-    if (runner.saw_resident_run() && !confirm(runner, result))
+    ProgramRunner runner(submission.subject, plan.limits, plan.jobs, stop);
+    CheckResult result = examine(runner, submission, plan, plan.own_games.empty());
+    if (runner.saw_reused_process() && !confirm(runner, result))
         result = examine_again(runner, submission, plan, std::move(result));
     if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
         std::ranges::copy(sanitizer_warnings(submission, plan, result.counterexample, stop),

@@ -45,7 +45,14 @@ struct CheckResult {
 
     /// Of the first crash or hang that has one, and is no mere effect of the named mistake.
     std::optional<int> line() const;
+
+    /// There must be a counterexample.
+    harness::Finding finding(const harness::Conditions& conditions) const;
 };
+
+/// Judges one legal game. `submission` has a subject.
+harness::Test check_test(const Submission& submission, const harness::Conditions& conditions,
+                         const Stop& stop);
 
 /// Throws if the machine, or a package that it lacks, keeps it from telling.
 CheckResult check(const Submission& submission, const CheckPlan& plan, const Stop& stop = {});

@@ -1,8 +1,10 @@
 #include "fuzz/check/explanation.hpp"
 
+#include <map>
+
 #include "fuzz/check/games.hpp"
-#include "fuzz/check/reduction.hpp"
 #include "fuzz/check/search.hpp"
+#include "fuzz/finding/minimise.hpp"
 #include "fuzz/games/legality.hpp"
 
 namespace ruins::check {
@@ -26,7 +28,7 @@ std::optional<Diagnosis> form_alone(const Attempts& attempts) {
 }
 
 /// The user's games are too few to name a rule by, and no others may be played.
-Evidence inquire_within_own_games(const Case& c) {
+Evidence gather_evidence_within_own_games(const Case& c) {
     const auto& games = c.plan.own_games;
     const auto end = std::min<std::uint64_t>(
         {games.size(), c.plan.games.value_or(UINT64_MAX), c.passed + fewest_games()});
@@ -56,7 +58,7 @@ Evidence with_more_games(const Case& c, Evidence evidence) {
 }
 
 /// A name if there is one, else a habit, else the stage.
-Evidence inquire(const Case& c) {
+Evidence gather_evidence(const Case& c) {
     // This comes first, as such a program often hangs on every ordinary game.
     if (c.passed == 0)
         if (Observations habit = find_test_count(c.runner); !habit.empty())
@@ -119,9 +121,9 @@ std::vector<Verdict> kinds_of_failure(const Evidence& evidence) {
     return kinds;
 }
 
-/// The failures of one kind, first those that show soonest. Padded ones if there are any, as those
-/// owe nothing to a short wall.
-Attempts failures_of(Verdict kind, const Attempts& seen, const std::optional<Model>& model) {
+/// The failure of one kind that shows soonest. A padded one if there is any, as that owes nothing
+/// to a short wall.
+Attempt soonest_failure(Verdict kind, const Attempts& seen, const std::optional<Model>& model) {
     Attempts failures;
     std::ranges::copy_if(seen, std::back_inserter(failures),
                          [&](const Attempt& a) { return a.verdict == kind; });
@@ -133,36 +135,55 @@ Attempts failures_of(Verdict kind, const Attempts& seen, const std::optional<Mod
             return is_wrong_answer(a) ? model->shows_on(a.game) : model->play(a.game).has_value();
         });
     prefer([](const Attempt& a) { return a.game.wall_size == harness::kMaxLegalWall; });
-    std::ranges::sort(failures, {}, [](const Attempt& failure) {
+    return std::ranges::min(failures, {}, [](const Attempt& failure) {
         return std::tuple(first_wrong_turn(failure).value_or(failure.answer.turns),
                           harness::pieces_used(failure.answer), failure.game.board);
     });
-    return failures;
+}
+
+/// The same failure on a smaller game. `model`, if it sees the failure, spares most of the runs.
+Attempt minimised(const Case& c, const Attempt& failure, const std::optional<Model>& model,
+                  int runs, bool& cut_short) {
+    std::map<std::string, Attempt> failures{{to_text(failure.game), failure}};
+    const auto test = [&](std::string_view input, Wait wait) -> std::optional<harness::Finding> {
+        const Attempt tried = c.runner.attempt(parse(input), wait);
+        // Running off a short wall would be another failure, and of our making.
+        const bool lost_padding =
+            failure.game == padded(failure.game) && tried.game != padded(tried.game);
+        if (tried.verdict == failure.verdict && lost_padding &&
+            !c.runner.attempt(padded(tried.game), wait).behaved_like(tried))
+            return std::nullopt;
+        if (tried.failed()) failures.emplace(input, tried);
+        return finding_of(tried);
+    };
+    const auto is_promising = [&](const Game& game) { return !model || model->shows_on(game); };
+    const harness::Finding small = minimise(
+        *finding_of(failure), test,
+        {runs, c.plan.search_time / 6, harness::Polish::kNone, is_promising}, c.runner.stop());
+    cut_short |= small.cut_short;
+    return failures.at(small.input);
 }
 
 /// Failures of one kind that might be shown, the best first.
-Attempts candidates_for(const Case& c, Verdict kind, const Evidence& evidence, bool is_main) {
-    const auto& [cause, seen] = evidence;
+Attempts candidates_for(const Case& c, Verdict kind, Evidence& evidence, bool is_main) {
+    auto& [cause, seen] = evidence;
     const std::optional<Model> model = exact_model(cause);
-    const Attempts failures = failures_of(kind, seen, model);
+    const Attempt soonest = soonest_failure(kind, seen, model);
     Attempts candidates;
     if (cause.placement && cause.placement->example && cause.placement->example->verdict == kind) {
         candidates.push_back(*cause.placement->example);
-    } else if (seen.size() > 1 && c.plan.own_games.empty() && !cause.may_explain(failures[0])) {
-        const bool explained =
-            model && is_wrong_answer(failures[0]) && model->shows_on(failures[0].game);
-        candidates.push_back(
-            reduce(c.runner, {failures, explained ? model : std::nullopt, c.plan.seed,
-                              c.budget.shrinking / (is_main ? 1 : 5)}));
+    } else if (seen.size() > 1 && c.plan.own_games.empty() && !cause.may_explain(soonest)) {
+        const bool explained = model && is_wrong_answer(soonest) && model->shows_on(soonest.game);
+        candidates.push_back(minimised(c, soonest, explained ? model : std::nullopt,
+                                       c.budget.shrinking / (is_main ? 1 : 5), cause.cut_short));
     }
-    // A smaller game may hang only for want of patience.
-    candidates.push_back(c.first.verdict == kind ? c.first : failures.front());
+    // A smaller game may hang only for want of time.
+    candidates.push_back(c.first.verdict == kind ? c.first : soonest);
     return candidates;
 }
 
 /// The best failure of one kind to show, with its line. Nothing if they were the machine's fault.
-std::optional<Attempt> example_of(const Case& c, Verdict kind, const Evidence& evidence,
-                                  bool is_main) {
+std::optional<Attempt> example_of(const Case& c, Verdict kind, Evidence& evidence, bool is_main) {
     const Attempts candidates = candidates_for(c, kind, evidence, is_main);
     for (const Attempt& candidate : candidates) {
         if (candidate.answered() || c.runner.stop().requested()) break;
@@ -170,7 +191,7 @@ std::optional<Attempt> example_of(const Case& c, Verdict kind, const Evidence& e
         if (!is_main && candidate.is_doubtful() && candidate.game == c.first.game &&
             c.first.verdict == kind)
             return c.first;
-        Attempt again = c.runner.repeat(candidate);
+        Attempt again = c.runner.locate(candidate);
         if (again.verdict == kind) return again;
         if (!candidate.is_doubtful()) return candidate;
         // With its full time, it got as far as a failure of another kind.
@@ -194,11 +215,8 @@ bool Cause::may_explain(const Attempt& failure) const {
 }
 
 std::optional<Attempt> second_opinion(ProgramRunner& runner, const Attempt& attempt, int runs) {
-    for (int run = 0; run < runs && !attempt.hit_limit(); ++run) {
-        Attempt again = runner.attempt(attempt.game);
-        if (runner.stop().requested()) break;
+    for (const Attempt& again : runner.replay(attempt, attempt.hit_limit() ? 0 : runs))
         if (!again.behaved_like(attempt) && !again.is_doubtful()) return again;
-    }
     return std::nullopt;
 }
 
@@ -209,9 +227,8 @@ CheckResult explain(const Case& c) {
             .detail = missing_file_complaint(c.first.run.errors).value_or(c.first.run.other_file),
             .counterexample = c.first};
     c.runner.allow(c.plan.search_time);
-    c.runner.share(c.sharing != Sharing::kNone);
-    const Evidence evidence = c.plan.own_games.empty() ? inquire(c) : inquire_within_own_games(c);
-    c.runner.allow(c.plan.search_time / 6);
+    Evidence evidence =
+        c.plan.own_games.empty() ? gather_evidence(c) : gather_evidence_within_own_games(c);
     Attempts failures;
     for (const Verdict kind : kinds_of_failure(evidence))
         if (const auto example = example_of(c, kind, evidence, failures.empty());
@@ -220,7 +237,6 @@ CheckResult explain(const Case& c) {
     if (failures.empty()) return {};
 
     const Attempt& main = failures.front();
-    c.runner.share(c.sharing == Sharing::kAll);
     // Outputs that a model explains do not vary, and a habit may well feed on unset variables.
     const std::optional<Model> model = exact_model(evidence.cause);
     const bool is_settled = (model && model->form->name != kDebugPrints) ||

@@ -17,15 +17,10 @@ struct Budget {
 constexpr Budget kFullBudget{kOutputsForAName, 600, 300, 12};
 constexpr Budget kSmallBudget{56, 80, 60, 3};
 
-/// Which runs may be left to a resident process. Where a start is quick, those that decide between
-/// right and wrong are not: each start has other addresses, which unset variables often hold.
-enum class Sharing { kNone, kSearchForTheCause, kAll };
-
 struct Case {
     ProgramRunner& runner;
     const CheckPlan& plan;
     Budget budget;
-    Sharing sharing;
     Attempt first;         ///< The failure that the search found.
     std::uint64_t passed;  ///< The games before it.
 };

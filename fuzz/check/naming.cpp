@@ -109,4 +109,20 @@ Naming name_mistakes(ProgramRunner& runner, std::uint64_t seed, const Attempt& f
     return naming;
 }
 
+bool can_be_named(const harness::Finding& finding) {
+    return finding.conditions.test == "compare" && !finding.conditions.files.empty() &&
+           finding.conditions.program.empty() && finding.tried > 0 && !finding.is_flaky() &&
+           finding.evidence.legal && harness::games_of(finding.input).size() == 1;
+}
+
+Naming name_mistakes(const std::shared_ptr<harness::Subject>& engine, harness::Finding& finding,
+                     const Stop& stop) {
+    ProgramRunner runner(engine, finding.conditions.limits, 1, stop);
+    runner.allow(Seconds(30));
+    const Attempt failure = runner.attempt(parse(finding.input), Wait::kShort);
+    Naming naming = name_mistakes(runner, finding.origin.seed, failure, kOutputsForAName);
+    if (naming.diagnosis) finding.evidence.mistakes = naming.diagnosis->model.names();
+    return naming;
+}
+
 }  // namespace ruins::check

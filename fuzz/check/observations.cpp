@@ -63,24 +63,23 @@ bool fails_only_with_dead_turn(std::span<const Attempt> attempts) {
     });
 }
 
-bool has_case_number(const Run& run) { return run.output.starts_with("#1"); }
+bool has_case_number(const Played& run) { return run.output.starts_with("#1"); }
 
 bool never_reads_input(const Attempts& evidence) {
     return evidence.size() > 1 && std::ranges::all_of(evidence, [&](const Attempt& a) {
-               return a.answered() && !a.run.exit.read_input &&
-                      a.run.output == evidence[0].run.output;
+               return a.answered() && !a.run.read_input && a.run.output == evidence[0].run.output;
            });
 }
 
 /// Whether it copes with two games in a row, though not with one.
 bool reads_past_the_input(ProgramRunner& runner, const Game& game) {
-    const Attempt once = runner.attempt(game, runner.patience());
+    const Attempt once = runner.attempt(game, Wait::kShort);
     if (!once.failed() || once.hit_limit()) return false;
-    const Run twice = runner.run(to_text(game) + to_text(game));
+    const Played twice = runner.run(game, to_text(game) + to_text(game));
     const std::string answer = to_text(once.answer);
-    const bool threw = once.run.exit.cause == Exit::Cause::kReturned && !once.answered();
-    return twice.exit.succeeded() && (threw || (split(twice.output) == split(answer + answer) &&
-                                                twice.output != once.run.output));
+    const bool threw = once.run.fault && once.run.fault->signal.empty();
+    return twice.answered == 1 && (threw || (split(twice.output) == split(answer + answer) &&
+                                             twice.output != once.run.output));
 }
 
 /// Whether it prints the same scores for one wall under boards that all have different answers.
@@ -92,7 +91,7 @@ bool ignores_the_board(ProgramRunner& runner, Game game) {
         game.board = evidence_game(0, number).board;
         if (!harness::is_legal(game) || std::ranges::count(answers, to_text(play(game))) > 0)
             continue;
-        const Attempt attempt = runner.attempt(game, runner.patience());
+        const Attempt attempt = runner.attempt(game, Wait::kShort);
         if (answers.empty()) output = attempt.run.output;
         const bool has_score = output.find_first_of("123456789") != std::string::npos;
         if (!attempt.answered() || !has_score || attempt.run.output != output) return false;
@@ -114,10 +113,10 @@ std::string_view name_of(Observation observation) {
 Observations find_test_count(ProgramRunner& runner) {
     // Its answer has two scores, which a program that takes the count for K cannot print.
     const Game example = harness::built_in_games()[1];
-    const Run counted = runner.run("1\n" + to_text(example));
+    const Played counted = runner.run(example, "1\n" + to_text(example));
     const Words numbers = Printed(counted.output.substr(has_case_number(counted) ? 2 : 0)).numbers;
-    if (!counted.exit.succeeded() || numbers != words_of(play(example)) ||
-        runner.attempt(example, runner.short_patience()).run.output == counted.output)
+    if (counted.answered == 0 || numbers != words_of(play(example)) ||
+        runner.attempt(example, Wait::kShort).run.output == counted.output)
         return {};
     if (!has_case_number(counted)) return {Observation::kReadsTestCount};
     return {Observation::kReadsTestCount, Observation::kPrintsCaseNumber};
@@ -157,15 +156,6 @@ Observations observe(std::span<const Attempt> attempts, std::uint64_t passed) {
 
 bool may_yet_show_a_stage(std::span<const Attempt> attempts) {
     return failures_by_ties(attempts) || fails_only_with_dead_turn(attempts);
-}
-
-std::optional<int> first_wrong_turn(const Attempt& attempt) {
-    const Printed printed(attempt.run.output);
-    const Words expected = words_of(attempt.answer);
-    if (attempt.verdict != Verdict::kWrongAnswer ||
-        has_other_text(printed, attempt.game.turn_limit))
-        return std::nullopt;
-    return 1 + (std::ranges::mismatch(expected, printed.words).in1 - expected.begin());
 }
 
 }  // namespace ruins::check

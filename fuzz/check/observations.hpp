@@ -34,7 +34,4 @@ Observations find_test_count(ProgramRunner& runner);
 /// that would suit it. `evidence` is what the solution did on ordinary games.
 Observations find_habit(ProgramRunner& runner, const Attempts& evidence);
 
-/// From 1. Nothing unless the output is a list of numbers that differs from the answer.
-std::optional<int> first_wrong_turn(const Attempt& attempt);
-
 }  // namespace ruins::check

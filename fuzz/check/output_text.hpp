@@ -7,8 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzz/finding/finding.hpp"
+
 namespace ruins::check {
 
+using harness::line_of;
 using Words = std::vector<std::string>;
 
 inline constexpr std::string_view kWhiteSpace = " \t\r\n";
@@ -32,11 +35,6 @@ inline Words words_of(const Outcome& outcome) {
     Words words;
     for (const int score : outcome.turn_scores()) words.push_back(std::to_string(score));
     return words;
-}
-
-/// The judge's output line, without its newline.
-inline std::string line_of(const Outcome& outcome) {
-    return std::string(without_trailing_space(to_text(outcome)));
 }
 
 }  // namespace ruins::check

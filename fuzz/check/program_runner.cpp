@@ -2,10 +2,8 @@
 
 #include <ruins/solver.hpp>
 
-#include <map>
-#include <mutex>
-
 #include "fuzz/base/workers.hpp"
+#include "fuzz/finding/replay.hpp"
 #include "fuzz/subject/engines.hpp"
 
 namespace ruins::check {
@@ -21,14 +19,25 @@ void abridge(std::string& text) {
 
 }  // namespace
 
-Limits ProgramRunner::within(std::optional<Seconds> patience) const {
-    Limits limits = limits_;
-    limits.time = std::min(patience.value_or(limits.time), limits.time);
-    return limits;
+ProgramRunner::ProgramRunner(const std::shared_ptr<harness::Subject>& subject, const Limits& limits,
+                             int jobs, const Stop& stop)
+    : subjects_{subject}, limits_(limits), stop_(stop) {
+    while (std::ssize(subjects_) < jobs) subjects_.push_back(subject->for_another_job());
+}
+
+Played ProgramRunner::play_on(int job, const Game& game, std::string_view input,
+                              const Limits& limits) const {
+    harness::Subject& subject = *subjects_[job];
+    if (!may_reuse_ || limits.locate) subject.restart();
+    Outcome outcome;
+    Played run = subject.play({{&game, 1}, detail::PackedSingle(game).view(), input},
+                              {{&outcome, 1}}, limits);
+    if (!subject.traits.prints && run.answered == 1) run.output = to_text(outcome);
+    return run;
 }
 
 Attempt ProgramRunner::attempt_on(int job, const Game& game, const Limits& limits) const {
-    Attempt attempt{game, play(game), solution_.run(job, to_text(game), limits)};
+    Attempt attempt{game, play(game), play_on(job, game, "", limits)};
     attempt.verdict = judge_run(attempt.run, attempt.answer);
     if (attempt.failed() && harness::outcome_of(game) != attempt.answer)
         throw std::logic_error(
@@ -38,105 +47,82 @@ Attempt ProgramRunner::attempt_on(int job, const Game& game, const Limits& limit
     return attempt;
 }
 
-Attempt ProgramRunner::attempt(const Game& game, std::optional<Seconds> patience) {
-    return noted(attempt_on(0, game, within(patience)));
+Attempt ProgramRunner::attempt(const Game& game, Wait wait) {
+    return noted(attempt_on(0, game, short_limit_.applied_to(limits_, wait)));
 }
 
-Run ProgramRunner::run(std::string_view input) {
-    Run run = solution_.run(0, input, within(short_patience()));
+Played ProgramRunner::run(const Game& game, std::string_view input) {
+    Played run = play_on(0, game, input, short_limit_.applied_to(limits_, Wait::kShort));
     abridge(run.output);
     return run;
 }
 
-Attempt ProgramRunner::repeat(const Attempt& failure) {
+Attempts ProgramRunner::replay(const Attempt& failure, int runs) {
+    Attempts seen;
+    const auto test = [&](std::string_view input, Wait wait) {
+        return finding_of(seen.emplace_back(attempt(parse(input), wait)));
+    };
+    seen.resize(harness::replay(*finding_of(failure), test, runs, stop_).tried);
+    return seen;
+}
+
+Attempt ProgramRunner::locate(const Attempt& failure) {
     constexpr int kMostWaits = 10;
-    if (failure.is_doubtful() && quickest_ && quickest_->run.exit.time < limits_.time / 2)
+    if (failure.is_doubtful() && quickest_ && quickest_->run.time < limits_.time / 2)
         for (int waits = 1; attempt(quickest_->game).is_doubtful(); ++waits)
             if (waits == kMostWaits)
                 throw std::runtime_error(
                     "a game that the solution had finished now times out again and again, so this "
                     "machine seems too busy to judge it. Try later, or with a longer --timeout.");
-    Limits limits = limits_;
-    limits.locate = true;
-    limits.may_share = false;
-    Attempt again = noted(attempt_on(0, failure.game, limits));
-    // Asking for the line may have added to what it printed.
-    if (!again.answered() && again.verdict == failure.verdict && !failure.run.resident) {
-        std::vector<int> lines = std::move(again.run.lines);
-        again = failure;
-        again.run.lines = std::move(lines);
-    }
+    Attempt again = noted(attempt_on(0, failure.game, {limits_.time, limits_.memory, true}));
     const bool had_full_time =
-        failure.verdict != Verdict::kTimeout || failure.run.exit.time >= limits_.time;
+        failure.verdict != Verdict::kTimeout || failure.run.time >= limits_.time;
     if (failure.is_doubtful() && !again.is_doubtful() && had_full_time && !stop_.requested())
         ++stalls_;
+    // Asking for the line may have added to what it printed.
+    if (again.run.fault && again.verdict == failure.verdict && !failure.run.reused) {
+        again.run.output = failure.run.output;
+        again.run.errors = failure.run.errors;
+    }
     return again;
 }
 
-void ProgramRunner::attempt_many(const Source& source, const Sink& sink,
-                                 const std::function<void()>& tick,
-                                 std::optional<Seconds> patience) {
-    std::mutex mutex;
-    std::uint64_t next = 0;
-    bool stopping = false;
-    const auto work = [&](int job) {
-        std::unique_lock lock(mutex);
-        while (!stopping && !stop_.requested()) {
-            const std::uint64_t number = next++;
-            const std::optional<Game> game = source(number);
-            if (!game) break;
-            lock.unlock();
-            Attempt attempt = attempt_on(job, *game, within(patience));
-            lock.lock();
-            if (attempt.run.exit.cause == Exit::Cause::kInterrupt) break;
-            if (!sink(number, noted(std::move(attempt)))) stopping = true;
-        }
+void ProgramRunner::attempt_many(const Source& source, const std::function<bool(Attempt)>& take,
+                                 const std::function<void()>& tick, Wait wait) {
+    const auto begin = [&](int job, std::uint64_t number) -> std::function<Attempt()> {
+        const std::optional<Game> game = stop_.requested() ? std::nullopt : source(number);
+        if (!game) return {};
+        // Until a run has finished, a solution that is only slow looks like one that hangs.
+        const Limits limits = short_limit_.applied_to(limits_, quickest_ ? wait : Wait::kFull);
+        return [=, this] { return attempt_on(job, *game, limits); };
     };
-    const auto cancel = [&] {
-        const std::scoped_lock lock(mutex);
-        stopping = true;
+    const auto take_finished = [&](Attempt attempt) {
+        return !attempt.was_interrupted() && take(noted(std::move(attempt)));
     };
-    const auto guarded_tick = [&] {
-        const std::scoped_lock lock(mutex);
-        tick();
-    };
-    run_workers(jobs_, work, cancel, guarded_tick);
+    run_in_order<Attempt>(jobs(), begin, take_finished, tick);
 }
 
 Attempts ProgramRunner::attempt_each(std::span<const Game> games) {
-    const int most_limits = quickest_ ? 8 : 3;
+    int limits_left = quickest_ ? 8 : 3;
     Attempts attempts;
-    std::map<std::uint64_t, Attempt> early;
-    int limits_hit = 0;
     const auto source = [&](std::uint64_t number) {
         return number < games.size() && !time_is_up() ? std::optional(games[number]) : std::nullopt;
     };
-    const auto sink = [&](std::uint64_t number, Attempt attempt) {
-        early.emplace(number, std::move(attempt));
-        while (early.contains(attempts.size()) && limits_hit < most_limits) {
-            attempts.push_back(std::move(early.extract(attempts.size()).mapped()));
-            limits_hit += static_cast<int>(attempts.back().hit_limit());
-        }
-        return limits_hit < most_limits;
+    const auto take = [&](Attempt attempt) {
+        return !attempts.emplace_back(std::move(attempt)).hit_limit() || --limits_left > 0;
     };
-    attempt_many(source, sink, [] {}, patience());
+    attempt_many(source, take, [] {}, Wait::kShort);
     return attempts;
 }
 
 Attempt ProgramRunner::noted(Attempt attempt) {
-    const Seconds time = attempt.run.exit.time;
+    const Seconds time = attempt.run.time;
     time_left_ -= time;
-    saw_resident_run_ |= attempt.run.resident;
+    saw_reused_process_ |= attempt.run.reused;
     if (attempt.hit_limit() || attempt.is_doubtful()) return attempt;
-    slowest_ = std::max(slowest_, time);
-    if (!quickest_ || time < quickest_->run.exit.time) quickest_ = attempt;
+    short_limit_.note(time);
+    if (!quickest_ || time < quickest_->run.time) quickest_ = attempt;
     return attempt;
-}
-
-std::optional<Seconds> ProgramRunner::patience() const {
-    using namespace std::chrono_literals;
-    // A game of ten turns may follow games of one.
-    return quickest_ ? std::optional<Seconds>(150ms + 8 * slowest_) : std::nullopt;
 }
 
 }  // namespace ruins::check

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "fuzz/base/text.hpp"
 #include "fuzz/check/output_text.hpp"
 #include "fuzz/check/search.hpp"
 #include "fuzz/games/generator.hpp"
@@ -39,9 +40,8 @@ std::vector<Warning> run_pass(const Submission& submission, const CheckPlan& pla
     // A report takes a hundred times as long as a run.
     constexpr int kMostRunsWithReports = 8;
     constexpr std::size_t kMostWarnings = 5;
-    const std::unique_ptr<Solution> solution = submission.sanitized();
-    ProgramRunner runner(*solution, {5 * plan.limits.time, 8 * plan.limits.memory}, plan.jobs,
-                         stop);
+    ProgramRunner runner(submission.sanitized(), {5 * plan.limits.time, 8 * plan.limits.memory},
+                         plan.jobs, stop);
     runner.allow(plan.search_time / 6);
     const std::vector<Game> games = games_for(plan, failure);
     std::map<int, std::string> by_line;
@@ -52,8 +52,8 @@ std::vector<Warning> run_pass(const Submission& submission, const CheckPlan& pla
         return number < games.size() && !runner.time_is_up() ? std::optional(games[number])
                                                              : std::nullopt;
     };
-    runner.attempt_many(source, [&](std::uint64_t, const Attempt& attempt) {
-        const auto reports = sanitizer_reports(attempt.run.errors, submission.file_name);
+    runner.attempt_many(source, [&](const Attempt& attempt) {
+        const auto reports = sanitizer_reports(attempt.run.errors, submission.subject->id.name);
         for (const auto& [line, text] : reports)
             if (by_line.size() < kMostWarnings) by_line.emplace(line, text);
         runs_with_reports += static_cast<int>(!reports.empty());

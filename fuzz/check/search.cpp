@@ -1,7 +1,5 @@
 #include "fuzz/check/search.hpp"
 
-#include <map>
-
 #include "fuzz/check/games.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/games/generator.hpp"
@@ -36,24 +34,23 @@ Search search(ProgramRunner& runner, const CheckPlan& plan, Search earlier) {
     Search found = std::move(earlier);
     for (found.failure.reset(); !found.failure;) {
         const std::uint64_t first = found.games;
-        std::map<std::uint64_t, Attempt> failures;
         const auto source = [&](std::uint64_t offset) {
             return wants(plan, first + offset, elapsed()) ? planned_game(plan, first + offset)
                                                           : std::nullopt;
         };
-        const auto sink = [&](std::uint64_t offset, Attempt attempt) {
+        std::optional<Attempt> failure;
+        const auto take = [&](Attempt attempt) {
             ++found.games;
-            found.read_by_name |= attempt.run.exit.read_by_name;
-            if (attempt.failed()) failures.emplace(first + offset, std::move(attempt));
-            return failures.empty();
+            found.read_by_name |= attempt.run.read_by_name;
+            if (attempt.failed()) failure = std::move(attempt);
+            return !failure;
         };
-        runner.attempt_many(source, sink, [&] { plan.on_progress(found.games); });
-        if (failures.empty()) break;
-        auto& [number, failure] = *failures.begin();
-        if (failure.is_doubtful()) failure = runner.repeat(failure);
+        runner.attempt_many(source, take, [&] { plan.on_progress(found.games); });
+        if (!failure) break;
+        if (failure->is_doubtful()) failure = runner.locate(*failure);
         // A repeat that Ctrl-C cut short has not passed.
-        found.games = number + static_cast<int>(failure.run.exit.cause != Exit::Cause::kInterrupt);
-        if (failure.failed()) found.failure = failure;
+        if (failure->was_interrupted()) --found.games;
+        if (failure->failed()) found.failure = failure;
     }
     found.time = elapsed();
     return found;

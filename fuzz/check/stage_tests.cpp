@@ -275,7 +275,7 @@ class StageSearch {
         });
         if (const int size = wall_needed(example); size < example.game.wall_size) {
             const Attempt shorter =
-                runner_.attempt(harness::with_wall_size(example.game, size), runner_.patience());
+                runner_.attempt(harness::with_wall_size(example.game, size), Wait::kShort);
             if (shorter.behaved_like(example)) example = shorter;
         }
         if (result.level == Level::kChoice || result.level == Level::kTies) {

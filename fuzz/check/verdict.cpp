@@ -1,22 +1,22 @@
 #include "fuzz/check/verdict.hpp"
 
-#include "fuzz/check/output_text.hpp"
+#include "fuzz/base/text.hpp"
+#include "fuzz/check/output_forms.hpp"
 
 namespace ruins::check {
 namespace {
 
-Verdict by_ending(const Run& run, const Outcome& answer) {
-    using Cause = Exit::Cause;
-    switch (run.exit.cause) {
-        case Cause::kInterrupt: return Verdict::kAgrees;
-        case Cause::kTime: return Verdict::kTimeout;
-        case Cause::kMemory: return Verdict::kMemoryLimit;
-        case Cause::kOutput: return Verdict::kOutputLimit;
-        default: break;
+Verdict by_ending(const Played& run, const Outcome& answer) {
+    using enum harness::Fault::Kind;
+    if (run.fault) {
+        const auto kind = run.fault->kind;
+        if (kind == kTimeout) return Verdict::kTimeout;
+        if (kind == kOutput) return Verdict::kOutputLimit;
+        const bool was_refused =
+            line_with(run.errors, {"std::bad_alloc", "MemoryError"}).has_value();
+        return kind == kMemory || was_refused ? Verdict::kMemoryLimit : Verdict::kCrash;
     }
-    if (!run.exit.succeeded())
-        return line_with(run.errors, {"std::bad_alloc", "MemoryError"}) ? Verdict::kMemoryLimit
-                                                                        : Verdict::kCrash;
+    if (run.answered == 0) return Verdict::kAgrees;
     if (without_trailing_space(run.output) == line_of(answer)) return Verdict::kAgrees;
     return split(run.output) == words_of(answer) ? Verdict::kWrongFormat : Verdict::kWrongAnswer;
 }
@@ -35,13 +35,37 @@ std::optional<std::string> missing_file_complaint(std::string_view errors) {
                               "No such file or directory", "ENOENT"});
 }
 
-Verdict judge_run(const Run& run, const Outcome& answer) {
+Verdict judge_run(const Played& run, const Outcome& answer) {
     const Verdict verdict = by_ending(run, answer);
     // Many solutions look for a file of their author's, and do well without it.
-    if (verdict == Verdict::kAgrees || verdict == Verdict::kWrongFormat || run.exit.read_input)
+    if (verdict == Verdict::kAgrees || verdict == Verdict::kWrongFormat || run.read_input)
         return verdict;
     return !run.other_file.empty() || missing_file_complaint(run.errors) ? Verdict::kMissingFile
                                                                          : verdict;
+}
+
+std::optional<int> first_wrong_turn(const Attempt& attempt) {
+    const Printed printed(attempt.run.output);
+    const Words expected = words_of(attempt.answer);
+    if (attempt.verdict != Verdict::kWrongAnswer ||
+        has_other_text(printed, attempt.game.turn_limit))
+        return std::nullopt;
+    return 1 + (std::ranges::mismatch(expected, printed.words).in1 - expected.begin());
+}
+
+std::optional<harness::Finding> finding_of(const Attempt& attempt) {
+    if (!attempt.failed()) return std::nullopt;
+    const Played& run = attempt.run;
+    return harness::Finding{{"", std::string(name_of(attempt.verdict))},
+                            {.test = "check"},
+                            to_text(attempt.game),
+                            {.expected = {line_of(attempt.answer)},
+                             .got = {abridged(without_trailing_space(run.output))},
+                             .turn = first_wrong_turn(attempt).value_or(0),
+                             .fault = run.fault ? run.fault->what : "",
+                             .errors = abridged(run.errors),
+                             .line = run.line().value_or(0),
+                             .hit_limit = run.hit_limit()}};
 }
 
 }  // namespace ruins::check

@@ -1,10 +1,13 @@
 #pragma once
 
-#include <ruins/game.hpp>
-
-#include "fuzz/check/solution.hpp"
+#include "fuzz/finding/finding.hpp"
+#include "fuzz/subject/submission.hpp"
 
 namespace ruins::check {
+
+using harness::Played;
+using harness::Submission;
+using harness::Warning;
 
 enum class Verdict {
     kAgrees,
@@ -25,19 +28,18 @@ std::string_view name_of(Verdict verdict);
 struct Attempt {
     Game game;
     Outcome answer;
-    Run run;
+    Played run;
     Verdict verdict = Verdict::kAgrees;
 
     bool failed() const { return verdict != Verdict::kAgrees; }
     /// Whether the program ended well, so that its output is all that it had to say.
-    bool answered() const { return run.exit.succeeded(); }
-    bool hit_limit() const {
-        using enum Exit::Cause;
-        return run.exit.cause == kTime || run.exit.cause == kMemory || run.exit.cause == kOutput;
-    }
+    bool answered() const { return run.answered == 1; }
+    bool was_interrupted() const { return !answered() && !run.fault; }
+    bool hit_limit() const { return run.hit_limit(); }
     /// Whether it ended as a right program can on a machine in trouble.
     bool is_doubtful() const {
-        return verdict == Verdict::kTimeout || run.signal.starts_with("SIGKILL");
+        return verdict == Verdict::kTimeout ||
+               (run.fault && run.fault->signal.starts_with("SIGKILL"));
     }
     bool behaved_like(const Attempt& other) const {
         return verdict == other.verdict && (!answered() || run.output == other.run.output);
@@ -47,7 +49,13 @@ struct Attempt {
 using Attempts = std::vector<Attempt>;
 
 /// A run that Ctrl-C cut short counts as no failure.
-Verdict judge_run(const Run& run, const Outcome& answer);
+Verdict judge_run(const Played& run, const Outcome& answer);
+
+/// From 1. Nothing unless the output is a list of numbers that differs from the answer.
+std::optional<int> first_wrong_turn(const Attempt& attempt);
+
+/// Nothing unless it failed. Only the caller can fill in the subject and the conditions.
+std::optional<harness::Finding> finding_of(const Attempt& attempt);
 
 /// The line in which a program complains of a file that is not there.
 std::optional<std::string> missing_file_complaint(std::string_view errors);

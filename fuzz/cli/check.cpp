@@ -3,7 +3,7 @@
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/game_files.hpp"
-#include "fuzz/load/program.hpp"
+#include "fuzz/load/solution.hpp"
 #include "fuzz/os/terminal.hpp"
 #include "fuzz/report/check_report.hpp"
 #include "fuzz/report/check_words.hpp"
@@ -44,7 +44,7 @@ check::CheckPlan plan_for(const Check& options) {
             .time = search.time,
             .profile = options.profile,
             .own_games = legal_games_in(options.inputs),
-            .limits = {options.timeout, options.memory()},
+            .limits = options.limits,
             .jobs = search.jobs,
             .sanitize = options.sanitize};
 }
@@ -61,6 +61,18 @@ check::CheckPlan with_progress(check::CheckPlan plan, const Check& options,
                      name_of(verdict)));
     };
     return plan;
+}
+
+harness::Conditions conditions_of(const Check& options, const harness::Subject& subject) {
+    harness::Conditions conditions = conditions_for(subject, {}, options.limits);
+    conditions.test = "check";
+    conditions.arguments = options.command;
+    if (!options.command.empty()) conditions.directory = os::fs::current_path();
+    std::error_code no_path;
+    for (const std::string& word : options.command)
+        if (word != os::kInputFile && os::fs::is_regular_file(word, no_path))
+            conditions.files.push_back(os::fs::absolute(word));
+    return conditions;
 }
 
 report::Saved save(os::FindingsDirectory& findings, const check::Attempt& attempt,
@@ -88,12 +100,18 @@ check::CheckResult check_and_report(const Check& options, const check::CheckPlan
     page.paragraphs.push_back(next);
     report::Saved saved;
     if (!page.plays.empty()) saved = save(findings, *result.counterexample, page, options.language);
+    if (result.counterexample) {
+        harness::Finding finding = result.finding(conditions_of(options, *program.subject));
+        finding.origin = {.seed = plan.seed, .game = result.games - 1};
+        saved.finding = findings.save_finding(to_json_text(finding));
+        saved.replay = os::replay_command(saved.finding);
+    }
     if (options.search.json)
         os::print(report::to_json(solution, result, plan.seed, saved));
     else if (!saved.file.empty())
-        os::print(say(options.language, "\n  Saved: {}\n  Step through it: {}\n",
-                      "\n  반례 파일: {}\n  단계별로 보기: {}\n", printable(saved.file),
-                      printable(saved.page)));
+        os::print(say(options.language, "\n  Saved: {}\n  Step through it: {}\n  Replay it: {}\n",
+                      "\n  반례 파일: {}\n  단계별로 보기: {}\n  다시 실행: {}\n",
+                      printable(saved.file), printable(saved.page), saved.replay));
     if (!options.search.json) os::print(fmt::format("\n  {}\n", next));
     return result;
 }
@@ -108,7 +126,7 @@ ExitStatus run(const Check& options, const Context& context) {
     const check::CheckPlan plan = plan_for(options);
     os::FindingsDirectory findings(options.search.out);
     os::stop_on_signals(context.stop);
-    const os::BuildOptions build{options.memory(), options.search.jobs, context.stop};
+    const os::BuildOptions build{options.limits.memory, context.stop};
     const auto print_text = [&](const std::string& text) {
         if (!options.search.json) os::print(text);
     };
@@ -122,7 +140,7 @@ ExitStatus run(const Check& options, const Context& context) {
     };
     if (!options.command.empty())
         check(fmt::format("{}", fmt::join(options.command, " ")),
-              os::program_from_command(options.command, build));
+              os::program_from_command(options.command, os::fs::current_path(), build));
     bool skipped_some = false;
     for (const std::string& file : options.solutions) {
         try {

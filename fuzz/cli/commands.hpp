@@ -21,7 +21,7 @@ inline std::uint64_t fresh_seed() { return std::random_device()(); }
 /// What main builds for every command.
 struct Context {
     harness::InstructionSet instruction_set;
-    harness::Engines engines;
+    harness::Subjects engines;
     Stop& stop;
 };
 
@@ -50,28 +50,31 @@ struct Agree {
     std::vector<std::string> known;
     std::string oracle = "reference";
     std::string plant;
-    Files externals;
-    Seconds timeout = os::kUsualPatience;
+    Files with;
+    Limits limits;
     Files files;
 };
 
 struct Check {
     Search search;
-    Seconds timeout{2};
-    double mebibytes = 512;
+    Limits limits{.memory = 512 << 20};
     bool sanitize = false;
     std::optional<std::string> profile;
     Files inputs;
     report::Language language{};
     Files solutions;
     std::vector<std::string> command;
+};
 
-    std::uint64_t memory() const { return static_cast<std::uint64_t>(mebibytes * (1 << 20)); }
+struct ReplayFindings {
+    bool json = false;
+    bool minimise = false;
+    Files paths;
 };
 
 struct Solve {
     std::string engine;
-    Files externals;
+    Files with;
     Files files;
 };
 
@@ -104,6 +107,7 @@ struct List {
 
 ExitStatus run(const Agree& options, const Context& context);
 ExitStatus run(const Check& options, const Context& context);
+ExitStatus run(const ReplayFindings& options, const Context& context);
 ExitStatus run(const Solve& options, const Context& context);
 ExitStatus run(const Compile& options, const Context& context);
 ExitStatus run(const Validate& options, const Context& context);

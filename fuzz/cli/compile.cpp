@@ -4,7 +4,7 @@ namespace ruins::cli {
 
 ExitStatus run(const Compile& options, const Context& context) {
     os::stop_on_signals(context.stop);
-    os::compile_external(options.file, options.purpose, options.output, context.stop);
+    os::compile_engine(options.file, options.purpose, options.output, context.stop);
     return kNothingWrong;
 }
 

@@ -13,7 +13,12 @@ Rows rows_of(const auto& entries, Rows rows = {}) {
 }
 
 Rows rows_for(const std::string& what, const Context& context) {
-    if (what == "engines") return rows_of(context.engines);
+    Rows rows;
+    if (what == "engines") {
+        for (const auto& engine : context.engines)
+            rows.emplace_back(engine->id.name, engine->id.summary);
+        return rows;
+    }
     if (what == "profiles")
         return rows_of(harness::profiles(),
                        {{harness::kMix, "The default: all of these, weighted by the seed."}});
@@ -22,7 +27,6 @@ Rows rows_for(const std::string& what, const Context& context) {
     if (what != "targets")
         throw std::invalid_argument(
             "there are lists of engines, profiles, mistakes, output-mistakes and targets.");
-    Rows rows;
     for (const detail::InstructionSet& set : detail::runnable_instruction_sets())
         rows.emplace_back(set.name, set.pdep ? "Refills with pdep." : "Refills by table.");
     return rows;

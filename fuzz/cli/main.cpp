@@ -46,8 +46,8 @@ CLI::Option* add_files(CLI::App& app, Files& files,
     return app.add_option("FILE", files, help)->type_name("");
 }
 
-void add_externals(CLI::App& app, Files& externals) {
-    app.add_option("--with", externals, "Add your engine: a C or C++ source, or a shared library")
+void add_with(CLI::App& app, Files& files) {
+    app.add_option("--with", files, "Add your engine: a C or C++ source, or a shared library")
         ->check(a_path())
         ->type_name("FILE")
         ->allow_extra_args(false);
@@ -80,6 +80,19 @@ void add_search(CLI::App& app, Search& search) {
     app.add_flag("--json", search.json, "Print the result as one line of JSON");
 }
 
+void add_limits(CLI::App& app, Limits& limits) {
+    add_value<double>(app, "--timeout", "T", limits.time, in_seconds(),
+                      "Processor time for your code to play one game (default: 2s)");
+    const auto store = [&limits](double mebibytes) {
+        limits.memory = static_cast<std::uint64_t>(mebibytes * (1 << 20));
+    };
+    app.add_option_function<double>(
+           "--memory", store,
+           fmt::format("Memory for your code (default: {}M)", limits.memory >> 20))
+        ->transform(in_mebibytes())
+        ->type_name("SIZE");
+}
+
 void describe(CLI::App& app, Agree& agree) {
     app.description("Compare every step of every engine, and print their speeds");
     add_search(app, agree.search);
@@ -95,9 +108,8 @@ void describe(CLI::App& app, Agree& agree) {
     app.add_option("--plant", agree.plant,
                    "Add an engine with this mistake; see `ruins list mistakes`")
         ->type_name("MISTAKE");
-    add_externals(app, agree.externals);
-    add_value<double>(app, "--timeout", "T", agree.timeout, in_seconds(),
-                      "Processor time for your engine to play one game (default: 2s)");
+    add_with(app, agree.with);
+    add_limits(app, agree.limits);
     app.add_flag("--keep-going", agree.keep_going,
                  "Go on after a finding, and show one for each symptom");
     app.add_option("--known", agree.known,
@@ -116,10 +128,7 @@ void describe(CLI::App& app, Agree& agree) {
 void describe(CLI::App& app, Check& check) {
     app.description("Test a solution, shrink its failure and name its mistake");
     add_search(app, check.search);
-    add_value<double>(app, "--timeout", "T", check.timeout, in_seconds(),
-                      "Wall time for one run (default: 2s)");
-    add_value<double>(app, "--memory", "SIZE", check.mebibytes, in_mebibytes(),
-                      "Memory for one run (default: 512M)");
+    add_limits(app, check.limits);
     auto* profile = add_profile(app, check.profile);
     app.add_option("--input", check.inputs, "Play this file's games, and no others")
         ->type_name("FILE")
@@ -137,12 +146,24 @@ void describe(CLI::App& app, Check& check) {
         "This is no security sandbox: check only code that you would run anyway.");
 }
 
+void describe(CLI::App& app, ReplayFindings& replay) {
+    app.description("Run saved findings again, each under its own conditions");
+    app.add_flag("--json", replay.json, "Print a line of JSON for each");
+    app.add_flag("--minimise", replay.minimise, "Also make each failure as simple as it can be");
+    app.add_option("FINDING", replay.paths, "A finding.json, or a folder that holds some")
+        ->required()
+        ->type_name("");
+    app.footer(
+        "Examples:\n  ruins replay found/finding.json\n  ruins replay nights/findings\n\n"
+        "A finding names code to build and run. Replay only findings that you trust.");
+}
+
 void describe(CLI::App& app, Solve& solve) {
     app.description("Print the answer to each game");
     app.add_option("--engine", solve.engine,
                    "See `ruins list engines` (default: yours, or the fastest)")
         ->type_name("E");
-    add_externals(app, solve.externals);
+    add_with(app, solve.with);
     add_files(app, solve.files);
     app.footer(
         "Examples:\n  ruins solve input.txt\n  ruins gen --count 3 | ruins solve --engine "
@@ -210,6 +231,7 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
     };
     Agree agree;
     Check check;
+    ReplayFindings replay;
     Solve solve;
     Compile compile;
     Trace trace;
@@ -218,6 +240,7 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
     List list;
     add("agree", agree);
     add("check", check);
+    add("replay", replay);
     add("solve", solve);
     add("compile", compile);
     add("trace", trace);
@@ -243,9 +266,10 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
         throw std::invalid_argument(std::string(error.what()) + ". See --help.");
     }
     if (!chosen) throw std::invalid_argument("name a command. See `ruins --help`.");
-    // `list` is how to mend a wrong $RUINS_TARGET, and the other three have no use for it.
+    // `list` is how to mend a wrong $RUINS_TARGET, and the others have no use for it.
     const bool plays = !app.got_subcommand("list") && !app.got_subcommand("gen") &&
-                       !app.got_subcommand("trace") && !app.got_subcommand("check");
+                       !app.got_subcommand("trace") && !app.got_subcommand("check") &&
+                       !app.got_subcommand("replay");
     const auto& set = plays ? os::chosen_instruction_set() : detail::best_instruction_set();
     const ExitStatus status = chosen({set, harness::engines_for(set), stop});
     return stop.requested() ? 128 + stop.signal : status;

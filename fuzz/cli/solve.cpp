@@ -15,7 +15,7 @@ using harness::GameStream;
 constexpr std::size_t kChunkGames = 1024;
 
 /// Hands each chunk of games to `take`, with the outcomes that `engine` gives.
-void play_files(Files files, const harness::Engine& engine, const Context& context,
+void play_files(Files files, harness::Subject& engine, const Context& context,
                 const std::function<void(const GameStream&, std::span<const Game>,
                                          std::span<const Outcome>)>& take) {
     if (files.empty()) files = {"-"};
@@ -25,66 +25,47 @@ void play_files(Files files, const harness::Engine& engine, const Context& conte
                 [&](auto games, auto outcomes) { take(stream, games, outcomes); });
 }
 
-/// Has `tell` add a line to the text for each game. It returns false on a finding.
-ExitStatus tell_of_each_game(const Files& files, const harness::Engine& engine,
-                             const Context& context, auto tell) {
-    ExitStatus status = kNothingWrong;
-    play_files(files, engine, context, [&](const GameStream& stream, auto games, auto outcomes) {
-        std::string text;
-        for (std::size_t i = 0; i < games.size(); ++i)
-            if (!tell(text, stream, i, games[i], outcomes[i])) status = kFoundSomething;
-        os::print(text);
-    });
-    return status;
+/// Prints the answers. False if a wall was exhausted.
+bool tell_answers(const GameStream& stream, std::span<const Outcome> outcomes) {
+    std::string text;
+    bool all_finished = true;
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+        detail::append_text(text, outcomes[i]);
+        if (outcomes[i].ending != Ending::kWallExhausted) continue;
+        os::note(fmt::format("{}: wall exhausted in turn {}. Only the finished turns are printed.",
+                             stream.place(i), outcomes[i].turns + 1));
+        all_finished = false;
+    }
+    os::print(text);
+    return all_finished;
 }
 
-bool tell_answer(std::string& text, const GameStream& stream, std::size_t i, const Game& /*game*/,
-                 const Outcome& outcome) {
-    detail::append_text(text, outcome);
-    if (outcome.ending != Ending::kWallExhausted) return true;
-    os::note(fmt::format("{}: wall exhausted in turn {}. Only the finished turns are printed.",
-                         stream.place(i), outcome.turns + 1));
-    return false;
-}
-
-/// Ends an external engine's solving at the game that it failed on.
-struct Stumble : InputError {
+/// Ends the solving at the game that an engine failed on.
+struct EngineFailed : InputError {
     using InputError::InputError;
 };
 
-/// Our own outcomes only tell which games it may be given, and where the wall runs out.
-ExitStatus solve_on_external(const Files& files, const harness::Engine& engine,
-                             const Context& context) try {
-    const harness::External& external = *engine.external;
-    const auto subject = external.subject(harness::Entry::kOne);
-    ExitStatus status = kNothingWrong;
-    const auto take = [&](const GameStream& stream, std::span<const Game> games, auto ours) {
-        std::size_t given = 0;
-        while (given < games.size() &&
-               (external.takes_illegal_games || harness::keeps_promises(games[given], ours[given])))
-            ++given;
-        std::vector<Outcome> outcomes(given);
-        const auto [answered, fault, time] =
-            subject->play(harness::addresses_of(games.first(given)), {outcomes});
-        std::string text;
-        for (std::size_t i = 0; i < answered; ++i) {
-            outcomes[i].ending = ours[i].ending;
-            if (!tell_answer(text, stream, i, games[i], outcomes[i])) status = kFoundSomething;
-        }
-        os::print(text);
-        if (fault)
-            throw Stumble(
-                fmt::format("{}: {} {}.", stream.place(answered), engine.name, fault->what));
-        if (given < games.size())
-            throw InputError(fmt::format(
-                "{}: {} takes only legal games, and here {}.", stream.place(given), engine.name,
-                fmt::join(harness::broken_promises(games[given], ours[given]), "; ")));
-    };
-    play_files(files, harness::fastest_engine(context.instruction_set), context, take);
-    return status;
-} catch (const Stumble& stumble) {
-    os::note(stumble.what());
-    return kFoundSomething;
+/// For an engine that may fail, or refuse a game. `ours` only tell which games it may be given, and
+/// where the wall runs out.
+bool tell_answers_of(harness::Subject& engine, const GameStream& stream,
+                     std::span<const Game> games, std::span<const Outcome> ours) {
+    std::size_t given = 0;
+    while (given < games.size() && (engine.traits.takes_illegal_games ||
+                                    harness::keeps_promises(games[given], ours[given])))
+        ++given;
+    std::vector<Outcome> outcomes(given);
+    const harness::Played played = engine.play({games.first(given)}, {outcomes}, {});
+    outcomes.resize(played.answered);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) outcomes[i].ending = ours[i].ending;
+    const bool all_finished = tell_answers(stream, outcomes);
+    if (played.fault)
+        throw EngineFailed(fmt::format("{}: {} {}.", stream.place(played.answered), engine.id.name,
+                                       played.fault->what));
+    if (given < games.size())
+        throw InputError(fmt::format(
+            "{}: {} takes only legal games, and here {}.", stream.place(given), engine.id.name,
+            fmt::join(harness::broken_promises(games[given], ours[given]), "; ")));
+    return all_finished;
 }
 
 bool tell_legality(std::string& text, const GameStream& stream, std::size_t i, const Game& game,
@@ -104,23 +85,37 @@ bool tell_legality(std::string& text, const GameStream& stream, std::size_t i, c
 
 }  // namespace
 
-ExitStatus run(const Solve& options, const Context& context) {
-    harness::Engines engines = context.engines;
-    os::add_externals(engines, options.externals, context.stop);
-    if (options.engine.empty() && options.externals.size() > 1)
+ExitStatus run(const Solve& options, const Context& context) try {
+    const harness::Subjects engines =
+        os::with_external_engines(context.engines, options.with, context.stop);
+    if (options.engine.empty() && options.with.size() > 1)
         throw std::invalid_argument("say with --engine which of your engines is to play.");
-    const harness::Engine usual = options.externals.empty()
-                                      ? harness::fastest_engine(context.instruction_set)
-                                      : engines.back();
-    const harness::Engine& engine =
-        options.engine.empty() ? usual : harness::engine_named(engines, options.engine);
-    return engine.external ? solve_on_external(options.files, engine, context)
-                           : tell_of_each_game(options.files, engine, context, tell_answer);
+    const auto fastest = harness::fastest_engine(context.instruction_set);
+    const auto usual = options.with.empty() ? fastest : engines.back();
+    const auto engine = options.engine.empty() ? usual : engine_named(engines, options.engine);
+    const bool needs_ours = !engine->traits.tells_ending;
+    bool all_finished = true;
+    play_files(options.files, needs_ours ? *fastest : *engine, context,
+               [&](const GameStream& stream, auto games, auto outcomes) {
+                   all_finished &= needs_ours ? tell_answers_of(*engine, stream, games, outcomes)
+                                              : tell_answers(stream, outcomes);
+               });
+    return all_finished ? kNothingWrong : kFoundSomething;
+} catch (const EngineFailed& failure) {
+    os::note(failure.what());
+    return kFoundSomething;
 }
 
 ExitStatus run(const Validate& options, const Context& context) {
-    return tell_of_each_game(options.files, harness::fastest_engine(context.instruction_set),
-                             context, tell_legality);
+    bool all_legal = true;
+    play_files(options.files, *harness::fastest_engine(context.instruction_set), context,
+               [&](const GameStream& stream, auto games, auto outcomes) {
+                   std::string text;
+                   for (std::size_t i = 0; i < games.size(); ++i)
+                       all_legal &= tell_legality(text, stream, i, games[i], outcomes[i]);
+                   os::print(text);
+               });
+    return all_legal ? kNothingWrong : kFoundSomething;
 }
 
 }  // namespace ruins::cli

@@ -26,15 +26,17 @@ GameFeed generated_feed(const Generator& generator, std::uint64_t count, std::ui
 GameFeed feed_of(std::span<const Game> games);
 
 struct AgreementPlan {
-    Engines engines;
+    Subjects subjects;  ///< The first is the oracle.
     std::variant<GameFeed, BulkFeed> feed;
     int jobs = 1;
     InstructionSet instruction_set = detail::best_instruction_set();
+    Limits limits{};
     std::optional<Seconds> time{};
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
     AtFinding at_finding = AtFinding::kStop;
+    /// Findings with these are left as they were found.
     std::vector<std::string> known_symptoms{};
-    /// Played first, by the oracle and the external engines.
+    /// Played first.
     std::vector<Game> stored_games{};
 };
 

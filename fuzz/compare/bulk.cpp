@@ -1,57 +1,48 @@
 #include "fuzz/compare/bulk.hpp"
 
-#include <set>
-
 #include "fuzz/games/bulk_games.hpp"
 
 namespace ruins::harness {
 namespace {
 
-constexpr std::size_t kChunkGames = 2048;
+constexpr std::size_t kBulkChunkGames = 2048;
 
 /// The reference then has about a tenth of the time. The first games all go to it, so that a short
 /// run has a sample too.
 constexpr int kGamesPerSample = 4096;
 constexpr std::uint64_t kFirstSampled = 32;
 
-/// Of the failing games of a chunk, so many are sorted by symptom.
+/// Of the failing games of a chunk, so many are sorted by signature.
 constexpr std::size_t kMostSieved = 32;
 
-Engines those_in_bulk(Engines engines) {
-    std::erase_if(engines, [](const Engine& engine) { return !engine.can.plays_in_bulk; });
-    return engines;
+Subjects those_with(bool Traits::* trait, Subjects subjects) {
+    std::erase_if(subjects, [&](const auto& subject) { return !(subject->traits.*trait); });
+    return subjects;
 }
 
-Engines at_their_fastest(Engines engines) {
-    for (Engine& engine : engines)
-        if (engine.external) engine = through(engine, engine.external->fastest_entry());
-    return engines;
-}
-
-Engines behind_scalar(Engines engines, const InstructionSet& set) {
-    std::erase_if(engines, is_external);
-    engines.insert(engines.begin(), engine_named(engines_for(set), "scalar"));
-    return engines;
+Subjects behind_scalar(Subjects subjects, const InstructionSet& set) {
+    subjects.insert(subjects.begin(), engine_named(engines_for(set), "scalar"));
+    return subjects;
 }
 
 class BulkChecker : public Checker {
   public:
-    BulkChecker(const BulkFeed& feed, const Engines& engines, const InstructionSet& set,
-                AtFinding at_finding)
-        : feed_(feed),
-          at_finding_(at_finding),
+    BulkChecker(const BulkFeed& feed, const Subjects& subjects, const InstructionSet& set,
+                const Limits& limits, AtFinding at_finding)
+        : Checker(Comparison(subjects, set, limits), at_finding),
+          feed_(feed),
           source_(feed.seed),
-          outcomes_(at_their_fastest(those_in_bulk(engines))),
-          sieve_(behind_scalar(those_in_bulk(engines), set), set),
-          steps_(engines, set) {}
+          outcomes_(those_with(&Traits::plays_in_bulk, subjects), set, limits),
+          sieve_(behind_scalar(those_with(&Traits::plays_packed, subjects), set), set) {}
 
     bool load(std::uint64_t chunk) override {
-        first_ = chunk * kChunkGames;
-        games_.resize(feed_.share.size_from(first_, kChunkGames));
+        first_ = chunk * kBulkChunkGames;
+        games_.resize(feed_.share.size_from(first_, kBulkChunkGames));
         for (std::size_t i = 0; i < games_.size(); ++i)
             games_[i] = source_(feed_.share.index_of(first_ + i));
-        if (std::ranges::any_of(outcomes_.engines(), is_external)) unpack();
-        return games_.size() == kChunkGames;
+        const auto plays_packed = [](const auto& subject) { return subject->traits.plays_packed; };
+        if (!std::ranges::all_of(outcomes_.subjects(), plays_packed)) unpack();
+        return games_.size() == kBulkChunkGames;
     }
 
     Agreement compare() override {
@@ -72,9 +63,9 @@ class BulkChecker : public Checker {
         return result;
     }
 
-    std::vector<Comparison::Effort> efforts() const override {
-        std::vector<Comparison::Effort> all = steps_.efforts();
-        for (std::size_t i = 0; i < outcomes_.engines().size(); ++i)
+    std::vector<Effort> efforts() const override {
+        std::vector<Effort> all = steps_.efforts();
+        for (std::size_t i = 0; i < outcomes_.subjects().size(); ++i)
             all[place_in_line_up(i)] = outcomes_.efforts()[i];
         return all;
     }
@@ -90,10 +81,9 @@ class BulkChecker : public Checker {
         return index < kFirstSampled || Random(~feed_.seed, index).one_in(kGamesPerSample);
     }
 
-    std::size_t place_in_line_up(std::size_t engine) const {
-        const Engines& all = steps_.engines();
-        return std::ranges::find(all, outcomes_.engines()[engine].name, &Engine::name) -
-               all.begin();
+    std::size_t place_in_line_up(std::size_t subject) const {
+        const Subjects& all = steps_.subjects();
+        return std::ranges::find(all, outcomes_.subjects()[subject]) - all.begin();
     }
 
     /// The reference is too slow for every failure of a common bug, so the quick engines' steps
@@ -105,56 +95,51 @@ class BulkChecker : public Checker {
         std::vector<Game> games;
         std::set<std::size_t> novel;
         for (const auto& [i, mismatch] : mismatches) {
-            if (mismatch.entry && sieved_.insert(symptom_of(mismatch, outcomes_.engines())).second)
-                novel.insert(i);
-            if (mismatch.entry || places.size() == kMostSieved) continue;
-            places.push_back(i);
-            games.push_back(source_.unpacked(games_[i]));
+            if (!outcomes_.subjects()[mismatch.subject]->traits.plays_packed) {
+                if (sieved_.insert(outcomes_.signature_of(mismatch)).second) novel.insert(i);
+            } else if (places.size() < kMostSieved) {
+                places.push_back(i);
+                games.push_back(source_.unpacked(games_[i]));
+            }
         }
         const Disagreements watched = sieve_.run_all(games, Comparison::Play::kWatched);
         for (const auto& [i, found] : watched)
-            if (sieved_.insert(symptom_of(found, sieve_.engines())).second) novel.insert(places[i]);
+            if (sieved_.insert(sieve_.signature_of(found)).second) novel.insert(places[i]);
         for (std::size_t i = 0; i < places.size(); ++i)
-            if (!watched.contains(i) && sieved_.insert("unwatched").second) novel.insert(places[i]);
+            if (!watched.contains(i) && sieved_.insert({"", "outcome"}).second)
+                novel.insert(places[i]);
         return novel;
     }
 
     /// Has the reference judge game `i`, alone and as it was played in bulk. True if it fails.
     bool look_closely(std::size_t i, const Disagreement* mismatch, Agreement& result) {
+        using enum Comparison::Play;
         const Game game = source_.unpacked(games_[i]);
-        const bool all_plays = mismatch != nullptr || first_ == 0;
-        Agreement alone = compare_steps(
-            steps_, {&game, 1},
-            all_plays ? Comparison::Play::kWatchedAndNot : Comparison::Play::kWatched, at_finding_);
-        ++result.tally.games_against_reference;
-        result.tally.turns_against_reference += alone.tally.turns;
-        result.tally.census += alone.tally.census;
-
-        const Playthrough expected{steps_.outcome(0), steps_.trace(0)};
-        const bool first_is_wrong = outcomes_.outcome(i) != expected.outcome;
-        if (alone.findings.empty() && (first_is_wrong || mismatch)) {
+        Agreement alone = compare_steps({&game, 1}, first_ + i,
+                                        mismatch || first_ == 0 ? kWatchedAndNot : kWatched);
+        const bool fails_alone = alone.tally.failing_games > 0;
+        const bool first_is_wrong = outcomes_.outcome(i) != steps_.outcome(0);
+        if (!fails_alone && (first_is_wrong || mismatch)) {
             Disagreement found = first_is_wrong
-                                     ? Disagreement{i, 0, {}, {outcomes_.outcome(i), {}}, true}
+                                     ? Disagreement{i, 0, {}, {outcomes_.outcome(i), {}}, false}
                                      : *mismatch;
-            found.engine = place_in_line_up(found.engine);
-            found.expected = expected;
+            found.subject = place_in_line_up(found.subject);
+            found.expected = {steps_.outcome(0), steps_.trace(0)};
             unpack();
-            alone.add(finding_of(0, plain_, found, steps_.engines()));
+            alone.findings.push_back(steps_.finding_for(found, plain_));
+            alone.findings.back().origin.game = first_ + i;
         }
-        for (Finding& finding : alone.findings) {
-            finding.number = first_ + i;
-            result.add(finding);
-        }
-        return !alone.findings.empty();
+        // The bulk comparison counts every game for itself.
+        alone.tally.games = alone.tally.turns = alone.tally.failing_games = 0;
+        result += std::move(alone);
+        return fails_alone || first_is_wrong || mismatch;
     }
 
     BulkFeed feed_;
-    AtFinding at_finding_;
     BulkGames source_;
     Comparison outcomes_;
     Comparison sieve_;
-    std::set<std::string> sieved_;
-    Comparison steps_;
+    std::set<Signature> sieved_;
     std::vector<detail::PackedGame> games_;
     std::vector<Game> plain_;  // The same, when they are needed.
     std::uint64_t first_ = 0;
@@ -162,15 +147,21 @@ class BulkChecker : public Checker {
 
 }  // namespace
 
-Engines bulk_line_up(const Engines& all, std::string_view plant) {
-    Engines engines = those_in_bulk(all);
-    engines.insert(engines.begin(), all.front());
-    return line_up(engines, all.front().name, plant);
+Subjects bulk_line_up(const Subjects& all, std::string_view plant) {
+    Subjects chosen{all.front()};
+    const Subjects in_bulk = those_with(&Traits::plays_in_bulk, all);
+    // An engine's other functions still meet the sample.
+    for (const auto& subject : all)
+        if (std::ranges::any_of(in_bulk,
+                                [&](auto& one) { return one->id.name == subject->id.name; }))
+            chosen.push_back(subject);
+    return line_up(chosen, all.front()->id.name, plant);
 }
 
-std::unique_ptr<Checker> bulk_checker(const BulkFeed& feed, const Engines& engines,
-                                      const InstructionSet& set, AtFinding at_finding) {
-    return std::make_unique<BulkChecker>(feed, engines, set, at_finding);
+std::unique_ptr<Checker> bulk_checker(const BulkFeed& feed, const Subjects& subjects,
+                                      const InstructionSet& set, const Limits& limits,
+                                      AtFinding at_finding) {
+    return std::make_unique<BulkChecker>(feed, subjects, set, limits, at_finding);
 }
 
 }  // namespace ruins::harness

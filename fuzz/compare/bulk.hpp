@@ -4,13 +4,13 @@
 
 #include <memory>
 
-#include "fuzz/compare/finding.hpp"
+#include "fuzz/compare/checker.hpp"
 
 namespace ruins::harness {
 
 /// A few seconds of work.
 inline constexpr std::uint64_t kDefaultBulkGames = 5'000'000;
-inline constexpr std::uint64_t kDefaultBulkGamesWithExternals = 200'000;
+inline constexpr std::uint64_t kDefaultBulkGamesWithLibraries = 200'000;
 
 struct BulkFeed {
     std::uint64_t seed;
@@ -18,9 +18,10 @@ struct BulkFeed {
 };
 
 /// The reference, the engines that play in bulk, then the plant.
-Engines bulk_line_up(const Engines& all, std::string_view plant = "");
+Subjects bulk_line_up(const Subjects& all, std::string_view plant = "");
 
-std::unique_ptr<Checker> bulk_checker(const BulkFeed& feed, const Engines& engines,
-                                      const InstructionSet& set, AtFinding at_finding);
+std::unique_ptr<Checker> bulk_checker(const BulkFeed& feed, const Subjects& subjects,
+                                      const InstructionSet& set, const Limits& limits,
+                                      AtFinding at_finding);
 
 }  // namespace ruins::harness

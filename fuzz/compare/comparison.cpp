@@ -7,126 +7,201 @@
 #include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {
+namespace {
 
 // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
 constexpr auto kNoEnding = static_cast<Ending>(0xFF);
 
-static bool same_steps(const Trace& a, const Trace& b) {
+bool same_steps(const Trace& a, const Trace& b) {
     static_assert(std::has_unique_object_representations_v<Step>);
     return a.size() == b.size() &&
            (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(Step)) == 0);
 }
 
-Engines line_up(const Engines& all, std::string_view oracle, std::string_view plant) {
-    Engines chosen{engine_named(all, oracle)};
-    if (chosen.front().external)
+}  // namespace
+
+Subjects line_up(const Subjects& all, std::string_view oracle, std::string_view plant) {
+    Subjects chosen{engine_named(all, oracle)};
+    const Traits first = chosen.front()->traits;
+    if (!first.tells_steps || !first.tells_ending)
         throw std::invalid_argument(
             "the oracle must be one of our engines. See `ruins list engines`.");
-    const bool fast_alone = chosen.front().can.plays_packed;
-    for (const Engine& engine : all)
-        if (engine.name != oracle && (engine.can.plays_packed || engine.external || !fast_alone))
-            chosen.push_back(engine);
+    for (const auto& subject : all)
+        if (subject->id.name != oracle && (first.is_naive || !subject->traits.is_naive))
+            chosen.push_back(subject);
     if (!plant.empty())
         chosen.push_back(planted(find_named(reference::catalogue(), plant, "mistake")));
     return chosen;
 }
 
-Comparison::Comparison(Engines engines, InstructionSet set)
-    : engines_(std::move(engines)), set_(std::move(set)), efforts_(engines_.size()) {
-    for (std::size_t engine = 0; engine < engines_.size(); ++engine)
-        if (const auto& external = engines_[engine].external)
-            for (const Entry entry : external->entries)
-                subjects_[{engine, entry}] = external->subject(entry);
-}
+Comparison::Comparison(Subjects subjects, InstructionSet set, const Limits& limits)
+    : subjects_(std::move(subjects)),
+      set_(std::move(set)),
+      limits_(limits),
+      efforts_(subjects_.size()) {}
 
-Results Comparison::Buffers::cleared(std::size_t games, bool observed) {
+Results Comparison::Buffers::cleared(std::size_t games, bool watched) {
     outcomes.resize(std::max(games, outcomes.size()));
     traces.resize(outcomes.size());
     for (std::size_t i = 0; i < games; ++i) {
-        // What the last engine wrote must not pass for the next one's answer.
+        // What the last subject wrote must not pass for the next one's answer.
         Outcome& outcome = outcomes[i];
         // A length that is known beforehand takes no call.
         std::fill_n(outcome.scores.begin(), kMaxLegalTurns, 0);
         if (outcome.turns > kMaxLegalTurns) outcome.scores.fill(0);
         outcome.turns = 0;
         outcome.ending = kNoEnding;
-        if (observed) traces[i].clear();
+        if (watched) traces[i].clear();
     }
-    return {std::span(outcomes).first(games), std::span(traces).first(observed ? games : 0)};
+    return {std::span(outcomes).first(games), std::span(traces).first(watched ? games : 0)};
 }
 
 Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
     packed_.assign(games, set_);
     const GameBatch batch{games, packed_.view()};
     Disagreements found;
-    play_on(0, batch, expected_.cleared(games.size(), true));
-    for (std::size_t engine = 0; engine < engines_.size(); ++engine) {
-        if (engines_[engine].external) {
-            compare_external(engine, games, play, found);
-            continue;
-        }
-        const bool watched = engines_[engine].can.tells_steps;
-        if (engine > 0 && watched) compare(engine, batch, true, found);
-        if (play == Play::kWatchedAndNot || !watched) compare(engine, batch, false, found);
+    efforts_[0].games += play_on(0, batch, expected_.cleared(games.size(), true)).answered;
+    for (std::size_t subject = 0; subject < subjects_.size(); ++subject) {
+        const Traits& traits = subjects_[subject]->traits;
+        if (subject > 0)
+            efforts_[subject].games += compare(subject, batch, traits.tells_steps, found);
+        if (play == Play::kWatchedAndNot && traits.tells_steps && traits.plays_unwatched)
+            compare(subject, batch, false, found);
     }
     return found;
-}
-
-std::optional<Disagreement> Comparison::run(std::span<const Game> games, Play play) {
-    const Disagreements found = run_all(games, play);
-    return found.empty() ? std::nullopt : std::optional(found.begin()->second);
-}
-
-std::optional<Disagreement> Comparison::run_afresh(std::span<const Game> games, bool short_limit) {
-    for (const auto& [key, subject] : subjects_) subject->restart(short_limit);
-    return run(games);
 }
 
 Disagreements Comparison::run_outcomes(const GameBatch& batch) {
     Disagreements found;
-    play_on(0, batch, expected_.cleared(batch.packed.games.size(), false));
-    for (std::size_t engine = 1; engine < engines_.size(); ++engine) {
-        if (engines_[engine].external)
-            compare_external(engine, batch.games, Play::kWatched, found);
-        else
-            compare(engine, batch, false, found);
-    }
+    efforts_[0].games += play_on(0, batch, expected_.cleared(batch.size(), false)).answered;
+    for (std::size_t subject = 1; subject < subjects_.size(); ++subject)
+        efforts_[subject].games += compare(subject, batch, false, found);
     return found;
 }
 
-void Comparison::play_on(std::size_t engine, const GameBatch& batch, const Results& results) {
-    const Stopwatch stopwatch;
-    engines_[engine].play(batch, results);
-    Effort effort{stopwatch.elapsed()};
-    for (Outcome& outcome : results.outcomes) {
+std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait) {
+    for (const auto& subject : subjects_) subject->restart();
+    wait_ = wait;
+    const Disagreements found = run_all(games);
+    wait_ = Wait::kFull;
+    return found.empty() ? std::nullopt : std::optional(finding_for(found.begin()->second, games));
+}
+
+Signature Comparison::signature_of(const Disagreement& found) const {
+    return {subjects_[found.subject]->id.name, kind_of(found)};
+}
+
+Finding Comparison::finding_for(const Disagreement& found, std::span<const Game> games) const {
+    const Subject& subject = *subjects_[found.subject];
+    Finding finding{signature_of(found), conditions_for(subject, set_, limits_), "",
+                    evidence_of(found, subject.traits)};
+    finding.conditions.oracle = subjects_.front()->id.name;
+    finding.evidence.legal = keeps_promises(games[found.game], found.expected.outcome);
+    finding.evidence.game = found.history ? found.earlier : found.game;
+    if (!found.history) return finding.input = text_of(games), finding;
+    finding.evidence.needs_history = !subject.traits.plays_together;
+    const std::size_t needed =
+        subject.traits.plays_together ? found.history_size : found.earlier + 1;
+    finding.input = text_of(found.history->first(needed));
+    return finding;
+}
+
+Played Comparison::play_on(std::size_t subject, const GameBatch& batch, const Results& results) {
+    Played played =
+        subjects_[subject]->play(batch, results, short_limit_.applied_to(limits_, wait_));
+    if (subject > 0 && !played.hit_limit()) short_limit_.note(played.time);
+    Effort effort{played.time};
+    for (Outcome& outcome : results.outcomes.first(played.answered)) {
         // A count out of range must show as a difference, and not send us past the scores.
         if (outcome.turns < 0 || outcome.turns > kMaxTurns) outcome = {.ending = kNoEnding};
         effort.turns += outcome.turns;
     }
-    if (results.traces.empty()) efforts_[engine] += effort;
+    if (results.traces.empty() && !played.fault) efforts_[subject] += effort;
+    return played;
 }
 
-void Comparison::compare(std::size_t engine, const GameBatch& batch, bool observed,
-                         Disagreements& found) {
-    const std::size_t games = batch.packed.games.size();
-    play_on(engine, batch, got_.cleared(games, observed));
-    for (std::size_t i = 0; i < games; ++i) {
-        const auto plays_like = [&](const Outcome& outcome, const Trace& trace) {
-            return got_.outcomes[i] == outcome && (!observed || same_steps(got_.traces[i], trace));
-        };
-        if (plays_like(expected_.outcomes[i], expected_.traces[i])) continue;
-        const auto [first, last] = found.equal_range(i);
-        const auto is_the_same = [&](const auto& earlier) {
-            const Disagreement& other = earlier.second;
-            return other.engine == engine || plays_like(other.got.outcome, other.got.trace);
-        };
-        if (std::any_of(first, last, is_the_same)) continue;
-        found.emplace(i, Disagreement{i,
-                                      engine,
-                                      {expected_.outcomes[i], expected_.traces[i]},
-                                      {got_.outcomes[i], observed ? got_.traces[i] : Trace{}},
-                                      !observed});
+std::size_t Comparison::compare(std::size_t subject, GameBatch batch, bool watched,
+                                Disagreements& found) {
+    const Subject& player = *subjects_[subject];
+    std::vector<Game> legal;
+    std::vector<std::size_t> places;
+    if (!player.traits.takes_illegal_games) {
+        for (std::size_t i = 0; i < batch.size(); ++i)
+            if (keeps_promises(batch.games[i], expected_.outcomes[i])) places.push_back(i);
+        if (places.size() < batch.size()) {
+            for (const std::size_t i : places) legal.push_back(batch.games[i]);
+            batch = {legal};
+        }
     }
+    // Each fault costs a new process, so a common one is not met again and again.
+    const int most_faults = player.traits.plays_together ? 1 : 16;
+    std::size_t answered = 0;
+    for (int faults = 0; batch.size() > 0 && faults < most_faults; ++faults) {
+        const Played played = play_on(subject, batch, got_.cleared(batch.size(), watched));
+        const auto game_at = [&, first = answered + faults](std::size_t at) {
+            return places.empty() ? first + at : places[first + at];
+        };
+        const auto blame = [&](std::size_t at, const std::optional<Fault>& fault) {
+            const std::size_t game = game_at(at);
+            const Playthrough got{got_.outcomes[at], watched ? got_.traces[at] : Trace()};
+            add({game,
+                 subject,
+                 {outcome(game), trace(game)},
+                 fault ? Playthrough() : got,
+                 watched,
+                 fault,
+                 fault ? played.errors : "",
+                 played.history,
+                 played.history ? played.history->size() : 0,
+                 played.earlier + at},
+                found);
+        };
+        for (std::size_t at = 0; at < played.answered; ++at)
+            if (!is_right(player, at, game_at(at), watched)) blame(at, std::nullopt);
+        answered += played.answered;
+        if (played.fault) blame(played.answered, played.fault);
+        if (!played.fault || played.hit_limit()) break;
+        batch = {batch.games.subspan(played.answered + 1)};
+    }
+    return answered;
+}
+
+inline bool Comparison::is_right(const Subject& subject, std::size_t answer, std::size_t game,
+                                 bool watched) const {
+    const Outcome& got = got_.outcomes[answer];
+    return (got.ending == outcome(game).ending || !subject.traits.tells_ending) &&
+           std::ranges::equal(got.turn_scores(), outcome(game).turn_scores()) &&
+           (!watched || same_steps(got_.traces[answer], trace(game)));
+}
+
+void Comparison::add(Disagreement disagreement, Disagreements& found) const {
+    const Subject::Identity& own = subjects_[disagreement.subject]->id;
+    const auto is_the_same_bug = [&](const auto& earlier) {
+        const Disagreement& other = earlier.second;
+        const Subject::Identity& theirs = subjects_[other.subject]->id;
+        return theirs.name == own.name ||
+               (theirs.file == own.file && other.got.outcome == disagreement.got.outcome &&
+                (!disagreement.watched || other.got.trace == disagreement.got.trace));
+    };
+    const auto [first, last] = found.equal_range(disagreement.game);
+    if (std::none_of(first, last, is_the_same_bug))
+        found.emplace(disagreement.game, std::move(disagreement));
+}
+
+Test comparison_test(const Subjects& subjects, const InstructionSet& set, const Limits& limits) {
+    // A naive oracle would take minutes over the longest list of games.
+    constexpr std::size_t kMostForNaiveOracle = 2048;
+    Subjects quicker = subjects;
+    quicker.front() = fastest_engine(set);
+    const auto usual = std::make_shared<Comparison>(subjects, set, limits);
+    const auto quick = std::make_shared<Comparison>(quicker, set, limits);
+    return [=, oracle = subjects.front()](std::string_view input, Wait wait) {
+        const std::vector<Game> games = games_of(input);
+        const bool is_long = oracle->traits.is_naive && games.size() > kMostForNaiveOracle;
+        std::optional<Finding> finding = (is_long ? quick : usual)->test(games, wait);
+        if (finding) finding->conditions.oracle = oracle->id.name;
+        return finding;
+    };
 }
 
 }  // namespace ruins::harness

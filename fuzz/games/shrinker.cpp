@@ -103,16 +103,6 @@ Games resumptions(const Game& game) {
     return games;
 }
 
-Games smaller_games(const Game& game) {
-    const bool legal = is_legal(game);
-    Games games;
-    for (const auto pass : kPasses)
-        for (const Game& candidate : pass(game))
-            if (is_smaller(candidate, game) && (!legal || is_legal(candidate)))
-                games.push_back(candidate);
-    return games;
-}
-
 std::optional<Game> legal_stand_in(const Game& game, const std::function<bool(const Game&)>& fails,
                                    const Stop& stop) {
     constexpr std::size_t kRelatives = 400;
@@ -130,7 +120,7 @@ std::optional<Game> legal_stand_in(const Game& game, const std::function<bool(co
     };
     for (std::size_t i = 0; i < kRelatives + kStrangers && !stop.requested(); ++i) {
         const Game candidate = i < kRelatives ? relative(i) : generator(i);
-        if (fails(candidate) && is_legal(candidate)) return candidate;
+        if (is_legal(candidate) && fails(candidate)) return candidate;
     }
     return std::nullopt;
 }

@@ -20,9 +20,6 @@ Game with_wall_size(Game game, int size);
 /// `game` from before each of its turns, with K as it would be there and all the wall left.
 std::vector<Game> resumptions(const Game& game);
 
-/// The smaller games that are worth a try, most promising first: legal ones, if `game` is legal.
-std::vector<Game> smaller_games(const Game& game);
-
 /// A legal game for which `fails` holds: `game` from one of its turns, with another K and wall, or
 /// else a generated one. The search is bounded, and the same for the same answers.
 std::optional<Game> legal_stand_in(const Game& game, const std::function<bool(const Game&)>& fails,

@@ -1,6 +1,5 @@
 #include "fuzz/laws/laws.hpp"
 
-#include <fmt/format.h>
 #include <ruins/solver.hpp>
 
 #include <numeric>
@@ -13,12 +12,10 @@
 #include "reference/dfs_board.hpp"
 #include "solver/engines/engines.hpp"
 
-namespace ruins::fuzzing {
+namespace ruins::harness {
 namespace {
 
-using namespace harness;
-
-bool colours_can_be_renamed(const Game& game, const Engine& engine, Random& random) {
+bool colours_can_be_renamed(const Game& game, const Player& engine, Random& random) {
     std::array<Piece, kColours + 1> name{};
     std::iota(name.begin(), name.end(), 0);
     for (int piece = 2; piece <= kColours; ++piece)
@@ -27,31 +24,31 @@ bool colours_can_be_renamed(const Game& game, const Engine& engine, Random& rand
     for (auto& row : renamed.board)
         for (Piece& piece : row) piece = name[piece];
     for (Piece& piece : std::span(renamed.wall).first(game.wall_size)) piece = name[piece];
-    return outcome_of(renamed, engine) == outcome_of(game, engine);
+    return engine.outcome(renamed) == engine.outcome(game);
 }
 
-bool smaller_k_gives_prefix(const Game& game, const Engine& engine, Random& random) {
+bool smaller_k_gives_prefix(const Game& game, const Player& engine, Random& random) {
     Game shorter = game;
     shorter.turn_limit = random.between(1, game.turn_limit);
-    const Outcome whole = outcome_of(game, engine);
-    const Outcome part = outcome_of(shorter, engine);
+    const Outcome whole = engine.outcome(game);
+    const Outcome part = engine.outcome(shorter);
     return std::ranges::equal(part.turn_scores(),
                               whole.turn_scores().first(std::min(whole.turns, shorter.turn_limit)));
 }
 
-bool extra_wall_is_unused(const Game& game, const Engine& engine, Random& random) {
-    const Outcome before = outcome_of(game, engine);
+bool extra_wall_is_unused(const Game& game, const Player& engine, Random& random) {
+    const Outcome before = engine.outcome(game);
     const Outcome after =
-        outcome_of(with_wall_size(game, random.between(game.wall_size, kMaxWall)), engine);
+        engine.outcome(with_wall_size(game, random.between(game.wall_size, kMaxWall)));
     if (before.ending != Ending::kWallExhausted) return after == before;
     return after.turns >= before.turns &&
            Outcome{before.turns, before.ending, after.scores} == before;
 }
 
-bool litter_is_unread(const Game& game, const Engine& engine, Random& random) {
+bool litter_is_unread(const Game& game, const Player& engine, Random& random) {
     Game littered = game;
     std::fill(littered.wall.begin() + game.wall_size, littered.wall.end(), random.below(256));
-    return outcome_of(littered, engine) == outcome_of(game, engine);
+    return engine.outcome(littered) == engine.outcome(game);
 }
 
 /// The last step of each finished turn.
@@ -65,45 +62,41 @@ std::vector<Step> turn_ends(const Playthrough& played) {
     return ends;
 }
 
-bool scores_sum_to_pieces_used(const Game& game, const Engine& engine, Random& /*random*/) {
-    if (!engine.can.tells_steps) return true;
-    const Playthrough played = playthrough_of(game, engine);
+bool scores_sum_to_pieces_used(const Game& game, const Player& engine, Random& /*random*/) {
+    if (!engine.traits().tells_steps) return true;
+    const Playthrough played = engine.playthrough(game);
     const auto ends = turn_ends(played);
     return pieces_used(played.outcome) == (ends.empty() ? 0 : ends.back().wall_used);
 }
 
-bool turns_leave_no_relic(const Game& game, const Engine& engine, Random& /*random*/) {
-    if (!engine.can.tells_steps) return true;
-    return std::ranges::all_of(turn_ends(playthrough_of(game, engine)), [](const Step& end) {
+bool turns_leave_no_relic(const Game& game, const Player& engine, Random& /*random*/) {
+    if (!engine.traits().tells_steps) return true;
+    return std::ranges::all_of(turn_ends(engine.playthrough(game)), [](const Step& end) {
         return reference::find_relics(detail::to_board(end.board)).empty();
     });
 }
 
-bool resuming_gives_the_rest(const Game& game, const Engine& engine, Random& random) {
+bool resuming_gives_the_rest(const Game& game, const Player& engine, Random& random) {
     const std::vector<Game> starts = resumptions(game);
-    const Outcome whole = outcome_of(game, engine);
+    const Outcome whole = engine.outcome(game);
     const int last = std::min(whole.turns, game.turn_limit - 1);
     if (std::ssize(starts) != last + 1 || starts.front() != game) return false;
     const int turns_done = random.between(std::min(1, last), last);
-    const Outcome rest = outcome_of(starts[turns_done], engine);
+    const Outcome rest = engine.outcome(starts[turns_done]);
     return std::ranges::equal(rest.turn_scores(), whole.turn_scores().subspan(turns_done)) &&
            rest.ending == whole.ending;
 }
 
-bool neighbours_does_not_matter(const Game& game, const Engine& engine, Random& random) {
+bool other_games_do_not_matter(const Game& game, const Player& engine, Random& random) {
     constexpr int kMoreThanARound = 600;
-    constexpr int kNeighboursOfAnExternal = 64;
-    if (!engine.can.plays_packed && !engine.external) return true;
-    const int most = engine.external ? kNeighboursOfAnExternal : kMoreThanARound;
-    static const std::vector<Game> neighbours = Generator(6, kMix, true).first(kMoreThanARound);
-    std::vector<Game> games(neighbours.begin(), neighbours.begin() + random.between(1, most));
-    const int place = random.below(static_cast<int>(games.size()));
+    constexpr int kSeveral = 64;
+    if (engine.traits().is_naive) return true;
+    static const std::vector<Game> others = Generator(6, kMix, true).first(kMoreThanARound);
+    const int count = random.between(1, engine.traits().plays_packed ? kMoreThanARound : kSeveral);
+    std::vector<Game> games(others.begin(), others.begin() + count);
+    const int place = random.below(count);
     games[place] = game;
-    detail::PackedGames packed;
-    packed.assign(games);
-    std::vector<Outcome> outcomes(games.size());
-    engine.play({games, packed.view()}, {outcomes});
-    return outcomes[place] == outcome_of(game, engine);
+    return engine.outcomes(games)[place] == engine.outcome(game);
 }
 
 /// By the dfs engine's own rotation and flood fill.
@@ -211,40 +204,15 @@ bool shrinking_keeps_a_mistake(const Game& game, Random& random) {
     const auto& mistake = catalogue[random.below(static_cast<int>(catalogue.size()))];
     if (reference::try_moves(game, mistake.rules()).empty()) return false;
     Comparison pair({fastest_engine(), planted(mistake)});
-    if (!pair.run(game)) return true;
+    const auto fails = [&](const Game& tried) { return !pair.run_all({&tried, 1}).empty(); };
+    if (!fails(game)) return true;
 
     int tries_left = 40;
     const Game shrunk = shrink(
-        game, [&](const Game& candidate) { return tries_left-- > 0 && pair.run(candidate); },
+        game, [&](const Game& candidate) { return tries_left-- > 0 && fails(candidate); },
         random.one_in(2) ? Polish::kNone : Polish::kLowerPieces);
-    return (shrunk == game || is_smaller(shrunk, game)) && pair.run(shrunk) &&
+    return (shrunk == game || is_smaller(shrunk, game)) && fails(shrunk) &&
            (!is_legal(game) || is_legal(shrunk));
-}
-
-/// Laws make illegal games out of legal ones, and ask how a game ended. Our engine supplies both.
-Engine with_fallback(Engine engine) {
-    engine.play = [external = engine](const GameBatch& batch, const Results& results) {
-        fastest_engine().play(batch, results);
-        std::vector<std::size_t> places;
-        std::vector<Game> games;
-        for (std::size_t i = 0; i < batch.games.size(); ++i) {
-            if (!external.external->takes_illegal_games &&
-                !keeps_promises(batch.games[i], results.outcomes[i]))
-                continue;
-            places.push_back(i);
-            games.push_back(batch.games[i]);
-        }
-        std::vector<Outcome> outcomes(games.size());
-        std::vector<Trace> traces(results.traces.empty() ? 0 : games.size());
-        external.play({games, {}}, {outcomes, traces});
-        for (std::size_t i = 0; i < games.size(); ++i) {
-            Outcome& outcome = results.outcomes[places[i]];
-            if (!std::ranges::equal(outcome.turn_scores(), outcomes[i].turn_scores()))
-                outcome = outcomes[i];
-            if (!traces.empty()) results.traces[places[i]] = traces[i];
-        }
-    };
-    return engine;
 }
 
 constexpr auto kLaws = std::to_array<Law>({
@@ -255,7 +223,7 @@ constexpr auto kLaws = std::to_array<Law>({
     {"ScoresSumToThePiecesUsed", scores_sum_to_pieces_used},
     {"NoRelicIsLeftAfterATurn", turns_leave_no_relic},
     {"AGameResumedFromAnyTurnGivesTheRest", resuming_gives_the_rest},
-    {"PlaceInABatchAndItsSizeDoNotMatter", neighbours_does_not_matter},
+    {"PlaceInABatchAndItsSizeDoNotMatter", other_games_do_not_matter},
     {"TheTiedBestMovesAreTheReferences", tied_moves_are_the_references},
     {"TheChosenMoveIsTheReferencesFirstMove", choice_makes_the_first_move},
     {"FourQuarterTurnsAreTheIdentity", four_quarter_turns_undo},
@@ -270,20 +238,46 @@ constexpr auto kLaws = std::to_array<Law>({
 
 std::span<const Law> laws() { return kLaws; }
 
-std::optional<std::string> breach(const Law& law, const Game& game,
-                                  std::span<const Engine> engines) {
-    const std::uint64_t seed = TextHash().add(to_text(game)).value;
+std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& subjects,
+                              const InstructionSet& set, const Limits& limits) {
+    const std::string input = to_text(game);
+    const Random choices(TextHash().add(input).value);
+    const auto finding = [&](Conditions conditions) {
+        conditions.test = "law";
+        conditions.law = law.name;
+        return Finding{
+            {conditions.subject, "law", law.name}, conditions, input, {.legal = is_legal(game)}};
+    };
     if (const auto* const holds = std::get_if<Law::OfGame>(&law.holds)) {
-        Random random(seed);
-        return (*holds)(game, random) ? std::nullopt : std::optional(law.name);
+        Random random = choices;
+        return (*holds)(game, random) ? std::nullopt : std::optional(finding({.subject = "ruins"}));
     }
-    for (const Engine& engine : engines) {
-        Random random(seed);
-        if (!std::get<Law::OfEngine>(law.holds)(
-                game, engine.external ? with_fallback(engine) : engine, random))
-            return fmt::format("{}, for the engine {}", law.name, engine.name);
+    for (const auto& subject : subjects) {
+        Random random = choices;
+        try {
+            if (!std::get<Law::OfEngine>(law.holds)(game, Player(*subject, limits), random))
+                return finding(conditions_for(*subject, set, limits));
+        } catch (const Player::Faulted& faulted) {
+            Finding failure = finding(conditions_for(*subject, set, limits));
+            failure.signature.kind = kind_of(faulted.fault);
+            failure.evidence.fault = faulted.fault.what;
+            failure.evidence.hit_limit = faulted.fault.is_limit();
+            return failure;
+        }
     }
     return std::nullopt;
 }
 
-}  // namespace ruins::fuzzing
+Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
+              const Limits& limits) {
+    return [=, short_limit = ShortLimit()](std::string_view input, Wait wait) mutable {
+        const Stopwatch stopwatch;
+        std::optional<Finding> finding =
+            breach(law, parse(input), subjects, set, short_limit.applied_to(limits, wait));
+        if (!finding || !finding->evidence.hit_limit) short_limit.note(stopwatch.elapsed());
+        if (finding) finding->conditions.limits = limits;
+        return finding;
+    };
+}
+
+}  // namespace ruins::harness

@@ -6,13 +6,14 @@
 #include <variant>
 
 #include "fuzz/base/random.hpp"
-#include "fuzz/subject/engines.hpp"
+#include "fuzz/finding/finding.hpp"
+#include "fuzz/laws/player.hpp"
 
-namespace ruins::fuzzing {
+namespace ruins::harness {
 
 struct Law {
     /// It must hold for each engine by itself.
-    using OfEngine = bool (*)(const Game&, const harness::Engine&, Random&);
+    using OfEngine = bool (*)(const Game&, const Player&, Random&);
     using OfGame = bool (*)(const Game&, Random&);
 
     const char* name;
@@ -21,9 +22,12 @@ struct Law {
 
 std::span<const Law> laws();
 
-/// If `game` breaks `law`: the law's name, and the first of `engines` to break it. A law draws its
-/// choices from the game, so the game alone replays a failure.
-std::optional<std::string> breach(const Law& law, const Game& game,
-                                  std::span<const harness::Engine> engines);
+/// For the first of `subjects` with which `game` breaks `law`. A law draws its choices from the
+/// game, so the game alone replays a failure.
+std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& subjects,
+                              const InstructionSet& set, const Limits& limits = {});
 
-}  // namespace ruins::fuzzing
+Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
+              const Limits& limits = {});
+
+}  // namespace ruins::harness

@@ -1,4 +1,4 @@
-package ruins.resident;
+package ruins.reused;
 
 import java.io.*;
 import java.lang.reflect.InvocationTargetException;
@@ -6,10 +6,10 @@ import java.lang.reflect.Method;
 import java.util.*;
 
 /**
- * A host, as reused_process.hpp has it, which loads the solution's classes anew for each game. Java 8 must
- * compile it.
+ * Plays one game after another, and loads the solution's classes anew for each. It declines any game
+ * that a JVM of its own might end otherwise. See reused_jvm.cpp. Java 8 must compile it.
  */
-final class Host {
+final class ReusedJvm {
     /** The packages whose classes keep nothing from one game to the next. */
     private static final List<String> HARMLESS = Arrays.asList(
         "java.io", "java.lang", "java.lang.invoke", "java.lang.runtime", "java.math",
@@ -144,8 +144,8 @@ final class Host {
 
     /** The argument is the solution's main class. */
     public static void main(String[] arguments) throws IOException {
-        InputStream games = new FileInputStream(System.getenv("RUINS_GAMES"));
-        OutputStream replies = new FileOutputStream(System.getenv("RUINS_REPLIES"));
+        InputStream games = new FileInputStream("/dev/fd/4");
+        OutputStream replies = new FileOutputStream("/dev/fd/5");
         replies.write(new byte[3]);
         byte[] game = new byte[1 << 12];
         for (int size; (size = games.read(game)) > 0;) {

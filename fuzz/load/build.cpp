@@ -1,9 +1,7 @@
 #include "fuzz/load/build.hpp"
 
-#include <fmt/format.h>
-
-#include "fuzz/load/trouble.hpp"
-#include "fuzz/os/watchdog.hpp"
+#include "fuzz/base/text.hpp"
+#include "fuzz/load/ending.hpp"
 #include "fuzz/reader/decoder.hpp"
 
 namespace ruins::os {
@@ -15,12 +13,12 @@ std::string replaced(std::string text, std::string_view old, std::string_view wi
     return text;
 }
 
-void note_opened_file(Run& run, const fs::path& file) {
+void note_opened_file(Played& run, const fs::path& file) {
     const bool is_input = file.lexically_normal() == kInputFile;
     const bool is_device =
         file.string().starts_with("/dev/") || file.string().starts_with("/proc/");
     // Some file systems keep no time of access, which is how the watchdog tells.
-    if (is_input && !run.exit.read_input) run.exit.read_input = run.exit.read_by_name = true;
+    if (is_input && !run.read_input) run.read_input = run.read_by_name = true;
     if (!is_input && !is_device && run.other_file.empty()) run.other_file = file;
 }
 
@@ -38,16 +36,16 @@ std::string Build::save(const std::string& name, std::string_view text) const {
 
 Run Build::run_tool(const Words& words) const {
     const Limits generous{std::chrono::minutes(2), std::uint64_t{4} << 30};
-    Run run = Runner(in_utf8({words, {{"TMPDIR", directory}}}), options.stop).run("", generous);
-    require_sound_machine(run, words.front());
+    Run run = Process(in_utf8({words, {{"TMPDIR", directory}}}), options.stop).run("", generous);
+    require_sound_machine(run.exit, words.front(), kUsualAddressSpace);
     return run;
 }
 
 Submission Build::refused(const Run& run, const std::string& copy) const {
     const std::string words = run.errors + run.output;
     const bool blames_source =
-        check::line_with(words, {copy, "undefined reference", "relocation truncated"}) &&
-        !check::line_with(words, {"internal compiler error"});
+        line_with(words, {copy, "undefined reference", "relocation truncated"}) &&
+        !line_with(words, {"internal compiler error"});
     if (!blames_source && !options.stop.requested())
         throw std::runtime_error(
             fmt::format("{} failed without finding fault with the source: {}", tool,
@@ -55,15 +53,16 @@ Submission Build::refused(const Run& run, const std::string& copy) const {
     return {.compile_error = replaced(words, copy, file.filename().string())};
 }
 
-std::unique_ptr<check::Solution> Build::start(Command command, const std::string& copy,
-                                              const Review& review) const {
-    const auto tidy = [=, name = file.filename().string()](Run& run, const Limits& limits) {
+std::shared_ptr<harness::Subject> Build::start(Command command, const std::string& copy,
+                                               const Review& review) const {
+    const auto tidy = [=, name = file.filename().string()](Played& run, const Limits& limits) {
         review(run, limits);
         for (const std::string& note : take_notes(run.errors))
             if (note.starts_with("open ")) note_opened_file(run, note.substr(5));
         run.errors = replaced(run.errors, copy, name);
     };
-    return as_solution(in_utf8(std::move(command)), options.jobs, options.stop, tidy);
+    return program_subject({.name = file.filename(), .file = fs::absolute(file)},
+                           in_utf8(std::move(command)), options.memory, options.stop, tidy);
 }
 
 std::string read_source(const fs::path& file) {
@@ -92,7 +91,7 @@ std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,
         const std::string_view part = text.substr(at, next - at);
         // A frame caught between two lines would make the stack look shallower than it is.
         const bool has_gap = part.find(std::string(mark) + '?') != std::string::npos;
-        stacks.push_back(has_gap ? Stack{} : check::numbers_after(mark, part));
+        stacks.push_back(has_gap ? Stack{} : numbers_after(mark, part));
         at = next;
     }
     return stacks;

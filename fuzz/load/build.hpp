@@ -2,12 +2,13 @@
 #pragma once
 
 #include "fuzz/load/program.hpp"
+#include "fuzz/load/solution.hpp"
 
 namespace ruins::os {
 
-using check::Submission;
-using check::Warning;
-using Words = std::vector<std::string>;
+using harness::Played;
+using harness::Submission;
+using harness::Warning;
 
 /// One source file on its way to running. Only a copy of it is ever compiled.
 struct Build {
@@ -28,9 +29,9 @@ struct Build {
 
     /// After `review`, its runs' errors get the user's file name in the place of `copy`, and none
     /// of our notes.
-    std::unique_ptr<check::Solution> start(
+    std::shared_ptr<harness::Subject> start(
         Command command, const std::string& copy,
-        const Review& review = [](Run&, const Limits&) {}) const;
+        const Review& review = [](Played&, const Limits&) {}) const;
 };
 
 /// Class and file names may be Korean whatever the user's locale is.
@@ -41,10 +42,10 @@ struct Compiled {
     Run run;
 };
 
-/// Compiles C or C++ into `output` in the build's directory. C++ that fails may get another
-/// standard.
+/// Compiles C or C++ into `output` in the build's directory. C++ gets each of `standards` in turn,
+/// and the first one's errors.
 Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
-                        const std::string& cpp_standard, const std::string& output);
+                        const Words& standards, const std::string& output);
 
 Submission build_c(const Build& build);
 Submission build_cpp(const Build& build);

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "engine_header_text.hpp"
+#include "fuzz/base/named.hpp"
 #include "fuzz/load/build.hpp"
 #include "fuzz/load/library.hpp"
 #include "fuzz/load/library_process.hpp"
@@ -59,7 +60,7 @@ fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& di
     const std::string tool = recipe.needs_clang
                                  ? installed(is_c ? "clang-19" : "clang++-19", "clang-19")
                                  : installed(usual, usual);
-    const Build build{file, read_source(file), tool, directory, {0, 1, stop}};
+    const Build build{file, read_source(file), tool, directory, {0, stop}};
     fs::create_directories(directory / "include/ruins");
     fs::create_directory(directory / "source");
     const std::string header = build.save("include/ruins/engine.h", kEngineHeader);
@@ -76,7 +77,8 @@ fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& di
                       header,
                       fmt::format("-ffile-prefix-map={}={}", copy, fs::absolute(file).string())};
     const Run run =
-        compile_native(build, copy, joined(flags, recipe.flags), "-std=gnu++20", "engine.so").run;
+        compile_native(build, copy, joined(flags, recipe.flags), {"20", "17", "14"}, "engine.so")
+            .run;
     if (run.exit.succeeded()) return directory / "engine.so";
     if (stop.requested()) throw std::runtime_error("interrupted");
     constexpr std::size_t kMostShown = 3000;
@@ -97,24 +99,28 @@ std::shared_ptr<const fs::path> library_of(const fs::path& file, const Stop& sto
 
 }  // namespace
 
-void add_externals(harness::Engines& engines, const std::vector<std::string>& files,
-                   const Stop& stop, Seconds patience) {
+harness::Subjects with_external_engines(harness::Subjects engines,
+                                        const std::vector<std::string>& files, const Stop& stop) {
     for (const fs::path file : files) {
-        const std::string name = file.stem();
-        if (std::ranges::count(engines, name, &harness::Engine::name) > 0)
-            throw std::invalid_argument(fmt::format(
-                "there is an engine called '{}' already. Rename {}.", name, file.string()));
-        engines.push_back(harness::as_engine(
-            name, external_in_own_process(file, library_of(file, stop), patience, stop)));
+        const auto has_its_name = [&](const auto& engine) {
+            return engine->id.name == file.stem();
+        };
+        if (std::ranges::any_of(engines, has_its_name))
+            throw std::invalid_argument(
+                fmt::format("there is an engine called '{}' already. Rename {}.",
+                            file.stem().string(), file.string()));
+        std::ranges::move(library_in_own_processes(file, library_of(file, stop), stop),
+                          std::back_inserter(engines));
     }
+    return engines;
 }
 
-void compile_external(const fs::path& file, std::string_view purpose, const fs::path& output,
-                      const Stop& stop) {
+void compile_engine(const fs::path& file, std::string_view purpose, const fs::path& output,
+                    const Stop& stop) {
     const Recipe recipe = recipe_for(purpose);
     const WatchedDirectory directory(stop);
     const auto require_engine = [&](const fs::path& library) {
-        external_in_own_process(file, std::make_shared<fs::path>(library), kUsualPatience, stop);
+        library_in_own_processes(file, std::make_shared<fs::path>(library), stop);
     };
     const bool is_library = fs::is_regular_file(output) && read_file(output, 4) == "\177ELF";
     if (fs::exists(output) && (!is_library || fs::equivalent(file, output)) &&
@@ -134,12 +140,21 @@ void compile_external(const fs::path& file, std::string_view purpose, const fs::
     replace_file(output, read_file(library, SIZE_MAX));
 }
 
-std::vector<std::string> externals_in_environment() {
+std::vector<std::string> engine_files_in_environment() {
     std::vector<std::string> files;
     std::istringstream lines(setting("RUINS_WITH"));
     for (std::string file; std::getline(lines, file);)
         if (!file.empty()) files.push_back(file);
     return files;
+}
+
+const harness::InstructionSet& instruction_set_named(const std::string& name) {
+    if (name.empty()) return detail::best_instruction_set();
+    return find_named(std::span(detail::runnable_instruction_sets()), name, "target");
+}
+
+const harness::InstructionSet& chosen_instruction_set() {
+    return instruction_set_named(setting("RUINS_TARGET"));
 }
 
 }  // namespace ruins::os

@@ -1,24 +1,28 @@
-// From the file that a user names with --with to an engine.
+// From what the user chooses, with --with or in the environment, to engines.
 #pragma once
 
 #include "fuzz/os/files.hpp"
-#include "fuzz/subject/external.hpp"
+#include "fuzz/subject/engines.hpp"
 
 namespace ruins::os {
 
-inline constexpr Seconds kUsualPatience{2};
-
-/// Adds an engine for each of `files`: C or C++ sources, or shared libraries. Each is named after
-/// its file's stem. Forks, so no other thread may be running.
-void add_externals(harness::Engines& engines, const std::vector<std::string>& files,
-                   const Stop& stop, Seconds patience = kUsualPatience);
+/// `engines`, and then those in `files`: C or C++ sources, or shared libraries. Forks, so no other
+/// thread may be running.
+harness::Subjects with_external_engines(harness::Subjects engines,
+                                        const std::vector<std::string>& files, const Stop& stop);
 
 /// Leaves the engine in `file` as the shared library `output`. A source is compiled for `purpose`:
 /// speed, counting, fuzzing or coverage. A library gets a link.
-void compile_external(const fs::path& file, std::string_view purpose, const fs::path& output,
-                      const Stop& stop);
+void compile_engine(const fs::path& file, std::string_view purpose, const fs::path& output,
+                    const Stop& stop);
 
 /// The files that $RUINS_WITH names, one on each line.
-std::vector<std::string> externals_in_environment();
+std::vector<std::string> engine_files_in_environment();
+
+/// The one of that name, or with no name the fastest. Throws if this CPU does not have it.
+const harness::InstructionSet& instruction_set_named(const std::string& name);
+
+/// The one that $RUINS_TARGET names.
+const harness::InstructionSet& chosen_instruction_set();
 
 }  // namespace ruins::os

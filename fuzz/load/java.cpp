@@ -1,36 +1,31 @@
 // Builds Java.
 #include <fmt/format.h>
 
-#include <set>
-
-#include "fuzz/load/reused_process.hpp"
+#include "fuzz/load/build.hpp"
+#include "fuzz/load/reused_jvm.hpp"
 #include "fuzz/load/source.hpp"
-#include "host_text.hpp"
+#include "reused_jvm_text.hpp"
 
 namespace ruins::os {
 namespace {
 
 constexpr const char* kCopy = "ruins-solution.java";
 
-/// The files beside the solution whose classes it names, and those that they name in turn.
-std::set<fs::path> named_neighbours(const Build& build) {
-    std::set<fs::path> files;
+/// Copies the Java files beside the solution to `folder`, in UTF-8 like the solution.
+void copy_neighbours(const Build& build, const fs::path& folder) {
     const fs::path own = fs::absolute(build.file);
-    for (Words sources{build.source}; !sources.empty();) {
-        const std::string source = std::move(sources.back());
-        sources.pop_back();
-        for (const std::string_view token : tokens_of(source)) {
-            const fs::path file = own.parent_path() / fmt::format("{}.java", token);
-            std::error_code ignored;
-            if (file != own && token != "Main" && fs::is_regular_file(file, ignored) &&
-                files.insert(file).second)
-                sources.push_back(read_source(file));
+    fs::create_directories(folder);
+    for (const auto& entry : fs::directory_iterator(own.parent_path())) {
+        if (entry.path().extension() != ".java" || entry.path() == own) continue;
+        try {
+            write_new_file(folder / entry.path().filename(), read_source(entry));
+        } catch (const std::exception&) {
+            continue;  // If the solution needs this one, javac says so.
         }
     }
-    return files;
 }
 
-Stack lines_of(const Run& run) {
+Stack java_lines(const Played& run) {
     const std::string mark = fmt::format("({}:", kCopy);
     Stack sampled = lines_in(stacks_in(run.output, "Full thread dump", mark));
     const auto traces = stacks_in(run.errors, "Exception in thread", mark);
@@ -100,43 +95,53 @@ Submission build_java(const Build& build) {
     const JavaProgram java = prepare_java(build.source);
     const std::string copy = build.save(kCopy, java.source);
     // Joining strings the old way spares each run the start of java.lang.invoke.
-    Words compiler{build.tool,
-                   "-J-XX:TieredStopAtLevel=1",
-                   "-J-XX:+UseSerialGC",
-                   "-J-XX:-UsePerfData",
-                   "-J-Xshare:auto",
-                   "-XDstringConcat=inline",
-                   "-proc:none",
-                   "-encoding",
-                   "UTF-8",
-                   "-nowarn",
-                   "-d",
-                   build.directory,
-                   copy,
-                   build.save("ruins-host.java", kHostSource)};
+    const Words compiler{build.tool,
+                         "-J-XX:TieredStopAtLevel=1",
+                         "-J-XX:+UseSerialGC",
+                         "-J-XX:-UsePerfData",
+                         "-J-Xshare:auto",
+                         "-XDstringConcat=inline",
+                         "-proc:none",
+                         "-encoding",
+                         "UTF-8",
+                         "-nowarn",
+                         "-d",
+                         build.directory,
+                         copy,
+                         build.save("ruins-reused-jvm.java", kReusedJvmSource)};
     std::vector<Warning> warnings = warnings_about(java);
     // Alone at first, as on the judge: a Queue.java beside it would hide the library's.
     if (const Run alone = build.run_tool(compiler); !alone.exit.succeeded()) {
-        const auto neighbours = named_neighbours(build);
-        for (const fs::path& file : neighbours) {
-            compiler.push_back(build.save(file.filename(), read_source(file)));
-            warnings.push_back({Warning::Kind::kSecondFile, file.filename()});
-        }
-        if (neighbours.empty() || !build.run_tool(compiler).exit.succeeded())
+        std::string package = java.package;
+        std::ranges::replace(package, '.', '/');
+        const fs::path sources = build.directory / "other-sources";
+        copy_neighbours(build, sources / package);
+        if (!build.run_tool(joined(compiler, {"-sourcepath", sources})).exit.succeeded())
             return build.refused(alone, copy);
+        for (const auto& entry : fs::directory_iterator(sources / package)) {
+            const std::string name = entry.path().stem();
+            if (name != java.main_class &&
+                fs::exists(build.directory / package / (name + ".class")))
+                warnings.push_back({Warning::Kind::kSecondFile, name + ".java"});
+        }
     }
-    const auto review = [](Run& run, const Limits& limits) {
-        if (limits.locate) run.lines = lines_of(run);
+    const Words jvm = launcher(build);
+    const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
+    // A JVM that cannot start would look like a solution that crashes.
+    if (const Run trial = build.run_tool(joined(jvm, {heap, "-version"}));
+        !trial.exit.succeeded() && !build.options.stop.requested())
+        throw std::runtime_error("java does not start here: " + trial.output + trial.errors);
+
+    const auto review = [](Played& run, const Limits& limits) {
+        if (limits.locate && run.fault) run.fault->lines = java_lines(run);
     };
     const std::string main = (java.package.empty() ? "" : java.package + '.') + java.main_class;
-    const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
-    const Words jvm = launcher(build);
-    auto apart = build.start({joined(jvm, {heap, main})}, kCopy, review);
-    // One host serves all jobs, as each would have to warm up.
-    const Words host =
-        joined(jvm, {"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.resident.Host", main});
-    const Hosting hosting{.command = {host}, .most_hosts = 1, .games_in_a_life = 2000};
-    return {.solution = with_hosts(build, hosting, std::move(apart)), .warnings = warnings};
+    const Command reused{
+        joined(jvm, {"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.reused.ReusedJvm", main})};
+    return {.subject = with_reused_jvm(build.start({joined(jvm, {heap, main})}, kCopy, review),
+                                       in_utf8(reused), build.options.stop),
+            .runs_are_cheap = true,
+            .warnings = warnings};
 }
 
 }  // namespace ruins::os

@@ -12,16 +12,22 @@ namespace {
 
 using namespace harness;
 
-class SubjectHere : public Subject {
+class FunctionInThisProcess : public Subject {
   public:
-    SubjectHere(const LibraryFunctions& functions, Entry entry)
-        : functions_(functions), entry_(entry) {}
+    FunctionInThisProcess(Identity identity, const LibraryFunctions& functions, Entry entry)
+        : Subject(std::move(identity), functions.traits_of(entry)),
+          functions_(functions),
+          entry_(entry) {}
 
-    Progress play(std::span<const Game* const> games, const Results& results) override {
-        return play_at(*buffer_, entry_, games, results, [&](auto /*part*/) {
+    Played play(const GameBatch& batch, const Results& results, const Limits& /*limits*/) override {
+        return play_in(*buffer_, entry_, batch.games, results, [&](auto /*games*/) {
             without_output([&] { buffer_->call(functions_, entry_); });
             return std::nullopt;
         });
+    }
+
+    std::shared_ptr<Subject> for_another_job() const override {
+        throw std::logic_error("a library in this process has only one set of globals");
     }
 
   private:
@@ -68,12 +74,17 @@ LibraryFunctions open_library(const fs::path& library, bool is_first_look) {
     return functions;
 }
 
-Engine external_in_this_process(const fs::path& library) {
+Subject::Identity identity_of(const fs::path& file, Entry entry) {
+    return {.name = file.stem(), .file = fs::absolute(file), .function = name_of(entry)};
+}
+
+Subjects library_in_this_process(const fs::path& library) {
     const LibraryFunctions functions = open_library(library);
-    return as_engine(library.stem(), {library, functions.entries(), functions.takes_illegal_games,
-                                      [=](Entry entry) {
-                                          return std::make_unique<SubjectHere>(functions, entry);
-                                      }});
+    Subjects subjects;
+    for (const Entry entry : functions.entries())
+        subjects.push_back(
+            std::make_shared<FunctionInThisProcess>(identity_of(library, entry), functions, entry));
+    return subjects;
 }
 
 void silence(int descriptor) {

@@ -1,4 +1,4 @@
-// An external engine's shared library, inside this process.
+// Somebody's shared library, inside this process.
 #pragma once
 
 #include <sys/mman.h>
@@ -9,7 +9,7 @@
 
 namespace ruins::os {
 
-/// To end each refusal of an external engine with.
+/// To end each refusal of a library with.
 inline constexpr const char* kSignatureToWrite =
     "An engine includes <ruins/engine.h>, or has C linkage, and defines:\n"
     "  int ruins_play(int turn_limit, const uint8_t* board, const uint8_t* wall, int wall_size,\n"
@@ -28,13 +28,16 @@ std::shared_ptr<Plain> shared_zeros() {
     return {static_cast<Plain*>(memory), [](Plain* plain) { ::munmap(plain, sizeof(Plain)); }};
 }
 
+/// An engine is named after its file's stem.
+harness::Subject::Identity identity_of(const fs::path& file, harness::Entry entry);
+
 /// For libFuzzer, which must see its branches. Nothing guards this process from it.
-harness::Engine external_in_this_process(const fs::path& library);
+harness::Subjects library_in_this_process(const fs::path& library);
 
 /// From now on, what is written to `descriptor` goes nowhere.
 void silence(int descriptor);
 
-/// Runs `work` with standard output going nowhere, as an external engine may print.
+/// Runs `work` with standard output going nowhere, as a library may print.
 void without_output(const std::function<void()>& work);
 
 }  // namespace ruins::os

@@ -1,99 +1,81 @@
 #include "fuzz/load/program.hpp"
 
-#include <fmt/format.h>
+#include <ruins/solver.hpp>
 
-#include <algorithm>
-#include <array>
-#include <csignal>
+#include <sstream>
 
-#include "fuzz/load/build.hpp"
-#include "fuzz/os/environment.hpp"
-#include "fuzz/os/watchdog.hpp"
+#include "fuzz/load/ending.hpp"
 
 namespace ruins::os {
 namespace {
 
-struct Language {
-    std::string_view extensions;
-    const char* tool;
-    const char* package;
-    Submission (*build)(const Build&);
+using harness::Played;
+
+class Program : public harness::Subject {
+  public:
+    Program(Identity identity, Command command, std::uint64_t address_space, const Stop& stop,
+            Review review)
+        : Subject(std::move(identity), kProgramTraits),
+          command_(std::move(command)),
+          address_space_(address_space),
+          stop_(stop),
+          review_(std::move(review)) {}
+
+    Played play(const harness::GameBatch& batch, const harness::Results& results,
+                const Limits& limits) override {
+        return play_as_text(batch, results, [&](auto input) { return run(input, limits); });
+    }
+
+    std::shared_ptr<Subject> for_another_job() const override {
+        return std::make_shared<Program>(id, command_, address_space_, stop_, review_);
+    }
+
+  private:
+    Played run(std::string_view input, const Limits& limits) {
+        Run run = process_.run(input, limits);
+        require_packages(run, command_.words.front());
+        require_sound_machine(run.exit, "the solution", address_space_);
+        const bool answered = run.exit.succeeded();
+        Played played{.answered = answered ? 1U : 0U,
+                      .fault = answered ? std::nullopt : fault_in(run.exit, limits),
+                      .time = run.exit.time,
+                      .output = std::move(run.output),
+                      .errors = std::move(run.errors),
+                      .read_input = run.exit.read_input,
+                      .read_by_name = run.exit.read_by_name,
+                      .written_file = run.written_file};
+        review_(played, limits);
+        return played;
+    }
+
+    Command command_;
+    std::uint64_t address_space_;
+    const Stop& stop_;
+    Review review_;
+    Process process_{command_, stop_};
 };
-
-constexpr std::array<Language, 4> kLanguages{{
-    {" .c ", "gcc", "gcc", build_c},
-    {" .cpp .cc .cxx .c++ ", "g++", "g++", build_cpp},
-    {" .py ", "python3", "python3", build_python},
-    {" .java ", "javac", "default-jdk-headless", build_java},
-}};
-
-const Language* find_language(const fs::path& file) {
-    std::string extension = file.extension() == ".C" ? ".cpp" : file.extension();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char c) { return std::tolower(c); });
-    for (const Language& language : kLanguages)
-        if (language.extensions.find(' ' + extension + ' ') != std::string::npos) return &language;
-    return nullptr;
-}
-
-const Language& language_of(const fs::path& file) {
-    if (const Language* const language = find_language(file)) return *language;
-    throw std::invalid_argument(file.string() +
-                                " does not end in .c, .cpp, .py or .java. To run anything else, "
-                                "use `ruins check -- COMMAND`.");
-}
-
-std::string tool_for(const Language& language) {
-    return installed(language.tool, language.package);
-}
 
 }  // namespace
 
-std::string_view compiler_for(const fs::path& file) {
-    const Language* const language = find_language(file);
-    return language ? language->tool : "";
-}
-
-std::string installed(const std::string& tool, std::string_view package) {
-    if (const auto path = find_program(tool)) return *path;
-    throw std::runtime_error(
-        fmt::format("{} is not installed. On Debian: apt install {}", tool, package));
-}
-
-void require_buildable(const fs::path& file) {
-    read_source(file);
-    tool_for(language_of(file));
-}
-
-Submission build_program(const fs::path& file, const fs::path& directory,
-                         const BuildOptions& options) {
-    const Language& language = language_of(file);
-    // Under `ulimit -f`, writing the copy is then an error with a message, and not our death.
-    std::signal(SIGXFSZ, SIG_IGN);
-    Submission program =
-        language.build({file, read_source(file), tool_for(language), directory, options});
-    program.file_name = file.filename();
-    return program;
-}
-
-Submission program_from_command(const Words& words, const BuildOptions& options) {
-    const auto program = find_program(words.front());
-    if (!program) throw std::invalid_argument("cannot find a program to run for " + words.front());
-    Command command{words, {{"PYTHONDONTWRITEBYTECODE", "1"}}};
-    command.words.front() = *program;
-    Words absent;
-    for (std::string& word : command.words) {
-        std::error_code ignored;
-        if (word == kInputFile) continue;
-        if (fs::exists(word, ignored))
-            word = fs::absolute(word);
-        else if (fs::path(word).has_extension())
-            absent.push_back(word);
+Played play_as_text(const harness::GameBatch& batch, const harness::Results& results,
+                    const PlayText& play) {
+    Played last;
+    for (std::size_t i = 0; i < batch.games.size() && last.answered == i; ++i) {
+        last = play(batch.text.empty() ? to_text(batch.games[i]) : std::string(batch.text));
+        last.answered += i;
+        Outcome& outcome = results.outcomes[i] = {};
+        std::istringstream scores(last.output);
+        while (outcome.turns < kMaxTurns && scores >> outcome.scores[outcome.turns])
+            ++outcome.turns;
     }
-    if (setting("CLASSPATH").empty())
-        command.environment.emplace_back("CLASSPATH", fs::current_path());
-    return {.solution = as_solution(command, options.jobs, options.stop),
-            .absent_arguments = absent};
+    return last;
+}
+
+std::shared_ptr<harness::Subject> program_subject(harness::Subject::Identity identity,
+                                                  const Command& command,
+                                                  std::uint64_t address_space, const Stop& stop,
+                                                  const Review& review) {
+    return std::make_shared<Program>(std::move(identity), command, address_space, stop, review);
 }
 
 }  // namespace ruins::os

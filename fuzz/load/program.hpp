@@ -1,31 +1,28 @@
-// From a source file or a command line to something that can be run in any directory.
+// Somebody's program as a subject: a process for each game.
 #pragma once
 
 #include "fuzz/os/process.hpp"
+#include "fuzz/subject/subject.hpp"
 
 namespace ruins::os {
 
-struct BuildOptions {
-    std::uint64_t memory;
-    int jobs;
-    const Stop& stop;
-};
+inline constexpr harness::Traits kProgramTraits{
+    .tells_steps = false, .tells_ending = false, .takes_illegal_games = false, .prints = true};
 
-/// Throws unless `file` can be read, is in a known language, and its compiler is installed.
-void require_buildable(const fs::path& file);
+/// Adds to a run what its language lets us see.
+using Review = std::function<void(harness::Played&, const Limits&)>;
 
-/// "gcc" for a C source, "g++" for one in C++, and so on; empty for any other file.
-std::string_view compiler_for(const fs::path& file);
+/// Plays the text of one game, and returns what the program did.
+using PlayText = std::function<harness::Played(std::string_view)>;
 
-/// The path of `tool`. Throws if it is not installed.
-std::string installed(const std::string& tool, std::string_view package);
+/// Subject::play for a program. Its outcomes are the numbers with which its output begins.
+harness::Played play_as_text(const harness::GameBatch& batch, const harness::Results& results,
+                             const PlayText& play);
 
-/// Builds a copy of `file` in `directory`, which must outlast the result.
-check::Submission build_program(const fs::path& file, const fs::path& directory,
-                                const BuildOptions& options);
-
-/// Words that name files here become absolute paths, as the command will run elsewhere.
-check::Submission program_from_command(const std::vector<std::string>& words,
-                                       const BuildOptions& options);
+/// It may reserve `address_space` bytes without using them. Forks, so no other thread may be
+/// running.
+std::shared_ptr<harness::Subject> program_subject(
+    harness::Subject::Identity identity, const Command& command, std::uint64_t address_space,
+    const Stop& stop, const Review& review = [](harness::Played&, const Limits&) {});
 
 }  // namespace ruins::os

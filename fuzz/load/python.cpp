@@ -60,7 +60,7 @@ def prepare():
 exec(prepare())
 )python";
 
-Stack lines_of(const Run& run, const std::string& copy) {
+Stack python_lines(const Played& run, const std::string& copy) {
     const std::string mark = copy + "\", line ";
     Stack sampled = lines_in(stacks_in(run.errors, "(most recent call first)", mark));
     const auto tracebacks = stacks_in(run.errors, "(most recent call last)", mark);
@@ -69,7 +69,7 @@ Stack lines_of(const Run& run, const std::string& copy) {
 }
 
 /// The launcher's frames would only puzzle the reader of a traceback.
-void drop_own_frames(Run& run) {
+void drop_own_frames(Played& run) {
     for (std::size_t at = 0;
          (at = run.errors.find("  File \"<string>\", line ", at)) != std::string::npos;)
         run.errors.erase(at, std::min(run.errors.find('\n', at), run.errors.size()) + 1 - at);
@@ -87,9 +87,10 @@ Submission build_python(const Build& build) {
     std::getline(std::getline(lines, interpreter), flags);
     const Command command{{interpreter, flags, "-c", kLauncher, copy,
                            fs::absolute(build.file).parent_path(), build.file.filename()}};
-    Submission program{.solution =
-                           build.start(command, copy, [=](Run& ended, const Limits& limits) {
-                               if (limits.locate) ended.lines = lines_of(ended, copy);
+    Submission program{.subject =
+                           build.start(command, copy, [=](Played& ended, const Limits& limits) {
+                               if (limits.locate && ended.fault)
+                                   ended.fault->lines = python_lines(ended, copy);
                                drop_own_frames(ended);
                            })};
     for (std::string module; std::getline(lines, module);)

@@ -9,7 +9,8 @@ namespace ruins::os {
 /// Owns a file descriptor.
 class Descriptor {
   public:
-    explicit Descriptor(int number = -1) : number_(number) {}
+    Descriptor() = default;
+    explicit Descriptor(int number) : number_(number) {}
     Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
     Descriptor& operator=(Descriptor&& other) noexcept {
         std::swap(number_, other.number_);
@@ -23,7 +24,7 @@ class Descriptor {
     bool is_open() const { return number_ >= 0; }
 
   private:
-    int number_;
+    int number_ = -1;
 };
 
 }  // namespace ruins::os

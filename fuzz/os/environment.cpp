@@ -5,7 +5,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "fuzz/base/named.hpp"
+#include "fuzz/base/text.hpp"
 
 namespace ruins::os {
 
@@ -14,13 +14,12 @@ std::string setting(const char* variable) {
     return value ? value : "";
 }
 
-const detail::InstructionSet& chosen_instruction_set() {
-    const std::string name = setting("RUINS_TARGET");
-    if (name.empty()) return detail::best_instruction_set();
-    return find_named(std::span(detail::runnable_instruction_sets()), name, "target");
-}
-
 std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::string replay_command(const std::string& finding) {
+    return shell_word(std::filesystem::path(own_program()).replace_filename("ruins").string()) +
+           " replay " + shell_word(std::filesystem::absolute(finding).string());
+}
 
 int available_cores() {
     cpu_set_t cores;

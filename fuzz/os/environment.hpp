@@ -4,18 +4,17 @@
 #include <string>
 
 #include "fuzz/base/stop.hpp"
-#include "fuzz/subject/engines.hpp"
 
 namespace ruins::os {
 
 /// The value of an environment variable; empty if it is not set.
 std::string setting(const char* variable);
 
-/// The one that $RUINS_TARGET names, or else the fastest.
-const detail::InstructionSet& chosen_instruction_set();
-
 /// The path of the running program.
 std::string own_program();
+
+/// The command that replays `finding` with the `ruins` beside the running program.
+std::string replay_command(const std::string& finding);
 
 /// The cores that this process may use.
 int available_cores();

@@ -62,8 +62,11 @@ fs::path make_unique_directory(const fs::path& prefix) {
 }
 
 fs::path fresh_state_directory() {
-    fs::path state = user_directory("XDG_STATE_HOME", ".local/state");
-    if (state.empty()) state = fs::temp_directory_path() / "ruins";
+    fs::path state = setting("XDG_STATE_HOME");
+    const fs::path home = setting("HOME");
+    if (!state.is_absolute())
+        state = home.empty() ? fs::temp_directory_path() : home / ".local/state";
+    state /= "ruins";
     prepare_directory(state);
     const std::time_t now = std::time(nullptr);
     std::array<char, 32> stamp{};
@@ -72,12 +75,6 @@ fs::path fresh_state_directory() {
 }
 
 }  // namespace
-
-fs::path user_directory(const char* variable, const fs::path& under_home) {
-    if (const fs::path chosen = setting(variable); chosen.is_absolute()) return chosen / "ruins";
-    const fs::path home = setting("HOME");
-    return home.empty() ? "" : home / under_home / "ruins";
-}
 
 void write_all(int descriptor, std::string_view text, const std::string& what) {
     while (!text.empty()) {
@@ -141,6 +138,22 @@ std::string FindingsDirectory::free_stem(const std::string& name,
         };
         if (std::ranges::none_of(extensions, taken)) return stem;
     }
+}
+
+std::string FindingsDirectory::save_finding(std::string_view json) {
+    const fs::path stem = free_stem("finding", {".json", ""});
+    const fs::path file = (stem.filename() == "finding" ? path_ : stem) / "finding.json";
+    prepare_directory(file.parent_path());
+    write_new_file(file, json);
+    return file;
+}
+
+std::vector<fs::path> findings_under(const fs::path& directory) {
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(directory))
+        if (entry.path().filename() == "finding.json") files.push_back(entry);
+    std::ranges::sort(files, {}, &fs::path::parent_path);
+    return files;
 }
 
 TemporaryDirectory::TemporaryDirectory()

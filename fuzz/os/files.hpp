@@ -4,16 +4,13 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fuzz/os/descriptor.hpp"
 
 namespace ruins::os {
 
 namespace fs = std::filesystem;
-
-/// Ours in the directory that the XDG `variable` names, or else in its usual place. Empty if there
-/// is no home.
-fs::path user_directory(const char* variable, const fs::path& under_home);
 
 /// Writes all of `text`, or throws an error that names `what`.
 void write_all(int descriptor, std::string_view text, const std::string& what);
@@ -44,9 +41,15 @@ class FindingsDirectory {
     std::string free_stem(const std::string& name,
                           std::initializer_list<std::string_view> extensions);
 
+    /// Writes finding.json, or if there is one, finding-2/finding.json and so on. Returns the path.
+    std::string save_finding(std::string_view json);
+
   private:
     fs::path path_;
 };
+
+/// Every finding.json in `directory` and below it, in order.
+std::vector<fs::path> findings_under(const fs::path& directory);
 
 /// A private directory that is removed with all its contents.
 class TemporaryDirectory {

@@ -9,14 +9,12 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <climits>
 #include <cstring>
-#include <deque>
 #include <sstream>
 
 #include "fuzz/base/errors.hpp"
-#include "fuzz/load/trouble.hpp"
 #include "fuzz/os/environment.hpp"
-#include "fuzz/os/watchdog.hpp"
 
 namespace ruins::os {
 namespace {
@@ -54,30 +52,33 @@ std::string drain(const Descriptor& file, off_t limit) {
     return text;
 }
 
-struct Processes : check::Solution {
-    Run run(int job, std::string_view input, const Limits& limits) override {
-        Run run = runners[job].run(input, limits);
-        require_sound_machine(run, "the solution");
-        require_packages(run, program);
-        review(run, limits);
-        return run;
-    }
+std::array<Descriptor, 2> make_pipe() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
 
-    std::string program;
-    Review review;
-    std::deque<Runner> runners;
-};
+/// What a pipe holds now. Requests and replies are small, and so are written in one piece.
+std::string take_from(const Descriptor& pipe) {
+    std::array<char, PIPE_BUF> bytes;
+    pollfd ready{pipe.get(), POLLIN, 0};
+    const ssize_t size = ::poll(&ready, 1, 0) > 0 ? ::read(pipe.get(), bytes.data(), PIPE_BUF) : 0;
+    return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
+
+[[noreturn]] void throw_not_started(const std::string& program, int error) {
+    // For a script, "no such file" is about the interpreter that its first line names.
+    const std::string start = error == ENOENT && fs::exists(program) ? read_file(program, 256) : "";
+    const std::string line = start.substr(0, start.find('\n'));
+    if (!line.starts_with("#!"))
+        throw std::system_error(error, std::generic_category(), "cannot run " + program);
+    throw std::runtime_error(fmt::format(
+        "cannot run {}: its first line {}", program,
+        line.ends_with('\r') ? "ends in a carriage return (CR). Save it with LF line ends."
+                             : "names " + line.substr(2) + ", which is not here."));
+}
 
 }  // namespace
-
-std::unique_ptr<check::Solution> as_solution(const Command& command, int jobs, const Stop& stop,
-                                             Review review) {
-    auto processes = std::make_unique<Processes>();
-    processes->program = command.words.front();
-    processes->review = std::move(review);
-    for (int job = 0; job < jobs; ++job) processes->runners.emplace_back(command, stop);
-    return processes;
-}
 
 std::optional<std::string> find_program(const std::string& name) {
     const auto runnable = [](const fs::path& path) -> std::optional<std::string> {
@@ -97,54 +98,83 @@ std::string signal_in(const Exit& exit) {
     return fmt::format("SIG{} ({})", name ? name : "?", strsignal(exit.code));
 }
 
-std::array<Descriptor, 2> socket_pair() {
+Process::Process(const Command& command, const Stop& stop)
+    : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw_errno("cannot make a socket pair");
-    return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-Runner::Runner(const Command& command, const Stop& stop)
-    : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
-    auto [our_end, watchdogs_end] = socket_pair();
-    socket_ = std::move(our_end);
+    socket_ = Descriptor(ends[0]);
+    const Descriptor other_end(ends[1]);
+    std::vector descriptors{output_.get(), errors_.get(), other_end.get()};
+    if (command.stays) {
+        requests_ = make_pipe();
+        replies_ = make_pipe();
+        descriptors.insert(descriptors.end(), {requests_[0].get(), replies_[1].get()});
+    }
     watchdog_ = ::fork();
     if (watchdog_ < 0) throw_errno("cannot start a process");
-    if (watchdog_ == 0)
-        serve_as_watchdog(command, scratch_.path(),
-                          {watchdogs_end.get(), output_.get(), errors_.get()});
+    if (watchdog_ == 0) serve_as_watchdog(command, scratch_.path(), descriptors);
 }
 
-Runner::~Runner() {
+Process::~Process() {
     ::shutdown(socket_.get(), SHUT_RDWR);
     ::waitpid(watchdog_, nullptr, 0);
 }
 
-Run Runner::run(std::string_view input, const Limits& limits) {
-    if (stop_.requested()) return {{Exit::Cause::kInterrupt}, "", ""};
-    start(input, limits);
-    return finish();
-}
-
-void Runner::start(std::string_view input, const Limits& limits) {
+Run Process::run(std::string_view input, const Limits& limits) {
+    if (stop_.requested()) return {{Exit::Cause::kInterrupt}};
     prepare_scratch(input);
-    output_kept_ = limits.output;
-    ::send(socket_.get(), &limits, sizeof limits, MSG_NOSIGNAL);
+    send({Order::Kind::kStart, limits});
+    return std::get<Run>(await());
 }
 
-void Runner::cut_short() const { ::send(socket_.get(), "", 1, MSG_NOSIGNAL); }
+Process::Answer Process::start(const Limits& limits) {
+    if (stop_.requested()) return Run{{Exit::Cause::kInterrupt}};
+    // The last process may have died with either of them unread.
+    take_from(requests_[0]);
+    take_from(replies_[0]);
+    prepare_scratch("");
+    send({Order::Kind::kStart, limits});
+    return await();
+}
 
-Run Runner::finish() {
+Process::Answer Process::ask(std::string_view request, const Limits& limits) {
+    send({Order::Kind::kNewLimits, limits});
+    write_all(requests_[1].get(), request, "to " + program_);
+    Answer answer = await();
+    if (is_running_) send({Order::Kind::kNewLimits, {Seconds::max(), limits.memory}});
+    return answer;
+}
+
+void Process::end() {
+    if (is_running_) send({Order::Kind::kEnd});
+    while (is_running_) await();
+}
+
+void Process::send(const Order& order) {
+    is_running_ |= order.kind == Order::Kind::kStart;
+    ::send(socket_.get(), &order, sizeof order, MSG_NOSIGNAL);
+}
+
+Process::Answer Process::await() {
+    constexpr int kPollMilliseconds = 50;
     constexpr off_t kErrorsKept = 1 << 15;
-    const Exit exit = await_exit();
+    std::array<pollfd, 2> events{{{replies_[0].get(), POLLIN, 0}, {socket_.get(), POLLIN, 0}}};
+    while (::poll(events.data(), events.size(), kPollMilliseconds) <= 0)
+        if (stop_.requested()) send({Order::Kind::kEnd});
+    if (events[0].revents != 0) return take_from(replies_[0]);
+
+    is_running_ = false;
+    Exit exit{Exit::Cause::kInterrupt};
+    if (::recv(socket_.get(), &exit, sizeof exit, 0) != sizeof exit && !stop_.requested())
+        throw std::runtime_error("the process that watches over " + program_ + " has been killed");
     if (exit.cause == Exit::Cause::kNotStarted) throw_not_started(program_, exit.code);
-    Run run{exit, drain(output_, static_cast<off_t>(output_kept_)), drain(errors_, kErrorsKept)};
+    Run run{exit, drain(output_, kMostOutput), drain(errors_, kErrorsKept)};
     if (run.output.empty()) run.written_file = written_file();
-    run.signal = signal_in(exit);
     return run;
 }
 
-std::string Runner::written_file() const {
+std::string Process::written_file() const {
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(scratch_.path(), ignored))
         if (entry.path().filename() != kInputFile && entry.is_regular_file(ignored) &&
@@ -153,7 +183,7 @@ std::string Runner::written_file() const {
     return "";
 }
 
-void Runner::prepare_scratch(std::string_view input) const {
+void Process::prepare_scratch(std::string_view input) const {
     // The last run's input file is written over: making a new one slows the quickest runs.
     const fs::path path = scratch_.path() / kInputFile;
     fs::create_directory(scratch_.path());
@@ -163,16 +193,6 @@ void Runner::prepare_scratch(std::string_view input) const {
     if (!file.is_open() || ::ftruncate(file.get(), std::ssize(input)) != 0)
         throw_errno("cannot write " + path.string());
     write_all(file.get(), input, path);
-}
-
-Exit Runner::await_exit() const {
-    constexpr int kPollMilliseconds = 50;
-    for (pollfd reply{socket_.get(), POLLIN, 0}; ::poll(&reply, 1, kPollMilliseconds) <= 0;)
-        if (stop_.requested()) ::shutdown(socket_.get(), SHUT_WR);
-    Exit exit;
-    if (::recv(socket_.get(), &exit, sizeof exit, 0) == sizeof exit) return exit;
-    if (stop_.requested()) return {Exit::Cause::kInterrupt};
-    throw std::runtime_error("the process that watches over " + program_ + " has been killed");
 }
 
 }  // namespace ruins::os

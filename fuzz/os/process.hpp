@@ -1,29 +1,19 @@
-// Runs a program that may misbehave. This is no security sandbox.
-//
-// The program is the child not of this process but of a watchdog, which adopts whatever the program
-// starts, ends all of it after each run, and does the same if this process dies, however it dies.
+// Runs a program that may misbehave, under a watchdog.
 #pragma once
 
 #include <array>
+#include <variant>
 
-#include "fuzz/check/solution.hpp"
-#include "fuzz/os/files.hpp"
+#include "fuzz/os/watchdog.hpp"
 
 namespace ruins::os {
 
-struct Command {
-    std::vector<std::string> words;  ///< The first is the program's path. No shell sees them.
-    std::vector<std::pair<std::string, std::string>> environment{};
-    /// If set, a forked copy of this program runs it, and the one word is only a name.
-    std::function<void()> body{};
-    int channel = -1;  ///< A descriptor that `body` finds as kChannel.
+struct Run {
+    Exit exit;
+    std::string output{};
+    std::string errors{};        ///< Its start and its end, if it is long.
+    std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
 };
-
-inline constexpr int kChannel = 4;
-
-using check::Exit;
-using check::Limits;
-using check::Run;
 
 /// The program that `name` means in a shell, as an absolute path.
 std::optional<std::string> find_program(const std::string& name);
@@ -31,34 +21,33 @@ std::optional<std::string> find_program(const std::string& name);
 /// The name of the one that killed it, if any did.
 std::string signal_in(const Exit& exit);
 
-std::array<Descriptor, 2> socket_pair();
-
-class Runner {
+class Process {
   public:
     /// Forks, so no other thread may be running.
-    Runner(const Command& command, const Stop& stop);
-    Runner(const Runner&) = delete;
-    Runner& operator=(const Runner&) = delete;
-    ~Runner();
+    Process(const Command& command, const Stop& stop);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
 
     /// Runs the command in a directory that holds only input.txt, which is also standard input.
     Run run(std::string_view input, const Limits& limits);
 
-    /// The same in parts. Each start() needs its finish(), which waits unless cut_short() came
-    /// first.
-    void start(std::string_view input, const Limits& limits);
-    void cut_short() const;
-    Run finish();
+    /// From a command that stays: its reply, or else how it ended.
+    using Answer = std::variant<std::string, Run>;
+
+    /// Its first reply says that it is ready.
+    Answer start(const Limits& limits);
+    Answer ask(std::string_view request, const Limits& limits);
+    void end();
+    bool is_running() const { return is_running_; }
 
     const fs::path& scratch() const { return scratch_.path(); }
-
-    /// Becomes readable when the run has ended.
-    int end_of_run() const { return socket_.get(); }
 
   private:
     void prepare_scratch(std::string_view input) const;
     std::string written_file() const;
-    Exit await_exit() const;
+    void send(const Order& order);
+    Answer await();
 
     std::string program_;
     const Stop& stop_;
@@ -66,8 +55,10 @@ class Runner {
     Descriptor output_;
     Descriptor errors_;
     Descriptor socket_;
-    std::uint64_t output_kept_ = 0;
+    std::array<Descriptor, 2> requests_;
+    std::array<Descriptor, 2> replies_;
     pid_t watchdog_ = -1;
+    bool is_running_ = false;
 };
 
 /// A temporary directory with a watchdog of its own, which removes it however this process dies.
@@ -79,14 +70,7 @@ class WatchedDirectory {
     const fs::path& path() const { return idle_.scratch(); }
 
   private:
-    Runner idle_;
+    Process idle_;
 };
-
-/// Adds to a run what its language lets us see.
-using Review = std::function<void(Run&, const Limits&)>;
-
-/// With a Runner for each job.
-std::unique_ptr<check::Solution> as_solution(
-    const Command& command, int jobs, const Stop& stop, Review review = [](Run&, const Limits&) {});
 
 }  // namespace ruins::os

@@ -13,57 +13,24 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <fstream>
-#include <map>
-#include <sstream>
 #include <thread>
+
+#include "fuzz/os/usage.hpp"
 
 namespace ruins::os {
 namespace {
 
+using namespace std::chrono_literals;
 using Cause = Exit::Cause;
 
 /// The watchdog keeps its standard output and error for the program, and has its socket after them.
-constexpr int kSocket = kChannel - 1;
-constexpr int kPollMilliseconds = 10;
-/// Measuring memory means reading all of /proc, which would cost as much as a short run.
-constexpr Seconds kBetweenMeasurements{0.06};
-constexpr std::uint64_t kErrorsPerOutput = 32;
-
-struct Process {
-    pid_t id;
-    std::uint64_t resident_bytes;
-};
-
-std::vector<Process> descendants() {
-    constexpr int kFieldsFromParentToSize = 19;
-    std::multimap<pid_t, Process> by_parent;
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator("/proc", ignored)) {
-        const pid_t id = std::atoi(entry.path().filename().c_str());
-        std::string status;
-        if (id == 0 || !std::getline(std::ifstream(entry.path() / "stat"), status, '\0')) continue;
-        // The name comes before these fields, in brackets, and may hold anything.
-        std::istringstream fields(status.substr(status.rfind(')') + 1));
-        std::string skipped;
-        pid_t parent = 0;
-        std::uint64_t pages = 0;
-        fields >> skipped >> parent;
-        for (int i = 0; i < kFieldsFromParentToSize; ++i) fields >> skipped;
-        fields >> pages;
-        by_parent.insert({parent, {id, pages * ::getpagesize()}});
-    }
-    std::vector<Process> family{{::getpid(), 0}};
-    for (std::size_t i = 0; i < family.size(); ++i)
-        while (const auto child = by_parent.extract(family[i].id)) family.push_back(child.mapped());
-    family.erase(family.begin());
-    return family;
-}
+constexpr int kSocket = kRequests - 1;
+constexpr auto kTick = 20ms;
 
 /// Orphans become the watchdog's children, so when it has no child, nothing is left.
 void end_descendants() {
     while (::waitpid(-1, nullptr, WNOHANG) >= 0)
-        for (const Process& process : descendants()) ::kill(process.id, SIGKILL);
+        for (const pid_t process : usage_of_descendants().processes) ::kill(process, SIGKILL);
 }
 
 std::uint64_t file_size(int descriptor) {
@@ -72,26 +39,8 @@ std::uint64_t file_size(int descriptor) {
     return status.st_size;
 }
 
-bool wrote_too_much(const Limits& limits) {
-    return file_size(STDOUT_FILENO) > limits.output ||
-           file_size(STDERR_FILENO) > limits.output * kErrorsPerOutput;
-}
-
-/// The longest that any of the program's threads has been ready to run, but without a core.
-Seconds time_in_queue() {
-    std::uint64_t longest = 0;
-    std::error_code ignored;
-    for (const Process& process : descendants()) {
-        const fs::path threads = "/proc/" + std::to_string(process.id) + "/task";
-        for (fs::directory_iterator thread(threads, ignored); thread != fs::directory_iterator();
-             thread.increment(ignored)) {
-            std::uint64_t running = 0;
-            std::uint64_t waiting = 0;
-            std::ifstream(thread->path() / "schedstat") >> running >> waiting;
-            longest = std::max(longest, waiting);
-        }
-    }
-    return std::chrono::nanoseconds(longest);
+bool wrote_too_much() {
+    return file_size(STDOUT_FILENO) > kMostOutput || file_size(STDERR_FILENO) > 32 * kMostOutput;
 }
 
 bool has_ended(pid_t child) {
@@ -100,31 +49,59 @@ bool has_ended(pid_t child) {
     return ended.si_pid != 0;
 }
 
+/// The one rule for time. Waiting for a core is not a program's doing, nor is a suspended machine.
+/// So it is charged its processor time, or a quarter of the ticks that it slept through.
+class Clock {
+  public:
+    void restart() {
+        start_.reset();
+        asleep_ = charged_ = {};
+    }
+
+    void tick(const Usage& usage) {
+        if (!start_) start_ = usage.time;
+        if (!usage.is_awake) asleep_ += kTick;
+        charged_ = std::max(usage.time - *start_, asleep_ / 4);
+    }
+
+    Seconds charged() const { return charged_; }
+
+  private:
+    std::optional<Seconds> start_ = Seconds();
+    Seconds asleep_{};
+    Seconds charged_{};
+};
+
 /// Waits for the child to end, or for a reason to end it.
-std::optional<Cause> watch(pid_t child, const Limits& limits, const Stopwatch& stopwatch) {
+std::optional<Cause> watch(pid_t child, const Command& command, Limits limits, Clock& clock) {
     const Descriptor handle(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
-    Seconds deadline = limits.time;
-    for (Seconds next_measurement = kBetweenMeasurements;;) {
-        // Without pidfd, as in some containers, the end is noticed by asking more often.
+    for (std::size_t progress = 0;;) {
+        // Without pidfd, as in some containers, the end is noticed at the next tick.
         std::array<pollfd, 2> events{{{handle.get(), POLLIN, 0}, {kSocket, POLLIN, 0}}};
-        ::poll(events.data(), events.size(), handle.is_open() ? kPollMilliseconds : 1);
+        ::poll(events.data(), events.size(), limits.time == Seconds::max() ? 1000 : kTick.count());
         if (has_ended(child)) return std::nullopt;
-        if (events[1].revents != 0) return Cause::kInterrupt;
-        if (wrote_too_much(limits)) return Cause::kOutput;
-        const Seconds now = stopwatch.elapsed();
-        if (now > deadline) deadline = limits.time + time_in_queue();
-        if (now > deadline || now > 10 * limits.time) return Cause::kTime;
-        if (now < next_measurement || limits.memory == UINT64_MAX) continue;
-        next_measurement = now + kBetweenMeasurements;
-        std::uint64_t resident = 0;
-        for (const Process& process : descendants()) resident += process.resident_bytes;
-        if (resident > limits.memory) return Cause::kMemory;
+        if (events[1].revents != 0) {
+            Order order{Order::Kind::kEnd};
+            ::recv(kSocket, &order, sizeof order, 0);
+            if (order.kind == Order::Kind::kEnd) return Cause::kInterrupt;
+            limits = order.limits;
+            clock.restart();
+            continue;
+        }
+        if (command.progress && *command.progress != progress) {
+            progress = *command.progress;
+            clock.restart();
+        }
+        const Usage usage = usage_of_descendants();
+        clock.tick(usage);
+        if (wrote_too_much()) return Cause::kOutput;
+        if (clock.charged() > limits.time) return Cause::kTime;
+        if (usage.resident_bytes > limits.memory) return Cause::kMemory;
     }
 }
 
 /// On SIGQUIT a JVM prints its stack and goes on. We teach C, C++ and Python to do likewise.
 void ask_for_stacks(pid_t child) {
-    using namespace std::chrono_literals;
     constexpr int kSamples = 48;
     const auto written = [] { return file_size(STDOUT_FILENO) + file_size(STDERR_FILENO); };
     for (int sample = 0; sample < kSamples; ++sample) {
@@ -138,10 +115,8 @@ void ask_for_stacks(pid_t child) {
 
 /// A child's peak starts from that of its parent, so only a higher one is its own.
 bool took_too_much(const rusage& child, const Limits& limits) {
-    rusage own{};
-    ::getrusage(RUSAGE_SELF, &own);
-    return child.ru_maxrss > own.ru_maxrss &&
-           std::cmp_greater(child.ru_maxrss * 1024, limits.memory);
+    const std::uint64_t peak = child.ru_maxrss * 1024;
+    return peak > peak_resident_bytes() && peak > limits.memory;
 }
 
 /// In a process group of its own. Returns 0 or errno.
@@ -174,12 +149,11 @@ Exit run_once(const Command& command, const Limits& limits) {
     // Reading the file, by whatever name, brings its time of access back to the present.
     const std::array<timespec, 2> long_ago{{{0, 0}, {0, UTIME_OMIT}}};
     const bool dated = ::futimens(STDIN_FILENO, long_ago.data()) == 0;
-    const Stopwatch stopwatch;
     pid_t child = 0;
     if (const int error = spawn(command, child)) return {Cause::kNotStarted, error};
 
-    std::optional<Cause> cause = watch(child, limits, stopwatch);
-    const Seconds time = stopwatch.elapsed();
+    Clock clock;
+    std::optional<Cause> cause = watch(child, command, limits, clock);
     if (limits.locate && cause && cause != Cause::kInterrupt) ask_for_stacks(child);
     ::kill(-child, SIGKILL);
     ::kill(child, SIGKILL);
@@ -188,8 +162,11 @@ Exit run_once(const Command& command, const Limits& limits) {
     ::wait4(child, &status, 0, &usage);
     end_descendants();
 
-    if (!cause && wrote_too_much(limits)) cause = Cause::kOutput;
+    if (!cause && wrote_too_much()) cause = Cause::kOutput;
     if (!cause && took_too_much(usage, limits)) cause = Cause::kMemory;
+    const auto seconds = [](const timeval& time) { return 1s * time.tv_sec + 1us * time.tv_usec; };
+    const Seconds time =
+        std::max<Seconds>(clock.charged(), seconds(usage.ru_utime) + seconds(usage.ru_stime));
     Exit exit{cause.value_or(WIFSIGNALED(status) ? Cause::kSignal : Cause::kReturned), 0, time};
     if (!cause) exit.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     struct stat input{};
@@ -207,17 +184,15 @@ void set_limit(int resource, rlim_t value) {
     ::setrlimit(resource, &limit);
 }
 
-void take_over(const Command& command, const WatchdogFiles& files) {
+void take_over(const Command& command, std::vector<int> kept) {
     // In a session of its own, it survives a signal to our whole group and can clean up.
     ::setsid();
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (const int number : {SIGCHLD, SIGQUIT, SIGXFSZ}) std::signal(number, SIG_DFL);
-    std::vector kept{files.output, files.errors, files.socket};
-    if (command.channel >= 0) kept.push_back(command.channel);
     // Under a low `ulimit -n`, the copies need the room.
     for (int other = kSocket; other < std::ranges::max(kept); ++other)
         if (std::ranges::count(kept, other) == 0) ::close(other);
-    for (int& descriptor : kept) descriptor = ::fcntl(descriptor, F_DUPFD, kChannel + 1);
+    for (int& descriptor : kept) descriptor = ::fcntl(descriptor, F_DUPFD, kReplies + 1);
     int next = STDOUT_FILENO;
     for (const int descriptor : kept) ::dup2(descriptor, next++);
     ::fcntl(kSocket, F_SETFD, FD_CLOEXEC);
@@ -232,12 +207,12 @@ void take_over(const Command& command, const WatchdogFiles& files) {
 }  // namespace
 
 void serve_as_watchdog(const Command& command, const fs::path& scratch,
-                       const WatchdogFiles& files) noexcept {
-    take_over(command, files);
-    Limits limits{};
-    for (ssize_t size = 0; (size = ::recv(kSocket, &limits, sizeof limits, 0)) > 0;) {
-        if (size != sizeof limits) continue;
-        const Exit exit = ::chdir(scratch.c_str()) == 0 ? run_once(command, limits)
+                       std::vector<int> descriptors) noexcept {
+    take_over(command, std::move(descriptors));
+    for (Order order{}; ::recv(kSocket, &order, sizeof order, 0) > 0;) {
+        // Any other order is for a run that has just ended by itself.
+        if (order.kind != Order::Kind::kStart) continue;
+        const Exit exit = ::chdir(scratch.c_str()) == 0 ? run_once(command, order.limits)
                                                         : Exit{Cause::kNotStarted, errno};
         ::send(kSocket, &exit, sizeof exit, MSG_NOSIGNAL);
     }

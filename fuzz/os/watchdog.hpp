@@ -1,20 +1,60 @@
+// The watchdog is the parent of every process that may misbehave. It holds the process to its
+// limits, adopts whatever that starts, and ends all of it after each run, or when we die in any
+// way. This is no security sandbox.
 #pragma once
 
-#include "fuzz/os/process.hpp"
+#include <atomic>
+#include <functional>
+#include <vector>
+
+#include "fuzz/base/limits.hpp"
+#include "fuzz/os/files.hpp"
 
 namespace ruins::os {
 
 inline constexpr const char* kInputFile = "input.txt";
+inline constexpr std::uint64_t kMostOutput = 1 << 20;  ///< Standard error may take 32 times more.
 inline constexpr std::uint64_t kLargestFile = 256 << 20;
 
-struct WatchdogFiles {
-    int socket;  ///< Brings Limits for each run and takes back its Exit. Any message ends a run.
-    int output;
-    int errors;
+/// A process that stays finds its requests and its replies at these descriptors.
+inline constexpr int kRequests = 4;
+inline constexpr int kReplies = 5;
+
+using Words = std::vector<std::string>;
+
+struct Command {
+    Words words;  ///< The first is the program's path. No shell sees them.
+    std::vector<std::pair<std::string, std::string>> environment{};
+    /// If set, a forked copy of this program runs it, and the one word is only a name.
+    std::function<void()> body{};
+    bool stays = false;  ///< Whether it serves one request after another.
+    /// In shared memory. The time limit starts again whenever it changes.
+    const std::atomic<std::size_t>* progress = nullptr;
 };
 
-/// The whole life of a freshly forked watchdog. It ends when the other end of the socket closes.
+struct Exit {
+    enum class Cause { kReturned, kSignal, kTime, kMemory, kOutput, kInterrupt, kNotStarted };
+
+    Cause cause = Cause::kReturned;
+    int code = 0;  ///< The exit status, the signal, or errno if it did not start.
+    Seconds time{};
+    bool read_input = false;    ///< Whether it took anything from standard input or input.txt.
+    bool read_by_name = false;  ///< Whether it did so from input.txt alone.
+
+    bool succeeded() const { return cause == Cause::kReturned && code == 0; }
+};
+
+/// What the watchdog is sent. It sends back an Exit for each start.
+struct Order {
+    enum class Kind { kStart, kNewLimits, kEnd };
+
+    Kind kind;
+    Limits limits{};
+};
+
+/// The whole life of a freshly forked watchdog. `descriptors` become its standard output and error,
+/// its socket, and then kRequests and kReplies. It ends when the other end of the socket closes.
 [[noreturn]] void serve_as_watchdog(const Command& command, const fs::path& scratch,
-                                    const WatchdogFiles& files) noexcept;
+                                    std::vector<int> descriptors) noexcept;
 
 }  // namespace ruins::os

@@ -19,8 +19,8 @@ std::size_t GameStream::fill(std::span<Game> room) {
     return origins_.size();
 }
 
-void GameStream::play(const Engine& engine, const detail::InstructionSet& set,
-                      std::size_t chunk_size, const Take& take) {
+void GameStream::play(Subject& engine, const detail::InstructionSet& set, std::size_t chunk_size,
+                      const Take& take) {
     std::vector<Game> games(chunk_size);
     std::vector<Outcome> outcomes(chunk_size);
     detail::PackedGames packed;
@@ -28,7 +28,7 @@ void GameStream::play(const Engine& engine, const detail::InstructionSet& set,
         games.resize(fill(games));
         outcomes.resize(games.size());
         packed.assign(games, set);
-        engine.play({games, packed.view()}, {outcomes});
+        engine.play({games, packed.view()}, {outcomes}, {});
         take(games, outcomes);
     }
     if (error_) std::rethrow_exception(error_);

@@ -21,7 +21,7 @@ class GameStream {
 
     /// Hands each chunk of games to `take` with their outcomes, then throws any error.
     using Take = std::function<void(std::span<const Game>, std::span<const Outcome>)>;
-    void play(const Engine& engine, const detail::InstructionSet& set, std::size_t chunk_size,
+    void play(Subject& engine, const detail::InstructionSet& set, std::size_t chunk_size,
               const Take& take);
 
     /// Of a game in the last chunk.

@@ -105,7 +105,7 @@ void add_failure(Page& page, const Attempt& attempt, const std::string& heading,
 }
 
 void add_further_failure(Page& page, const Attempt& failure, const CheckResult& result,
-                         const check::Limits& limits, Language language) {
+                         const Limits& limits, Language language) {
     const std::string_view kind = name_of(failure.verdict);
     std::string text =
         say(language, "Also {}, on another game below. {}", "아래의 다른 게임에서는 {}입니다. {}",
@@ -167,20 +167,6 @@ std::vector<std::string> advice_on(const check::Diagnosis& diagnosis, Language l
                   "이것으로 출력 {}개가 모두 설명됩니다. 더 드문 실수가 숨어 있을 수는 있습니다.",
                   diagnosis.outputs_explained));
     return lines;
-}
-
-std::string abridged(std::string_view text) {
-    constexpr std::size_t kBytesAtEachEnd = 1200;
-    constexpr int kLinesAtEachEnd = 12;
-    std::size_t head = 0;
-    std::size_t tail = text.size();
-    for (int lines = 0; head < std::min(tail, kBytesAtEachEnd) && lines < kLinesAtEachEnd; ++head)
-        lines += static_cast<int>(text[head] == '\n');
-    for (int lines = 0; tail > head && text.size() - tail < kBytesAtEachEnd; --tail)
-        if (text[tail - 1] == '\n' && ++lines > kLinesAtEachEnd) break;
-    if (head == tail) return std::string(text);
-    return fmt::format("{}[... {} bytes ...]\n{}", text.substr(0, head), tail - head,
-                       text.substr(tail));
 }
 
 Page check_page(const std::string& solution, const CheckResult& result,

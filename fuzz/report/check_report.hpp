@@ -22,7 +22,4 @@ std::string summary_table(std::span<const SummaryRow> rows, Language language);
 /// A line for each mistake, and one on how far they can be trusted.
 std::vector<std::string> advice_on(const check::Diagnosis& diagnosis, Language language);
 
-/// The start and the end of a long text.
-std::string abridged(std::string_view text);
-
 }  // namespace ruins::report

@@ -26,19 +26,18 @@ std::string describe_format(std::string_view output, Language language) {
 }
 
 std::string describe_crash(const Attempt& failure, Language language) {
-    const check::Run& run = failure.run;
-    if (run.exit.cause == check::Exit::Cause::kSignal)
-        return say(language, "It is killed by {}.", "{} 시그널로 종료됩니다.", run.signal);
+    const harness::Played& run = failure.run;
+    if (!run.fault->signal.empty())
+        return say(language, "It is killed by {}.", "{} 시그널로 종료됩니다.", run.fault->signal);
     if (check::without_trailing_space(run.output) == check::line_of(failure.answer))
         return say(language,
                    "Its answer is right, but it must end with status 0, and ends with {}.",
-                   "답은 맞지만, 종료 코드가 0이어야 하는데 {}입니다.", run.exit.code);
+                   "답은 맞지만, 종료 코드가 0이어야 하는데 {}입니다.", run.fault->status);
     return say(language, "It ends with exit status {}.", "종료 코드 {}(으)로 끝납니다.",
-               run.exit.code);
+               run.fault->status);
 }
 
-std::string describe_ending(const Attempt& failure, const check::Limits& limits,
-                            Language language) {
+std::string describe_ending(const Attempt& failure, const Limits& limits, Language language) {
     switch (failure.verdict) {
         case Verdict::kWrongFormat: return describe_format(failure.run.output, language);
         case Verdict::kCrash: return describe_crash(failure, language);
@@ -88,7 +87,8 @@ std::string after_failing(const check::CheckResult& result, const check::CheckPl
             language,
             "Look for a variable that is never set, a read past an array, or a printed time.",
             "초기화하지 않은 변수, 배열 범위를 벗어난 접근, 실행 시간 출력이 있는지 찾아보세요.");
-    const auto& lines = result.counterexample->run.lines;
+    const auto& fault = result.counterexample->run.fault;
+    const std::vector<int> lines = fault ? fault->lines : std::vector<int>();
     if (result.counterexample->hit_limit() && lines.size() > 1)
         return say(language,
                    "Run it on this input, and find the loop that never ends: at line {}, or round "
@@ -126,7 +126,7 @@ std::string after_failing(const check::CheckResult& result, const check::CheckPl
 
 }  // namespace
 
-std::string describe(const Attempt& failure, const check::Limits& limits, Language language) {
+std::string describe(const Attempt& failure, const Limits& limits, Language language) {
     std::string ending = describe_ending(failure, limits, language);
     const std::optional<int> line = failure.run.line();
     if (!line) return ending;
@@ -137,7 +137,7 @@ std::string describe(const Attempt& failure, const check::Limits& limits, Langua
                  ending, *line);
     // A recursion repeats its lines.
     std::vector<int> calls;
-    for (const int call : std::span(failure.run.lines).subspan(1))
+    for (const int call : std::span(failure.run.fault->lines).subspan(1))
         if (std::ranges::count(calls, call) == 0) calls.push_back(call);
     if (calls.empty()) return ending;
     return say(language, "{} It was called from line {}.", "{} 호출한 줄: {}.", ending,
@@ -185,7 +185,7 @@ std::string describe(check::Observation observation, Language language) {
 
 std::string describe(const check::Warning& warning, Language language) {
     using enum check::Warning::Kind;
-    const std::string& subject = warning.subject;
+    const std::string& subject = warning.detail;
     switch (warning.kind) {
         case kSanitizer:
             return say(language, "{}. The judge may call this a runtime error.",

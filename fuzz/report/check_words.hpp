@@ -7,7 +7,7 @@
 namespace ruins::report {
 
 /// What went wrong in one run, with its line if it has one.
-std::string describe(const check::Attempt& failure, const check::Limits& limits, Language language);
+std::string describe(const check::Attempt& failure, const Limits& limits, Language language);
 
 std::string describe(check::Observation observation, Language language);
 std::string describe(const check::Warning& warning, Language language);

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "fuzz/report/agree_report.hpp"
-#include "fuzz/report/check_report.hpp"
+#include "fuzz/base/text.hpp"
 #include "fuzz/report/check_words.hpp"
+#include "fuzz/report/finding_report.hpp"
 
 namespace ruins::report {
 namespace {
@@ -41,68 +41,76 @@ Json counterexample_of(const check::Attempt& attempt) {
             {"errors", abridged(attempt.run.errors)}};
 }
 
-Json counterexample_of(const harness::Finding& finding, const Saved& saved) {
-    const harness::Disagreement& disagreement = finding.disagreement;
-    const Difference difference = first_difference(disagreement);
-    return {{"input", finding.text()},
-            {"legal", finding.is_legal()},
-            {"expected", check::line_of(disagreement.expected.outcome)},
-            {"got", check::line_of(disagreement.got.outcome)},
-            {"step",
-             {{"turn", difference.turn},
-              {"wave", difference.wave},
-              {"expected", difference.expected},
-              {"got", difference.got},
-              {"boards", difference.drawing}}},
-            {"file", saved.file},
-            {"replay", saved.replay}};
+const char* verdict_of(const harness::Finding& finding) {
+    const std::string& kind = finding.signature.kind;
+    if (kind == "timeout") return "timeout";
+    return kind == "crash" || kind == "overrun" ? "crash" : "disagrees";
 }
 
-const char* verdict_of(const std::optional<harness::Fault>& fault) {
-    using enum harness::Fault::Kind;
-    if (!fault || fault->kind == kOutOfRange) return "disagrees";
-    return fault->kind == kTimeout ? "timeout" : "crash";
-}
-
-Json finding_in(const harness::Engines& engines, const harness::Finding& finding,
-                const Saved& saved) {
-    const harness::Disagreement& found = finding.disagreement;
-    Json json{{"verdict", verdict_of(found.fault)},
-              {"engine", engines[found.engine].name},
-              {"symptom", finding.symptom},
-              {"counterexample", counterexample_of(finding, saved)}};
-    if (!found.entry) return json;
-    json["function"] = name_of(*found.entry);
-    json["mistakes"] = saved.mistakes;
-    json["repeats"] = finding.repeats ? Json(*finding.repeats) : Json();
-    json["counterexample"]["errors"] = found.fault ? abridged(found.fault->errors) : "";
-    return json;
+Json finding_in(const harness::Finding& finding, const Saved& saved) {
+    const harness::Evidence& evidence = finding.evidence;
+    return {{"verdict", verdict_of(finding)},
+            {"engine", finding.signature.subject},
+            {"symptom", finding.signature.symptom()},
+            {"function", finding.conditions.function},
+            {"mistakes", evidence.mistakes},
+            {"repeats", finding.tried == 0 ? Json() : Json(!finding.is_flaky())},
+            {"search", finding.cut_short ? "cut-short" : "complete"},
+            {"counterexample",
+             {{"input", finding.input},
+              {"legal", evidence.legal},
+              {"expected", evidence.expected.output},
+              {"got", evidence.got.output},
+              {"step",
+               {{"turn", evidence.turn},
+                {"wave", evidence.wave},
+                {"expected", evidence.expected.step},
+                {"got", evidence.got.step},
+                {"boards", draw_boards(evidence)}}},
+              {"errors", evidence.errors},
+              {"file", saved.file},
+              {"finding", saved.finding},
+              {"replay", saved.replay}}}};
 }
 
 }  // namespace
 
-std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
-                    std::uint64_t seed, std::span<const Saved> saved) {
-    const auto& [tally, findings, interrupted, incomplete, has_idle_external] = agreement;
-    const char* const without_finding = incomplete ? "incomplete" : "agrees";
-    Json json = opening(without_finding, seed, tally.games, interrupted);
+std::string to_json(const harness::Agreement& agreement, const AgreeRun& run) {
+    const auto& [tally, findings, efforts] = agreement;
+    Json json =
+        opening(run.incomplete ? "incomplete" : "agrees", run.seed, tally.games, run.interrupted);
     json["stored_games"] = tally.stored_games;
     json["failing_games"] = tally.failing_games;
     json["games_against_reference"] = tally.games_against_reference;
     json["turns"] = tally.turns;
     json["turns_against_reference"] = tally.turns_against_reference;
-    for (std::size_t engine = 0; engine < engines.size(); ++engine) {
-        const std::string& name = engines[engine].name;
-        json["turns_per_second"][name] = tally.efforts[engine].turns_per_second();
-        if (engines[engine].external) json["games_answered"][name] = tally.efforts[engine].games;
+    for (const EngineEffort& engine : run.engines) {
+        json["turns_per_second"][engine.name] = engine.turns_per_second;
+        if (!engine.functions.empty()) json["games_answered"][engine.name] = engine.games;
     }
     for (int situation = 0; situation < harness::kSituations; ++situation)
         json["situations"][harness::situation_name(situation)] = tally.census[situation];
     json["findings"] = Json::array();
     for (std::size_t i = 0; i < findings.size(); ++i)
-        json["findings"].push_back(finding_in(engines, findings[i], saved[i]));
+        json["findings"].push_back(finding_in(findings[i], run.saved[i]));
     if (!findings.empty()) json.update(Json(json["findings"].front()));
     return as_line(json);
+}
+
+std::string to_json(const std::string& file, const harness::Replayed& replayed) {
+    constexpr std::array kResults{"fails", "passes", "fails-otherwise", "cannot-run-here"};
+    const auto& shown = replayed.shown;
+    return as_line(
+        {{"format", 1},
+         {"file", file},
+         {"result", kResults[static_cast<int>(replayed.result)]},
+         {"reason", replayed.reason},
+         {"failed", replayed.failed},
+         {"tried", replayed.tried},
+         {"symptom", shown ? Json(shown->signature.symptom()) : Json()},
+         {"finding", shown ? Json::parse(to_json_text(*shown)) : Json()},
+         {"detail", shown ? describe_failure(*shown, false) + describe_mistakes(*shown) : ""},
+         {"boards", shown ? draw_boards(shown->evidence) : ""}});
 }
 
 std::string to_json(const std::string& solution, const check::CheckResult& result,
@@ -130,6 +138,8 @@ std::string to_json(const std::string& solution, const check::CheckResult& resul
     json["counterexample"] = counterexample_of(*result.counterexample);
     json["counterexample"]["file"] = saved.file;
     json["counterexample"]["page"] = saved.page;
+    json["counterexample"]["finding"] = saved.finding;
+    json["counterexample"]["replay"] = saved.replay;
     return as_line(json);
 }
 

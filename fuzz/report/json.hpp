@@ -2,21 +2,31 @@
 #pragma once
 
 #include "fuzz/check/check.hpp"
-#include "fuzz/compare/agreement.hpp"
+#include "fuzz/finding/replay.hpp"
+#include "fuzz/report/agree_report.hpp"
 
 namespace ruins::report {
 
-/// Where a finding was saved, the command that shows it again, and its name.
+/// Where a finding was saved, and the command that shows it again.
 struct Saved {
-    std::string file;
+    std::string file{};  ///< Its games, as contest text.
+    std::string finding{};
     std::string replay{};
     std::string page{};
-    std::vector<std::string> mistakes{};  ///< Of an external engine.
 };
 
-/// `saved` has an entry for each finding.
-std::string to_json(const harness::Agreement& agreement, const harness::Engines& engines,
-                    std::uint64_t seed, std::span<const Saved> saved);
+/// How a run of `agree` went, besides its tally and its findings.
+struct AgreeRun {
+    std::uint64_t seed;
+    bool interrupted;
+    bool incomplete;
+    std::vector<EngineEffort> engines;
+    std::vector<Saved> saved{};  ///< For each finding.
+};
+
+std::string to_json(const harness::Agreement& agreement, const AgreeRun& run);
+
+std::string to_json(const std::string& file, const harness::Replayed& replayed);
 
 std::string to_json(const std::string& solution, const check::CheckResult& result,
                     std::uint64_t seed, const Saved& saved);

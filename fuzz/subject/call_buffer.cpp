@@ -33,6 +33,20 @@ void* steps_being_told = nullptr;
 
 }  // namespace
 
+const char* name_of(Entry entry) {
+    constexpr std::array kNames{"ruins_play_steps", "ruins_play_many", "ruins_play"};
+    return kNames[static_cast<int>(entry)];
+}
+
+Traits LibraryFunctions::traits_of(Entry entry) const {
+    return {.plays_in_bulk = entry == fastest(),
+            .tells_steps = entry == Entry::kSteps,
+            .plays_unwatched = entry != Entry::kSteps,
+            .tells_ending = false,
+            .takes_illegal_games = takes_illegal_games,
+            .plays_together = entry == Entry::kMany};
+}
+
 std::vector<Entry> LibraryFunctions::entries() const {
     std::vector<Entry> found;
     if (steps) found.push_back(Entry::kSteps);
@@ -41,13 +55,13 @@ std::vector<Entry> LibraryFunctions::entries() const {
     return found;
 }
 
-void CallBuffer::lay_out(std::span<const Game* const> games, Entry entry) {
+void CallBuffer::lay_out(std::span<const Game> games, Entry entry) {
     // An engine that runs off the wall finds the same there among any other games.
     constexpr int kClearedPastWall = 128;
     count_ = games.size();
     finished_ = 0;
     for (std::size_t i = 0; i < games.size(); ++i) {
-        const Game& game = *games[i];
+        const Game& game = games[i];
         Game& copy = slots_[i].game;
         copy.turn_limit = game.turn_limit;
         copy.wall_size = game.wall_size;
@@ -105,20 +119,20 @@ std::optional<Fault> CallBuffer::fault_in(std::size_t i, const Game& game, Outco
                                            at - scores, game.turn_limit)};
     }
     const int turns = turns_[i];
-    if (turns == kBlank) return Fault{kOutOfRange, "gives no count of turns"};
+    if (turns == kBlank) return Fault{kRange, "gives no count of turns"};
     if (turns < 0 || turns > game.turn_limit)
-        return Fault{kOutOfRange, fmt::format("gives {} as its count of turns, where K is {}",
-                                              turns, game.turn_limit)};
+        return Fault{kRange, fmt::format("gives {} as its count of turns, where K is {}", turns,
+                                         game.turn_limit)};
     int taken = 0;
     for (int turn = 0; turn < turns; ++turn) {
         const int score = scores[turn];
         if (score >= kBlank && score <= kBlank + kMaxWall)
-            return Fault{kOutOfRange,
+            return Fault{kRange,
                          fmt::format("counts turn {}, but never sets scores[{}]{}", turn + 1, turn,
                                      score == kBlank ? "" : " before adding to it")};
         if (score < 0 || score > kMaxWall)
-            return Fault{kOutOfRange, fmt::format("puts {} in scores[{}], which no turn can score",
-                                                  score, turn)};
+            return Fault{
+                kRange, fmt::format("puts {} in scores[{}], which no turn can score", score, turn)};
         outcome.scores[turn] = score;
         taken += score;
     }
@@ -128,34 +142,32 @@ std::optional<Fault> CallBuffer::fault_in(std::size_t i, const Game& game, Outco
     return std::nullopt;
 }
 
-Progress CallBuffer::read(std::span<const Game* const> games, Entry entry,
-                          const Results& results) const {
-    const std::size_t done = std::min(finished(), games.size());
+Played CallBuffer::read(std::span<const Game> games, Entry entry, const Results& results) const {
+    const std::size_t done = std::min(finished_.load(), games.size());
     for (std::size_t i = 0; i < done; ++i) {
-        if (const auto fault = fault_in(i, *games[i], results.outcomes[i])) return {i, fault};
-        if (entry != Entry::kSteps) continue;
+        if (const auto fault = fault_in(i, games[i], results.outcomes[i])) return {i, fault};
+        if (entry != Entry::kSteps || results.traces.empty()) continue;
         const auto& [count, told] = steps_[i];
         results.traces[i].assign(told.begin(), told.begin() + std::clamp(+count, 0, kMostSteps));
     }
     return {done, std::nullopt, time_};
 }
 
-Progress play_at(CallBuffer& buffer, Entry entry, std::span<const Game* const> games,
-                 const Results& results,
-                 const std::function<std::optional<Fault>(std::span<const Game* const>)>& call) {
-    Progress all;
+Played play_in(CallBuffer& buffer, Entry entry, std::span<const Game> games, const Results& results,
+               const std::function<std::optional<Fault>(std::span<const Game>)>& call) {
+    Played all;
     for (std::size_t first = 0; first < games.size() && all.answered == first;
          first += CallBuffer::kGames) {
         const auto part = games.subspan(first, std::min(CallBuffer::kGames, games.size() - first));
         buffer.lay_out(part, entry);
         const std::optional<Fault> fault = call(part);
-        const Progress progress =
+        const Played played =
             buffer.read(part, entry,
                         {results.outcomes.subspan(first),
                          results.traces.subspan(std::min(first, results.traces.size()))});
-        all.answered += progress.answered;
-        all.time += progress.time;
-        all.fault = progress.fault ? progress.fault : fault;
+        all.answered += played.answered;
+        all.time += played.time;
+        all.fault = played.fault ? played.fault : fault;
         // It may have answered the last game, and died of that only afterwards.
         if (all.fault) all.answered = std::min(all.answered, first + part.size() - 1);
     }

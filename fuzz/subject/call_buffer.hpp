@@ -1,14 +1,21 @@
-// Games as <ruins/engine.h> wants them. An external engine works at a buffer, which is plain memory
-// and so can be shared with its process. Nothing that is read back from it is trusted.
+// Games as <ruins/engine.h> wants them. The buffer is plain memory, so it can be shared with a
+// library's process. Nothing that is read back from it is trusted.
 #pragma once
 
 #include <ruins/engine.h>
 
-#include "fuzz/subject/external.hpp"
+#include <functional>
+
+#include "fuzz/subject/subject.hpp"
 
 namespace ruins::harness {
 
-/// Null where an external engine does not have one.
+/// The functions of <ruins/engine.h> that play.
+enum class Entry { kSteps, kMany, kOne };
+
+const char* name_of(Entry entry);
+
+/// Null where a library does not have one.
 struct LibraryFunctions {
     decltype(&ruins_play_steps) steps;
     decltype(&ruins_play_many) many;
@@ -16,6 +23,8 @@ struct LibraryFunctions {
     bool takes_illegal_games;
 
     std::vector<Entry> entries() const;
+    Entry fastest() const { return many ? Entry::kMany : Entry::kOne; }
+    Traits traits_of(Entry entry) const;
 };
 
 /// It must begin as all zeros, and is too large for the stack.
@@ -24,17 +33,17 @@ class CallBuffer {
     /// No more than a chunk of a file, so that a saved call is replayed as one.
     static constexpr std::size_t kGames = 1024;
 
-    void lay_out(std::span<const Game* const> games, Entry entry);
+    void lay_out(std::span<const Game> games, Entry entry);
 
-    /// The one function that runs the external engine's code.
+    /// The one function that runs the library's code.
     void call(const LibraryFunctions& functions, Entry entry);
 
-    /// The games that the external engine has returned from. It may be read during the call.
-    std::size_t finished() const { return finished_; }
+    /// The games that the library has returned from. It may be read during the call.
+    const std::atomic<std::size_t>& finished() const { return finished_; }
 
     /// The answers to `games`, which were laid out, up to the first that is missing or out of
     /// range.
-    Progress read(std::span<const Game* const> games, Entry entry, const Results& results) const;
+    Played read(std::span<const Game> games, Entry entry, const Results& results) const;
 
   private:
     /// Scores lie between two fences. Any change to those is a write out of bounds.
@@ -62,10 +71,9 @@ class CallBuffer {
     std::array<Steps, kGames> steps_;
 };
 
-/// Plays any number of games, a bufferful at a time. `attend` has the buffer's call made, and
-/// returns the fault if it did not end.
-Progress play_at(CallBuffer& buffer, Entry entry, std::span<const Game* const> games,
-                 const Results& results,
-                 const std::function<std::optional<Fault>(std::span<const Game* const>)>& call);
+/// Plays any number of games, a bufferful at a time. `call` has the buffer's call made, and returns
+/// the fault if it did not end.
+Played play_in(CallBuffer& buffer, Entry entry, std::span<const Game> games, const Results& results,
+               const std::function<std::optional<Fault>(std::span<const Game>)>& call);
 
 }  // namespace ruins::harness

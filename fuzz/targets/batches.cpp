@@ -5,12 +5,9 @@
 
 const std::size_t kMostGames = 8;
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace ruins;
-    using namespace ruins::fuzzing;
-    const std::string_view input = as_text(data, size);
+void ruins::fuzzing::test_input(std::string_view input) {
     std::vector<Game> games = leading_games(input);
-    if (games.empty()) return 0;
+    if (games.empty()) return;
 
     // Now and then, copies in random order make more games than the widest round holds.
     Random random = random_from(input);
@@ -19,11 +16,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     games.reserve(total);
     while (std::ssize(games) < total) games.push_back(games[random.below(distinct)]);
     const harness::Comparison* const compared = compare_engines("scalar", games, input);
-    if (!compared) return 0;
+    if (!compared) return;
 
     std::vector<Outcome> outcomes(games.size());
     play(games, outcomes);
     for (std::size_t i = 0; i < games.size(); ++i)
         require(outcomes[i] == compared->outcome(i), "play() of many games agrees with the oracle");
-    return 0;
 }

@@ -47,10 +47,9 @@ std::optional<Game> parse_strictly(std::string_view input) {
 
 }  // namespace
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const std::string_view input = fuzzing::as_text(data, size);
+void ruins::fuzzing::test_input(std::string_view input) {
     const Reading whole = read_in_blocks(input, SIZE_MAX);
-    require(whole == read_in_blocks(input, fuzzing::random_from(input).between(1, 64)),
+    require(whole == read_in_blocks(input, random_from(input).between(1, 64)),
             "the size of the blocks does not matter");
     require(!whole.games.empty() || !whole.error.empty(), "no game is an error");
     for (const Game& game : whole.games) {
@@ -66,5 +65,4 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         require(parse_strictly(taken) == game, "the fast path reads what parse() reads");
         require(clean->exact == (to_text(game) == taken), "the fast path knows exact text");
     }
-    return 0;
 }

@@ -8,10 +8,12 @@
 #include "fuzz/os/files.hpp"
 #include "fuzz/os/terminal.hpp"
 
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments);
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 int main(int count, char** arguments) try {
     using namespace ruins::os;
+    LLVMFuzzerInitialize(&count, &arguments);
     std::size_t replayed = 0;
     const std::string target = setting("RUINS_TARGET");
     const auto replay = [&](const fs::path& file) {

@@ -4,12 +4,9 @@
 
 const std::size_t kMostGames = 1;
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace ruins;
-    using namespace ruins::fuzzing;
-    const std::string_view input = as_text(data, size);
+void ruins::fuzzing::test_input(std::string_view input) {
     const std::vector<Game> games = leading_games(input);
     if (!games.empty())
-        require_law(find_named(laws(), "AShrunkGameStillShowsItsMistake", "law"), games[0], input);
-    return 0;
+        require_law(find_named(harness::laws(), "AShrunkGameStillShowsItsMistake", "law"), games[0],
+                    input);
 }

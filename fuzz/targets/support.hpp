@@ -1,7 +1,7 @@
 // What the fuzz targets share. They take their settings from the environment:
 //
 //   RUINS_PLANT=MISTAKE     adds a wrong engine; `crash`, `hang` and `hog` add one that does that
-//   RUINS_FINDINGS=DIR      saves disagreements there and carries on, where the default is to abort
+//   RUINS_FINDINGS=DIR      saves findings and counts there and carries on; the default is to abort
 //   RUINS_TARGET=SET        plays on that instruction set, or on `all`; by default the input picks
 //   RUINS_WITH=LIBRARIES    adds these engines, one path a line, inside the process
 //   RUINS_FEATURES=off      gives libFuzzer only edge coverage
@@ -13,6 +13,9 @@
 
 namespace ruins::fuzzing {
 
+/// Each target defines it.
+void test_input(std::string_view input);
+
 inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {
     return {reinterpret_cast<const char*>(data), size};
 }
@@ -23,11 +26,11 @@ std::vector<Game> leading_games(std::string_view text);
 /// Choices beyond the games themselves come from the input too, so that it replays alone.
 inline Random random_from(std::string_view text) { return Random(TextHash().add(text).value); }
 
-/// Aborts unless `holds`.
+/// Unless `holds`, the input is a finding, and its test ends here.
 void require(bool holds, std::string_view promise);
 
-/// Aborts if `game` breaks `law`, on an instruction set that plays `input`.
-void require_law(const Law& law, const Game& game, std::string_view input);
+/// It is a finding if `game` breaks `law`, on an instruction set that plays `input`.
+void require_law(const harness::Law& law, const Game& game, std::string_view input);
 
 /// Compares `oracle` with the engines, on the instruction sets that play `input`, and reports the
 /// games' features to libFuzzer. Returns the oracle's view, or null after a disagreement, so that a

@@ -1,8 +1,6 @@
-"""`ruins check` builds sources as people write them, and its cache changes no verdict."""
-import shutil
-
+"""`ruins check` builds sources as people write them."""
 from check_support import ROW_FIRST, at_start
-from support import EXAMPLE, Case
+from support import Case
 
 
 class Building(Case):
@@ -24,15 +22,9 @@ class Building(Case):
         result = self.check(self.solution("solution.c", *msvc, name="-o 풀이.cpp"), verdict="agrees")
         self.assertRegex(" ".join(result["warnings"]), "scanf_s belongs to .* reads input.txt")
 
-    def test_another_standard_is_tried_only_where_it_may_help(self):
-        calls = self.home / "calls"
-        compiler = self.home / "g++"
-        compiler.write_text(f'#!/bin/sh\necho >> {calls}\nexec {shutil.which("g++")} "$@"\n')
-        compiler.chmod(0o755)
-        self.environment["PATH"] = f"{self.home}:{self.environment['PATH']}"
+    def test_other_standards_are_tried_and_the_first_ones_errors_shown(self):
         path = self.solution("solution.c", at_start("oops;"), name="a.cpp")
-        self.check(path, verdict="compile-error")
-        self.assertEqual(calls.read_text(), "\n")
+        self.assertIn("oops", self.check(path, verdict="compile-error")["detail"])
         for change in (
             ("int board", "#include <bit>\nint two = std::popcount(3u), board"),
             ("int board", "#include <cstddef>\nusing namespace std; int byte, b = byte, board"),
@@ -40,34 +32,15 @@ class Building(Case):
             path = self.solution("solution.c", change, ROW_FIRST, name="a.cpp")
             self.check(path, verdict="wrong-answer", mistakes=["tie-row-first"])
 
-    def test_a_header_is_precompiled_when_met_twice_and_changes_no_verdict(self):
-        def headers():
-            return list(self.home.glob("cache/ruins/*/prelude.hpp.gch"))
-
-        def with_header(*changes, before=""):
-            top = ("#include <stdio.h>", f"{before}#include <iostream>\n#include <stdio.h>")
-            return self.solution("solution.c", top, *changes, name="a.cpp")
-
-        for kept in (0, 1):
-            self.check(with_header(ROW_FIRST), verdict="wrong-answer", mistakes=["tie-row-first"])
-            self.assertEqual(len(headers()), kept)
-        self.check(with_header(at_start("std::vector<int> v;")), verdict="compile-error")
-        self.check(with_header(before="#define ostream 7\n"), verdict="compile-error")
-        unused = "#include <iostream>\n#if 0\n#include <vector>\n#endif\nstd::vector<int> v;\n"
-        for _ in range(2):
-            self.check(with_header(before=unused), verdict="compile-error")
-        self.assertEqual(len(headers()), 1)
-        self.environment["XDG_CACHE_HOME"] = str(EXAMPLE)
-        self.check(with_header(ROW_FIRST), verdict="wrong-answer", mistakes=["tie-row-first"])
-
-    def test_a_damaged_cache_accuses_nobody(self):
-        path = self.solution("solution.c")
-        self.check("--input", EXAMPLE, path, verdict="agrees")
-        [kept] = self.home.glob("cache/ruins/*/preload.so")
-        whole = kept.read_bytes()
-        kept.write_bytes(whole[:4096])
-        self.check("--input", EXAMPLE, path, verdict="agrees")
-        self.assertEqual(len(kept.read_bytes()), len(whole))
+    def test_a_global_may_have_the_name_of_a_system_call(self):
+        changes = (
+            ("#include <stdio.h>", "#include <iostream>\nint read, fork;"),
+            at_start("std::ios::sync_with_stdio(false);"),
+            ('scanf("%d %d", &k, &m)', "std::cin >> k >> m"),
+            ('scanf("%d", &board[i / 5][i % 5])', "std::cin >> board[i / 5][i % 5]"),
+            ('scanf("%d", &wall[i])', "std::cin >> wall[i]"),
+        )
+        self.check(self.solution("solution.c", *changes, name="a.cpp"), verdict="agrees")
 
     def test_python_finds_what_lies_beside_it(self):
         header = (

@@ -14,7 +14,8 @@ class Command(Case):
         self.assertTrue(output.endswith("Next: Mend that, and check again.\n"))
         self.assertRegex(output, r"both score \d+, and the rules pick the smaller column")
         self.assertEqual(
-            sorted(p.suffix for p in (self.home / "found").iterdir()), [".ans", ".html", ".in"]
+            sorted(p.suffix for p in (self.home / "found").iterdir()),
+            [".ans", ".html", ".in", ".json"]
         )
         self.assertEqual(list(path.parent.iterdir()), [path])
         self.assertEqual(list((self.home / "tmp").iterdir()), [])

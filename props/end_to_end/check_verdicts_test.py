@@ -1,7 +1,7 @@
 """`ruins check` judges by what a run did, and blames nobody for the machine."""
 import resource
 
-from check_support import at_start
+from check_support import ROW_FIRST, at_start
 from support import ROOT, Case, line_of
 
 
@@ -25,6 +25,23 @@ class Verdicts(Case):
                 )
                 if verdict in ("crash", "timeout"):
                     self.assertEqual(result["line"], line_of("solution.c", "int k, m;"))
+
+    def test_other_failures_show_in_the_search_for_the_cause(self):
+        for code, verdict in (
+            ("memset(malloc(140 << 20), 1, 140 << 20);", "memory-limit"),
+            ('fprintf(stderr, "%*d", 40 << 20, 0);', "output-limit"),
+            ("abort();", "crash"),
+        ):
+            long_wall = ("while (k--)", f"if (k == 3 && m == 300) {code} while (k--)")
+            path = self.solution("solution.c", ROW_FIRST, long_wall)
+            result = self.check(
+                "--memory", "128M", path, verdict="wrong-answer", mistakes=["tie-row-first"]
+            )
+            self.assertEqual([other["verdict"] for other in result["also"]], [verdict])
+
+    def test_words_about_the_machine_do_not_excuse_a_crash(self):
+        words = at_start('fputs("No space left on device", stderr); abort();')
+        self.check(self.solution("solution.c", words), verdict="crash")
 
     def test_a_file_that_it_can_do_without_is_not_the_trouble(self):
         probe = at_start('if (fopen("mine.txt", "r")) freopen("mine.txt", "r", stdin);')
@@ -53,7 +70,7 @@ class Verdicts(Case):
         right = self.solution("solution.c")
         for limit in limited(resource.RLIMIT_FSIZE, 4096), limited(resource.RLIMIT_NOFILE, 12):
             result = self.ruins("check", "--jobs", 4, right, status=2, preexec_fn=limit)
-            self.assertRegex(result.stderr, "File size limit|File too large|Too many open files")
+            self.assertRegex(result.stderr, "ulimit -[fn]|File too large|Too many open files")
         result = self.ruins_json(
             "check", "--games", 3, right, preexec_fn=limited(resource.RLIMIT_AS, 2 << 30)
         )

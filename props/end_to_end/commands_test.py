@@ -105,7 +105,7 @@ class Agree(Case):
         self.assertEqual(one["counterexample"]["input"], four["counterexample"]["input"])
         self.assertEqual(self.ruins_json(*run, "--games", one["games"] - 1)["verdict"], "agrees")
         replay = self.call("bash", "-c", one["counterexample"]["replay"], status=1).stdout
-        self.assertIn("The first step that differs is in turn 10", replay)
+        self.assertIn("turn 10", replay)
 
     def test_shards_share_out_the_games(self):
         run = ("agree", "--seed", 1, "--oracle", "scalar", "--games", 4000)

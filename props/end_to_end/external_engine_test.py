@@ -116,7 +116,7 @@ class WrongEngines(Agreeing):
 
     def test_an_unknown_mistake_gets_no_name_and_bulk_finds_it(self):
         rare = self.engine(after_turn("if (turn == 9 && board[0] + wall[0] + wall[1] == 21 &&"
-                                     "wall[2] == 3 && wall[3] == 6) ++scores[9];"))
+                                      "wall[2] == 3 && wall[3] == 6) ++scores[9];"))
         result = self.ruins_json("agree", "--bulk", "--seed", 1, "--with", rare, status=1)
         self.assertEqual((result["engine"], result["mistakes"]), ("mine", []))
         self.assertGreater(result["games"], 32)
@@ -136,13 +136,13 @@ class WrongEngines(Agreeing):
             ("pause();", "timeout", "within 0.2 s"),
         ):
             with self.subTest(code):
-                external = self.engine(after_turn(f"if (scores[turn] == 4) {{ {code} }}"))
-                example = self.fails(external, verdict, words, "--timeout", "200ms")
+                mine = self.engine(after_turn(f"if (scores[turn] == 4) {{ {code} }}"))
+                example = self.fails(mine, verdict, words, "--timeout", "200ms")
                 self.assertEqual(example["expected"], "4")
 
     def test_its_last_words_are_shown_as_text(self):
-        external = self.engine(after_turn('fputs("\\033[2J", stderr); assert(scores[turn] != 4);'))
-        text = self.ruins("agree", *QUICK, "--with", external, status=1).stdout
+        mine = self.engine(after_turn('fputs("\\033[2J", stderr); assert(scores[turn] != 4);'))
+        text = self.ruins("agree", *QUICK, "--with", mine, status=1).stdout
         self.assertIn("scores[turn] != 4", text)
         self.assertNotIn("\033", text)
 
@@ -166,13 +166,13 @@ class WrongEngines(Agreeing):
 
     def test_ctrl_c_saves_the_earlier_games_too(self):
         mark = self.home / "mark"
-        external = self.engine(at_start(
+        mine = self.engine(at_start(
             "static int calls; if (++calls == 9) return 0;"
             f'if (calls == 10) symlink("x", "{mark}");'
             f'if (calls == 1 && readlink("{mark}", (char[9]){{0}}, 9) > 0)'
             f'    symlink("x", "{mark}2"), pause();'
         ))
-        process = self.start(RUINS, "agree", "--json", "--timeout", "1h", "--with", external)
+        process = self.start(RUINS, "agree", "--json", "--timeout", "1h", "--with", mine)
         self.wait_until((self.home / "mark2").is_symlink)
         process.send_signal(signal.SIGINT)
         result = json.loads(process.communicate(timeout=60)[0])
@@ -200,15 +200,15 @@ class WrongEngines(Agreeing):
         self.assertIn("mine answered 0 of them", self.ruins("agree", *flags, status=1).stdout)
 
     def test_the_laws(self):
-        def laws(external, status):
-            self.environment.update(RUINS_WITH=str(external), RC_PARAMS="seed=1 max_success=20")
+        def laws(mine, status):
+            self.environment.update(RUINS_WITH=str(mine), RC_PARAMS="seed=1 max_success=20")
             tests = "--gtest_filter=Agreement.OnEveryStep:Law.Renaming*:Law.Extra*:Law.Place*"
             return self.call(BIN / "ruins-props", tests, status=status).stdout
 
         laws(self.engine(at_start("assert(turn_limit <= 10 && wall_size <= 300);")), 0)
         text = laws(self.engine(after_turn("scores[turn] += board[0] == 7;")), 1)
-        self.assertIn("RenamingTheColoursChangesNothing, for the engine mine", text)
-        self.assertIn("RUINS_WITH=", text)
+        self.assertIn("mine breaks the law RenamingTheColoursChangesNothing", text)
+        self.assertIn("ruins replay ", text)
 
 
 class Refusals(EngineCase):

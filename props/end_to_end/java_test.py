@@ -59,7 +59,7 @@ class Java(Case):
         self.assertIn("a.java:", result["detail"])
 
 
-class Resident(Case):
+class ReusedJvm(Case):
     """Many games share a JVM, and none can tell."""
 
     def setUp(self):

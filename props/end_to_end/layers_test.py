@@ -22,6 +22,9 @@ class Layers(Case):
             ("fuzz/check", '"fuzz/base/../linux/process.hpp"'),
             ("fuzz/cli", "<unistd.h>"),
             ("fuzz/load", '"fuzz/check/verdict.hpp"'),
+            ("fuzz/os", '"fuzz/subject/subject.hpp"'),
+            ("fuzz/finding", '"fuzz/compare/comparison.hpp"'),
+            ("fuzz/targets", '"fuzz/report/json.hpp"'),
             ("fuzz/unlisted", '"fuzz/base/text.hpp"'),
         ):
             path = self.home / folder / "a.hpp"

@@ -3,21 +3,22 @@
 
 #include "fuzz/compare/agreement.hpp"
 #include "fuzz/games/construction.hpp"
+#include "fuzz/load/external_engines.hpp"
 #include "fuzz/os/environment.hpp"
-#include "fuzz/report/agree_report.hpp"
+#include "fuzz/report/finding_report.hpp"
 #include "props/support/arbitrary.hpp"
 
 namespace ruins::props {
 namespace {
 
 TEST(Agreement, OnEveryStep) {
-    expect_agreement(playable_games(),
-                     harness::line_up(engines(), "reference", os::setting("RUINS_PLANT")));
+    const auto line_up = harness::line_up(engines(), "reference", os::setting("RUINS_PLANT"));
+    expect_no_finding(comparison_test(line_up, os::chosen_instruction_set()));
 }
 
 /// The reference, then the bitboard engines in the form for `target`.
 harness::Comparison against_reference(const detail::InstructionSet& target) {
-    std::vector<harness::Engine> engines = harness::line_up(harness::engines_for(target), "scalar");
+    harness::Subjects engines = harness::line_up(harness::engines_for(target), "scalar");
     engines.insert(engines.begin(), harness::reference_engine());
     return harness::Comparison(engines, target);
 }
@@ -29,10 +30,10 @@ TEST(Agreement, OnEveryTargetWithAndWithoutPdep) {
         const std::vector<Game> games = harness::Generator(1, harness::kMix, playable).first(1300);
         for (const detail::InstructionSet& target : detail::runnable_instruction_sets()) {
             harness::Comparison comparison = against_reference(target);
-            if (const auto found = comparison.run(games))
+            if (const auto found = comparison.test(games))
                 ADD_FAILURE() << target.name << '\n'
-                              << games[found->game]
-                              << report::describe(*found, comparison.engines());
+                              << games[found->evidence.game]
+                              << report::describe_failure(*found, true);
         }
     }
 }
@@ -48,8 +49,8 @@ TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
         harness::extend_wall(games.back(), size, random, size > kMaxWall - 20 ? 3 : kColours);
     }
     harness::Comparison comparison = against_reference(detail::best_instruction_set());
-    if (const auto found = comparison.run(games))
-        FAIL() << games[found->game] << report::describe(*found, comparison.engines());
+    if (const auto found = comparison.test(games))
+        FAIL() << games[found->evidence.game] << report::describe_failure(*found, true);
     int most_turns = 0;
     std::size_t furthest = 0;
     for (std::size_t i = 0; i < games.size(); ++i) {
@@ -62,22 +63,21 @@ TEST(Agreement, OnTheLongestGamesAndEveryWallSize) {
 }
 
 /// The simd engine, with `spoil` applied to its results for each game.
-harness::Engine spoilt(auto spoil) {
-    return {"spoilt", "",
-            [spoil](const harness::GameBatch& batch, const harness::Results& results) {
-                engine_named("simd").play(batch, results);
-                for (std::size_t i = 0; i < batch.games.size(); ++i)
-                    spoil(i, results.outcomes[i],
-                          results.traces.empty() ? nullptr : &results.traces[i]);
-            }};
+std::shared_ptr<harness::Subject> each_spoilt(auto spoil) {
+    const auto spoil_each = [spoil](const harness::GameBatch& batch,
+                                    const harness::Results& results) {
+        for (std::size_t i = 0; i < batch.games.size(); ++i)
+            spoil(i, results.outcomes[i], results.traces.empty() ? nullptr : &results.traces[i]);
+    };
+    return spoilt(engine_named("simd"), spoil_each, "spoilt");
 }
 
 TEST(Comparison, SeesEachPartOfAStepAndOfAnOutcome) {
     using harness::Trace;
     const Game game = harness::Generator(3, "full")(0);
     const auto noticed = [&](void (*spoil)(Outcome&, Trace*)) {
-        const auto engine = spoilt([=](std::size_t, Outcome& o, Trace* t) { spoil(o, t); });
-        return harness::Comparison({engine_named("scalar"), engine}).run(game).has_value();
+        const auto engine = each_spoilt([=](std::size_t, Outcome& o, Trace* t) { spoil(o, t); });
+        return harness::Comparison({engine_named("scalar"), engine}).test({&game, 1}).has_value();
     };
     EXPECT_FALSE(noticed([](Outcome&, Trace*) {}));
     EXPECT_TRUE(noticed([](Outcome&, Trace* t) {
@@ -102,23 +102,26 @@ TEST(Comparison, SeesEachPartOfAStepAndOfAnOutcome) {
 }
 
 TEST(Comparison, SeesAnEngineThatWritesNothing) {
-    const harness::Engine idle{
-        "idle", "", [](const harness::GameBatch& batch, const harness::Results& results) {
-            if (!results.traces.empty()) engine_named("simd").play(batch, results);
-        }};
-    EXPECT_TRUE(harness::Comparison({engine_named("scalar"), idle}).run(harness::Generator(4)(0)));
+    const auto idle = harness::make_engine({"idle"}, [](const auto& batch, const auto& results) {
+        if (!results.traces.empty()) engine_named("simd")->play(batch, results, {});
+    });
+    EXPECT_TRUE(
+        harness::Comparison({engine_named("scalar"), idle}).test(harness::Generator(4).first(1)));
 }
 
 TEST(Comparison, HoldsAnEngineWithoutStepsToItsOutcomes) {
     const Game game = harness::Generator(3, "full")(0);
     for (const int error : {0, 1}) {
-        harness::Engine silent = spoilt([=](std::size_t, Outcome& o, harness::Trace* t) {
+        const auto inner = each_spoilt([=](std::size_t, Outcome& o, harness::Trace* t) {
             EXPECT_EQ(t, nullptr);
             o.scores[0] += error;
         });
-        silent.can.tells_steps = false;
-        EXPECT_EQ(harness::Comparison({engine_named("scalar"), silent}).run(game).has_value(),
-                  error != 0);
+        const auto silent = harness::make_engine(
+            inner->id, [&](const auto& batch, const auto& to) { inner->play(batch, to, {}); },
+            {.tells_steps = false});
+        EXPECT_EQ(
+            harness::Comparison({engine_named("scalar"), silent}).test({&game, 1}).has_value(),
+            error != 0);
     }
 }
 
@@ -126,21 +129,19 @@ TEST(Comparison, SurvivesACountOfTurnsOutOfRange) {
     for (const int turns : {-1, 101, 1 << 30}) {
         harness::Comparison comparison(
             {engine_named("scalar"),
-             spoilt([=](std::size_t, Outcome& o, harness::Trace*) { o.turns = turns; })});
+             each_spoilt([=](std::size_t, Outcome& o, harness::Trace*) { o.turns = turns; })});
         for (int again = 0; again < 2; ++again)
-            EXPECT_TRUE(comparison.run(harness::Generator(4)(0)));
+            EXPECT_TRUE(comparison.test(harness::Generator(4).first(1)));
     }
 }
 
-TEST(Comparison, KeepsTheNeighboursOfAGameThatFailsOnlyInIt) {
-    const auto seventh_lane =
-        spoilt([](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });
-    const auto finding = harness::run_agreement({{engine_named("scalar"), seventh_lane},
-                                                 generated_feed(harness::Generator(5), 20)})
-                             .first_finding();
-    ASSERT_TRUE(finding);
-    EXPECT_EQ(finding->number, 7U);
-    EXPECT_EQ(finding->games.size(), 20U);
+TEST(Comparison, KeepsTheOtherGamesThatAFailureNeeds) {
+    const auto seventh_lane = each_spoilt(
+        [](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });
+    const auto agreement = harness::run_agreement(
+        {{engine_named("scalar"), seventh_lane}, generated_feed(harness::Generator(5), 20)});
+    EXPECT_EQ(agreement.findings.at(0).origin.game, 7U);
+    EXPECT_EQ(harness::games_of(agreement.findings.at(0).input).size(), 8U);
 }
 
 }  // namespace

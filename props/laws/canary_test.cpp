@@ -9,18 +9,18 @@ namespace {
 
 /// Whether RapidCheck's games show the last of `engines` to disagree. Any other failure is no
 /// catch.
-bool properties_catch_last(const harness::Engines& engines) {
+bool properties_catch_last(const harness::Subjects& engines) {
     rc::detail::TestParams parameters = rc::detail::configuration().testParams;
     parameters.disableShrinking = true;
     harness::Comparison comparison(engines);
-    std::optional<harness::Disagreement> found;
+    std::optional<harness::Finding> found;
     rc::detail::checkTestable(
         [&] {
-            found = comparison.run(*playable_games());
+            found = comparison.test(std::array{*playable_games()});
             return !found;
         },
         rc::detail::TestMetadata(), parameters);
-    return found && found->engine == engines.size() - 1;
+    return found && found->signature.subject == engines.back()->id.name;
 }
 
 TEST(Canary, ThePropertiesCatchEveryEntry) {
@@ -30,10 +30,10 @@ TEST(Canary, ThePropertiesCatchEveryEntry) {
 }
 
 TEST(Canary, AnExceptionOrAnotherEnginesFailureIsNoCatch) {
-    const harness::Engine right = engine_named("scalar");
-    const harness::Engine wrong = harness::planted(reference::catalogue().front());
-    const harness::Engine throwing{
-        "throwing", "", [](const auto&, const auto&) { throw std::runtime_error("out of order"); }};
+    const auto right = engine_named("scalar");
+    const auto wrong = harness::planted(reference::catalogue().front());
+    const auto throwing = harness::make_engine(
+        {"throwing"}, [](const auto&, const auto&) { throw std::runtime_error("out of order"); });
     EXPECT_FALSE(properties_catch_last({right, throwing}));
     EXPECT_FALSE(properties_catch_last({right, wrong, right}));
 }
@@ -42,26 +42,25 @@ TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
     for (const reference::Mistake& mistake : reference::catalogue()) {
         const auto engines = harness::line_up(props::engines(), "scalar", mistake.name);
         // Most entries fall within a few games, and a short run spares the slow player the rest.
-        std::optional<harness::Finding> finding;
+        std::vector<harness::Finding> findings;
         for (const std::uint64_t games : {std::uint64_t{50}, harness::kDefaultGames})
-            if (!finding)
-                finding =
+            if (findings.empty())
+                findings =
                     harness::run_agreement({engines, generated_feed(harness::Generator(1), games)})
-                        .first_finding();
-        ASSERT_TRUE(finding) << mistake.name;
-        EXPECT_EQ(engines[finding->disagreement.engine].name, mistake.name);
-        EXPECT_TRUE(harness::is_legal(finding->games.front())) << mistake.name;
-        EXPECT_TRUE(harness::Comparison(engines).run(finding->games)) << mistake.name;
+                        .findings;
+        ASSERT_FALSE(findings.empty()) << mistake.name;
+        const Game game = parse(findings[0].input);
+        EXPECT_EQ(findings[0].signature.subject, mistake.name);
+        EXPECT_TRUE(harness::is_legal(game)) << mistake.name;
+        EXPECT_TRUE(harness::Comparison(engines).test({&game, 1})) << mistake.name;
     }
 }
 
 TEST(Canary, AShrunkFindingStillShowsWhatTheMistakePrints) {
     const auto engines = harness::line_up(props::engines(), "scalar", "tie-row-first");
-    const auto finding =
-        harness::run_agreement({engines, generated_feed(harness::Generator(1), 50)})
-            .first_finding();
-    ASSERT_TRUE(finding);
-    EXPECT_FALSE(finding->disagreement.exhausts_wall());
+    const auto agreement =
+        harness::run_agreement({engines, generated_feed(harness::Generator(1), 50)});
+    EXPECT_FALSE(agreement.findings.at(0).evidence.ran_off_wall);
 }
 
 }  // namespace

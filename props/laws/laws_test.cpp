@@ -7,6 +7,7 @@
 
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
+#include "fuzz/load/external_engines.hpp"
 #include "props/support/arbitrary.hpp"
 #include "reference/dfs_board.hpp"
 
@@ -15,20 +16,18 @@ namespace {
 
 class LawTest : public testing::Test {
   public:
-    explicit LawTest(const fuzzing::Law& law) : law_(law) {}
+    explicit LawTest(const harness::Law& law) : law_(law) {}
 
     void TestBody() override {
-        for_all(playable_games(), [&](const Game& game) {
-            if (const auto broken = breach(law_, game, engines())) RC_FAIL("broken: " + *broken);
-        });
+        expect_no_finding(law_test(law_, engines(), os::chosen_instruction_set()));
     }
 
   private:
-    fuzzing::Law law_;
+    harness::Law law_;
 };
 
 [[maybe_unused]] const bool kRegistered = [] {
-    for (const fuzzing::Law& law : fuzzing::laws())
+    for (const harness::Law& law : harness::laws())
         testing::RegisterTest("Law", law.name, nullptr, nullptr, __FILE__, __LINE__,
                               [&law]() -> testing::Test* { return new LawTest(law); });
     return true;
@@ -36,16 +35,16 @@ class LawTest : public testing::Test {
 
 /// Not in the list, as it is about the generator and holds for no other games.
 TEST(Law, EveryGeneratedGameIsLegal) {
-    for_all(legal_games(), [](const Game& game) {
+    EXPECT_TRUE(rc::check([] {
+        const Game game = *legal_games();
         RC_ASSERT(harness::is_legal(game));
         RC_ASSERT(reference::find_relics(game.board).empty());
-    });
+    }));
 }
 
 /// The simd engine, with results that depend on all that no law lets them depend on.
-harness::Engine lawless_engine() {
-    const auto play = [](const harness::GameBatch& batch, const harness::Results& results) {
-        engine_named("simd").play(batch, results);
+std::shared_ptr<harness::Subject> lawless_engine() {
+    const auto spoil = [](const harness::GameBatch& batch, const harness::Results& results) {
         for (std::size_t i = 0; i < batch.games.size(); ++i) {
             const Game& game = batch.games[i];
             results.outcomes[i].scores[0] +=
@@ -54,18 +53,19 @@ harness::Engine lawless_engine() {
         for (harness::Trace& trace : results.traces)
             for (harness::Step& step : trace) step.board = {};
     };
-    return {"lawless", "", play, {.plays_packed = true}};
+    return spoilt(engine_named("simd"), spoil, "lawless");
 }
 
 TEST(Canary, EveryLawOfEnginesCatchesALawlessOneAndNamesIt) {
     const std::vector<Game> games = harness::Generator(1, "uniform").first(10);
-    const harness::Engines both{engine_named("simd"), lawless_engine()};
-    for (const fuzzing::Law& law : fuzzing::laws()) {
-        if (!std::holds_alternative<fuzzing::Law::OfEngine>(law.holds)) continue;
-        std::set<std::string> breaches;
+    const harness::Subjects both{engine_named("simd"), lawless_engine()};
+    for (const harness::Law& law : harness::laws()) {
+        if (!std::holds_alternative<harness::Law::OfEngine>(law.holds)) continue;
+        std::set<harness::Signature> breaches;
         for (const Game& game : games)
-            if (const auto broken = breach(law, game, both)) breaches.insert(*broken);
-        EXPECT_EQ(breaches, std::set{law.name + std::string(", for the engine lawless")});
+            if (const auto broken = breach(law, game, both, os::chosen_instruction_set()))
+                breaches.insert(broken->signature);
+        EXPECT_EQ(breaches, (std::set<harness::Signature>{{"lawless", "law", law.name}}));
     }
 }
 

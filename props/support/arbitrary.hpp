@@ -4,9 +4,9 @@
 #include <rapidcheck.h>
 #include <ruins/solver.hpp>
 
-#include <functional>
 #include <ostream>
 
+#include "fuzz/finding/finding.hpp"
 #include "fuzz/subject/engines.hpp"
 
 namespace ruins {
@@ -24,27 +24,24 @@ inline std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 
 namespace ruins::props {
 
-/// In the form that $RUINS_TARGET names, and with the external engines that $RUINS_WITH does.
-const harness::Engines& engines();
+/// In the form that $RUINS_TARGET names, and with the engines that $RUINS_WITH does.
+const harness::Subjects& engines();
 
-const harness::Engine& engine_named(std::string_view name);
+std::shared_ptr<harness::Subject> engine_named(std::string_view name);
 
-/// Every profile equally often. They shrink to legal games.
+/// `engine`, with `spoil(batch, results)` after each play.
+std::shared_ptr<harness::Subject> spoilt(const std::shared_ptr<harness::Subject>& engine,
+                                         const harness::PlayFunction& spoil,
+                                         const std::string& name = "");
+
+/// Every profile equally often.
 rc::Gen<Game> legal_games();
 
 /// Legal games, and a third that are not.
 rc::Gen<Game> playable_games();
 
-/// Uniform over `lowest` to `highest`, however early in the run.
-rc::Gen<int> between(int lowest, int highest);
-
-/// Checks `law` on games from `games`. If it fails, so does the current test, with a small game,
-/// legal if one can be found, saved as contest text, and the command that replays it. $RUINS_GAME
-/// names such a file, which is then the only game.
-void for_all(const rc::Gen<Game>& games, const std::function<void(const Game&)>& law);
-
-/// The same for the law that `line_up` agrees on every step. It prefers a game whose printed answer
-/// differs.
-void expect_agreement(const rc::Gen<Game>& games, const harness::Engines& line_up);
+/// Gives playable games to `test`. A finding fails the current test, and is minimised and saved.
+/// $RUINS_GAME names a file, whose game is then the only one.
+void expect_no_finding(const harness::Test& test);
 
 }  // namespace ruins::props

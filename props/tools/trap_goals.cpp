@@ -16,7 +16,7 @@ Goals first_goals(std::size_t count) { return ~(~Goals() << count); }
 Goals all_goals() { return first_goals(kFirstEntry + reference::catalogue().size()); }
 
 Goals situations_reached(const Game& game) {
-    const auto [outcome, trace] = playthrough_of(game, harness::fastest_engine());
+    const auto [outcome, trace] = playthrough_of(game, *harness::fastest_engine());
     return Goals(harness::situations_in(game, outcome, trace).to_string()) &
            first_goals(kFirstEntry);
 }
@@ -27,7 +27,7 @@ Goals goals_met(const Game& game, const Goals& wanted) {
     std::size_t goal = kFirstEntry;
     for (const reference::Mistake& mistake : reference::catalogue()) {
         if (!wanted[goal++]) continue;
-        const Outcome outcome = outcome_of(game, harness::planted(mistake));
+        const Outcome outcome = outcome_of(game, *harness::planted(mistake));
         const bool is_about_the_end = mistake.rules().faults.wall_pieces_unreachable > 0;
         goals[goal - 1] = to_text(outcome) != answer &&
                           (outcome.ending != Ending::kWallExhausted || is_about_the_end);

@@ -9,18 +9,16 @@ namespace ruins::harness {
 namespace {
 
 /// The line-up of the bulk comparison, with `spoil(games, i, outcome)` after each play of batch.
-Engines with_fault(auto spoil) {
-    Engines engines = bulk_line_up(props::engines());
-    engines.back().play = [spoil, play = engines.back().play](const GameBatch& batch,
-                                                              const Results& results) {
-        play(batch, results);
+Subjects with_fault(auto spoil) {
+    Subjects engines = bulk_line_up(props::engines());
+    engines.back() = props::spoilt(engines.back(), [spoil](const auto& batch, const auto& results) {
         for (std::size_t i = 0; i < results.outcomes.size(); ++i)
             spoil(batch.packed.games, i, results.outcomes[i]);
-    };
+    });
     return engines;
 }
 
-Agreement in_bulk(const Engines& engines, Share share, int jobs = 1) {
+Agreement in_bulk(const Subjects& engines, Share share, int jobs = 1) {
     return run_agreement({engines, BulkFeed{1, share}, jobs});
 }
 
@@ -30,7 +28,7 @@ TEST(Bulk, ItsGamesAreQuietAndEndInEveryWay) {
     int most_turns = 0;
     for (std::uint64_t index = 0; index < 100'000; ++index) {
         const Game game = source.unpacked(source(index));
-        const auto [outcome, trace] = playthrough_of(game, fastest_engine());
+        const auto [outcome, trace] = playthrough_of(game, *fastest_engine());
         count_in(census, situations_in(game, outcome, trace));
         most_turns = std::max(most_turns, outcome.turns);
     }
@@ -42,7 +40,7 @@ TEST(Bulk, ItsGamesAreQuietAndEndInEveryWay) {
 }
 
 TEST(Bulk, ShardsShareOutTheGamesAndTheSample) {
-    const Engines engines = bulk_line_up(props::engines());
+    const Subjects engines = bulk_line_up(props::engines());
     const Agreement whole = in_bulk(engines, {100'000});
     Tally sum;
     for (std::uint64_t shard = 0; shard < 3; ++shard)
@@ -56,51 +54,48 @@ TEST(Bulk, ShardsShareOutTheGamesAndTheSample) {
 }
 
 TEST(Bulk, ARareFaultIsBlamedAndShrunkTheSameOnAnyNumberOfJobs) {
-    const Engines engines = with_fault([](auto games, std::size_t i, Outcome& outcome) {
+    const Subjects engines = with_fault([](auto games, std::size_t i, Outcome& outcome) {
         if ((games[i].board[0] & 0x3FFF) == 0x2AAA && outcome.turns > 0) ++outcome.scores[0];
     });
-    const auto one = in_bulk(engines, {1'000'000}).first_finding();
-    const auto four = in_bulk(engines, {1'000'000}, 4).first_finding();
-    ASSERT_TRUE(one && four);
-    EXPECT_GT(one->number, 32U);
-    EXPECT_EQ(one->number, four->number);
-    EXPECT_EQ(engines[one->disagreement.engine].name, engines.back().name);
-    ASSERT_EQ(one->games.size(), 1U);
-    EXPECT_EQ(one->games[0].turn_limit, 1);
-    EXPECT_TRUE(Comparison(engines).run(one->games));
+    const Finding one = in_bulk(engines, {1'000'000}).findings.at(0);
+    const Finding four = in_bulk(engines, {1'000'000}, 4).findings.at(0);
+    EXPECT_GT(one.origin.game, 32U);
+    EXPECT_EQ(one.origin.game, four.origin.game);
+    EXPECT_EQ(one.input, four.input);
+    EXPECT_EQ(one.signature.subject, "batch");
+    EXPECT_EQ(parse(one.input).turn_limit, 1);
+    EXPECT_TRUE(Comparison(engines).test(games_of(one.input)));
 }
 
-TEST(Bulk, AFaultThatNeedsNeighboursIsSavedWithIt) {
-    const Engines engines = with_fault([](auto, std::size_t i, Outcome& outcome) {
+TEST(Bulk, AFaultThatNeedsOtherGamesIsSavedWithThem) {
+    const Subjects engines = with_fault([](auto, std::size_t i, Outcome& outcome) {
         if (i == 700) outcome = {1, Ending::kTurnLimit, {1}};
     });
-    const auto finding = in_bulk(engines, {1000}).first_finding();
-    ASSERT_TRUE(finding);
-    EXPECT_EQ(finding->number, 700U);
-    EXPECT_TRUE(Comparison(engines).run(finding->games));
+    const Finding finding = in_bulk(engines, {1000}).findings.at(0);
+    EXPECT_EQ(finding.origin.game, 700U);
+    EXPECT_FALSE(finding.is_flaky());
+    EXPECT_TRUE(Comparison(engines).test(games_of(finding.input)));
 }
 
 TEST(Bulk, TheSampleSeesAFaultThatTheEnginesShare) {
-    Engines engines = bulk_line_up(props::engines());
-    for (Engine& engine : std::span(engines).subspan(1))
-        engine.play = [play = engine.play](const GameBatch& batch, const Results& results) {
-            play(batch, results);
+    Subjects engines = bulk_line_up(props::engines());
+    for (auto& engine : std::span(engines).subspan(1))
+        engine = props::spoilt(engine, [](const GameBatch&, const Results& results) {
             if (results.outcomes.size() > 1)
                 for (Outcome& outcome : results.outcomes) ++outcome.scores[0];
-        };
-    EXPECT_TRUE(in_bulk(engines, {1000}).first_finding());
+        });
+    EXPECT_FALSE(in_bulk(engines, {1000}).findings.empty());
 }
 
 TEST(Comparison, PlaysGamesThatBeginWithARelicApart) {
     std::set<bool> kinds_seen;
-    Engine watcher = fastest_engine();
-    watcher.play = [&, play = watcher.play](const GameBatch& batch, const Results& results) {
-        std::set<bool> kinds;
-        for (const auto& game : batch.packed.games) kinds.insert(relics_on(game.board) != 0);
-        EXPECT_LE(kinds.size(), 1U);
-        kinds_seen.merge(kinds);
-        play(batch, results);
-    };
+    const auto watcher =
+        props::spoilt(fastest_engine(), [&](const GameBatch& batch, const Results&) {
+            std::set<bool> kinds;
+            for (const auto& game : batch.packed.games) kinds.insert(relics_on(game.board) != 0);
+            EXPECT_LE(kinds.size(), 1U);
+            kinds_seen.merge(kinds);
+        });
     const Agreement agreement =
         run_agreement({{watcher}, generated_feed(Generator(1, kMix, true), 2000)});
     EXPECT_EQ(kinds_seen.size(), 2U);

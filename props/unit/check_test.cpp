@@ -18,8 +18,8 @@ Behaviour playing_by(const reference::Rules& rules, Seconds time = {}) {
     return [=](const Game& game) {
         Outcome outcome;
         reference::play_dfs({&game, 1}, {{&outcome, 1}}, rules);
-        check::Run run = printing(to_text(outcome));
-        run.exit.time = time;
+        Played run = printing(to_text(outcome));
+        run.time = time;
         return run;
     };
 }
@@ -48,7 +48,7 @@ TEST(Check, StopsAtTheLowestNumberedFailureOnAnyNumberOfJobs) {
 TEST(Check, ForgivesATimeoutThatDoesNotHappenAgain) {
     int runs = 0;
     const auto stalls_once = [&](const Game& game) {
-        return ++runs == 7 ? ending(Exit::Cause::kTime) : right(game);
+        return ++runs == 7 ? ending(Kind::kTimeout) : right(game);
     };
     const CheckResult result = check_of(stalls_once);
     EXPECT_EQ(result.verdict, Verdict::kAgrees);
@@ -74,7 +74,7 @@ TEST(Check, GivesTheSameCounterexampleOnAnyMachine) {
 TEST(Check, KeepsTheVerdictWhileShrinking) {
     const CheckResult result = check_of([](const Game& game) {
         if (game.wall_size < 15) return printing("0");
-        return game.turn_limit > 3 ? ending(Exit::Cause::kSignal) : right(game);
+        return game.turn_limit > 3 ? ending(Kind::kCrash) : right(game);
     });
     EXPECT_EQ(result.verdict, Verdict::kCrash);
     EXPECT_EQ(result.counterexample->game.turn_limit, 4);
@@ -82,7 +82,7 @@ TEST(Check, KeepsTheVerdictWhileShrinking) {
 
 TEST(Check, SpendsFewRunsOnASolutionThatHangs) {
     int runs = 0;
-    EXPECT_EQ(check_of([&](const Game&) { return ++runs, ending(Exit::Cause::kTime); }).verdict,
+    EXPECT_EQ(check_of([&](const Game&) { return ++runs, ending(Kind::kTimeout); }).verdict,
               Verdict::kTimeout);
     EXPECT_LE(runs, 50);
 }
@@ -95,63 +95,61 @@ TEST(Check, SeesASolutionThatChangesItsAnswer) {
     EXPECT_NE(result.second_opinion->run.output, result.counterexample->run.output);
 }
 
-/// It behaves in one way in a resident process, and in another in a process of its own.
-CheckResult check_resident(const Behaviour& resident, const Behaviour& apart,
-                           const CheckPlan& plan = usual_plan()) {
-    struct TwoWays : Solution {
-        check::Run run(int job, std::string_view input, const Limits& limits) override {
-            check::Run run = (limits.may_share ? resident : apart)->run(job, input, limits);
-            run.resident = limits.may_share;
+/// It behaves in one way in a reused process, and in another in a process of its own.
+CheckResult check_reused(const Behaviour& reused, const Behaviour& apart,
+                         const CheckPlan& plan = usual_plan()) {
+    struct TwoWays : Fake {
+        TwoWays(OnText usual, OnText restarted)
+            : Fake(std::move(usual)), other(std::move(restarted)) {}
+
+        Played play(const harness::GameBatch& batch, const harness::Results& results,
+                    const Limits& limits) override {
+            if (std::exchange(is_restarted, false)) return other.play(batch, results, limits);
+            Played run = Fake::play(batch, results, limits);
+            run.reused = true;
             return run;
         }
+        void restart() override { is_restarted = true; }
 
-        std::unique_ptr<Solution> resident;
-        std::unique_ptr<Solution> apart;
+        Fake other;
+        bool is_restarted = false;
     };
-    auto solution = std::make_unique<TwoWays>();
-    solution->resident = fake(resident);
-    solution->apart = fake(apart);
-    return check({std::move(solution)}, plan);
+    return check({std::make_shared<TwoWays>(fake(reused)->on_text, fake(apart)->on_text)}, plan);
 }
 
-TEST(Check, BelievesAResidentProcessOnlyIfItsOwnAgrees) {
+TEST(Check, BelievesAReusedProcessOnlyIfItsOwnAgrees) {
     const Behaviour no_270 = playing_by({.choice = {.angles_tried = 2}});
     const Behaviour only_90 = playing_by({.choice = {.angles_tried = 1}});
     const Behaviour silent = [](const Game&) { return printing(""); };
-    const Behaviour crashing = [](const Game&) { return ending(Exit::Cause::kSignal); };
-    for (const Behaviour& resident : {no_270, crashing})
-        EXPECT_EQ(check_resident(resident, right).verdict, Verdict::kAgrees);
-    EXPECT_EQ(check_resident(right, silent).verdict, Verdict::kWrongAnswer);
-    EXPECT_EQ(names_in(check_resident(silent, only_90)), Words{"only-90"});
+    const Behaviour crashing = [](const Game&) { return ending(Kind::kCrash); };
+    for (const Behaviour& reused : {no_270, crashing})
+        EXPECT_EQ(check_reused(reused, right).verdict, Verdict::kAgrees);
+    EXPECT_EQ(check_reused(right, silent).verdict, Verdict::kWrongAnswer);
+    EXPECT_EQ(names_in(check_reused(silent, only_90)), Words{"only-90"});
 
     CheckPlan own_game = usual_plan();
     own_game.own_games = {search_game(1, 50)};
     const Behaviour unused = [](const Game& game) { return ADD_FAILURE(), right(game); };
-    EXPECT_EQ(check_resident(unused, right, own_game).verdict, Verdict::kAgrees);
+    EXPECT_EQ(check_reused(unused, right, own_game).verdict, Verdict::kAgrees);
 }
 
-TEST(Check, DoesNotForgetAFailureThatAResidentProcessShowedOnce) {
-    for (const check::Run& failure : {printing("0"), ending(Exit::Cause::kSignal)}) {
+TEST(Check, DoesNotForgetAFailureThatAReusedProcessShowedOnce) {
+    for (const Played& failure : {printing("0"), ending(Kind::kCrash)}) {
         int runs = 0;
-        const CheckResult result = check_resident(
+        const CheckResult result = check_reused(
             [&](const Game& game) { return ++runs == 50 ? failure : right(game); }, right);
         EXPECT_EQ(result.verdict, Verdict::kNondeterministic);
         EXPECT_EQ(result.games, 50U);
     }
 }
 
-TEST(Check, ReportsAFailureThatTakesLongerToShowThanItsPatience) {
-    struct SlowToFail : Fake {
-        using Fake::Fake;
-
-        check::Run run(int job, std::string_view input, const Limits& limits) override {
-            if (!input.starts_with("3 300\n")) return Fake::run(job, input, limits);
-            return ending(limits.time < Seconds(1) ? Exit::Cause::kTime : Exit::Cause::kMemory);
-        }
-    };
+TEST(Check, ReportsAFailureThatTakesLongerToShowThanTheShortLimit) {
     const Behaviour no_270 = playing_by({.choice = {.angles_tried = 2}});
-    const auto on_text = [&](std::string_view input) { return no_270(parse(input)); };
-    const CheckResult result = check({std::make_unique<SlowToFail>(on_text)}, usual_plan());
+    const auto on_text = [&](std::string_view input, const Limits& limits) {
+        if (!input.starts_with("3 300\n")) return no_270(parse(input));
+        return ending(limits.time < Seconds(1) ? Kind::kTimeout : Kind::kMemory);
+    };
+    const CheckResult result = check({std::make_shared<Fake>(on_text)}, usual_plan());
     EXPECT_EQ(names_in(result), Words{"no-270"});
     ASSERT_EQ(result.also.size(), 1U);
     EXPECT_EQ(result.also[0].verdict, Verdict::kMemoryLimit);
@@ -161,9 +159,9 @@ TEST(Check, NeedsOneProcessOfItsOwnToConfirmAName) {
     const Behaviour no_270 = playing_by({.choice = {.angles_tried = 2}});
     int apart = 0;
     const CheckResult result =
-        check_resident(no_270, [&](const Game& game) { return ++apart, no_270(game); });
+        check_reused(no_270, [&](const Game& game) { return ++apart, no_270(game); });
     EXPECT_EQ(names_in(result), Words{"no-270"});
-    EXPECT_FALSE(result.counterexample->run.resident);
+    EXPECT_FALSE(result.counterexample->run.reused);
     EXPECT_EQ(apart, 1);
 }
 
@@ -175,7 +173,7 @@ const reference::Rules kRowFirst{.choice = {.ties = {{{reference::Axis::kAngle},
 Behaviour stalling(int first, int last, const Behaviour& behaviour) {
     return [=, runs = std::make_shared<int>()](const Game& game) {
         ++*runs;
-        return *runs >= first && *runs <= last ? ending(Exit::Cause::kTime) : behaviour(game);
+        return *runs >= first && *runs <= last ? ending(Kind::kTimeout) : behaviour(game);
     };
 }
 
@@ -233,7 +231,7 @@ TEST(Check, SaysWhenTheSearchWasCutShort) {
 
 TEST(Check, ReportsACrashBesideANamedMistake) {
     const CheckResult result = check_of([](const Game& game) {
-        return game.turn_limit == 2 ? ending(Exit::Cause::kSignal) : playing_by(kRowFirst)(game);
+        return game.turn_limit == 2 ? ending(Kind::kCrash) : playing_by(kRowFirst)(game);
     });
     EXPECT_EQ(result.verdict, Verdict::kWrongAnswer);
     EXPECT_EQ(names_in(result), Words{"tie-row-first"});
@@ -246,7 +244,7 @@ TEST(Check, DoesNotPointAtTheLineWhereANamedMistakeRunsOffTheWall) {
     const CheckResult result = check_of([](const Game& game) {
         Outcome outcome;
         reference::play_dfs({&game, 1}, {{&outcome, 1}}, kRowFirst);
-        return outcome.ending == Ending::kWallExhausted ? ending(Exit::Cause::kSignal)
+        return outcome.ending == Ending::kWallExhausted ? ending(Kind::kCrash)
                                                         : printing(to_text(outcome));
     });
     EXPECT_EQ(names_in(result), Words{"tie-row-first"});
@@ -256,7 +254,7 @@ TEST(Check, DoesNotPointAtTheLineWhereANamedMistakeRunsOffTheWall) {
 
 TEST(Check, JudgesTheFormApartFromTheRules) {
     const CheckResult result = check_of([](const Game& game) {
-        check::Run run = playing_by({.faults = {.waves_in_turn = 2}})(game);
+        Played run = playing_by({.faults = {.waves_in_turn = 2}})(game);
         std::ranges::replace(run.output, ' ', '\n');
         return run;
     });
@@ -302,21 +300,24 @@ TEST(Check, PlaysOnlyTheUsersGamesOrProfile) {
 
 TEST(Check, RecognisesHabits) {
     using enum Observation;
-    const auto habit_of = [](const Fake::OnText& on_text) {
-        return check({std::make_unique<Fake>(on_text)}, usual_plan()).cause.observations;
+    const auto habit_of = [](const os::PlayText& play) {
+        const auto on_text = [&](std::string_view input, const Limits&) { return play(input); };
+        return check({std::make_shared<Fake>(on_text)}, usual_plan()).cause.observations;
     };
     EXPECT_EQ(habit_of([](std::string_view input) {
                   return input.starts_with("1\n")
                              ? printing("#1 " + right(parse(input.substr(2))).output)
-                             : ending(Exit::Cause::kSignal);
+                             : ending(Kind::kCrash);
               }),
               (Observations{kReadsTestCount, kPrintsCaseNumber}));
     EXPECT_EQ(habit_of([](std::string_view input) {
                   const bool has_two = std::ranges::count(input, '\n') == 14;
-                  return has_two ? printing("17 3\n17 3\n") : ending(Exit::Cause::kReturned);
+                  return has_two ? printing("17 3\n17 3\n") : ending(Kind::kCrash, "");
               }),
               Observations{kReadsPastTheInput});
-    EXPECT_EQ(habit_of([](std::string_view) { return check::Run{{}, "17", ""}; }),
+    EXPECT_EQ(habit_of([](std::string_view) {
+                  return Played{.answered = 1, .output = "17", .read_input = false};
+              }),
               Observations{kNeverReadsInput});
     EXPECT_EQ(check_of([](Game game) {
                   game.board = harness::built_in_games()[0].board;
@@ -326,15 +327,16 @@ TEST(Check, RecognisesHabits) {
 }
 
 TEST(Check, SaysWhenTheSanitizersCouldNotRun) {
-    const auto warnings_with = [](const std::function<std::unique_ptr<Solution>()>& sanitized) {
-        return check({.solution = fake(right), .sanitized = sanitized}, usual_plan()).warnings;
-    };
+    const auto warnings_with =
+        [](const std::function<std::shared_ptr<harness::Subject>()>& sanitized) {
+            return check({.subject = fake(right), .sanitized = sanitized}, usual_plan()).warnings;
+        };
     EXPECT_TRUE(warnings_with([] { return fake(right); }).empty());
     const auto unbuilt = warnings_with(
-        []() -> std::unique_ptr<Solution> { throw std::runtime_error("no libasan"); });
-    EXPECT_EQ(unbuilt.at(0).subject, "no libasan");
-    const auto unstarted = warnings_with(
-        [] { return fake([](const Game&) { return ending(Exit::Cause::kSignal); }); });
+        []() -> std::shared_ptr<harness::Subject> { throw std::runtime_error("no libasan"); });
+    EXPECT_EQ(unbuilt.at(0).detail, "no libasan");
+    const auto unstarted =
+        warnings_with([] { return fake([](const Game&) { return ending(Kind::kCrash); }); });
     EXPECT_EQ(unstarted.at(0).kind, Warning::Kind::kNotSanitized);
 }
 

@@ -17,8 +17,9 @@ TEST(Corpus, EveryEngineGivesEveryKnownAnswer) {
     const std::vector<Case> cases = cases_in("");
     ASSERT_GT(cases.size(), 29U);
     for (const auto& [name, game, answer] : cases)
-        for (const harness::Engine& engine : engines())
-            EXPECT_EQ(to_text(outcome_of(game, engine)), answer) << engine.name << " on " << name;
+        for (const auto& engine : engines())
+            EXPECT_EQ(to_text(outcome_of(game, *engine)), answer)
+                << engine->id.name << " on " << name;
 }
 
 TEST(Corpus, TheTrapsExposeEveryEntryAndEverySituation) {
@@ -41,7 +42,7 @@ TEST(Corpus, EachEntryShowsOnTheGameThatExposedItInARealSolution) {
             // The real solution may have had any form of the mistake.
             const auto shows = [&](const reference::Mistake& form) {
                 return form.name.starts_with(mistake.name) &&
-                       to_text(outcome_of(game, harness::planted(form))) != answer;
+                       to_text(outcome_of(game, *harness::planted(form))) != answer;
             };
             EXPECT_TRUE(std::ranges::any_of(reference::rule_mistakes(), shows)) << name;
             ++named;
@@ -57,7 +58,7 @@ TEST(Catalogue, NoTwoEntriesPlayAlike) {
     for (const reference::Mistake& mistake : reference::catalogue()) {
         std::string answers;
         for (const Game& game : games)
-            answers += to_text(outcome_of(game, harness::planted(mistake)));
+            answers += to_text(outcome_of(game, *harness::planted(mistake)));
         const auto [earlier, is_new] = by_answers.emplace(answers, mistake.name);
         EXPECT_TRUE(is_new) << mistake.name << " equals " << earlier->second;
     }

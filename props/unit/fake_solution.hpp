@@ -4,35 +4,46 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/check/check.hpp"
+#include "fuzz/load/program.hpp"
 
 namespace ruins::check {
 
-using Behaviour = std::function<Run(const Game&)>;
+using Behaviour = std::function<Played(const Game&)>;
+using Kind = harness::Fault::Kind;
 
-struct Fake : Solution {
-    using OnText = std::function<Run(std::string_view input)>;
+struct Fake : harness::Subject {
+    using OnText = std::function<Played(std::string_view input, const Limits&)>;
 
-    explicit Fake(OnText given) : on_text(std::move(given)) {}
+    explicit Fake(OnText given)
+        : Subject({"fake"}, os::kProgramTraits), on_text(std::move(given)) {}
 
-    Run run(int /*job*/, std::string_view input, const Limits& limits) override {
-        Run run = on_text(input);
-        if (run.exit.cause == Exit::Cause::kTime) run.exit.time = limits.time;
-        if (!limits.locate) run.lines.clear();
-        return run;
+    Played play(const harness::GameBatch& batch, const harness::Results& results,
+                const Limits& limits) override {
+        return os::play_as_text(batch, results, [&](std::string_view input) {
+            Played run = on_text(input, limits);
+            if (run.fault && run.fault->kind == Kind::kTimeout) run.time = limits.time;
+            if (run.fault && !limits.locate) run.fault->lines.clear();
+            return run;
+        });
+    }
+
+    std::shared_ptr<Subject> for_another_job() const override {
+        return std::make_shared<Fake>(*this);
     }
 
     OnText on_text;
 };
 
-inline Run printing(const std::string& output) { return {{.read_input = true}, output, ""}; }
-inline Run right(const Game& game) { return printing(to_text(play(game))); }
-inline Run ending(Exit::Cause cause) {
-    return {.exit = {cause, 6}, .output = "", .errors = "", .lines = {7}};
+inline Played printing(const std::string& output) { return {.answered = 1, .output = output}; }
+inline Played right(const Game& game) { return printing(to_text(play(game))); }
+inline Played ending(Kind kind, const std::string& signal = "SIGABRT") {
+    return {.fault = {{kind, "fails", kind == Kind::kCrash ? signal : "", 6, {7}}},
+            .read_input = false};
 }
 
 /// It prints nothing on an input that is not one game.
-inline std::unique_ptr<Solution> fake(const Behaviour& behaviour) {
-    return std::make_unique<Fake>([=](std::string_view input) {
+inline std::shared_ptr<Fake> fake(const Behaviour& behaviour) {
+    return std::make_shared<Fake>([=](std::string_view input, const Limits&) {
         try {
             return behaviour(parse(input));
         } catch (const ParseError&) {

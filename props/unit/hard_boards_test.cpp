@@ -27,7 +27,7 @@ constexpr int kLarge = 12;
 std::vector<HardTurn> hard_turns(std::uint64_t seed) {
     std::vector<HardTurn> turns;
     for (const Game& game : Generator(seed).first(kDefaultGames)) {
-        const Playthrough played = playthrough_of(game, fastest_engine());
+        const Playthrough played = playthrough_of(game, *fastest_engine());
         walk(detail::to_bitboard(game.board), played.trace,
              [&](const Moment& now, const Step& step) {
                  if (!step.is_move() || detail::choose_move(now.board).score < kLarge) return;

@@ -13,7 +13,7 @@ namespace ruins::check {
 namespace {
 
 Verdict verdict_on(const std::string& output) {
-    return judge_run({{}, output, ""}, {2, {}, {17, 3}});
+    return judge_run({.answered = 1, .output = output}, {2, {}, {17, 3}});
 }
 
 TEST(Verdict, AllowsOnlyTrailingSpace) {
@@ -33,7 +33,7 @@ std::vector<Attempt> evidence_of(const reference::Rules& rules) {
             const Game game = padded(made);
             Outcome printed;
             reference::play_dfs({&game, 1}, {{&printed, 1}}, rules);
-            const check::Run run{{}, to_text(printed), ""};
+            const Played run{.answered = 1, .output = to_text(printed)};
             attempts.push_back({game, play(game), run, judge_run(run, play(game))});
         }
     }
@@ -118,9 +118,9 @@ TEST(Sanitizers, ReportTheUsersLineAlsoFromInsideTheLibrary) {
 }
 
 TEST(Verdict, BlamesAFileOnlyIfTheGameWasNotRead) {
-    check::Run run{.exit = {}, .output = "", .errors = "", .other_file = "mine.txt"};
+    Played run{.answered = 1, .read_input = false, .other_file = "mine.txt"};
     EXPECT_EQ(judge_run(run, {1, {}, {17}}), Verdict::kMissingFile);
-    run.exit.read_input = true;
+    run.read_input = true;
     EXPECT_EQ(judge_run(run, {1, {}, {17}}), Verdict::kWrongAnswer);
 }
 

@@ -143,9 +143,8 @@ TEST(StageTests, PlacesSlipsBetweenTurnsAndAtTheEnd) {
 
 TEST(StageTests, GivesNoStageToACrashExceptOnADeadTurn) {
     const auto crashing_if = [](auto when) {
-        return check_of([=](const Game& game) {
-            return when(game) ? ending(Exit::Cause::kSignal) : right(game);
-        });
+        return check_of(
+            [=](const Game& game) { return when(game) ? ending(Kind::kCrash) : right(game); });
     };
     EXPECT_EQ(stages_in(crashing_if([](const Game&) { return true; })), "");
     EXPECT_EQ(stages_in(crashing_if([](const Game& game) { return game.turn_limit > 2; })), "");

@@ -1,0 +1,127 @@
+#include "fuzz/cli/own_program_test.hpp"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "fuzz/base/text.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/load/ending.hpp"
+#include "fuzz/load/external_engines.hpp"
+#include "fuzz/os/environment.hpp"
+
+namespace ruins::cli {
+namespace {
+
+using harness::Conditions;
+using harness::Finding;
+
+os::Command command_for(const Conditions& conditions, const os::fs::path& libraries,
+                        const Stop& stop) {
+    const os::fs::path beside = os::fs::path(os::own_program()).parent_path();
+    const os::fs::path program = ((conditions.sanitized ? beside / "../../fuzz/bin" : beside) /
+                                  os::fs::path(conditions.program).filename())
+                                     .lexically_normal();
+    if (!os::fs::exists(program))
+        throw std::runtime_error(
+            fmt::format("it needs {}. In a checkout, run `scripts/build {} {}`", program.string(),
+                        conditions.sanitized ? "fuzz" : "release", conditions.program));
+    os::Words words{program};
+    if (conditions.sanitized) {
+        words.push_back(fmt::format("-timeout={}", std::ceil(conditions.limits.time.count())));
+        words.push_back(fmt::format("-rss_limit_mb={}", conditions.limits.memory >> 20));
+    }
+    words.insert(words.end(), conditions.arguments.begin(), conditions.arguments.end());
+    os::Words engines;
+    for (const os::fs::path file : conditions.files) {
+        engines.push_back(libraries / file.filename().replace_extension(".so"));
+        os::compile_engine(file, conditions.sanitized ? "fuzzing" : "speed", engines.back(), stop);
+    }
+    const bool plays_all = conditions.instruction_set.empty() && conditions.program != "ruins";
+    return {words,
+            {{"RUINS_FINDINGS", "."},
+             {"RUINS_PLANT", conditions.plant},
+             {"RUINS_WITH", fmt::format("{}", fmt::join(engines, "\n"))},
+             {"RUINS_TARGET", plays_all ? "all" : conditions.instruction_set},
+             {"ASAN_OPTIONS", "handle_abort=1:quarantine_size_mb=64:dedup_token_length=3"},
+             {"UBSAN_OPTIONS", "print_stacktrace=1:dedup_token_length=3"},
+             {"ASAN_SYMBOLIZER_PATH", os::find_program("llvm-symbolizer-19").value_or("")}}};
+}
+
+/// What follows `mark` on its line.
+std::string after(std::string_view mark, std::string_view text) {
+    const std::string line = line_with(text, {mark}).value_or(std::string(mark));
+    return line.substr(line.find(mark) + mark.size());
+}
+
+/// The sanitizers and libFuzzer end a report with "SUMMARY: TOOL: KIND ...", and give the top of
+/// its first stack as a token.
+std::optional<Finding> death_in(const os::Run& run, const Conditions& conditions) {
+    const std::string summary = after(": ", after("SUMMARY: ", run.errors));
+    const std::string report = summary.substr(0, summary.find(' '));
+    const auto fault = os::fault_in(run.exit, conditions.limits);
+    if (run.exit.succeeded() || !fault) return std::nullopt;
+    if (report.empty() && run.exit.cause == os::Exit::Cause::kReturned)
+        throw std::runtime_error(
+            fmt::format("{} {}:\n{}", conditions.program, fault->what, abridged(run.errors)));
+    Finding death{{conditions.program, "crash"}, conditions, ""};
+    death.conditions.test = "run";
+    auto& [subject, kind, where] = death.signature;
+    if (conditions.files.size() == 1) subject = os::fs::path(conditions.files.front()).stem();
+    if (report == "timeout" || fault->kind == harness::Fault::Kind::kTimeout)
+        kind = "timeout";
+    else if (report == "out-of-memory" || fault->kind == harness::Fault::Kind::kMemory)
+        kind = "memory";
+    else if (report.empty())
+        where = fault->signal;
+    else  // The summary of a leak begins with its size.
+        where = (summary.find("leaked") == std::string::npos ? report : "leak") + " in " +
+                after("DEDUP_TOKEN: ", run.errors);
+    death.evidence.fault = summary.empty() ? fault->what : "is stopped: " + summary;
+    death.evidence.hit_limit = kind != "crash";
+    constexpr std::size_t kMostErrors = 3000;
+    const std::size_t start = std::min(run.errors.find("runtime error"), run.errors.find("ERROR:"));
+    death.evidence.errors = start == std::string::npos
+                                ? abridged(run.errors)
+                                : run.errors.substr(run.errors.rfind('\n', start) + 1, kMostErrors);
+    return death;
+}
+
+/// Of the findings that the program saved, one of the subject in question if there is any.
+std::optional<Finding> saved_in(const os::fs::path& directory, const Conditions& conditions) {
+    std::optional<Finding> found;
+    for (const os::fs::path& file : os::findings_under(directory)) {
+        Finding saved = harness::finding_from(os::read_file(file, SIZE_MAX));
+        if (!found || saved.signature.subject == conditions.subject) found = std::move(saved);
+        if (found->signature.subject == conditions.subject) break;
+    }
+    // It knew the engines only as the libraries that we built.
+    for (std::string& library :
+         found ? std::span(found->conditions.files) : std::span<std::string>())
+        for (const os::fs::path file : conditions.files)
+            if (file.stem() == os::fs::path(library).stem()) library = file;
+    if (found) found->conditions.limits = conditions.limits;
+    return found;
+}
+
+}  // namespace
+
+harness::Test own_program_test(const Conditions& conditions, const Stop& stop) {
+    const auto libraries = std::make_shared<os::WatchedDirectory>(stop);
+    const auto process =
+        std::make_shared<os::Process>(command_for(conditions, libraries->path(), stop), stop);
+    // libFuzzer has the same limits, and should be the first to say where they were passed.
+    const Limits limits{conditions.limits.time + Seconds(3), 2 * conditions.limits.memory};
+    return [conditions, libraries, process, limits](std::string_view input, Wait /*wait*/) {
+        const os::Run run = process->run(input, limits);
+        if (auto saved = saved_in(process->scratch(), conditions)) return saved;
+        std::optional<Finding> death = death_in(run, conditions);
+        if (!death) return death;
+        const std::vector<Game> games = harness::games_of(input);
+        death->input = input;
+        death->evidence.legal = games.size() == 1 && harness::is_legal(games.front());
+        return death;
+    };
+}
+
+}  // namespace ruins::cli

@@ -1,0 +1,71 @@
+#include "fuzz/cli/tests.hpp"
+
+#include "fuzz/base/named.hpp"
+#include "fuzz/check/check.hpp"
+#include "fuzz/cli/own_program_test.hpp"
+#include "fuzz/compare/comparison.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/laws/laws.hpp"
+#include "fuzz/load/external_engines.hpp"
+#include "fuzz/load/solution.hpp"
+
+namespace ruins::cli {
+namespace {
+
+using harness::Conditions;
+
+LoadedTest load_check(const Conditions& conditions, const Stop& stop) {
+    if (conditions.files.empty() && conditions.arguments.empty())
+        throw std::runtime_error("it names no solution");
+    // A command that misses its script would seem to crash.
+    for (const std::string& file : conditions.files) os::open_to_read(file);
+    const os::BuildOptions options{conditions.limits.memory, stop};
+    const auto directory = std::make_shared<os::WatchedDirectory>(stop);
+    const harness::Submission solution =
+        !conditions.arguments.empty()
+            ? os::program_from_command(conditions.arguments, conditions.directory, options)
+            : os::build_program(conditions.files.front(), directory->path(), options);
+    if (solution.compile_error)
+        throw std::runtime_error("it does not compile:\n" + *solution.compile_error);
+    const harness::Test test = check::check_test(solution, conditions, stop);
+    return {[test, directory](std::string_view input, Wait wait) { return test(input, wait); },
+            solution.subject};
+}
+
+LoadedTest load_engine_test(const Conditions& conditions, const Stop& stop) {
+    const auto& set = os::instruction_set_named(conditions.instruction_set);
+    const harness::Subjects all =
+        line_up(os::with_external_engines(harness::engines_for(set), conditions.files, stop),
+                "reference", conditions.plant);
+    if (conditions.test == "compare") {
+        const auto subject = subject_of(conditions, all);
+        const harness::Subjects pair{line_up(all, conditions.oracle).front(), subject};
+        return {comparison_test(pair, set, conditions.limits), subject};
+    }
+    const harness::Law& law = find_named(harness::laws(), conditions.law, "law");
+    if (std::holds_alternative<harness::Law::OfGame>(law.holds)) return {law_test(law, {}, set)};
+    return {law_test(law, {subject_of(conditions, all)}, set, conditions.limits)};
+}
+
+}  // namespace
+
+LoadedTest load_test(const harness::Finding& finding, const Stop& stop) {
+    const Conditions& conditions = finding.conditions;
+    if (!conditions.program.empty()) return {own_program_test(conditions, stop)};
+    const std::vector<Game> games = harness::games_of(finding.input);
+    if (games.empty()) throw std::runtime_error("its input is not games in the contest's layout");
+    if (conditions.test == "check" && !harness::is_legal(games.front()))
+        throw std::runtime_error("its game is not legal, so a solution need not handle it");
+    if (conditions.test == "check") return load_check(conditions, stop);
+    if (conditions.test != "compare" && conditions.test != "law")
+        throw std::runtime_error("there is no test called '" + conditions.test + "'");
+
+    LoadedTest loaded = load_engine_test(conditions, stop);
+    // A game that it is never given could only pass.
+    if (loaded.subject && !loaded.subject->traits.takes_illegal_games &&
+        !harness::is_legal(games[std::min(finding.evidence.game, games.size() - 1)]))
+        throw std::runtime_error("its game is not legal, and the engine takes only legal ones");
+    return loaded;
+}
+
+}  // namespace ruins::cli

@@ -1,0 +1,16 @@
+// Builds a Test from the conditions of a finding alone. A new kind of test gets its line here.
+#pragma once
+
+#include "fuzz/finding/finding.hpp"
+
+namespace ruins::cli {
+
+struct LoadedTest {
+    harness::Test test;
+    std::shared_ptr<harness::Subject> subject{};  ///< Null if another program plays.
+};
+
+/// Sources are built as they are now. Throws if the test cannot be run here, or not on its input.
+LoadedTest load_test(const harness::Finding& finding, const Stop& stop);
+
+}  // namespace ruins::cli

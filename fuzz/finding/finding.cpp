@@ -1,0 +1,52 @@
+#include "fuzz/finding/finding.hpp"
+
+#include "solver/text.hpp"
+
+namespace ruins::harness {
+
+Conditions conditions_for(const Subject& subject, const InstructionSet& set, const Limits& limits) {
+    const Subject::Identity& id = subject.id;
+    return {.subject = id.name,
+            .function = id.function,
+            .files = id.file.empty() ? std::vector<std::string>() : std::vector{id.file},
+            .plant = id.plant,
+            .instruction_set = subject.traits.plays_packed ? set.name : "",
+            .limits = limits};
+}
+
+std::shared_ptr<Subject> subject_of(const Conditions& conditions, const Subjects& subjects) {
+    for (const auto& subject : subjects)
+        if (subject->id.name == conditions.subject &&
+            (conditions.function.empty() || subject->id.function == conditions.function))
+            return subject;
+    throw std::runtime_error(conditions.function.empty()
+                                 ? "there is no engine " + conditions.subject
+                                 : conditions.subject + " no longer has " + conditions.function);
+}
+
+std::vector<Game> games_of(std::string_view text) {
+    std::vector<Game> games;
+    for (Game game; const auto parsed = detail::parse_clean(text, game); games.push_back(game))
+        text.remove_prefix(parsed->length);
+    return text.empty() ? games : std::vector<Game>();
+}
+
+std::string text_of(std::span<const Game> games) {
+    std::string text;
+    for (const Game& game : games) detail::append_text(text, game);
+    return text;
+}
+
+std::string line_of(const Outcome& outcome) {
+    std::string line;
+    detail::append_text(line, outcome);
+    line.pop_back();
+    return line;
+}
+
+const char* kind_of(const Fault& fault) {
+    constexpr std::array kKinds{"crash", "timeout", "crash", "crash", "overrun", "range"};
+    return kKinds[static_cast<int>(fault.kind)];
+}
+
+}  // namespace ruins::harness

@@ -1,0 +1,31 @@
+// From a source file or a command line to a subject that can be run in any directory.
+#pragma once
+
+#include "fuzz/os/process.hpp"
+#include "fuzz/subject/submission.hpp"
+
+namespace ruins::os {
+
+struct BuildOptions {
+    std::uint64_t memory;
+    const Stop& stop;
+};
+
+/// Throws unless `file` can be read, is in a known language, and its compiler is installed.
+void require_buildable(const fs::path& file);
+
+/// "gcc" for a C source, "g++" for one in C++, and so on; empty for any other file.
+std::string_view compiler_for(const fs::path& file);
+
+/// The path of `tool`. Throws if it is not installed.
+std::string installed(const std::string& tool, std::string_view package);
+
+/// Builds a copy of `file` in `directory`, which must outlast the result.
+harness::Submission build_program(const fs::path& file, const fs::path& directory,
+                                  const BuildOptions& options);
+
+/// Words that name files in `directory` become absolute paths, as the command will run elsewhere.
+harness::Submission program_from_command(const Words& words, const fs::path& directory,
+                                         const BuildOptions& options);
+
+}  // namespace ruins::os

@@ -1,0 +1,140 @@
+#include "fuzz/report/finding_report.hpp"
+
+#include <fmt/ranges.h>
+
+#include "fuzz/base/text.hpp"
+#include "fuzz/games/legality.hpp"
+#include "fuzz/report/check_report.hpp"
+#include "fuzz/report/drawing.hpp"
+
+namespace ruins::report {
+namespace {
+
+using harness::Finding;
+
+bool is_disagreement(const Finding& finding) {
+    return finding.conditions.test == "compare" && finding.evidence.fault.empty();
+}
+
+std::string describe_games(const Finding& finding) {
+    constexpr std::size_t kMostShown = 4;
+    const std::vector<Game> games = harness::games_of(finding.input);
+    const std::string listing =
+        games.size() > kMostShown ? "" : printable_lines(abridged(finding.input), "  ") + '\n';
+    if (finding.tried == 0)
+        return fmt::format(
+            ". It was neither shrunk to the end nor tried again. Games saved: {}.\n\n{}",
+            with_commas(games.size()), listing);
+    if (finding.is_flaky())
+        return fmt::format(
+            ", but not every time that it is given the same games: {} times in {}. It may use "
+            "chance, the clock, threads or unset memory.\n\n{}",
+            finding.failed, finding.tried, listing);
+    if (games.size() > 1 && finding.evidence.needs_history)
+        return fmt::format(
+            ", but only after other games. It keeps something from one game to the next: it fails "
+            "on the last of {}.\n\n{}",
+            with_commas(games.size()), listing);
+    if (games.size() > 1)
+        return fmt::format(", but only when {} games are played together.\n\n{}", games.size(),
+                           listing);
+    if (games.empty() || harness::numbers_in(games.front()) >= finding.origin.numbers)
+        return ":\n\n" + listing;
+    return fmt::format(". Shrunk from {} numbers to {}:\n\n{}", finding.origin.numbers,
+                       harness::numbers_in(games.front()), listing);
+}
+
+std::string caveats(const Finding& finding) {
+    std::string text;
+    if (finding.signature.kind == "timeout")
+        text += "If it is only slow to start, give a longer --timeout.\n";
+    if (finding.cut_short && finding.tried > 0)
+        text += "Shrinking was cut short by the clock, so another machine may get another game.\n";
+    const bool was_searched = !finding.cut_short && finding.tried > 0 && !finding.is_flaky() &&
+                              harness::games_of(finding.input).size() == 1;
+    if (!was_searched) return text + (finding.evidence.legal ? "" : "That game is not legal.\n");
+    if (is_disagreement(finding) && !finding.evidence.shows_in_answer())
+        return text + "No legal game was found on which this changes the printed answer.\n";
+    if (finding.evidence.legal) return text;
+    return text + "This game is not legal, and no legal one was found that shows this.\n";
+}
+
+}  // namespace
+
+std::string headline(const Finding& finding) {
+    const auto& [subject, kind, where] = finding.signature;
+    if (is_disagreement(finding))
+        return printable(subject + " disagrees with " + finding.conditions.oracle);
+    if (kind == "law" || kind == "promise")
+        return printable(fmt::format("{} breaks the {} {}", subject, kind, where));
+    return printable(fmt::format("{} fails ({})", subject, kind));
+}
+
+std::string describe(const Finding& finding) {
+    return describe_games(finding) + describe_failure(finding, true) + caveats(finding);
+}
+
+std::string describe_failure(const Finding& finding, bool with_boards) {
+    const harness::Evidence& evidence = finding.evidence;
+    const auto& [expected, got] = std::tie(evidence.expected, evidence.got);
+    const std::string& name = finding.signature.subject;
+    const std::string& function = finding.conditions.function;
+    const bool steps_differ = !expected.board.empty() || !got.board.empty();
+    std::string text;
+    if (!evidence.fault.empty())
+        text = fmt::format("{}{} {}{}.\n", function.empty() ? "" : "In " + function + ", ", name,
+                           evidence.fault,
+                           evidence.line > 0 ? fmt::format(", at line {}", evidence.line) : "");
+    else if (steps_differ || (is_disagreement(finding) && !evidence.shows_in_answer()))
+        text = fmt::format("The first step that differs is in turn {}{}:\n  {} {}\n  {} {}\n",
+                           evidence.turn,
+                           evidence.wave > 0 ? fmt::format(", wave {}", evidence.wave) : "",
+                           finding.conditions.oracle, expected.step, name, got.step);
+    else if (evidence.turn > 0)
+        text = fmt::format("The first score from {} that differs is that of turn {}.\n",
+                           function.empty() ? name : function, evidence.turn);
+    text = printable_lines(text);
+    if (!evidence.errors.empty())
+        text += "Its standard error:\n" + printable_lines(evidence.errors, "  ");
+    if (expected.output.empty() && got.output.empty()) return text;
+    text += '\n' + (with_boards ? draw_boards(evidence) : "");
+    text += printable_lines("expected: " + expected.output, "  ");
+    return evidence.fault.empty() ? text + printable_lines("got:      " + got.output, "  ") : text;
+}
+
+std::string describe_mistakes(const Finding& finding) {
+    if (finding.evidence.mistakes.empty()) return "";
+    return fmt::format("It plays like: {}. See `ruins list mistakes`.\n",
+                       fmt::join(finding.evidence.mistakes, ", "));
+}
+
+std::string draw_boards(const harness::Evidence& evidence) {
+    std::vector<Scene> scenes;
+    const auto add = [&](const harness::Side& side, const char* caption) {
+        if (side.board.size() != detail::kCells) return;
+        Board board;
+        for (int cell = 0; cell < detail::kCells; ++cell)
+            board[cell / kSide][cell % kSide] = side.board[cell] - '0';
+        scenes.push_back({Scene::Kind::kRefill, board, side.taken, caption});
+    };
+    add(evidence.expected, "expected after it");
+    add(evidence.got, "got after it");
+    return scenes.empty() ? "" : draw_scenes(scenes, false);
+}
+
+std::string lesson(const Game& game, const check::Naming& naming, bool colour) {
+    constexpr Language kEnglish = Language::kEnglish;
+    const Story right = tell(game, kEnglish);
+    std::string text = "\nBy the rules:\n\n" + draw_story(right, kEnglish, colour);
+    const auto& diagnosis = naming.diagnosis;
+    if (!diagnosis)
+        return text + (naming.cut_short ? "\nThe search for a known mistake was cut short.\n" : "");
+    const check::Model& model = diagnosis->model;
+    text +=
+        '\n' + printable_lines(fmt::format("{}", fmt::join(advice_on(*diagnosis, kEnglish), "\n")));
+    if (model.mistakes.empty() || !model.shows_on(game)) return text;
+    return text +
+           printable_lines(first_departure(right, tell(game, kEnglish, model.rules()), kEnglish));
+}
+
+}  // namespace ruins::report

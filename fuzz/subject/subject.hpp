@@ -1,0 +1,114 @@
+// A subject is whatever is given games, and answers them or fails: one of our engines, a function
+// of somebody's library, or somebody's program.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "fuzz/base/limits.hpp"
+#include "fuzz/subject/history.hpp"
+#include "solver/bitboard/packing.hpp"
+
+namespace ruins::harness {
+
+using detail::InstructionSet;
+using detail::Results;
+using detail::Step;
+using detail::Trace;
+
+/// The same games in each form that some subject needs.
+struct GameBatch {
+    std::span<const Game> games;
+    detail::Packed packed{};
+    /// If not empty, a subject that reads text gets this in place of the one game's own.
+    std::string_view text{};
+
+    std::size_t size() const { return std::max(games.size(), packed.games.size()); }
+};
+
+struct Traits {
+    bool plays_packed = false;    ///< It needs the packed form of the games, and no other.
+    bool is_naive = false;        ///< It is too slow for millions of games.
+    bool plays_in_bulk = false;   ///< It takes part in the bulk comparison.
+    bool tells_steps = true;      ///< It fills traces.
+    bool plays_unwatched = true;  ///< Without traces, it runs code that needs a test of its own.
+    bool tells_ending = true;     ///< It says how a game ended, and not only the scores.
+    bool takes_illegal_games = true;
+    bool plays_together = false;  ///< The later games of a call may change an earlier answer.
+    bool prints = false;          ///< How it writes its answer counts too: see Played::output.
+};
+
+/// What a subject did in place of answering.
+struct Fault {
+    /// An overrun is a write outside the scores. Range is a count or a score that no game gives.
+    enum class Kind { kCrash, kTimeout, kMemory, kOutput, kOverrun, kRange };
+
+    Kind kind;
+    std::string what{};    ///< To follow the subject's name: "calls exit(3)".
+    std::string signal{};  ///< The name of the one that killed it.
+    int status = 0;
+    /// Of the user's file: where it crashed or was looping, then the calls that led there.
+    std::vector<int> lines{};
+
+    bool is_limit() const {
+        return kind == Kind::kTimeout || kind == Kind::kMemory || kind == Kind::kOutput;
+    }
+};
+
+/// How a call of Subject::play went.
+struct Played {
+    /// If these are not all the games, the next has the fault, or else Ctrl-C was pressed.
+    std::size_t answered = 0;
+    std::optional<Fault> fault{};
+    Seconds time{};
+
+    /// If it may remember games: all that it has been given, of which `earlier` before this call.
+    std::shared_ptr<const History> history{};
+    std::size_t earlier = 0;
+
+    /// What a process did on the last game that it was given.
+    std::string output{};
+    std::string errors{};        ///< Its start and its end, if it is long.
+    bool read_input = true;      ///< Whether it took anything from standard input or input.txt.
+    bool read_by_name = false;   ///< Whether it did so from input.txt alone.
+    std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
+    std::string other_file{};    ///< One besides its input that it was seen to open for reading.
+    /// Whether a reused process only stood in for a new one. There are then no `errors`.
+    bool reused = false;
+
+    bool hit_limit() const { return fault && fault->is_limit(); }
+    std::optional<int> line() const {
+        return fault && !fault->lines.empty() ? std::optional(fault->lines.front()) : std::nullopt;
+    }
+};
+
+class Subject {
+  public:
+    /// With what it takes to find the subject again.
+    struct Identity {
+        std::string name;
+        std::string summary{};
+        std::string file{};      ///< That it was built or loaded from.
+        std::string function{};  ///< Of a library. All of a library's subjects have one name.
+        std::string plant{};     ///< The mistake that it makes on purpose.
+    };
+
+    Subject(Identity identity, Traits given) : id(std::move(identity)), traits(given) {}
+    virtual ~Subject() = default;
+
+    /// Plays in order, up to the first fault. Throws if the fault is the machine's.
+    virtual Played play(const GameBatch& batch, const Results& results, const Limits& limits) = 0;
+
+    /// The next game is played as if it were the first.
+    virtual void restart() {}
+
+    /// A copy that can play at the same time. It may fork, so no other thread may be running.
+    virtual std::shared_ptr<Subject> for_another_job() const = 0;
+
+    const Identity id;
+    const Traits traits;
+};
+
+using Subjects = std::vector<std::shared_ptr<Subject>>;
+
+}  // namespace ruins::harness

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+
+#include "fuzz/subject/subject.hpp"
+
+namespace ruins::harness {
+
+/// What may fail on the contest's judge though it passes here. It changes no verdict.
+struct Warning {
+    enum class Kind {
+        kSanitizer,     ///< The detail is its report.
+        kNotSanitized,  ///< The detail is the cause.
+        kJavaPackage,
+        kJavaClass,
+        kSecondFile,  ///< The detail is a module or class from outside the file.
+        kMicrosoftName,
+        kReadsInputFile,
+        kStalled,  ///< The detail is the number of runs.
+    };
+
+    Kind kind;
+    std::string detail{};
+};
+
+/// Somebody's solution, and what was learnt in building it.
+struct Submission {
+    std::shared_ptr<Subject> subject{};
+    /// What the compiler said, if it refused. Then there is no subject.
+    std::optional<std::string> compile_error{};
+    /// Builds the same program under ASan and UBSan, or throws. Only C and C++ have it.
+    std::function<std::shared_ptr<Subject>()> sanitized{};
+    /// Whether a run costs so little that there is no need to be sparing.
+    bool runs_are_cheap = false;
+    std::vector<Warning> warnings{};
+    /// The words of a user's command that look like files, but are none.
+    std::vector<std::string> absent_arguments{};
+};
+
+}  // namespace ruins::harness
