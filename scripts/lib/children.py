@@ -1,7 +1,7 @@
 """Child processes, which never outlive the script."""
-import ctypes
 import math
 import os
+import shutil
 import signal
 import subprocess
 from collections.abc import Sequence
@@ -18,20 +18,15 @@ def start(
     words: Words, last_signal: int = signal.SIGKILL, **options: Any
 ) -> "subprocess.Popen[bytes]":
     """Starts a child that gets `last_signal` when we die, however we die."""
-    set_parent_death_signal = 1
-    prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
-
-    def bind_to_parent() -> None:
-        prctl(set_parent_death_signal, last_signal)
-        if os.getppid() != parent:
-            os._exit(1)
-
+    # setpriv would report a missing program only by a status, which the caller might misread.
+    program = Path(options.get("cwd", ""), words[0]) if "/" in str(words[0]) else words[0]
+    if not shutil.which(program):
+        raise Failure(f"cannot start {words[0]}: there is no such program")
+    setpriv = ["setpriv", "--pdeathsig", signal.Signals(last_signal).name, "--"]
     try:
-        return subprocess.Popen(
-            words, stdin=subprocess.DEVNULL, preexec_fn=bind_to_parent, **options
-        )
+        return subprocess.Popen([*setpriv, *words], stdin=subprocess.DEVNULL, **options)
     except OSError as error:
-        raise Failure(f"cannot start {words[0]}: {error.strerror}") from error
+        raise Failure(f"cannot start {words[0]}: {error}") from error
 
 
 def communicate(child: "subprocess.Popen[bytes]", seconds: float) -> tuple[bytes, bytes]:

@@ -1,5 +1,8 @@
-"""Builds other commits, one after another in one place, so that each builds only what changed."""
+"""Builds other commits, one after another in one worktree, so that each builds what changed."""
+import fcntl
+import functools
 import os
+import shutil
 import signal
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,22 +21,69 @@ def commit_of(revision: str) -> str:
         raise Failure(f"{revision} is not a revision.") from error
 
 
-def build_copy(
-    commit: str, source: Path, preset: str, targets: Sequence[str], timeout: float | None = None
-) -> Path:
-    """Puts the files of `commit` in `source`, and returns the preset's build directory there."""
-    note(f"Building {commit[:10]}.")
-    source.mkdir(parents=True, exist_ok=True)
-    environment = {**os.environ, "GIT_INDEX_FILE": f"{source}.index"}
-    # Today's compiler may warn of what an earlier one let pass.
-    environment.pop("RUINS_WARNINGS_AS_ERRORS", None)
-    for step in (
-        ["git", "-C", str(ROOT), f"--work-tree={source}", "read-tree", "--reset", "-u", commit],
-        ["cmake", "--preset", preset, "-DCMAKE_COMPILE_WARNING_AS_ERROR=OFF"],
-        ["ninja", "-C", f".build/{preset}", *targets],
-    ):
+def environment() -> dict[str, str]:
+    """Git's variables, which a hook sets, would turn commands on the user's own checkout. And
+    today's compiler may warn of what an earlier one let pass."""
+    unwanted = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "RUINS_WARNINGS_AS_ERRORS")
+    return {name: value for name, value in os.environ.items() if name not in unwanted}
+
+
+def git_words(directory: Path, *arguments: str | Path) -> list[str | Path]:
+    return ["git", "-C", directory, "-c", f"core.hooksPath={os.devnull}", *arguments]
+
+
+def git_in(directory: Path, *arguments: str | Path) -> str:
+    return output_of(git_words(directory, *arguments), env=environment()).strip()
+
+
+def git_directory_of(worktree: Path) -> Path | None:
+    """None unless it is whole and ours: in a copied checkout it still belongs to the original."""
+    try:
+        directory = Path(git_in(worktree, "rev-parse", "--absolute-git-dir"))
+        owner = directory / (directory / "gitdir").read_text().strip()
+        return directory if owner.samefile(worktree / ".git") else None
+    except (Failure, OSError):
+        return None
+
+
+@functools.cache
+def reserve(worktree: Path) -> None:
+    """Makes or mends `worktree`. It is ours until the script ends, as are the programs in it."""
+    worktree.parent.mkdir(parents=True, exist_ok=True)
+    lock = os.open(f"{worktree}.lock", os.O_WRONLY | os.O_CREAT, 0o666)
+    try:
+        fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError) as error:
+        raise Failure(f"another run is using {worktree}. Try again when it has ended.") from error
+    if directory := git_directory_of(worktree):
+        # Git's own locks outlive a kill.
+        for stale in directory.rglob("*.lock"):
+            stale.unlink()
+    else:
+        shutil.rmtree(worktree, ignore_errors=True)
+        # Git may remember one that was deleted, or half made. That takes --force twice.
+        git_in(ROOT, "worktree", "add", "--force", "--force", "--detach", "--no-checkout", worktree)
+
+
+def check_out(worktree: Path, commit: str) -> None:
+    reserve(worktree)
+    git_in(worktree, "checkout", "--force", "--detach", commit)
+    git_in(worktree, "clean", "--force", "-d", "--exclude=/.build")
+
+
+def build(source: Path, preset: str, targets: Sequence[str], timeout: float | None = None) -> Path:
+    """Returns the preset's build directory."""
+    for step in (["cmake", "--preset", preset], ["ninja", "-C", f".build/{preset}", *targets]):
         output_of(
-            step, UNBUILDABLE, timeout=timeout, cwd=source, env=environment,
+            step, UNBUILDABLE, timeout=timeout, cwd=source, env=environment(),
             last_signal=signal.SIGTERM,
         )
     return source / ".build" / preset
+
+
+def build_copy(
+    commit: str, worktree: Path, preset: str, targets: Sequence[str], timeout: float | None = None
+) -> Path:
+    check_out(worktree, commit)
+    note(f"Building {commit[:10]}.")
+    return build(worktree, preset, targets, timeout)

@@ -1,0 +1,120 @@
+"""What the scripts share: records, child processes and worktrees."""
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+sys.path.insert(0, str(SCRIPTS))
+from lib import children, records  # noqa: E402
+from lib.ending import Failure  # noqa: E402
+
+
+@dataclass
+class Inner:
+    count: int
+    side: Literal["left", "right"] | None = None
+
+
+@dataclass
+class Outer:
+    rate: float = 0
+    parts: dict[str, list[Inner]] = field(default_factory=dict)
+
+
+class RecordsTest(unittest.TestCase):
+    def test_a_record_comes_back_as_it_was_written(self):
+        record = Outer(0.5, {"a": [Inner(1, "left"), Inner(2)]})
+        with tempfile.TemporaryDirectory() as directory:
+            records.write(Path(directory, "file"), record, 3)
+            self.assertEqual(records.read(Outer, Path(directory, "file"), 3), record)
+
+    def test_missing_keys_have_defaults_and_unknown_ones_are_ignored(self):
+        self.assertEqual(records.parse(Outer, '{"rate": 2, "other": 1}', None, "f"), Outer(2.0))
+
+    def test_damage_is_named(self):
+        for text, message in [
+            ("{", "f is damaged: Expecting"),
+            ("[]", r"f is damaged: it cannot be \[\]"),
+            ('{"format": 2}', "f is not in format 1"),
+            ('{"format": 1, "rate": "2"}', 'rate cannot be "2"'),
+            ('{"format": 1, "parts": {"a": [{}]}}', r"it lacks parts.a\[0\].count"),
+            ('{"format": 1, "parts": {"a": [{"count": true}]}}', "count cannot be true"),
+            ('{"format": 1, "parts": {"a": [{"count": 1, "side": "up"}]}}', 'side cannot be "up"'),
+        ]:
+            with self.subTest(text), self.assertRaisesRegex(Failure, f"{message}.* Mend it."):
+                records.parse(Outer, text, 1, "f", "Mend it.")
+
+
+class ChildrenTest(unittest.TestCase):
+    def test_a_missing_program_is_an_error_and_no_status(self):
+        with self.assertRaisesRegex(Failure, "cannot start ./missing"):
+            children.capture(["./missing"])
+
+    def test_a_child_dies_with_its_parent(self):
+        child = "['sh', '-c', 'echo started; exec sleep 600']"
+        code = f"from lib.children import start; start({child}).wait()"
+        with subprocess.Popen(
+            [sys.executable, "-Bc", code], cwd=SCRIPTS, stdout=subprocess.PIPE
+        ) as parent:
+            parent.stdout.readline()
+            parent.kill()
+            # The pipe stays open for as long as the child lives.
+            parent.communicate(timeout=60)
+
+
+class WorktreeTest(unittest.TestCase):
+    def setUp(self):
+        self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.checkout = self.home / "checkout"
+        shutil.copytree(SCRIPTS, self.checkout / "scripts")
+        self.git("init")
+        for text in ("old", "new"):
+            (self.checkout / "file").write_text(text)
+            self.git("add", "file")
+            self.git("-c", "user.name=Test", "-c", "user.email=test@invalid", "commit", "-m", text)
+
+    def git(self, *words):
+        subprocess.run(["git", *words], cwd=self.checkout, check=True, capture_output=True)
+
+    def start(self, checkout, revision):
+        """Prints the revision's file, and holds the worktree until its input ends."""
+        code = (
+            "import sys; from lib.revisions import *; tree = ROOT / '.build' / 'tree'\n"
+            f"check_out(tree, commit_of('{revision}'))\n"
+            "print((tree / 'file').read_text(), flush=True); sys.stdin.read()"
+        )
+        return subprocess.Popen(
+            [sys.executable, "-Bc", code], cwd=checkout / "scripts", text=True,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        )
+
+    def file_at(self, revision, checkout=None):
+        return self.start(checkout or self.checkout, revision).communicate()[0].strip()
+
+    def test_two_runs_cannot_mix_their_commits(self):
+        with self.start(self.checkout, "HEAD~") as first:
+            self.assertEqual(first.stdout.readline(), "old\n")
+            self.assertIn("another run is using", self.file_at("HEAD"))
+            first.kill()
+        (self.checkout / ".git/worktrees/tree/index.lock").touch()
+        self.assertEqual(self.file_at("HEAD"), "new")
+
+    def test_it_survives_a_deleted_build_directory(self):
+        self.assertEqual(self.file_at("HEAD"), "new")
+        shutil.rmtree(self.checkout / ".build")
+        self.assertEqual(self.file_at("HEAD~"), "old")
+        (self.checkout / ".build/tree/.git").unlink()
+        self.assertEqual(self.file_at("HEAD~"), "old")
+        self.assertEqual((self.checkout / "file").read_text(), "new")
+
+    def test_a_copied_checkout_leaves_the_original_alone(self):
+        self.assertEqual(self.file_at("HEAD"), "new")
+        head = (self.checkout / ".git/worktrees/tree/HEAD").read_text()
+        copy = shutil.copytree(self.checkout, self.home / "copy")
+        self.assertEqual(self.file_at("HEAD~", copy), "old")
+        self.assertEqual((self.checkout / ".git/worktrees/tree/HEAD").read_text(), head)
