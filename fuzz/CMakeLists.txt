@@ -54,6 +54,7 @@ find_files(stored_games ${stored_folders})
 list(FILTER stored_games EXCLUDE REGEX "\\.ans$")
 embed_text(ruins_games stored_text.hpp kStoredText NUMBERS ${stored_games})
 embed_text(ruins_games hard_boards_text.hpp kHardBoardsText games/hard_boards.txt)
+embed_text(ruins_check probes_text.hpp kProbesText check/probes.txt)
 embed_text(ruins_load engine_header_text.hpp kEngineHeader
            ../solver/include/ruins/engine.h)
 embed_text(ruins_load reused_jvm_text.hpp kReusedJvmSource load/ReusedJvm.java)

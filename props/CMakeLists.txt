@@ -10,6 +10,8 @@ add_executable(ruins-find-traps tools/find_traps.cpp)
 target_link_libraries(ruins-find-traps PRIVATE ruins_trap_goals)
 add_executable(ruins-find-hard-boards tools/find_hard_boards.cpp)
 target_link_libraries(ruins-find-hard-boards PRIVATE ruins_games)
+add_executable(ruins-find-probes tools/find_probes.cpp)
+target_link_libraries(ruins-find-probes PRIVATE ruins_check)
 
 add_library(ruins_gate_faults STATIC tools/gate_faults.cpp)
 target_link_libraries(ruins_gate_faults PUBLIC ruins_games ruins_load PkgConfig::Z3)

@@ -1,5 +1,5 @@
 // The stage tests: games in levels, each level needing one more rule than those below it. They are
-// the same for every seed.
+// the same for every seed: ruins-find-probes wrote them to probes.txt, which is compiled in.
 #pragma once
 
 #include "fuzz/games/construction.hpp"
@@ -20,11 +20,17 @@ enum class Level {
 inline constexpr std::array kLevels{Level::kMoves, Level::kRelics, Level::kWaves, Level::kChoice,
                                     Level::kTies,  Level::kTurns,  Level::kStop};
 
+/// The wall of a one-turn probe: room for mistaken play, yet no trouble for too small an array.
+inline constexpr int kProbeWall = 60;
+
 /// Those of Level::kMoves are in the order of their moves' ranks.
 const std::vector<Game>& probes(Level level);
 
 /// For a slip that shows in few ties.
 std::vector<Game> more_tie_probes();
+
+/// The board that the move of this rank turns into `after`.
+detail::Bitboard before_move(const detail::Bitboard& after, int rank);
 
 /// The waves that follow a move, with the wall taken from `position` on.
 struct Chain {
