@@ -16,7 +16,7 @@ harness::GameReader open_games(const std::string& path) {
         if (got < 0) throw_errno("cannot read " + name);
         return got;
     };
-    return {{name, read, is_typed(path)}, note};
+    return {{name, read}, note};
 }
 
 bool is_typed(const std::string& path) { return path == "-" && ::isatty(STDIN_FILENO) != 0; }

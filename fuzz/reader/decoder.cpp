@@ -1,35 +1,21 @@
 #include "fuzz/reader/decoder.hpp"
 
-#include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
-#include <span>
+#include <stdexcept>
 
 namespace ruins::harness {
 
-Decoder::Decoder(std::string_view sample) {
-    // ICU gives this much to UTF-16 for any bytes at all, so it is its way of saying "no idea".
-    constexpr int kNoEvidence = 10;
+Decoder::Decoder(std::string_view start) {
     UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-    ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
-    int count = 0;
-    const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-    const auto open = [&](const char* encoding) {
-        UErrorCode failure = U_ZERO_ERROR;
-        converter_.adoptInstead(ucnv_open(encoding, &failure));
-        return converter_.isValid() != 0;
-    };
-    // ICU also names EBCDIC forms, such as IBM420_ltr, that it has no converter for.
-    for (const UCharsetMatch* match : std::span(matches, count))
-        if (ucsdet_getConfidence(match, &status) > kNoEvidence &&
-            open(ucsdet_getName(match, &status)))
-            return;
-    open("ISO-8859-1");
+    const char* const encoding =
+        ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status);
+    if (encoding != nullptr && !start.starts_with(kByteOrderMark))
+        converter_.adoptInstead(ucnv_open(encoding, &status));
 }
 
 void Decoder::append(std::string_view bytes, std::string& text) {
-    if (ucnv_getType(converter_.getAlias()) == UCNV_UTF8) {
+    if (!converts()) {
         text += bytes;
         return;
     }
@@ -45,10 +31,14 @@ void Decoder::append(std::string_view bytes, std::string& text) {
 
 std::string to_utf8(std::string_view bytes) {
     Decoder decoder(bytes);
-    std::string text;
-    decoder.append(bytes, text);
-    decoder.append("", text);
-    return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    std::string decoded;
+    decoder.append(bytes, decoded);
+    decoder.append("", decoded);
+    if (decoded.find('\0') != std::string::npos) throw std::invalid_argument(kNotText);
+    if (decoded.starts_with(kByteOrderMark)) decoded.erase(0, kByteOrderMark.size());
+    std::string valid;
+    icu::UnicodeString::fromUTF8(decoded).toUTF8String(valid);
+    return valid;
 }
 
 }  // namespace ruins::harness

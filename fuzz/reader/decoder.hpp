@@ -1,5 +1,5 @@
-// Bytes become text here, and nowhere else: ICU's detector names the encoding, and its converter
-// does the rest.
+// Bytes become text here, and nowhere else. A byte-order mark names the encoding, and without one
+// it is UTF-8. Nothing is guessed: numbers and code are ASCII, which survives either way.
 #pragma once
 
 #include <unicode/ucnv.h>
@@ -12,14 +12,18 @@ namespace ruins::harness {
 /// Converts to UTF-8, a piece at a time.
 class Decoder {
   public:
-    /// For a text that begins with `sample`.
-    explicit Decoder(std::string_view sample);
+    /// ICU looks at this many bytes for a mark.
+    static constexpr std::size_t kLongestMark = 5;
 
-    /// Empty `bytes` end the text. What is no character becomes U+FFFD, unless it is UTF-8 already.
+    /// For a text that begins with `start`.
+    explicit Decoder(std::string_view start);
+
+    /// Empty `bytes` end the text. What is no character becomes U+FFFD, except that UTF-8 is passed
+    /// on unchecked: clean games are read faster than it could be checked.
     void append(std::string_view bytes, std::string& text);
 
-    /// Whether it is UTF-16 or UTF-32.
-    bool is_wide() const { return ucnv_getMinCharSize(converter_.getAlias()) > 1; }
+    /// Whether the encoding is another than UTF-8.
+    bool converts() const { return converter_.isValid() != 0; }
 
   private:
     icu::LocalUConverterPointer converter_;
@@ -27,7 +31,12 @@ class Decoder {
 
 inline constexpr std::string_view kByteOrderMark = "\uFEFF";
 
-/// A whole text, without its byte-order mark.
+/// What to say of a text that holds U+0000.
+inline constexpr const char* kNotText =
+    "this is binary data, or UTF-16 or UTF-32 without a byte-order mark. Save the file as UTF-8.";
+
+/// A whole text as valid UTF-8, without its byte-order mark. Throws std::invalid_argument with
+/// kNotText if it holds U+0000.
 std::string to_utf8(std::string_view bytes);
 
 }  // namespace ruins::harness

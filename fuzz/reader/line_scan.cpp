@@ -20,9 +20,10 @@ constexpr std::string_view kTokenEnds = " ,;|[](){}\"'`:=#/*%>";
 bool is_one_of(char c, std::string_view set) { return set.find(c) != kNowhere; }
 
 /// Pieces that are glued together, as in "7-6-7-6-7", count too, so that they cannot pass for text.
+/// So do those parted by unknown characters, which have become question marks.
 bool is_number(std::string_view token) {
     const auto is_digit = [](char c) { return is_one_of(c, kDigits); };
-    if (token.find_first_not_of("1234567-._") == kNowhere &&
+    if (token.find_first_not_of("1234567-._?") == kNowhere &&
         std::ranges::count_if(token, is_digit) >= kSide)
         return true;
     if (token.starts_with('-') || token.starts_with('+')) token.remove_prefix(1);

@@ -1,6 +1,8 @@
 #include "fuzz/reader/line_source.hpp"
 
 #include <fmt/format.h>
+#include <unicode/utf8.h>
+#include <ruins/game.hpp>
 
 #include <algorithm>
 #include <array>
@@ -46,6 +48,16 @@ bool is_garbled(std::string_view line) {
            std::ranges::count_if(codes, is_two_bytes) >= kFewestPairs;
 }
 
+/// Whether lone bytes outside ASCII part a row of pieces, as Latin-1's no-break spaces do. The row
+/// would otherwise be skipped as a word.
+bool has_bad_separators(std::string_view line) {
+    const auto is_piece = [](char c) { return c >= '1' && c <= '7'; };
+    int count = 0;
+    for (std::size_t at = 1; at + 1 < line.size(); ++at)
+        if (!U8_IS_SINGLE(line[at]) && is_piece(line[at - 1]) && is_piece(line[at + 1])) ++count;
+    return count >= kSide - 1;
+}
+
 }  // namespace
 
 std::optional<std::string_view> LineSource::next_line() {
@@ -56,7 +68,7 @@ std::optional<std::string_view> LineSource::next_line() {
         std::tie(length, end_length) =
             find_line_end(text, length - std::min(length, kLongestLineEnd));
         if (text.substr(0, std::min(length, kMaxLineBytes)).find('\0') != std::string_view::npos)
-            fail(line_number_ + 1, "this is binary data, not text. Give games as contest text.");
+            fail(line_number_ + 1, kNotText);
         if (length > kMaxLineBytes)
             fail(line_number_ + 1, fmt::format("this line is over {} bytes long.", kMaxLineBytes));
         // A carriage return near the end of the buffer may be the start of a longer line end.
@@ -69,17 +81,19 @@ std::optional<std::string_view> LineSource::next_line() {
     const std::string_view line = buffered().substr(0, length);
     skip(length + end_length, 1);
     line_was_ended_ = end_length > 0;
-    if (decoder_->is_wide() && is_garbled(line))
+    if (decoder_->converts() && is_garbled(line))
         fail(line_number_,
              "this is binary data, or the encoding changes here. Save it all as UTF-8.");
+    if (has_bad_separators(line))
+        fail(line_number_, "what parts these numbers is not UTF-8. Save the file as UTF-8.");
     return line;
 }
 
 bool LineSource::read_more() {
     if (ended_) return false;
     text_.erase(0, std::exchange(taken_, 0));
-    // The same bytes name the encoding, however a pipe splits them.
-    const std::size_t wanted = decoder_ || typed_ ? 1 : kBlockBytes;
+    // A pipe may split the byte-order mark.
+    const std::size_t wanted = decoder_ ? 1 : Decoder::kLongestMark;
     std::array<char, kBlockBytes> block;
     std::size_t size = 0;
     while (size < wanted && !ended_) {
@@ -92,8 +106,10 @@ bool LineSource::read_more() {
     if (is_first) decoder_.emplace(bytes);
     decoder_->append(bytes, text_);
     if (ended_) decoder_->append("", text_);
-    if (is_first && text_.starts_with(kByteOrderMark)) taken_ = kByteOrderMark.size();
-    if (is_first) transcoded_ = taken_ > 0 || decoder_->is_wide();
+    if (is_first && text_.starts_with(kByteOrderMark)) {
+        taken_ = kByteOrderMark.size();
+        transcoded_ = true;
+    }
     return true;
 }
 

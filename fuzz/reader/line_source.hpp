@@ -1,4 +1,4 @@
-// Bytes in any common encoding, as lines of UTF-8, in bounded memory.
+// Bytes as lines of UTF-8, in bounded memory.
 #pragma once
 
 #include <cstdint>
@@ -19,9 +19,7 @@ class LineSource {
 
     static constexpr std::size_t kMaxLineBytes = 1 << 16;
 
-    /// `typed` text is decoded from its first line on, without waiting for a larger sample.
-    LineSource(std::string name, Read read, bool typed = false)
-        : name_(std::move(name)), read_(std::move(read)), typed_(typed) {}
+    LineSource(std::string name, Read read) : name_(std::move(name)), read_(std::move(read)) {}
 
     /// Without its line end. Valid until the next call.
     std::optional<std::string_view> next_line();
@@ -40,7 +38,7 @@ class LineSource {
     std::int64_t line_number() const { return line_number_; }
     bool line_was_ended() const { return line_was_ended_; }
 
-    /// Whether even plain ASCII stands in other bytes, or behind a byte-order mark.
+    /// Whether the text began with a byte-order mark.
     bool transcoded() const { return transcoded_; }
 
     const std::string& name() const { return name_; }
@@ -50,7 +48,6 @@ class LineSource {
   private:
     std::string name_;
     Read read_;
-    bool typed_;
     std::string text_;
     std::size_t taken_ = 0;
     std::int64_t line_number_ = 0;

@@ -60,20 +60,33 @@ void expect_games(const std::vector<std::string>& texts, std::size_t count, bool
     }
 }
 
-TEST(Reader, TakesAnyEncodingAndLineEnd) {
+TEST(Reader, TakesAnyMarkedEncodingAndLineEnd) {
     std::vector<std::string> texts{kClean,
                                    "\xEF\xBB\xBF" + kClean,
                                    kClean.substr(0, kClean.size() - 1),
                                    "\xFF\xFE" + widened(kClean, 2, false),
                                    "\xFE\xFF" + widened(kClean, 2, true),
                                    "\xFF\xFE\0\0"s + widened(kClean, 4, false),
+                                   "\0\0\xFE\xFF"s + widened(kClean, 4, true),
                                    kClean + "\x1A"};
-    for (const std::size_t width : {2, 4})
-        for (const bool big_endian : {false, true})
-            texts.push_back(widened(kClean, width, big_endian));
     for (const char* end : {"\r\n", "\r", "\r\r\n", "\u2028", "\u0085", " \n\n", " ", "\\n"})
         texts.push_back(replaced(kClean, "\n", end));
     expect_games(texts, 1, false);
+}
+
+TEST(Reader, GuessesNoEncoding) {
+    for (const std::size_t width : {2, 4})
+        for (const bool big_endian : {false, true})
+            EXPECT_EQ(read(widened(kClean, width, big_endian)).error, "<text>:1: "s + kNotText);
+    // Latin-1's no-break space, and CP949's wide space.
+    EXPECT_EQ(read(kClean + replaced(kClean, " ", "\xA0")).error,
+              "<text>:9: what parts these numbers is not UTF-8. Save the file as UTF-8.");
+    EXPECT_NE(read(kClean + replaced(kClean, " ", "\xA1\xA1")).error, "");
+    expect_games({"// caf\xE9, 5\xD7"
+                  "5\n" +
+                      kClean,
+                  kHeader + "# \xBA\xB8\xB5\xE5\n" + kBoard + kWall},
+                 1, true);
 }
 
 TEST(Reader, TakesAnySeparator) {
@@ -81,7 +94,7 @@ TEST(Reader, TakesAnySeparator) {
                                    kHeader + replaced(kBoard, "\n", " ") + '\n' + kWall,
                                    "2\n12\n" + kBoard + kWall};
     for (const char* gap :
-         {"\t", "  ", ",", ", ", ";", " | ", "\u00A0", "\xA0", "\u3000", "\u200B ", "\",\""})
+         {"\t", "  ", ",", ", ", ";", " | ", "\u00A0", "\u3000", "\u200B ", "\",\""})
         texts.push_back(replaced(kClean, " ", gap));
     expect_games(texts, 1, false);
 }
@@ -254,7 +267,7 @@ TEST(Reader, SaysWhatIsInexactAboutALayout) {
         {kClean, ""},
         {'\n' + kClean, "other lines stand before it"},
         {"\xEF\xBB\xBF" + kClean, "it is not saved as plain ASCII"},
-        {widened(kClean, 2, false), "it is not saved as plain ASCII"},
+        {"\xFF\xFE" + widened(kClean, 2, false), "it is not saved as plain ASCII"},
         {replaced(kClean, "\n", " \n"), "a line ends in a space"},
         {replaced(kClean, "\n", "\r\n"), "its lines end in CRLF"},
         {kClean.substr(0, kClean.size() - 1), "its last line has no newline"},

@@ -31,12 +31,17 @@ TEST(Text, SourcesBecomeUtf8) {
     EXPECT_EQ(harness::to_utf8("\xFF\xFE"
                                "a\0"s),
               "a");
-    EXPECT_EQ(harness::to_utf8("# \xC0\xAF\xB9\xB0\xC0\xBB \xC3\xA3\xB0\xED "
-                               "\xBA\xF3\xC4\xAD\xC0\xBB \xC3\xA4\xBF\xEE\xB4\xD9. "
-                               "\xC0\xCC \xC7\xD4\xBC\xF6\xB4\xC2 \xB1\xD7 \xC0\xCF\xC0\xBB "
-                               "\xC7\xD1\xB4\xD9\nprint('\\n')"),
-              "# 유물을 찾고 빈칸을 채운다. 이 함수는 그 일을 한다\nprint('\\n')");
     EXPECT_EQ(harness::to_utf8(""), "");
+}
+
+TEST(Text, NoSourcesEncodingIsGuessed) {
+    // A detector takes so short a text for another encoding.
+    EXPECT_EQ(harness::to_utf8("int é;"), "int é;");
+    // Comments in CP949 and Latin-1 lose their letters, and the code around them nothing.
+    EXPECT_EQ(harness::to_utf8("# \xC0\xAF\xB9\xB0\nprint('\\n')"),
+              "# \uFFFD\uFFFD\uFFFD\uFFFD\nprint('\\n')");
+    EXPECT_EQ(harness::to_utf8("/* caf\xE9*/"), "/* caf\uFFFD*/");
+    EXPECT_THROW(harness::to_utf8("i\0n\0t\0"s), std::invalid_argument);
 }
 
 }  // namespace
