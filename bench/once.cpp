@@ -14,11 +14,11 @@ extern "C" [[gnu::noinline]] void counted_play(const bench::Job& job) {
 }
 
 int main(int count, char** arguments) try {
-    if (count != 2) throw std::invalid_argument("usage: ruins-bench-once JOB|ENGINE");
+    if (count != 2) throw std::invalid_argument("usage: ruins-bench-once JOB");
     const std::string wanted = arguments[1];
     for (const auto& [name, prepare] :
          bench::all_jobs(os::chosen_instruction_set(), bench::Purpose::kCounting)) {
-        if (name != wanted && name != "turns/" + wanted + "/full") continue;
+        if (name != wanted) continue;
         const bench::Job job = prepare();
         counted_play(job);
         const bench::Work work = job.check();

@@ -6,23 +6,34 @@ import random
 import sys
 
 from engine_support import ROW_FIRST, EngineCase, at_start
-from support import BIN, ROOT, Case
+from support import BIN, HERE, ROOT, Case
 
 BENCH = ROOT / "scripts/bench"
+FORMAT_1 = HERE / "benchmarks_of_format_1"
+FIRST_RELEASE = FORMAT_1 / "baseline-18d970c.json"
 sys.path.insert(0, str(BENCH.parent))
 
-from lib.benchmarks import baseline, compare, history, measure  # noqa: E402
+from lib.benchmarks import baseline, compare, history, measure, speeds  # noqa: E402
 from lib.ending import Failure  # noqa: E402
 
 
-class Externals(EngineCase):
+def leaves(value, *keys):
+    """Each value in nested dicts, after the keys that lead to it."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from leaves(item, *keys, key)
+    else:
+        yield *keys, value
+
+
+class UserEngines(EngineCase):
     def test_an_engine_is_gated_against_a_baseline_beside_it(self):
-        ours = baseline.PATH.read_bytes(), baseline.MANUAL.read_bytes()
+        ours = baseline.PATH.read_bytes(), speeds.MANUAL.read_bytes()
         mine = self.engine(at_start('puts("noise");'), name="a+b.c")
         saved = self.call(BENCH, "run", "--with", mine, "--save", "--rounds", 1, "--json").stdout
         self.assertGreater(json.loads(saved)["engines"]["a+b"]["instructions_per_turn"], 1000)
         self.assertTrue(mine.with_name("a+b.baseline.json").exists())
-        self.assertEqual((baseline.PATH.read_bytes(), baseline.MANUAL.read_bytes()), ours)
+        self.assertEqual((baseline.PATH.read_bytes(), speeds.MANUAL.read_bytes()), ours)
         self.call(BENCH, "check", "--with", mine)
         self.engine(at_start("for (volatile int i = 0; i < 9999; ++i) {}"), name="a+b.c")
         self.assertIn("more instr", self.call(BENCH, "check", "--with", mine, status=1).stdout)
@@ -30,32 +41,60 @@ class Externals(EngineCase):
         self.assertIn("tie-row-first", self.call(BENCH, "run", "--with", mine, status=1).stderr)
 
 
+class Stored(Case):
+    """The files in benchmarks_of_format_1 are named after the commits that wrote them."""
+
+    def test_each_figure_of_a_baseline_survives(self):
+        for path in (FIRST_RELEASE, FORMAT_1 / "baseline-9122827.json"):
+            baseline.save(self.home / "saved.json", baseline.load(path))
+            self.assertEqual(baseline.load(self.home / "saved.json"), baseline.load(path))
+            was, now = (json.loads(each.read_text()) for each in (path, self.home / "saved.json"))
+            self.assertEqual((was.pop("format"), now.pop("format")), (1, 2))
+            self.assertLessEqual(set(leaves(was)), set(leaves(now)))
+
+    def test_a_baseline_of_the_first_release_gets_its_figures_by_job(self):
+        [entry] = baseline.load(FIRST_RELEASE).toolchains.values()
+        self.assertEqual(entry.rates["turns/batch/full"], 42261921)
+        self.assertEqual(entry.counts["turns/batch/full"], measure.Count(137, "f87bee04a53fff4e"))
+        # The slow engines play a part of the workload, so the signature is not theirs.
+        self.assertEqual(entry.counts["turns/dfs/full"], measure.Count(158486.4))
+
+    def test_a_history_opens_whole(self):
+        path = FORMAT_1 / "history-9122827.json"
+        self.assertEqual(history.load(path).toolchains, json.loads(path.read_text())["toolchains"])
+
+    def test_a_later_format_and_damage_are_refused(self):
+        with self.assertRaisesRegex(Failure, "not in format 2"):
+            baseline.parse('{"format": 3, "toolchains": {}}', "file")
+        with self.assertRaisesRegex(Failure, "lacks toolchains.gcc.cpu"):
+            baseline.parse('{"format": 1, "toolchains": {"gcc": {}}}', "file")
+
+
 class Gate(Case):
-    def check_against(self, toolchains, status, *more):
-        (self.home / "baseline.json").write_text(
-            json.dumps({"format": 1, "toolchains": toolchains})
-        )
+    @classmethod
+    def setUpClass(cls):
+        cls.build = measure.build_working_tree()
+
+    def check_against(self, entry, status, *more):
+        toolchains = {self.build.toolchain(): entry} if entry else {}
+        baseline.save(self.home / "baseline.json", baseline.Baseline(toolchains))
         return self.call(BENCH, "check", "--baseline", "baseline.json", *more, status=status)
 
-    def counts(self):
-        refusal = self.check_against({}, 77).stderr
-        self.key = refusal.partition("does not cover ")[2].partition(", so nothing")[0]
-        build = measure.Build(BIN.parent, self.key.rpartition(" ")[2])
-        return build.counts(build.gated())
+    def test_a_toolchain_without_an_entry_is_not_passed(self):
+        self.assertIn(f"not cover {self.build.toolchain()}", self.check_against(None, 77).stderr)
 
     def test_each_job_is_held_to_its_count_both_ways(self):
-        counts = self.counts()
+        counts = self.build.counts(self.build.gated())
         for part in ("turns/reference/chains", "play/many", "parse/full", "pipeline/compare/bulk"):
             self.assertIn(part, counts)
 
         def verdict(job, factor, status, *more):
             earlier = copy.deepcopy(counts)
-            earlier[job]["instructions"] /= factor
-            functions = earlier[job]["functions"]
+            earlier[job].instructions /= factor
+            functions = earlier[job].functions
             functions[max(functions, key=functions.get)] /= factor
-            signature = counts["turns/simd/full"]["signature"]
-            entry = {"flags": "", "signature": signature, "engines": {}, "counts": earlier}
-            return self.check_against({self.key: entry}, status, *more).stdout
+            entry = baseline.Entry(cpu="", flags="", target="", engines={}, counts=earlier)
+            return self.check_against(entry, status, *more).stdout
 
         verdict("turns/batch/full", 1.019, 0)
         verdict("turns/batch/full", 0.981, 0)
@@ -67,24 +106,22 @@ class Gate(Case):
         self.assertIn("Keep the gain", verdict("play/many", 0.979, 1))
         self.assertIn("every ratio rests on it", verdict("turns/reference/full", 0.979, 1))
         # The comparisons work on other threads, which must be counted too.
-        steps = counts["pipeline/compare/steps"]["instructions"]
-        self.assertGreater(steps, counts["turns/scalar/full"]["instructions"])
+        steps = counts["pipeline/compare/steps"].instructions
+        self.assertGreater(steps, counts["turns/scalar/full"].instructions)
 
-    def test_a_baseline_of_the_first_release_still_opens(self):
-        counts = self.counts()
-        engines = {
-            engine: {"instructions_per_turn": counts[measure.job_of(engine)]["instructions"]}
-            for engine in self.engines()
-        }
-        entry = {"flags": "-Oother", "signature": "f87bee04a53fff4e", "engines": engines}
-        self.assertIn("Comparing anyway", self.check_against({self.key: entry}, 0).stderr)
-        entry["signature"] = "0"
-        self.assertIn("other answers", self.check_against({self.key: entry}, 1).stdout)
+    def test_a_baseline_of_the_first_release_still_gates(self):
+        [entry] = baseline.load(FIRST_RELEASE).toolchains.values()
+        entry.flags = "-Oother"
+        for job, now in self.build.counts(list(entry.counts)).items():
+            entry.counts[job].instructions = now.instructions
+        self.assertIn("Comparing anyway", self.check_against(entry, 0).stderr)
+        entry.counts["turns/simd/full"].signature = "0"
+        self.assertIn("other answers", self.check_against(entry, 1).stdout)
 
     def test_the_manual_shows_the_baseline(self):
-        manual = baseline.MANUAL.read_text()
+        manual = speeds.MANUAL.read_text()
         self.assertIn("| `turns/batch/full` |", manual)
-        self.assertEqual(manual, baseline.manual_with(baseline.load(baseline.PATH)))
+        self.assertEqual(manual, speeds.manual_with(baseline.load(baseline.PATH)))
 
     def test_a_missing_benchmark_is_an_error(self):
         with self.assertRaisesRegex(Failure, "gone missing: turns/gone/full"):
@@ -92,7 +129,7 @@ class Gate(Case):
 
     def test_an_unknown_revision_is_a_usage_error(self):
         self.assertIn("not a revision", self.call(BENCH, "compare", "no-such", status=2).stderr)
-        self.assertIn("not a revision", self.check_against({}, 2, "--or", "no-such").stderr)
+        self.assertIn("not a revision", self.check_against(None, 2, "--or", "no-such").stderr)
 
     def test_noise_is_no_regression_and_a_slowdown_is(self):
         noise = random.Random(1)
@@ -121,11 +158,8 @@ class Gate(Case):
         self.call(BENCH, "plot", "--out", "chart.html")
         self.assertIn("turns/batch/full: instructions", (self.home / "chart.html").read_text())
 
-    def test_a_revision_that_reports_in_another_form_is_only_unmeasurable(self):
-        program = self.home / "bin/ruins-bench-once"
-        program.parent.mkdir()
-        program.write_text("#!/bin/sh\necho avx2 73779 29051ef2f286ccaa\n")
-        program.chmod(0o755)
-        with self.assertRaisesRegex(Failure, "unknown form") as caught:
-            measure.Build(self.home, "avx2", history.UNMEASURABLE).count("turns/batch/full")
+    def test_a_revision_that_does_not_know_a_job_cannot_be_measured(self):
+        build = measure.Build(BIN.parent, self.build.target, measure.UNMEASURABLE)
+        with self.assertRaisesRegex(Failure, "there is no job") as caught:
+            build.count("turns/gone/full")
         self.assertEqual(caught.exception.status, 125)

@@ -3,12 +3,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from lib.benchmarks import baseline, compare, gate, externals, history
-from lib.benchmarks.measure import Build
-from lib.benchmarks.revisions import PROGRAMS, UNMEASURABLE, build_revision
 from lib.arguments import at_least
-from lib.children import ROOT, call_script, output_of, programs
-from lib.ending import COULD_NOT_DO_THE_JOB
+from lib.benchmarks import compare, gate, history, speeds, user_engines
+from lib.benchmarks.measure import UNMEASURABLE, build_revision, build_working_tree
+from lib.children import ROOT, call_script
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -44,15 +42,6 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def build_working_tree(target: str | None, status_on_failure: int) -> Build:
-    call_script("build", "release", "ruins", *PROGRAMS, status_on_failure=status_on_failure)
-    if not target:
-        # Under Valgrind, the program sees only the instruction sets that Valgrind can run.
-        listing = ["valgrind", "--tool=none", f"{programs('release')}/ruins", "list", "targets"]
-        target = output_of(listing, status_on_failure).split()[0]
-    return Build(programs("release").parent, target, status_on_failure)
-
-
 def main() -> int:
     arguments = parse_arguments()
     call_script("setup", "bench", "pages")
@@ -60,15 +49,15 @@ def main() -> int:
         return history.plot(arguments.history, arguments.out)
     if arguments.command == "compare":
         new = build_working_tree(None, UNMEASURABLE)
-        old = Build(build_revision(arguments.revision), new.target, UNMEASURABLE)
+        old = build_revision(arguments.revision, new.target)
         return compare.compare(old, new, arguments.rounds, arguments.markdown)
-    build = build_working_tree(getattr(arguments, "target", None), COULD_NOT_DO_THE_JOB)
+    build = build_working_tree(getattr(arguments, "target", None))
     if arguments.command == "history":
         return history.measure(build, arguments.revisions, arguments.history)
-    path = externals.baseline_path(arguments.externals, arguments.baseline)
+    path = user_engines.baseline_path(arguments.externals, arguments.baseline)
     with tempfile.TemporaryDirectory() as scratch:
-        build.externals = externals.libraries(arguments.externals, Path(scratch))
+        build.externals = user_engines.libraries(arguments.externals, Path(scratch))
         if arguments.command == "check":
             return gate.check(build, path, arguments.fallback, arguments.markdown)
         save_to = path if arguments.save else None
-        return baseline.run(build, arguments.rounds, arguments.json, save_to)
+        return speeds.run(build, arguments.rounds, arguments.json, save_to)

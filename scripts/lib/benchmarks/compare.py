@@ -53,9 +53,9 @@ def compare(old: Build, new: Build, rounds: int, markdown: Path | None) -> int:
     rows = [["engine", "time", "99.9% interval", "instructions", ""]]
     for engine, name in zip(engines, names):
         was, now = old.counts([name])[name], new.counts([name])[name]
-        if was["signature"] != now["signature"]:
+        if was.signature != now.signature:
             note(f"{engine}: the workload or its answers differ, so this is only a rough guide.")
-        change = estimate(now["instructions"] / was["instructions"] - 1, ratios[name])
+        change = estimate(now.instructions / was.instructions - 1, ratios[name])
         interval = f"{change.time_low:+.1%} to {change.time_high:+.1%}"
         mark = "regression" * change.is_regression()
         rows.append([engine, f"{change.time:+.1%}", interval, f"{change.instructions:+.1%}", mark])

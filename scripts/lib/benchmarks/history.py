@@ -1,38 +1,56 @@
 """Instruction counts commit by commit: measuring them, keeping them, and charting them."""
-import json
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from lib import records
 from lib.benchmarks import baseline
 from lib.benchmarks.gate import TOLERANCE
-from lib.benchmarks.measure import Build
-from lib.benchmarks.revisions import UNMEASURABLE, build_revision
+from lib.benchmarks.measure import Build, build_revision
 from lib.children import ROOT, git
 from lib.ending import NOTHING_WRONG, Failure
-from lib.files import Json, write_json, write_whole
+from lib.files import write_whole
 from lib.terminal import note
 
 PATH = ROOT / "bench" / "history.json"
+FORMAT = 1
 TITLE = "the benchmark baseline"
 TIMED = "times the reference"
 SOURCES = ("solver", "reference", "fuzz", "bench/*pp", "CMake*")
 
 
+@dataclass
+class History:
+    # Instructions, by toolchain, commit and job.
+    toolchains: dict[str, dict[str, dict[str, float]]]
+
+
+@dataclass
+class Chart:
+    toolchain: str
+    svg: str
+    steps: list[tuple[str, ...]]  # Each has a commit's id, date and subject, and the change.
+
+
+def load(path: Path) -> History:
+    return records.read(History, path, FORMAT) if path.exists() else History({})
+
+
 def measure(here: Build, revisions: str, path: Path) -> int:
     """The commits that change a source and have no figures yet. Each is saved as it is done."""
-    history = baseline.load(path)
-    known = history["toolchains"].setdefault(here.toolchain(), {})
+    history = load(path)
+    known = history.toolchains.setdefault(here.toolchain(), {})
     commits = git("rev-list", "--reverse", "--end-of-options", revisions, "--", *SOURCES).split()
     for commit in (commit for commit in commits if commit not in known):
         try:
-            build = Build(build_revision(commit), here.target, UNMEASURABLE)
+            build = build_revision(commit, here.target)
             counts = build.counts(build.gated())
         except Failure as error:
             note(f"{commit[:10]} cannot be measured: {str(error).splitlines()[-1]}")
             continue
-        known[commit] = {job: count["instructions"] for job, count in counts.items()}
-        write_json(path, history)
+        known[commit] = {job: count.instructions for job, count in counts.items()}
+        records.write(path, history, FORMAT)
     done = sum(commit in known for commit in commits)
     print(f"{path} has {done} of the {len(commits)} commits that change a source.")
     return NOTHING_WRONG
@@ -43,17 +61,18 @@ def figures_by_commit(path: Path) -> dict[tuple[str, str], dict[str, float]]:
     figures: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     stored = baseline.PATH.relative_to(ROOT)
     commits = git("log", "--diff-filter=AM", "--format=%H", "--", str(stored)).split()
-    versions = {commit: json.loads(git("show", f"{commit}:./{stored}")) for commit in commits}
+    names = {commit: f"{commit}:./{stored}" for commit in commits}
+    versions = {commit: baseline.parse(git("show", name), name) for commit, name in names.items()}
     if baseline.load(baseline.PATH) not in list(versions.values())[:1]:
         versions["now"] = baseline.load(baseline.PATH)
     for commit, version in versions.items():
-        for toolchain, entry in version["toolchains"].items():
-            for job, each in baseline.counts_of(entry).items():
-                figures[toolchain, f"{job}: instructions"][commit] = each["instructions"]
-            machine = f"{toolchain}, timed on {entry['cpu']}"
-            for engine, each in list(entry["engines"].items())[1:]:
-                figures[machine, f"{engine}: {TIMED}"][commit] = each["ratio"]
-    for toolchain, measured in baseline.load(path)["toolchains"].items():
+        for toolchain, entry in version.toolchains.items():
+            for job, each in entry.counts.items():
+                figures[toolchain, f"{job}: instructions"][commit] = each.instructions
+            machine = f"{toolchain}, timed on {entry.cpu}"
+            for name, engine in list(entry.engines.items())[1:]:
+                figures[machine, f"{name}: {TIMED}"][commit] = engine.ratio
+    for toolchain, measured in load(path).toolchains.items():
         for commit, counts in measured.items():
             for job, count in counts.items():
                 figures[toolchain, f"{job}: instructions"][commit] = count
@@ -64,7 +83,7 @@ def render(figures: dict[tuple[str, str], dict[str, float]], log: list[list[str]
     """`log` has each commit's id, date and subject, oldest first."""
     from lib import pages
 
-    charts: list[Json] = []
+    charts = []
     for (toolchain, title), values in sorted(figures.items()):
         points = [(place, values[each[0]]) for place, each in enumerate(log) if each[0] in values]
         steps = [(x, y, y / was - 1) for (_, was), (x, y) in pairwise(points)]
@@ -75,7 +94,7 @@ def render(figures: dict[tuple[str, str], dict[str, float]], log: list[list[str]
             marks=[(x, y) for x, y, _ in steps],
         )
         notes = [(*log[x], f"{change:+.0%}") for x, _, change in steps]
-        charts.append({"toolchain": toolchain, "svg": svg, "steps": notes})
+        charts.append(Chart(toolchain, svg, notes))
     return pages.render("baseline.html", title=TITLE, charts=charts)
 
 

@@ -9,14 +9,32 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lib.children import output_of
+from lib import records
+from lib.children import ROOT, call_script, output_of, programs
 from lib.ending import COULD_NOT_DO_THE_JOB, Failure
-from lib.files import Json, write_json
+from lib.revisions import UNBUILDABLE, build_copy, commit_of
 from lib.terminal import show_progress
 
+UNMEASURABLE = UNBUILDABLE
+PROGRAMS = ("ruins-bench", "ruins-bench-once")
 # The jobs whose games no profile makes, and the making of the plainest ones.
 GATED = r"turns/.*/(full|chains)|(play|pack|parse)/.*|pipeline/(solve|gen/uniform|compare/.*)"
 COUNTED = ("counted_play", "std::thread::_State_impl<*>::_M_run()")
+
+
+@dataclass
+class Count:
+    """A job's instructions for each turn, game or byte: in all, and in its largest functions."""
+
+    instructions: float
+    signature: str | None = None  # A hash of the job's answers.
+    functions: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class CountCache:
+    program: str = ""  # A hash of the code that was counted.
+    counts: dict[str, Count] = field(default_factory=dict)
 
 
 def costs_in(profile: str) -> Counter[str]:
@@ -61,10 +79,7 @@ class Build:
         if self.externals:
             names = [library.stem for library in self.externals["counting"]]
             return [f"turns/{name}/{kind}" for name in names for kind in ("full", "chains")]
-        jobs = self.jobs()
-        # Before it had a job for play, a build could count only its engines on the full games.
-        pattern = GATED if "play/many" in jobs else job_of(".*")
-        return [job for job in jobs if re.fullmatch(pattern, job)]
+        return [job for job in self.jobs() if re.fullmatch(GATED, job)]
 
     def toolchain(self) -> str:
         made = max(self.directory.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")).read_text()
@@ -75,43 +90,37 @@ class Build:
         cache = (self.directory / "CMakeCache.txt").read_text()
         return " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.+)", cache, re.M))
 
-    def count(self, job: str) -> Json:
-        """Instructions for each turn, game or byte: in all, and in the functions that matter."""
+    def count(self, job: str) -> Count:
         show_progress(f"counting the instructions of {job}")
         with tempfile.NamedTemporaryFile() as profile:
-            said = self.call(
+            done, signature = self.call(
                 "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={profile.name}",
                 "--compress-strings=no", "--compress-pos=no",
                 *(f"--toggle-collect={function}" for function in COUNTED),
-                self.directory / "bin/ruins-bench-once", re.sub(job_of("(.*)"), r"\1", job),
+                self.directory / "bin/ruins-bench-once", job,
                 purpose="counting",
             ).split()
             costs = costs_in(Path(profile.name).read_text())
-        if len(said) != 2:
-            raise Failure(f"this build reports {job} in an unknown form.", self.status_on_failure)
-        done, signature = said
         if not (total := costs.total()):
             raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
         large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
-        return {
-            "instructions": round(total / int(done), 2),
-            "signature": signature,
-            "functions": {name: round(cost / int(done), 2) for name, cost in large.items()},
-        }
+        functions = {name: round(cost / int(done), 2) for name, cost in large.items()}
+        return Count(round(total / int(done), 2), signature, functions)
 
-    def counts(self, jobs: list[str]) -> dict[str, Json]:
+    def counts(self, jobs: list[str]) -> dict[str, Count]:
         """They repeat exactly, so those of an unchanged program are kept."""
         code = [self.directory / "bin/ruins-bench-once", *self.externals.get("counting", [])]
-        program = b"".join(map(Path.read_bytes, code))
-        key = hashlib.sha256(program + self.target.encode()).hexdigest()
+        program = hashlib.sha256(b"".join(map(Path.read_bytes, code)) + self.target.encode())
         path = self.directory / ("external-counts.json" if self.externals else "counts.json")
-        known = json.loads(path.read_text()).get(key, {}) if path.exists() else {}
-        missing = [job for job in jobs if job not in known]
+        cache = records.read(CountCache, path, None, "Delete it.") if path.exists() else None
+        if not cache or cache.program != program.hexdigest():
+            cache = CountCache(program.hexdigest())
+        missing = [job for job in jobs if job not in cache.counts]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            known.update(zip(missing, pool.map(self.count, missing)))
-        write_json(path, {key: known})
+            cache.counts.update(zip(missing, pool.map(self.count, missing)))
+        records.write(path, cache, 1)
         show_progress("")
-        return {job: known[job] for job in jobs}
+        return {job: cache.counts[job] for job in jobs}
 
     def time(self, jobs: list[str], seconds: float) -> dict[str, float]:
         """Turns per second of CPU time."""
@@ -126,6 +135,22 @@ class Build:
         if missing := ", ".join(job for job in jobs if not rates.get(job)):
             raise Failure(f"a benchmark has gone missing: {missing}", self.status_on_failure)
         return rates
+
+
+def build_working_tree(
+    target: str | None = None, status_on_failure: int = COULD_NOT_DO_THE_JOB
+) -> Build:
+    call_script("build", "release", "ruins", *PROGRAMS, status_on_failure=status_on_failure)
+    if not target:
+        # Under Valgrind, the program sees only the instruction sets that Valgrind can run.
+        listing = ["valgrind", "--tool=none", f"{programs('release')}/ruins", "list", "targets"]
+        target = output_of(listing, status_on_failure).split()[0]
+    return Build(programs("release").parent, target, status_on_failure)
+
+
+def build_revision(revision: str, target: str, status_on_failure: int = UNMEASURABLE) -> Build:
+    directory = build_copy(commit_of(revision), ROOT / ".build/revision", "release", PROGRAMS)
+    return Build(directory, target, status_on_failure)
 
 
 def job_of(engine: str, family: str = "turns") -> str:
