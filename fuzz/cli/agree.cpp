@@ -98,8 +98,10 @@ ExitStatus run(const Agree& options, const Context& context) {
                               context.instruction_set.name));
 
     harness::Agreement agreement = harness::run_agreement(plan, context.stop);
-    const auto engines = report::efforts_by_engine(plan.subjects, agreement);
-    const bool one_played_none = std::ranges::count(engines, 0U, &report::EngineEffort::games) > 0;
+    const auto engines = report::efforts_by_engine(plan.subjects, agreement, options.bulk);
+    const bool one_played_none = std::ranges::any_of(engines, [&](const auto& engine) {
+        return engine.games == 0 && (!options.bulk || engine.plays_in_bulk);
+    });
     report::AgreeRun result{search.seed, context.stop.requested(),
                             one_played_none || files.error() != nullptr, engines};
     auto& saved = result.saved;

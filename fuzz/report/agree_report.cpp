@@ -16,7 +16,7 @@ std::string range_row(const harness::Census& census, std::string_view name, int 
 }  // namespace
 
 std::vector<EngineEffort> efforts_by_engine(const harness::Subjects& subjects,
-                                            const harness::Agreement& agreement) {
+                                            const harness::Agreement& agreement, bool in_bulk) {
     std::vector<EngineEffort> engines;
     for (std::size_t i = 0; i < subjects.size(); ++i) {
         const harness::Subject& subject = *subjects[i];
@@ -26,7 +26,8 @@ std::vector<EngineEffort> efforts_by_engine(const harness::Subjects& subjects,
         EngineEffort& engine = engines.back();
         if (!subject.id.function.empty()) engine.functions.push_back(subject.id.function);
         engine.turns_per_second = std::max(engine.turns_per_second, effort.turns_per_second());
-        engine.games = std::max(engine.games, effort.games);
+        if (!in_bulk) engine.games = std::min(engine.games, effort.games);
+        if (in_bulk && subject.traits.plays_in_bulk) engine.games = effort.games;
         engine.tells_steps |= subject.traits.tells_steps;
         engine.plays_in_bulk |= subject.traits.plays_in_bulk;
     }
