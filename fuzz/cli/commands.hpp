@@ -109,10 +109,15 @@ ExitStatus run(const Agree& options, const Context& context);
 ExitStatus run(const Check& options, const Context& context);
 ExitStatus run(const ReplayFindings& options, const Context& context);
 ExitStatus run(const Solve& options, const Context& context);
-ExitStatus run(const Compile& options, const Context& context);
 ExitStatus run(const Validate& options, const Context& context);
 ExitStatus run(const Gen& options, const Context& context);
 ExitStatus run(const Trace& options, const Context& context);
 ExitStatus run(const List& options, const Context& context);
+
+inline ExitStatus run(const Compile& options, const Context& context) {
+    os::stop_on_signals(context.stop);
+    os::compile_engine(options.file, options.purpose, options.output, context.stop);
+    return kNothingWrong;
+}
 
 }  // namespace ruins::cli

@@ -223,35 +223,29 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
         "Exit status: 0 nothing wrong, 1 found something, 2 could not do the job.");
 
     std::function<ExitStatus(const Context&)> chosen;
-    const auto add = [&](const std::string& name, auto& options) {
+    const auto add = [&]<class Options>(const std::string& name, const Options& defaults) {
+        const auto options = std::make_shared<Options>(defaults);
         CLI::App& command = *app.add_subcommand(name);
-        describe(command, options);
-        command.callback(
-            [&] { chosen = [&](const Context& context) { return run(options, context); }; });
+        describe(command, *options);
+        command.callback([&chosen, options] {
+            chosen = [options](const Context& context) { return run(*options, context); };
+        });
+        return options;
     };
-    Agree agree;
-    Check check;
-    ReplayFindings replay;
-    Solve solve;
-    Compile compile;
-    Trace trace;
-    Gen gen;
-    Validate validate;
-    List list;
-    add("agree", agree);
-    add("check", check);
-    add("replay", replay);
-    add("solve", solve);
-    add("compile", compile);
-    add("trace", trace);
-    add("gen", gen);
-    add("validate", validate);
-    add("list", list);
+    add("agree", Agree());
+    const auto check = add("check", Check());
+    add("replay", ReplayFindings());
+    add("solve", Solve());
+    add("compile", Compile());
+    add("trace", Trace());
+    add("gen", Gen());
+    add("validate", Validate());
+    add("list", List());
 
     // CLI11 would take what follows `--` for more solutions.
     const auto dashes = std::ranges::find(arguments, "--");
     if (dashes != arguments.end() && arguments.front() == "check") {
-        check.command.assign(dashes + 1, arguments.end());
+        check->command.assign(dashes + 1, arguments.end());
         arguments.erase(dashes, arguments.end());
     }
     try {

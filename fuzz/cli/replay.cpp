@@ -12,67 +12,62 @@
 namespace ruins::cli {
 namespace {
 
+using harness::Conditions;
 using harness::Finding;
 using harness::Replay;
 using harness::Replayed;
 
-/// What `finding` shows after `change` to its conditions. Nothing if it cannot be run so.
-std::optional<Finding> shown_with(Finding finding, const Stop& stop, auto change) try {
-    change(finding.conditions);
-    return replay(finding, load_test(finding, stop).test, 1, stop).shown;
+/// What `finding` shows under other conditions, if that is a failure of the same kind.
+std::optional<Finding> shown_under(const Conditions& conditions, Finding finding,
+                                   const Stop& stop) try {
+    finding.conditions = conditions;
+    const auto shown = replay(finding, load_test(finding, stop).test, 1, stop).shown;
+    return shown && shown->signature.kind == finding.signature.kind ? shown : std::nullopt;
 } catch (const std::exception&) {
     return std::nullopt;
 }
 
-/// The simpler its conditions, the more machines can tell when it is fixed.
-Finding with_simplest_conditions(Finding finding, const Stop& stop) {
-    using harness::Conditions;
-    const auto keep_if_the_same = [&](auto change) {
-        const std::optional<Finding> shown = shown_with(finding, stop, change);
-        if (shown && shown->signature == finding.signature) finding = *shown;
-    };
-    const Conditions before = finding.conditions;
-    // A fuzzer that dies names no engine, so each is tried alone, and first none.
-    if (before.test == "run" && !before.files.empty()) {
-        auto shown = shown_with(finding, stop, [](Conditions& c) { c.files.clear(); });
-        for (std::size_t i = 0; !shown && i < before.files.size(); ++i)
-            shown = shown_with(finding, stop, [&](Conditions& c) { c.files = {before.files[i]}; });
-        finding = shown.value_or(finding);
-    }
-    if (before.test != "compare" && before.test != "law") return finding;
-
-    const auto& sets = detail::runnable_instruction_sets();
-    // The fuzzers' compiler has a portable instruction set of its own.
-    if (!before.program.empty())
-        for (const std::string& set : {sets.back().name, before.instruction_set})
-            keep_if_the_same([&](Conditions& c) {
-                c.program = {}, c.arguments = {}, c.sanitized = false, c.instruction_set = set;
-            });
-    if (before.test == "compare" && before.oracle != "reference") {
-        keep_if_the_same([](Conditions& c) { c.oracle = "reference"; });
+/// Conditions that would be simpler, the best first. The simpler they are, the more machines can
+/// tell when the failure is fixed.
+std::vector<Conditions> simpler_than(const Conditions& now) {
+    std::vector<Conditions> all;
+    if (now.test == "run" && !now.files.empty()) {
+        // A fuzzer that dies names no engine.
+        all.emplace_back(now).files = {};
+        for (const std::string& file : now.files)
+            if (now.files.size() > 1) all.emplace_back(now).files = {file};
+    } else if (now.test != "run" && !now.program.empty()) {
+        Conditions in_process = now;
+        in_process.program = {}, in_process.arguments = {}, in_process.sanitized = false;
+        all = {in_process, in_process};
+        // The fuzzers' compiler has a portable instruction set of its own.
+        all.back().instruction_set = detail::runnable_instruction_sets().back().name;
+    } else if (now.oracle != "reference") {
+        all.emplace_back(now).oracle = "reference";
         // If it agrees with the reference, then the faster oracle was the wrong one.
-        const auto the_oracle = [&](Conditions& c) { c = {.subject = before.oracle}; };
-        if (finding.conditions.oracle != "reference")
-            finding = shown_with(finding, stop, the_oracle).value_or(finding);
+        all.push_back({.subject = now.oracle});
     }
+    return all;
+}
+
+Finding with_simplest_conditions(const Finding& finding, const Stop& stop) {
+    for (const Conditions& conditions : simpler_than(finding.conditions))
+        if (const auto shown = shown_under(conditions, finding, stop))
+            return with_simplest_conditions(*shown, stop);
     return finding;
 }
 
-bool fails_on_any_set(const Finding& finding, const Stop& stop) {
-    const auto fails_on = [&](const harness::InstructionSet& set) {
-        const auto shown =
-            shown_with(finding, stop, [&](auto& c) { c.instruction_set = set.name; });
-        return shown && shown->signature == finding.signature;
-    };
-    const auto& sets = detail::runnable_instruction_sets();
-    return fails_on(sets.front()) && fails_on(sets.back());
+bool fails_on(const harness::InstructionSet& set, const Finding& finding, const Stop& stop) {
+    Conditions conditions = finding.conditions;
+    conditions.instruction_set = set.name;
+    return shown_under(conditions, finding, stop).has_value();
 }
 
 Finding simplified(const Finding& found, const Stop& stop) {
     // Each try starts a sanitized program, and has a stack symbolised.
     constexpr int kRunsOfAProgram = 24;
     Finding finding = with_simplest_conditions(found, stop);
-    const harness::Conditions& conditions = finding.conditions;
+    const Conditions& conditions = finding.conditions;
     const LoadedTest loaded = load_test(finding, stop);
     harness::Budget budget;
     // A whole run is played again from its seed, and has no input to shrink.
@@ -80,7 +75,9 @@ Finding simplified(const Finding& found, const Stop& stop) {
         budget.runs = conditions.arguments == os::Words{os::kInputFile} ? kRunsOfAProgram : 0;
     finding = minimise_and_replay(finding, loaded.test, budget, stop);
     if (check::can_be_named(finding)) check::name_mistakes(loaded.subject, finding, stop);
-    if (!conditions.instruction_set.empty() && fails_on_any_set(finding, stop))
+    const auto& sets = detail::runnable_instruction_sets();
+    if (!conditions.instruction_set.empty() && fails_on(sets.front(), finding, stop) &&
+        fails_on(sets.back(), finding, stop))
         finding.conditions.instruction_set.clear();
     return finding;
 }

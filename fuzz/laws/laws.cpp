@@ -8,6 +8,7 @@
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/games/shrinker.hpp"
+#include "fuzz/laws/fallback.hpp"
 #include "reference/dfs.hpp"
 #include "reference/dfs_board.hpp"
 #include "solver/engines/engines.hpp"
@@ -15,7 +16,7 @@
 namespace ruins::harness {
 namespace {
 
-bool colours_can_be_renamed(const Game& game, const Player& engine, Random& random) {
+bool colours_can_be_renamed(const Game& game, Subject& engine, Random& random) {
     std::array<Piece, kColours + 1> name{};
     std::iota(name.begin(), name.end(), 0);
     for (int piece = 2; piece <= kColours; ++piece)
@@ -24,31 +25,31 @@ bool colours_can_be_renamed(const Game& game, const Player& engine, Random& rand
     for (auto& row : renamed.board)
         for (Piece& piece : row) piece = name[piece];
     for (Piece& piece : std::span(renamed.wall).first(game.wall_size)) piece = name[piece];
-    return engine.outcome(renamed) == engine.outcome(game);
+    return outcome_of(renamed, engine) == outcome_of(game, engine);
 }
 
-bool smaller_k_gives_prefix(const Game& game, const Player& engine, Random& random) {
+bool smaller_k_gives_prefix(const Game& game, Subject& engine, Random& random) {
     Game shorter = game;
     shorter.turn_limit = random.between(1, game.turn_limit);
-    const Outcome whole = engine.outcome(game);
-    const Outcome part = engine.outcome(shorter);
+    const Outcome whole = outcome_of(game, engine);
+    const Outcome part = outcome_of(shorter, engine);
     return std::ranges::equal(part.turn_scores(),
                               whole.turn_scores().first(std::min(whole.turns, shorter.turn_limit)));
 }
 
-bool extra_wall_is_unused(const Game& game, const Player& engine, Random& random) {
-    const Outcome before = engine.outcome(game);
+bool extra_wall_is_unused(const Game& game, Subject& engine, Random& random) {
+    const Outcome before = outcome_of(game, engine);
     const Outcome after =
-        engine.outcome(with_wall_size(game, random.between(game.wall_size, kMaxWall)));
+        outcome_of(with_wall_size(game, random.between(game.wall_size, kMaxWall)), engine);
     if (before.ending != Ending::kWallExhausted) return after == before;
     return after.turns >= before.turns &&
            Outcome{before.turns, before.ending, after.scores} == before;
 }
 
-bool litter_is_unread(const Game& game, const Player& engine, Random& random) {
+bool litter_is_unread(const Game& game, Subject& engine, Random& random) {
     Game littered = game;
     std::fill(littered.wall.begin() + game.wall_size, littered.wall.end(), random.below(256));
-    return engine.outcome(littered) == engine.outcome(game);
+    return outcome_of(littered, engine) == outcome_of(game, engine);
 }
 
 /// The last step of each finished turn.
@@ -62,41 +63,45 @@ std::vector<Step> turn_ends(const Playthrough& played) {
     return ends;
 }
 
-bool scores_sum_to_pieces_used(const Game& game, const Player& engine, Random& /*random*/) {
-    if (!engine.traits().tells_steps) return true;
-    const Playthrough played = engine.playthrough(game);
+bool scores_sum_to_pieces_used(const Game& game, Subject& engine, Random& /*random*/) {
+    if (!engine.traits.tells_steps) return true;
+    const Playthrough played = playthrough_of(game, engine);
     const auto ends = turn_ends(played);
     return pieces_used(played.outcome) == (ends.empty() ? 0 : ends.back().wall_used);
 }
 
-bool turns_leave_no_relic(const Game& game, const Player& engine, Random& /*random*/) {
-    if (!engine.traits().tells_steps) return true;
-    return std::ranges::all_of(turn_ends(engine.playthrough(game)), [](const Step& end) {
+bool turns_leave_no_relic(const Game& game, Subject& engine, Random& /*random*/) {
+    if (!engine.traits.tells_steps) return true;
+    return std::ranges::all_of(turn_ends(playthrough_of(game, engine)), [](const Step& end) {
         return reference::find_relics(detail::to_board(end.board)).empty();
     });
 }
 
-bool resuming_gives_the_rest(const Game& game, const Player& engine, Random& random) {
+bool resuming_gives_the_rest(const Game& game, Subject& engine, Random& random) {
     const std::vector<Game> starts = resumptions(game);
-    const Outcome whole = engine.outcome(game);
+    const Outcome whole = outcome_of(game, engine);
     const int last = std::min(whole.turns, game.turn_limit - 1);
     if (std::ssize(starts) != last + 1 || starts.front() != game) return false;
     const int turns_done = random.between(std::min(1, last), last);
-    const Outcome rest = engine.outcome(starts[turns_done]);
+    const Outcome rest = outcome_of(starts[turns_done], engine);
     return std::ranges::equal(rest.turn_scores(), whole.turn_scores().subspan(turns_done)) &&
            rest.ending == whole.ending;
 }
 
-bool other_games_do_not_matter(const Game& game, const Player& engine, Random& random) {
+bool other_games_do_not_matter(const Game& game, Subject& engine, Random& random) {
     constexpr int kMoreThanARound = 600;
     constexpr int kSeveral = 64;
-    if (engine.traits().is_naive) return true;
+    if (engine.traits.is_naive) return true;
     static const std::vector<Game> others = Generator(6, kMix, true).first(kMoreThanARound);
-    const int count = random.between(1, engine.traits().plays_packed ? kMoreThanARound : kSeveral);
+    const int count = random.between(1, engine.traits.plays_packed ? kMoreThanARound : kSeveral);
     std::vector<Game> games(others.begin(), others.begin() + count);
     const int place = random.below(count);
     games[place] = game;
-    return engine.outcomes(games)[place] == engine.outcome(game);
+    detail::PackedGames packed;
+    packed.assign(games);
+    std::vector<Outcome> outcomes(count);
+    engine.play({games, packed.view()}, {outcomes}, {});
+    return outcomes[place] == outcome_of(game, engine);
 }
 
 /// By the dfs engine's own rotation and flood fill.
@@ -255,13 +260,13 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
     for (const auto& subject : subjects) {
         Random random = choices;
         try {
-            if (!std::get<Law::OfEngine>(law.holds)(game, Player(*subject, limits), random))
+            if (!std::get<Law::OfEngine>(law.holds)(game, *with_fallback(*subject, limits), random))
                 return finding(conditions_for(*subject, set, limits));
-        } catch (const Player::Faulted& faulted) {
+        } catch (const Fault& fault) {
             Finding failure = finding(conditions_for(*subject, set, limits));
-            failure.signature.kind = kind_of(faulted.fault);
-            failure.evidence.fault = faulted.fault.what;
-            failure.evidence.hit_limit = faulted.fault.is_limit();
+            failure.signature.kind = kind_of(fault);
+            failure.evidence.fault = fault.what;
+            failure.evidence.hit_limit = fault.is_limit();
             return failure;
         }
     }

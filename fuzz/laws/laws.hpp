@@ -7,13 +7,12 @@
 
 #include "fuzz/base/random.hpp"
 #include "fuzz/finding/finding.hpp"
-#include "fuzz/laws/player.hpp"
 
 namespace ruins::harness {
 
 struct Law {
     /// It must hold for each engine by itself.
-    using OfEngine = bool (*)(const Game&, const Player&, Random&);
+    using OfEngine = bool (*)(const Game&, Subject&, Random&);
     using OfGame = bool (*)(const Game&, Random&);
 
     const char* name;

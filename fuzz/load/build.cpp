@@ -53,16 +53,18 @@ Submission Build::refused(const Run& run, const std::string& copy) const {
     return {.compile_error = replaced(words, copy, file.filename().string())};
 }
 
-std::shared_ptr<harness::Subject> Build::start(Command command, const std::string& copy,
-                                               const Review& review) const {
-    const auto tidy = [=, name = file.filename().string()](Played& run, const Limits& limits) {
-        review(run, limits);
+Program Build::program(Command command, const std::string& copy,
+                       const std::function<Stack(const Played&)>& locate) const {
+    const auto review = [=, name = file.filename().string()](Played& run, const Limits& limits) {
+        if (limits.locate && run.fault && locate) run.fault->lines = locate(run);
         for (const std::string& note : take_notes(run.errors))
             if (note.starts_with("open ")) note_opened_file(run, note.substr(5));
         run.errors = replaced(run.errors, copy, name);
     };
-    return program_subject({.name = file.filename(), .file = fs::absolute(file)},
-                           in_utf8(std::move(command)), options.memory, options.stop, tidy);
+    return {{.name = file.filename(), .file = fs::absolute(file)},
+            in_utf8(std::move(command)),
+            options.memory,
+            review};
 }
 
 std::string read_source(const fs::path& file) {

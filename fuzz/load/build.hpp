@@ -10,6 +10,9 @@ using harness::Played;
 using harness::Submission;
 using harness::Warning;
 
+/// The lines of the user's file that are in use at one moment, innermost first.
+using Stack = std::vector<int>;
+
 /// One source file on its way to running. Only a copy of it is ever compiled.
 struct Build {
     fs::path file;
@@ -27,11 +30,10 @@ struct Build {
     /// The compile error that `run` shows. Throws if the compiler found no fault with `copy`.
     Submission refused(const Run& run, const std::string& copy) const;
 
-    /// After `review`, its runs' errors get the user's file name in the place of `copy`, and none
-    /// of our notes.
-    std::shared_ptr<harness::Subject> start(
-        Command command, const std::string& copy,
-        const Review& review = [](Played&, const Limits&) {}) const;
+    /// Its runs get the user's file name in the place of `copy`, and none of our notes. `locate`
+    /// finds the lines of a fault before that.
+    Program program(Command command, const std::string& copy,
+                    const std::function<Stack(const Played&)>& locate = {}) const;
 };
 
 /// Class and file names may be Korean whatever the user's locale is.
@@ -47,8 +49,7 @@ struct Compiled {
 Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
                         const Words& standards, const std::string& output);
 
-Submission build_c(const Build& build);
-Submission build_cpp(const Build& build);
+Submission build_native(const Build& build);
 Submission build_python(const Build& build);
 Submission build_java(const Build& build);
 
@@ -69,9 +70,6 @@ inline constexpr char kNote = '\x1e';
 
 /// Takes the notes out of `errors`, and returns them.
 Words take_notes(std::string& errors);
-
-/// The lines of the user's file that are in use at one moment, innermost first.
-using Stack = std::vector<int>;
 
 /// A stack for each `heading` in `text`, of the numbers that follow `mark`.
 std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,

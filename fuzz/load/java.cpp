@@ -132,14 +132,15 @@ Submission build_java(const Build& build) {
         !trial.exit.succeeded() && !build.options.stop.requested())
         throw std::runtime_error("java does not start here: " + trial.output + trial.errors);
 
-    const auto review = [](Played& run, const Limits& limits) {
-        if (limits.locate && run.fault) run.fault->lines = java_lines(run);
-    };
     const std::string main = (java.package.empty() ? "" : java.package + '.') + java.main_class;
-    const Command reused{
-        joined(jvm, {"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.reused.ReusedJvm", main})};
-    return {.subject = with_reused_jvm(build.start({joined(jvm, {heap, main})}, kCopy, review),
-                                       in_utf8(reused), build.options.stop),
+    Program program = build.program({joined(jvm, {heap, main})}, kCopy, java_lines);
+    const Words stays{"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.reused.ReusedJvm", main};
+    const auto reused = std::make_shared<ReusedJvm>(
+        in_utf8({.words = joined(jvm, stays), .stays = true}), build.options.stop);
+    program.reuse = [reused](auto input, const auto& limits) {
+        return reused->play(input, limits);
+    };
+    return {.subject = subject_of(program, build.options.stop),
             .runs_are_cheap = true,
             .warnings = warnings};
 }

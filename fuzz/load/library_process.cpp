@@ -112,26 +112,22 @@ class LibraryFunction : public Subject {
 
 /// Even loading runs the library's code, so that is tried apart too.
 LibraryFunctions functions_in(const fs::path& file, const fs::path& library, const Stop& stop) {
-    struct Answer {
-        LibraryFunctions functions;
-        std::array<char, 1000> refusal;
-    };
-    const auto answer = shared_zeros<Answer>();
+    const auto functions = shared_zeros<LibraryFunctions>();
     const auto load = [&] {
         silence(STDOUT_FILENO);
         try {
-            answer->functions = open_library(library, true);
-        } catch (const std::runtime_error& error) {
-            fmt::format_to_n(answer->refusal.data(), answer->refusal.size() - 1, "{}",
-                             error.what());
+            *functions = open_library(library, true);
+        } catch (const std::runtime_error& refusal) {
+            write_all(kReplies, refusal.what(), "a refusal");
         }
     };
-    const Run run = Process({.words = {file}, .body = load}, stop).run("", kLimitsToLoad);
-    if (answer->functions.one) return answer->functions;
+    const auto answer =
+        Process({.words = {file}, .body = load, .stays = true}, stop).start(kLimitsToLoad);
+    if (functions->one) return *functions;
     if (stop.requested()) throw std::runtime_error("interrupted");
-    if (answer->refusal[0] != '\0')
-        throw LongError(
-            fmt::format("{} {}.\n{}", file.string(), answer->refusal.data(), kSignatureToWrite));
+    if (const auto* const refusal = std::get_if<std::string>(&answer))
+        throw LongError(fmt::format("{} {}.\n{}", file.string(), *refusal, kSignatureToWrite));
+    const Run& run = std::get<Run>(answer);
     throw LongError(fmt::format("{} {} while it is loaded, before any game.\n{}", file.string(),
                                 fault_in(run.exit, kLimitsToLoad).value().what,
                                 run.errors.substr(0, kMostErrorsShown)));

@@ -43,36 +43,26 @@ Submission start_native(const Build& build, const std::string& copy, const Words
             {"LD_LIBRARY_PATH", ours.string() + (others.empty() ? "" : ':' + others)},
             {"LD_PRELOAD", "preload.so"}};
     }
-    const auto review = [=](Played& run, const Limits& limits) {
-        if (limits.locate && run.fault) run.fault->lines = native_lines(run, build, binary, copy);
-    };
-    Submission program{.subject = build.start(command, copy, review), .runs_are_cheap = true};
+    const auto locate = [=](const Played& run) { return native_lines(run, build, binary, copy); };
+    Submission program{
+        .subject = subject_of(build.program(command, copy, locate), build.options.stop),
+        .runs_are_cheap = true};
     program.sanitized = [=] {
         const Run run = build.run_tool(
             joined(compiler, {"-fsanitize=address,undefined", "-D_GLIBCXX_ASSERTIONS", "-o",
                               binary + "-sanitized"}));
         if (!run.exit.succeeded())
             throw std::runtime_error(run.errors.substr(0, run.errors.find('\n')));
-        return build.start({{binary + "-sanitized"},
-                            {{"ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"},
-                             {"UBSAN_OPTIONS", "print_stacktrace=1"}}},
-                           copy);
+        const Command sanitized{{binary + "-sanitized"},
+                                {{"ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"},
+                                 {"UBSAN_OPTIONS", "print_stacktrace=1"}}};
+        return subject_of(build.program(sanitized, copy), build.options.stop);
     };
     const auto tokens = tokens_of(build.source);
     for (const auto& [name, stand_in] : kMicrosoftNames)
         if (std::ranges::count(tokens, name) > 0)
             program.warnings.push_back({Warning::Kind::kMicrosoftName, std::string(name)});
     return program;
-}
-
-Submission build_native(const Build& build, const std::string& copy_name) {
-    const std::string copy = build.save(copy_name, build.source);
-    // Unoptimised, lines are exact, and a function that lacks its `return` still returns.
-    const Words flags{"-O0", "-g1", "-DONLINE_JUDGE"};
-    // A quicker linker would put other things beside its arrays than the judge's does.
-    const Compiled compiled = compile_native(build, copy, flags, {"17", "20", "14"}, "solution");
-    return compiled.run.exit.succeeded() ? start_native(build, copy, compiled.command)
-                                         : build.refused(compiled.run, copy);
 }
 
 }  // namespace
@@ -97,8 +87,15 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
     return first;
 }
 
-Submission build_c(const Build& build) { return build_native(build, "solution.c"); }
-
-Submission build_cpp(const Build& build) { return build_native(build, "solution.cpp"); }
+Submission build_native(const Build& build) {
+    const std::string copy =
+        build.save(compiler_for(build.file) == "gcc" ? "solution.c" : "solution.cpp", build.source);
+    // Unoptimised, lines are exact, and a function that lacks its `return` still returns.
+    const Words flags{"-O0", "-g1", "-DONLINE_JUDGE"};
+    // A quicker linker would put other things beside its arrays than the judge's does.
+    const Compiled compiled = compile_native(build, copy, flags, {"17", "20", "14"}, "solution");
+    return compiled.run.exit.succeeded() ? start_native(build, copy, compiled.command)
+                                         : build.refused(compiled.run, copy);
+}
 
 }  // namespace ruins::os

@@ -11,30 +11,40 @@ namespace {
 
 using harness::Played;
 
-class Program : public harness::Subject {
+class ProgramSubject : public harness::Subject {
   public:
-    Program(Identity identity, Command command, std::uint64_t address_space, const Stop& stop,
-            Review review)
-        : Subject(std::move(identity), kProgramTraits),
-          command_(std::move(command)),
-          address_space_(address_space),
-          stop_(stop),
-          review_(std::move(review)) {}
+    ProgramSubject(Program program, const Stop& stop)
+        : Subject(program.identity, harness::kProgramTraits),
+          program_(std::move(program)),
+          stop_(stop) {}
 
     Played play(const harness::GameBatch& batch, const harness::Results& results,
                 const Limits& limits) override {
-        return play_as_text(batch, results, [&](auto input) { return run(input, limits); });
+        Played last;
+        for (std::size_t i = 0; i < batch.games.size() && last.answered == i; ++i) {
+            last =
+                run(batch.text.empty() ? to_text(batch.games[i]) : std::string(batch.text), limits);
+            last.answered += i;
+            auto& [turns, ending, scores] = results.outcomes[i] = {};
+            for (std::istringstream text(last.output); turns < kMaxTurns && text >> scores[turns];)
+                ++turns;
+        }
+        return last;
     }
 
+    void restart() override { is_restarted_ = true; }
+
     std::shared_ptr<Subject> for_another_job() const override {
-        return std::make_shared<Program>(id, command_, address_space_, stop_, review_);
+        return subject_of(program_, stop_);
     }
 
   private:
     Played run(std::string_view input, const Limits& limits) {
+        if (!std::exchange(is_restarted_, false) && program_.reuse)
+            if (auto played = program_.reuse(input, limits)) return *played;
         Run run = process_.run(input, limits);
-        require_packages(run, command_.words.front());
-        require_sound_machine(run.exit, "the solution", address_space_);
+        require_packages(run, program_.command.words.front());
+        require_sound_machine(run.exit, "the solution", program_.address_space);
         const bool answered = run.exit.succeeded();
         Played played{.answered = answered ? 1U : 0U,
                       .fault = answered ? std::nullopt : fault_in(run.exit, limits),
@@ -44,38 +54,20 @@ class Program : public harness::Subject {
                       .read_input = run.exit.read_input,
                       .read_by_name = run.exit.read_by_name,
                       .written_file = run.written_file};
-        review_(played, limits);
+        if (program_.review) program_.review(played, limits);
         return played;
     }
 
-    Command command_;
-    std::uint64_t address_space_;
+    Program program_;
     const Stop& stop_;
-    Review review_;
-    Process process_{command_, stop_};
+    Process process_{program_.command, stop_};
+    bool is_restarted_ = false;
 };
 
 }  // namespace
 
-Played play_as_text(const harness::GameBatch& batch, const harness::Results& results,
-                    const PlayText& play) {
-    Played last;
-    for (std::size_t i = 0; i < batch.games.size() && last.answered == i; ++i) {
-        last = play(batch.text.empty() ? to_text(batch.games[i]) : std::string(batch.text));
-        last.answered += i;
-        Outcome& outcome = results.outcomes[i] = {};
-        std::istringstream scores(last.output);
-        while (outcome.turns < kMaxTurns && scores >> outcome.scores[outcome.turns])
-            ++outcome.turns;
-    }
-    return last;
-}
-
-std::shared_ptr<harness::Subject> program_subject(harness::Subject::Identity identity,
-                                                  const Command& command,
-                                                  std::uint64_t address_space, const Stop& stop,
-                                                  const Review& review) {
-    return std::make_shared<Program>(std::move(identity), command, address_space, stop, review);
+std::shared_ptr<harness::Subject> subject_of(Program program, const Stop& stop) {
+    return std::make_shared<ProgramSubject>(std::move(program), stop);
 }
 
 }  // namespace ruins::os

@@ -87,15 +87,16 @@ Submission build_python(const Build& build) {
     std::getline(std::getline(lines, interpreter), flags);
     const Command command{{interpreter, flags, "-c", kLauncher, copy,
                            fs::absolute(build.file).parent_path(), build.file.filename()}};
-    Submission program{.subject =
-                           build.start(command, copy, [=](Played& ended, const Limits& limits) {
-                               if (limits.locate && ended.fault)
-                                   ended.fault->lines = python_lines(ended, copy);
-                               drop_own_frames(ended);
-                           })};
+    Program program = build.program(command, copy,
+                                    [=](const Played& ended) { return python_lines(ended, copy); });
+    program.review = [review = program.review](Played& ended, const Limits& limits) {
+        review(ended, limits);
+        drop_own_frames(ended);
+    };
+    Submission submission{subject_of(program, build.options.stop)};
     for (std::string module; std::getline(lines, module);)
-        program.warnings.push_back({Warning::Kind::kSecondFile, module});
-    return program;
+        submission.warnings.push_back({Warning::Kind::kSecondFile, module});
+    return submission;
 }
 
 }  // namespace ruins::os

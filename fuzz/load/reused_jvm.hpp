@@ -1,13 +1,28 @@
 // To start a JVM takes far longer than to play a game, so one is kept running.
 #pragma once
 
-#include "fuzz/load/program.hpp"
+#include <mutex>
+
+#include "fuzz/load/ending.hpp"
 
 namespace ruins::os {
 
-/// Plays in one JVM that runs `command`, which is ReusedJvm.java. `fresh` plays the game after each
-/// restart, and any game that a JVM of its own might end otherwise.
-std::shared_ptr<harness::Subject> with_reused_jvm(std::shared_ptr<harness::Subject> fresh,
-                                                  Command command, const Stop& stop);
+/// One serves all jobs, as each would have to warm up.
+class ReusedJvm {
+  public:
+    /// `command` runs ReusedJvm.java.
+    ReusedJvm(const Command& command, const Stop& stop) : process_(command, stop) {}
+
+    /// Nothing for a game that a JVM of its own might end otherwise.
+    std::optional<harness::Played> play(std::string_view input, const Limits& limits);
+
+  private:
+    std::optional<harness::Played> ask(std::string_view input, const Limits& limits);
+
+    Process process_;
+    std::mutex mutex_;
+    int played_ = 0;
+    int in_vain_ = 0;
+};
 
 }  // namespace ruins::os

@@ -20,8 +20,8 @@ struct Language {
 };
 
 constexpr std::array<Language, 4> kLanguages{{
-    {" .c ", "gcc", "gcc", build_c},
-    {" .cpp .cc .cxx .c++ ", "g++", "g++", build_cpp},
+    {" .c ", "gcc", "gcc", build_native},
+    {" .cpp .cc .cxx .c++ ", "g++", "g++", build_native},
     {" .py ", "python3", "python3", build_python},
     {" .java ", "javac", "default-jdk-headless", build_java},
 }};
@@ -42,10 +42,6 @@ const Language& language_of(const fs::path& file) {
                                 "use `ruins check -- COMMAND`.");
 }
 
-std::string tool_for(const Language& language) {
-    return installed(language.tool, language.package);
-}
-
 }  // namespace
 
 std::string_view compiler_for(const fs::path& file) {
@@ -61,7 +57,7 @@ std::string installed(const std::string& tool, std::string_view package) {
 
 void require_buildable(const fs::path& file) {
     read_source(file);
-    tool_for(language_of(file));
+    installed(language_of(file).tool, language_of(file).package);
 }
 
 Submission build_program(const fs::path& file, const fs::path& directory,
@@ -69,7 +65,8 @@ Submission build_program(const fs::path& file, const fs::path& directory,
     const Language& language = language_of(file);
     // Under `ulimit -f`, writing the copy is then an error with a message, and not our death.
     std::signal(SIGXFSZ, SIG_IGN);
-    return language.build({file, read_source(file), tool_for(language), directory, options});
+    return language.build(
+        {file, read_source(file), installed(language.tool, language.package), directory, options});
 }
 
 Submission program_from_command(const Words& words, const fs::path& directory,
@@ -91,7 +88,7 @@ Submission program_from_command(const Words& words, const fs::path& directory,
     }
     if (setting("CLASSPATH").empty()) command.environment.emplace_back("CLASSPATH", directory);
     // Nothing is known of its runtime, and some reserve terabytes.
-    return {.subject = program_subject({words.front()}, command, UINT64_MAX, options.stop),
+    return {.subject = subject_of({{words.front()}, command, UINT64_MAX}, options.stop),
             .absent_arguments = absent};
 }
 

@@ -15,44 +15,29 @@
 namespace ruins::os {
 namespace {
 
-/// A finished file beside `path`, under a hidden name until it is published. Signals wait
-/// meanwhile, so that Ctrl-C leaves no draft behind.
-class Draft {
-  public:
-    explicit Draft(const fs::path& path)
-        : path_(path), draft_(path.parent_path() / fmt::format(".ruins-{}.tmp", ::gettid())) {
-        sigset_t all;
-        sigfillset(&all);
-        pthread_sigmask(SIG_BLOCK, &all, &signals_);
-    }
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
-    ~Draft() {
-        ::unlink(draft_.c_str());
-        pthread_sigmask(SIG_SETMASK, &signals_, nullptr);
-    }
-
-    /// False if the file exists and `rename_flags` forbid replacing it.
-    bool publish(std::string_view text, unsigned rename_flags) {
-        const std::string action = "cannot write " + path_.string();
-        ::unlink(draft_.c_str());
-        const Descriptor file(
-            ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-        if (!file.is_open()) throw_errno(action);
-        write_all(file.get(), text, path_.string());
-        if (::renameat2(AT_FDCWD, draft_.c_str(), AT_FDCWD, path_.c_str(), rename_flags) == 0)
-            return true;
-        // NFS knows no rename flags, but a link refuses to replace as well.
-        if (errno == EINVAL && ::link(draft_.c_str(), path_.c_str()) == 0) return true;
-        if (errno != EEXIST) throw_errno(action);
-        return false;
-    }
-
-  private:
-    fs::path path_;
-    fs::path draft_;
-    sigset_t signals_{};
-};
+/// Writes a hidden draft beside `path`, and renames it. False if `path` exists and `rename_flags`
+/// forbid replacing it. Signals wait meanwhile, so that Ctrl-C leaves no draft behind.
+bool publish(const fs::path& path, std::string_view text, unsigned rename_flags) {
+    const fs::path draft = path.parent_path() / fmt::format(".ruins-{}.tmp", ::gettid());
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const std::shared_ptr<void> clean_up(nullptr, [&](void*) {
+        ::unlink(draft.c_str());
+        pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    });
+    ::unlink(draft.c_str());
+    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file.is_open()) throw_errno("cannot write " + path.string());
+    write_all(file.get(), text, path.string());
+    if (::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), rename_flags) == 0)
+        return true;
+    // NFS knows no rename flags, but a link refuses to replace as well.
+    if (errno == EINVAL && ::link(draft.c_str(), path.c_str()) == 0) return true;
+    if (errno != EEXIST) throw_errno("cannot write " + path.string());
+    return false;
+}
 
 fs::path make_unique_directory(const fs::path& prefix) {
     std::string name = prefix.string() + "XXXXXX";
@@ -111,10 +96,10 @@ void require_free(const fs::path& path, std::string_view text) {
 }
 
 void write_new_file(const fs::path& path, std::string_view text) {
-    if (!Draft(path).publish(text, RENAME_NOREPLACE)) require_free(path, text);
+    if (!publish(path, text, RENAME_NOREPLACE)) require_free(path, text);
 }
 
-void replace_file(const fs::path& path, std::string_view text) { Draft(path).publish(text, 0); }
+void replace_file(const fs::path& path, std::string_view text) { publish(path, text, 0); }
 
 void prepare_directory(const fs::path& directory) {
     std::error_code error;

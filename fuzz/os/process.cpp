@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -18,15 +17,6 @@
 
 namespace ruins::os {
 namespace {
-
-constexpr mode_t kInputMode = 0600;
-
-/// Not so if a program has put a link in its place, through which we must not write.
-bool is_as_we_made_it(const fs::path& input) {
-    struct stat status{};
-    return ::lstat(input.c_str(), &status) == 0 && status.st_mode == (S_IFREG | kInputMode) &&
-           status.st_nlink == 1;
-}
 
 Descriptor memory_file() {
     Descriptor file(::memfd_create("ruins", MFD_CLOEXEC));
@@ -184,15 +174,9 @@ std::string Process::written_file() const {
 }
 
 void Process::prepare_scratch(std::string_view input) const {
-    // The last run's input file is written over: making a new one slows the quickest runs.
-    const fs::path path = scratch_.path() / kInputFile;
     fs::create_directory(scratch_.path());
-    for (const auto& entry : fs::directory_iterator(scratch_.path()))
-        if (entry.path() != path || !is_as_we_made_it(path)) fs::remove_all(entry);
-    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, kInputMode));
-    if (!file.is_open() || ::ftruncate(file.get(), std::ssize(input)) != 0)
-        throw_errno("cannot write " + path.string());
-    write_all(file.get(), input, path);
+    for (const auto& entry : fs::directory_iterator(scratch_.path())) fs::remove_all(entry);
+    write_new_file(scratch_.path() / kInputFile, input);
 }
 
 }  // namespace ruins::os

@@ -38,6 +38,9 @@ struct Traits {
     bool prints = false;          ///< How it writes its answer counts too: see Played::output.
 };
 
+inline constexpr Traits kProgramTraits{
+    .tells_steps = false, .tells_ending = false, .takes_illegal_games = false, .prints = true};
+
 /// What a subject did in place of answering.
 struct Fault {
     /// An overrun is a write outside the scores. Range is a count or a score that no game gives.

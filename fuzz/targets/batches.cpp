@@ -1,9 +1,9 @@
 // Does a game play the same among any other games, also through the public interface?
 #include <ruins/solver.hpp>
 
-#include "fuzz/targets/game_mutation.hpp"
+#include "fuzz/targets/support.hpp"
 
-const std::size_t kMostGames = 8;
+const std::size_t ruins::fuzzing::kMostGames = 8;
 
 void ruins::fuzzing::test_input(std::string_view input) {
     std::vector<Game> games = leading_games(input);

@@ -1,7 +1,7 @@
 // Do all engines agree on every step of a game, and does it keep the laws?
-#include "fuzz/targets/game_mutation.hpp"
+#include "fuzz/targets/support.hpp"
 
-const std::size_t kMostGames = 1;
+const std::size_t ruins::fuzzing::kMostGames = 1;
 
 void ruins::fuzzing::test_input(std::string_view input) {
     const std::vector<Game> games = leading_games(input);

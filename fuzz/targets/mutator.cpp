@@ -1,5 +1,4 @@
-#include "fuzz/targets/mutator.hpp"
-
+// libFuzzer's mutation and crossover for the targets whose inputs are games. They stay playable.
 #include <ruins/solver.hpp>
 
 #include "fuzz/games/construction.hpp"
@@ -85,9 +84,9 @@ std::vector<Game> games_or_fresh(std::string_view text, Random& random) {
 }
 
 /// As many of the games as fit. If none does, the first with as much wall as fits.
-std::size_t write(std::span<const Game> games, std::span<std::uint8_t> buffer, std::size_t most) {
+std::size_t write(std::span<const Game> games, std::span<std::uint8_t> buffer) {
     std::string text;
-    for (Game game : games.first(std::min(games.size(), most))) {
+    for (Game game : games.first(std::min(games.size(), kMostGames))) {
         while (text.empty() && game.wall_size > 0 && to_text(game).size() > buffer.size())
             game.wall_size /= 2;
         const std::string more = to_text(game);
@@ -100,24 +99,26 @@ std::size_t write(std::span<const Game> games, std::span<std::uint8_t> buffer, s
 
 }  // namespace
 
-std::size_t mutate_games(std::span<std::uint8_t> buffer, std::size_t size, unsigned seed,
-                         std::size_t most_games) {
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* out, std::size_t size,
+                                               std::size_t room, unsigned seed) {
     Random random(seed);
-    std::vector<Game> games = games_or_fresh(as_text(buffer.data(), size), random);
-    if (games.size() < most_games && random.one_in(4)) games.push_back(fresh_game(random));
+    std::vector<Game> games = games_or_fresh(as_text(out, size), random);
+    if (games.size() < kMostGames && random.one_in(4)) games.push_back(fresh_game(random));
     if (games.size() > 1 && random.one_in(4)) {
         std::swap(any_of(games, random), games.back());
         games.pop_back();
     }
     any_of(kMutations, random)(any_of(games, random), random);
-    return write(games, buffer, most_games);
+    return write(games, {out, room});
 }
 
-std::size_t cross_games(std::string_view first, std::string_view second,
-                        std::span<std::uint8_t> buffer, unsigned seed, std::size_t most_games) {
+extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
+                                                 const std::uint8_t* second,
+                                                 std::size_t second_size, std::uint8_t* out,
+                                                 std::size_t room, unsigned seed) {
     Random random(seed);
-    std::vector<Game> games = games_or_fresh(first, random);
-    const std::vector<Game> others = games_or_fresh(second, random);
+    std::vector<Game> games = games_or_fresh(as_text(first, first_size), random);
+    const std::vector<Game> others = games_or_fresh(as_text(second, second_size), random);
     const Game& other = any_of(others, random);
     Game& game = any_of(games, random);
     Wall wall = wall_of(game);
@@ -127,7 +128,7 @@ std::size_t cross_games(std::string_view first, std::string_view second,
     set_wall(game, wall);
     if (random.one_in(2)) std::copy_n(other.board.begin(), random.below(kSide), game.board.begin());
     games.insert(games.end(), others.begin(), others.end());
-    return write(games, buffer, most_games);
+    return write(games, {out, room});
 }
 
 }  // namespace ruins::fuzzing

@@ -1,8 +1,8 @@
 // Is a shrunk game no larger, still failing, and still legal? A known mistake makes it fail.
 #include "fuzz/base/named.hpp"
-#include "fuzz/targets/game_mutation.hpp"
+#include "fuzz/targets/support.hpp"
 
-const std::size_t kMostGames = 1;
+const std::size_t ruins::fuzzing::kMostGames = 1;
 
 void ruins::fuzzing::test_input(std::string_view input) {
     const std::vector<Game> games = leading_games(input);

@@ -16,6 +16,9 @@ namespace ruins::fuzzing {
 /// Each target defines it.
 void test_input(std::string_view input);
 
+/// In an input that the mutator makes. Each target whose inputs are games defines it.
+extern const std::size_t kMostGames;
+
 inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {
     return {reinterpret_cast<const char*>(data), size};
 }

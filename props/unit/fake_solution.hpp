@@ -4,7 +4,6 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/check/check.hpp"
-#include "fuzz/load/program.hpp"
 
 namespace ruins::check {
 
@@ -15,16 +14,14 @@ struct Fake : harness::Subject {
     using OnText = std::function<Played(std::string_view input, const Limits&)>;
 
     explicit Fake(OnText given)
-        : Subject({"fake"}, os::kProgramTraits), on_text(std::move(given)) {}
+        : Subject({"fake"}, harness::kProgramTraits), on_text(std::move(given)) {}
 
-    Played play(const harness::GameBatch& batch, const harness::Results& results,
+    Played play(const harness::GameBatch& batch, const harness::Results& /*results*/,
                 const Limits& limits) override {
-        return os::play_as_text(batch, results, [&](std::string_view input) {
-            Played run = on_text(input, limits);
-            if (run.fault && run.fault->kind == Kind::kTimeout) run.time = limits.time;
-            if (run.fault && !limits.locate) run.fault->lines.clear();
-            return run;
-        });
+        Played run = on_text(batch.text.empty() ? to_text(batch.games[0]) : batch.text, limits);
+        if (run.fault && run.fault->kind == Kind::kTimeout) run.time = limits.time;
+        if (run.fault && !limits.locate) run.fault->lines.clear();
+        return run;
     }
 
     std::shared_ptr<Subject> for_another_job() const override {

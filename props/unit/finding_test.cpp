@@ -6,7 +6,7 @@
 #include "fuzz/finding/replay.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
-#include "props/unit/fake_solution.hpp"
+#include "fuzz/load/program.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -143,15 +143,15 @@ TEST(Replay, TellsTheSameFailureFromAnotherAndFromNone) {
 }
 
 TEST(Subject, AProgramCanBeComparedLikeAnEngine) {
-    const std::string games = text_of(Generator(1).first(20));
-    const auto test = [&](const check::Behaviour& behaviour) {
-        const Subjects pair{reference_engine(), check::fake(behaviour)};
-        return comparison_test(pair, detail::best_instruction_set())(games, Wait::kFull);
+    const Stop stop;
+    const Game game = Generator(1)(0);
+    const auto test = [&](const std::string& script) {
+        const auto program = os::subject_of({{"sh"}, {{"/bin/sh", "-c", script}}, 0}, stop);
+        return Comparison({reference_engine(), program}).test(std::vector(3, game));
     };
-    EXPECT_FALSE(test(check::right));
-    EXPECT_EQ(test([](const Game&) { return check::printing("1"); })->signature.kind, "outcome");
-    EXPECT_EQ(test([](const Game&) { return check::ending(Fault::Kind::kCrash); })->signature.kind,
-              "crash");
+    EXPECT_FALSE(test("echo " + line_of(outcome_of(game))));
+    EXPECT_EQ(test("echo 1").value().signature.kind, "outcome");
+    EXPECT_EQ(test("exit 3").value().evidence.fault, "calls exit(3)");
 }
 
 }  // namespace
