@@ -11,7 +11,7 @@ namespace {
 using namespace detail;
 using namespace portable;
 
-constexpr int kNeighbours = MoveCircuit::kInputs - 1;
+constexpr int kOtherGames = MoveCircuit::kInputs - 1;
 
 /// Each board takes two cases: alone, and among other games.
 constexpr std::size_t kBoardsAtOnce = Cases::kSize / 2;
@@ -59,7 +59,7 @@ Simulation<Cases> simulation_of(const MoveCircuit& circuit, std::span<const Boar
         for (int cell = 0; cell < kCells; ++cell)
             for (int plane = 0; plane < kPlanes; ++plane)
                 inputs[input_of(cell, plane)].bits[i] = holds(board[plane], cell);
-        inputs[kNeighbours].bits[i] = i % 2 != 0;
+        inputs[kOtherGames].bits[i] = i % 2 != 0;
     }
     return {circuit.netlist, inputs};
 }
@@ -88,7 +88,7 @@ MoveCircuit::MoveCircuit() : netlist(kConstants) {
     SlicedBoard<Wire> board;
     for (auto& cell : board)
         for (Wire& bit : cell) bit = Wire(netlist, {});
-    const Wire neighbours(netlist, {});
+    const Wire other_games(netlist, {});
 
     EqualPairs<Wire> equal;
     MoveScores<Wire> quiet;
@@ -105,7 +105,7 @@ MoveCircuit::MoveCircuit() : netlist(kConstants) {
     general_scores = gates_of(scores);
 
     begin(nullptr);
-    const Wire general = neighbours | has_relic;
+    const Wire general = other_games | has_relic;
     takes_general = general.gate;
     for (int rank = 0; rank < kMoves; ++rank) {
         for (std::size_t digit = 0; digit < kScoreDigits; ++digit) {
