@@ -93,7 +93,7 @@ class MutateTest(Case):
         self.assertEqual(list((self.home / "tmp").glob("ruins-mutate-*")), [])
 
         # The endless loop is killed by its time, and the read past the end by a sanitizer.
-        result = json.loads(self.call(self.script, "--json", status=1).stdout)
+        result = json.loads(self.call(self.script, "--json", "--jobs", 2, status=1).stdout)
         self.assertEqual([survivor["line"] for survivor in result.pop("survivors")], [9, 13])
         self.assertEqual(
             result, {"format": 1, "mutants": 13, "killed": 10, "equivalent": 1, "unviable": 1}
@@ -114,7 +114,8 @@ class MutateTest(Case):
             "int untested(int, int);\nbool is_same(int, int);\n"
             "TEST(Parts, Sums) { EXPECT_TRUE(untested(1, 1) == 2 && is_same(1, 1)); }",
         )
-        self.assertIn("12 killed, 1 equivalent, 0 survived", self.call(self.script).stdout)
+        report = self.call(self.script, "--jobs", 1).stdout
+        self.assertIn("12 killed, 1 equivalent, 0 survived", report)
 
     def test_takes_a_seeded_sample_or_the_changed_lines(self):
         sample = self.listed("--sample", 4, "--seed", 7)
@@ -137,7 +138,7 @@ class MutateTest(Case):
 
     def test_kills_nothing_with_tests_that_fail_anyway(self):
         self.change("solver/toy.cpp", "steps = 0", "steps = 1")
-        self.assertIn("even without a mutant", self.call(self.script, status=2).stderr)
+        self.assertIn("not pass even without a mutant", self.call(self.script, status=2).stderr)
 
     def test_holds_the_list_of_equivalents_to_its_form(self):
         self.change("solver/toy.cpp", "stops = stops;", "stops = stops or stops;")
@@ -148,6 +149,6 @@ class MutateTest(Case):
         self.assertIn("is damaged", self.call(self.script, status=2).stderr)
 
     def test_runs_on_the_real_solver(self):
-        result = self.call(ROOT / "scripts/mutate", "--json", "--sample", 2)
+        result = self.call(ROOT / "scripts/mutate", "--json", "--sample", 2, "--jobs", 1)
         self.assertEqual(json.loads(result.stdout)["mutants"], 2)
         self.assertNotIn("equivalent_mutants.toml", result.stderr)

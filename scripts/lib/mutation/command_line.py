@@ -14,7 +14,7 @@ from lib.arguments import at_least
 from lib.children import ROOT, call_script, git
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
 from lib.mutation import equivalents
-from lib.mutation.builds import KILLED, PASSED, THOROUGH, UNVIABLE, quick_recipe
+from lib.mutation.builds import KILLED, PASSED, QUICK, THOROUGH, UNVIABLE
 from lib.mutation.mutants import Mutant, mutants_in
 from lib.mutation.trials import QUICK_STAGES, THOROUGH_STAGES, Trials, copy_tree
 from lib.terminal import note, printable, show_progress
@@ -55,7 +55,7 @@ def find_fates(
     tree: Path, candidates: list[Mutant], listed: Listed, wanted: int, jobs: int
 ) -> dict[Mutant, str | None]:
     """Goes through `candidates` until `wanted` of them have compiled."""
-    quick = Trials(tree, quick_recipe(), QUICK_STAGES, jobs)
+    quick = Trials(tree, QUICK, QUICK_STAGES, jobs)
     thorough = Trials(tree, THOROUGH, THOROUGH_STAGES, jobs)
     fates: dict[Mutant, str | None] = {}
     while len(fates) < len(candidates):
@@ -128,8 +128,9 @@ def main() -> int:
         return NOTHING_WRONG
 
     call_script("setup", "build", "fuzz")
-    with tempfile.TemporaryDirectory(prefix="ruins-mutate-") as tree:
-        copy_tree(Path(tree))
+    with tempfile.TemporaryDirectory(prefix="ruins-mutate-") as scratch:
+        tree = Path(scratch) / "unmutated"
+        copy_tree(tree)
         wanted = arguments.sample or len(candidates)
-        fates = find_fates(Path(tree), candidates, listed, wanted, arguments.jobs)
+        fates = find_fates(tree, candidates, listed, wanted, arguments.jobs)
     return report(fates, listed, arguments.json)

@@ -4,29 +4,29 @@ import multiprocessing
 import re
 import shutil
 import signal
+import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from lib.children import ROOT, call_script
-from lib.mutation.builds import KILLED, PASSED, UNVIABLE, Build, Recipe, Stage
+from lib.mutation.builds import KILLED, PASSED, UNVIABLE, Build, Stage
 from lib.mutation.mutants import Mutant
 from lib.terminal import show_progress
 
 JOURNAL = ROOT / ".build/mutation/journal"
-ENGINES, LIBRARY, PARTS = (
-    f"props/unit/{name}_test.cpp" for name in ("engines", "library", "solver_parts")
-)
+BUILD_FILES = sorted(Path(__file__).parent.glob("CMake*"))
+
 # Unoptimised, these take seconds, so they run only for the files that they are about.
-EACH_GATE_BOARD = Stage(ENGINES, "Engines.BatchPlaysEachGateBoardAlone", "solver/circuit/")
-MANY_GAMES = Stage(LIBRARY, "Library.*OfMany*:Library.HoldsBack*", r"solver/play\.")
+EACH_GATE_BOARD = Stage("engines", "Engines.BatchPlaysEachGateBoardAlone", "solver/circuit/")
+MANY_GAMES = Stage("library", "Library.*OfMany*:Library.HoldsBack*", r"solver/play\.")
 # And this would take minutes.
 LEFT_OUT = "Library.PlaysAnyNumberOfGames"
 
 THOROUGH_STAGES = (
-    Stage(ENGINES, f"-{EACH_GATE_BOARD.tests}", r"solver/(?!text\.|play\.)"),
-    Stage(LIBRARY, f"-{MANY_GAMES.tests}:{LEFT_OUT}", "solver/(?!circuit/)"),
-    Stage(PARTS),
+    Stage("engines", f"-{EACH_GATE_BOARD.tests}", r"solver/(?!text\.|play\.)"),
+    Stage("library", f"-{MANY_GAMES.tests}:{LEFT_OUT}", "solver/(?!circuit/)"),
+    Stage("solver_parts"),
     MANY_GAMES,
 )
 QUICK_STAGES = (*THOROUGH_STAGES, EACH_GATE_BOARD)
@@ -37,6 +37,8 @@ def copy_tree(tree: Path) -> None:
     call_script("build", "release", "ruins_games")
     for folder in ("solver", "reference", "fuzz", "props", "corpus/gates"):
         shutil.copytree(ROOT / folder, tree / folder)
+    for file in BUILD_FILES:
+        shutil.copy(file, tree)
     for layer in ("reference", "base", "subject", "games"):
         for library in ROOT.glob(f".build/release/*/libruins_{layer}.a"):
             shutil.copy(library, tree)
@@ -53,24 +55,28 @@ def leave_signals_to_parent() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def try_mutant(
-    build: Build, task: tuple[Mutant, list[Stage]]
-) -> tuple[Mutant, list[tuple[Stage, str]]]:
-    return task[0], list(build.verdicts(*task))
+def try_mutant(build: Build, task: tuple[Mutant, list[Stage]]) -> tuple[Mutant, dict[Stage, str]]:
+    # An orderly exit waits for Ninja, which would otherwise write to a copy as it is deleted.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        return task[0], build.verdicts(*task)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 class Trials:
     """A verdict stands as long as the solver and the stage's own tests do. So after a new test,
     only the survivors run again."""
 
-    def __init__(self, tree: Path, recipe: Recipe, stages: Sequence[Stage], jobs: int) -> None:
-        self.tree, self.recipe, self.stages, self.jobs = tree, recipe, stages, jobs
-        self.build: Build | None = None
+    def __init__(self, tree: Path, preset: str, stages: Sequence[Stage], jobs: int) -> None:
+        self.preset, self.stages, self.jobs = preset, stages, jobs
+        self.build = Build(tree, preset)
         shared = [
             path
             for folder in ("solver", "reference", "props/support", "corpus/gates")
             for path in (tree / folder).rglob("*")
         ]
+        shared += [tree / file.name for file in BUILD_FILES]
         self.digests = {stage: digest_of([*shared, tree / stage.source]) for stage in stages}
         JOURNAL.parent.mkdir(parents=True, exist_ok=True)
         JOURNAL.touch()
@@ -80,7 +86,7 @@ class Trials:
         }
 
     def key(self, mutant: Mutant, stage: Stage) -> str:
-        parts = (mutant, self.recipe, stage, self.digests[stage])
+        parts = (mutant, self.preset, stage, self.digests[stage])
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     def verdicts(self, mutant: Mutant) -> dict[Stage, str | None]:
@@ -98,11 +104,15 @@ class Trials:
         tasks = [(m, self.stages_left(m)) for m in mutants if not self.verdict(m)]
         if not tasks:
             return
-        self.build = self.build or Build(self.tree, self.recipe, self.stages)
+        # Ninja must also compile what the previous mutant touched, so a file's mutants go together.
+        tasks.sort(key=lambda task: task[0].file)
+        for _, stages in tasks:
+            for stage in stages:
+                self.build.prepare(stage)
         with multiprocessing.get_context("fork").Pool(self.jobs, leave_signals_to_parent) as pool:
             self.show(mutants)
             for mutant, verdicts in pool.imap_unordered(partial(try_mutant, self.build), tasks):
-                found = {self.key(mutant, stage): verdict for stage, verdict in verdicts}
+                found = {self.key(mutant, stage): verdict for stage, verdict in verdicts.items()}
                 self.known.update(found)
                 with JOURNAL.open("a") as journal:
                     journal.writelines(f"{key} {verdict}\n" for key, verdict in found.items())
@@ -111,6 +121,6 @@ class Trials:
     def show(self, mutants: Sequence[Mutant]) -> None:
         verdicts = [self.verdict(mutant) for mutant in mutants]
         show_progress(
-            f"{self.recipe.name} build: {len(mutants) - verdicts.count(None)} of {len(mutants)} "
+            f"{self.preset} build: {len(mutants) - verdicts.count(None)} of {len(mutants)} "
             f"mutants, {verdicts.count(KILLED)} killed, {verdicts.count(PASSED)} not"
         )
