@@ -5,6 +5,7 @@ project(ruins VERSION 0.1.0 LANGUAGES CXX
 option(RUINS_BUILD_TOOLS "Build the ruins program" ${PROJECT_IS_TOP_LEVEL})
 option(RUINS_BUILD_TESTS "Build the tests, fuzz targets and benchmarks" ${RUINS_BUILD_TOOLS})
 option(RUINS_LIBFUZZER "Link the fuzz targets with libFuzzer (needs clang)" OFF)
+option(RUINS_UNITY "Compile each folder of the harness as one file" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -28,7 +28,8 @@ endfunction()
 function(add_layer folder)
   find_files(sources ${folder}/*.cpp)
   add_library(ruins_${folder} STATIC ${sources})
-  set_target_properties(ruins_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(ruins_${folder} PROPERTIES
+    UNITY_BUILD ${RUINS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(ruins_${folder} PUBLIC ${ARGN})
 endfunction()
 
@@ -67,7 +68,7 @@ find_files(commands cli/*.cpp)
 add_executable(ruins ${commands})
 target_link_libraries(ruins PRIVATE ruins_report ruins_laws ruins_load CLI11::CLI11)
 target_compile_definitions(ruins PRIVATE RUINS_VERSION="${PROJECT_VERSION}")
-set_target_properties(ruins PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(ruins PROPERTIES UNITY_BUILD ${RUINS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS ruins)
 
 # It is loaded into solutions, so it gets none of this build's flags, such as a sanitizer's.

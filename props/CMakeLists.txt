@@ -31,10 +31,13 @@ target_link_libraries(ruins-proofs PRIVATE ruins_gate_faults GTest::gtest_main)
 # The lemmas about vectors are compiled for the same instruction sets as the solver.
 target_compile_definitions(ruins-proofs PRIVATE RUINS_CORPUS="${PROJECT_SOURCE_DIR}/corpus"
   $<TARGET_PROPERTY:ruins_solver,COMPILE_DEFINITIONS>)
+set_target_properties(ruins-proofs PROPERTIES UNITY_BUILD ${RUINS_UNITY})
+# Highway reads this file once for each instruction set.
+set_source_files_properties(proofs/vector_steps.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The time goes to the code under test, and optimising the tests themselves takes minutes.
 target_compile_options(ruins-props PRIVATE -O0)
-set_target_properties(ruins-props PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
+set_target_properties(ruins-props PROPERTIES UNITY_BUILD ${RUINS_UNITY} UNITY_BUILD_BATCH_SIZE 11)
 target_compile_options(ruins-proofs PRIVATE -O2)
 
 include(GoogleTest)
@@ -47,8 +50,11 @@ add_suite(ruins-props canary "Canary.*")
 add_suite(ruins-props unit "-Agreement.*:Law.*:Canary.*")
 add_suite(ruins-proofs proof "*")
 
+if(RUINS_LIBFUZZER)
+  set(only_replay -runs=0)
+endif()
 foreach(target batches games reader shrinker)
-  add_test(NAME Replay.${target} COMMAND fuzz-${target} ${PROJECT_SOURCE_DIR}/corpus)
+  add_test(NAME Replay.${target} COMMAND fuzz-${target} ${only_replay} ${PROJECT_SOURCE_DIR}/corpus)
   set_tests_properties(Replay.${target} PROPERTIES LABELS replay)
 endforeach()
 

@@ -113,10 +113,10 @@ detail::Cells holes_of(const Grid& grid) {
 }
 
 template <class Observer>
-class Player {
+class Playthrough {
   public:
     /// input
-    Player(const Game& game, std::size_t index, Observer observer)
+    Playthrough(const Game& game, std::size_t index, Observer observer)
         : game_(game), index_(index), observer_(observer) {
         for (int row = 1; row <= kSide; ++row)
             for (int column = 1; column <= kSide; ++column)
@@ -204,7 +204,7 @@ class Player {
 template <class Observer>
 void play_each(std::span<const Game> games, std::span<Outcome> outcomes, Observer observer) {
     for (std::size_t i = 0; i < games.size(); ++i)
-        outcomes[i].ending = Player(games[i], i, observer).play(outcomes[i]);
+        outcomes[i].ending = Playthrough(games[i], i, observer).play(outcomes[i]);
 }
 
 }  // namespace

@@ -40,6 +40,15 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: RUINS_WARNINGS_AS_ERRORS=ON scripts/test portable 13 14 '*'
 
+  lint:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: scripts/lint --thorough
+
   mutants:
     runs-on: ubuntu-latest
     container: debian:12
@@ -125,7 +134,7 @@ jobs:
 
   summary:
     runs-on: ubuntu-latest
-    needs: [properties, portable, mutants, story, campaign]
+    needs: [properties, portable, lint, mutants, story, campaign]
     if: always()
     env:
       NEEDS: ${{ toJSON(needs) }}

@@ -1,7 +1,7 @@
 add_library(ruins_fuzzing STATIC features.cpp mutator.cpp results.cpp support.cpp)
 target_compile_definitions(ruins_fuzzing PRIVATE
   RUINS_VERSION="${PROJECT_VERSION}" RUINS_LIBFUZZER=$<BOOL:${RUINS_LIBFUZZER}>)
-set_target_properties(ruins_fuzzing PROPERTIES UNITY_BUILD ON)
+set_target_properties(ruins_fuzzing PROPERTIES UNITY_BUILD ${RUINS_UNITY})
 target_link_libraries(ruins_fuzzing PUBLIC ruins_laws ruins_load)
 
 add_custom_target(fuzzers)

@@ -35,7 +35,7 @@ class Install(EngineCase):
         self.call("ctest", "--test-dir", "build", "--no-tests=error")
 
     def test_fetch_content(self):
-        """With RUINS_LONG_TESTS set, it also builds the program, which takes minutes."""
+        """With RUINS_LONG_TESTS set, it builds the program and each instruction set: minutes."""
         shutil.copytree(ROOT, self.home / "origin", ignore=shutil.ignore_patterns(".*"))
         for step in (
             "init -b main",
@@ -43,8 +43,11 @@ class Install(EngineCase):
             "-c user.name=test -c user.email=test@localhost commit -m all",
         ):
             self.call("git", "-C", "origin", *step.split())
-        program = "" if os.environ.get("RUINS_LONG_TESTS") else RUINS
-        self.consume(f"-DRUINS_URL={(self.home / 'origin').as_uri()}", f"-DRUINS_PROGRAM={program}")
+        shortcuts = [] if os.environ.get("RUINS_LONG_TESTS") else [
+            f"-DRUINS_PROGRAM={RUINS}",
+            "-DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC -DRUINS_KEEP_LOOPS",
+        ]
+        self.consume(f"-DRUINS_URL={(self.home / 'origin').as_uri()}", *shortcuts)
 
     def test_the_debian_package(self):
         self.call("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", self.home)
