@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_library(ruins_jobs STATIC jobs.cpp workload.cpp)
-target_link_libraries(ruins_jobs PUBLIC ruins_compare ruins_load benchmark::benchmark)
+target_link_libraries(ruins_jobs PUBLIC ruins_hot benchmark::benchmark)
 
 add_executable(ruins-bench main.cpp)
 target_link_libraries(ruins-bench PRIVATE ruins_jobs)

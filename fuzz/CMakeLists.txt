@@ -24,41 +24,36 @@ function(embed_text target header constant)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# One library for each folder, compiled as one file: most of a small file's time goes to headers.
-function(add_layer folder)
-  find_files(sources ${folder}/*.cpp)
-  add_library(ruins_${folder} STATIC ${sources})
-  set_target_properties(ruins_${folder} PROPERTIES
-    UNITY_BUILD ${RUINS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-  target_link_libraries(ruins_${folder} PUBLIC ${ARGN})
+# Most of a small file's time goes to headers, so the folders are compiled as three large files.
+# It is scripts/lint that keeps the folders apart.
+function(add_folders library)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  find_files(sources ${ARGN})
+  add_library(${library} STATIC ${sources})
+  set_target_properties(${library} PROPERTIES UNITY_BUILD ${RUINS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-add_layer(base fmt::fmt Threads::Threads)
-add_layer(subject ruins_base ruins::solver ruins_reference hwy::hwy)
-add_layer(games ruins_subject)
-add_layer(reader ruins_subject ICU::uc)
-add_layer(finding ruins_games nlohmann_json::nlohmann_json)
-add_layer(compare ruins_finding)
-add_layer(laws ruins_compare)
-add_layer(check ruins_finding)
-add_layer(report ruins_compare ruins_check)
-add_layer(os ruins_base)
-add_layer(load ruins_os ruins_reader ${CMAKE_DL_LIBS})
+add_folders(ruins_hot base subject games reader compare)
+add_folders(ruins_cold finding laws os load)
+add_folders(ruins_report check report)
+target_link_libraries(ruins_hot PUBLIC
+  ruins_cold ruins::solver ruins_reference hwy::hwy fmt::fmt ICU::uc Threads::Threads)
+target_link_libraries(ruins_cold PUBLIC ruins_hot nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(ruins_report PUBLIC ruins_hot)
 
 find_files(built_in_games ../corpus/examples/*.in ../corpus/traps/*.in)
-embed_text(ruins_games built_in_text.hpp kBuiltInText ${built_in_games})
+embed_text(ruins_hot built_in_text.hpp kBuiltInText ${built_in_games})
 # Until a finding is promoted, the last of these folders does not exist.
 find_files(stored_folders ../corpus/mistakes ../corpus/fuzz/games ../corpus/fuzz/batches
            ../corpus/fuzz/shrinker ../corpus/regressions)
 list(TRANSFORM stored_folders APPEND /*)
 find_files(stored_games ${stored_folders})
 list(FILTER stored_games EXCLUDE REGEX "\\.ans$")
-embed_text(ruins_games stored_text.hpp kStoredText NUMBERS ${stored_games})
-embed_text(ruins_games hard_boards_text.hpp kHardBoardsText games/hard_boards.txt)
-embed_text(ruins_check probes_text.hpp kProbesText check/probes.txt)
-embed_text(ruins_load engine_header_text.hpp kEngineHeader
-           ../solver/include/ruins/engine.h)
-embed_text(ruins_load reused_jvm_text.hpp kReusedJvmSource load/ReusedJvm.java)
+embed_text(ruins_hot stored_text.hpp kStoredText NUMBERS ${stored_games})
+embed_text(ruins_hot hard_boards_text.hpp kHardBoardsText games/hard_boards.txt)
+embed_text(ruins_report probes_text.hpp kProbesText check/probes.txt)
+embed_text(ruins_cold engine_header_text.hpp kEngineHeader ../solver/include/ruins/engine.h)
+embed_text(ruins_cold reused_jvm_text.hpp kReusedJvmSource load/ReusedJvm.java)
 embed_text(ruins_report page_text.hpp kPageTemplate report/page.html)
 # A copy, as its own folder would bring the system's other headers into a cross build.
 find_file(MUSTACHE_HEADER mustache.hpp PATH_SUFFIXES kainjow REQUIRED)
@@ -66,7 +61,7 @@ configure_file(${MUSTACHE_HEADER} embedded/mustache.hpp COPYONLY)
 
 find_files(commands cli/*.cpp)
 add_executable(ruins ${commands})
-target_link_libraries(ruins PRIVATE ruins_report ruins_laws ruins_load CLI11::CLI11)
+target_link_libraries(ruins PRIVATE ruins_report CLI11::CLI11)
 target_compile_definitions(ruins PRIVATE RUINS_VERSION="${PROJECT_VERSION}")
 set_target_properties(ruins PROPERTIES UNITY_BUILD ${RUINS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS ruins)
@@ -81,10 +76,9 @@ target_sources(ruins PRIVATE ${preload})
 install(FILES ${preload} DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
 
 # No turn is played in these, so optimising them would cost minutes and save milliseconds.
-foreach(cold ruins ruins_report ruins_load ruins_os ruins_finding ruins_laws)
-  target_compile_options(${cold} PRIVATE -O0)
+foreach(target ruins ruins_cold ruins_report)
+  target_compile_options(${target} PRIVATE -O0)
 endforeach()
-target_compile_options(ruins_check PRIVATE -Og)
 
 if(RUINS_BUILD_TESTS)
   add_subdirectory(targets)

@@ -72,7 +72,11 @@ std::string read_source(const fs::path& file) {
     const std::string source = read_file(file, kLargestSource + 1);
     if (source.size() > kLargestSource)
         throw std::invalid_argument(file.string() + " is over 4 MiB, too large for a solution.");
-    return harness::to_utf8(source);
+    try {
+        return harness::to_utf8(source);
+    } catch (const std::invalid_argument& refusal) {
+        throw std::invalid_argument(file.string() + ": " + refusal.what());
+    }
 }
 
 Words take_notes(std::string& errors) {

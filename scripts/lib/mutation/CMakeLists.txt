@@ -36,5 +36,5 @@ foreach(name engines library solver_parts)
   add_executable(${name} props/unit/${name}_test.cpp)
   target_precompile_headers(${name} REUSE_FROM solver)
   target_link_libraries(${name} solver
-    -Wl,--start-group ${harness} -Wl,--end-group gtest_main gtest fmt hwy)
+    -Wl,--start-group ${harness} -Wl,--end-group gtest_main gtest fmt hwy icuuc)
 endforeach()

@@ -34,14 +34,13 @@ QUICK_STAGES = (*THOROUGH_STAGES, EACH_GATE_BOARD)
 
 def copy_tree(tree: Path) -> None:
     """With the reference and the harness already compiled, so that no mutant changes them."""
-    call_script("build", "release", "ruins_games")
+    call_script("build", "release", "ruins_hot", "ruins_cold", "ruins_reference")
     for folder in ("solver", "reference", "fuzz", "props", "corpus/gates"):
         shutil.copytree(ROOT / folder, tree / folder)
     for file in BUILD_FILES:
         shutil.copy(file, tree)
-    for layer in ("reference", "base", "subject", "games"):
-        for library in ROOT.glob(f".build/release/*/libruins_{layer}.a"):
-            shutil.copy(library, tree)
+    for library in ("reference/libruins_reference", "fuzz/libruins_hot", "fuzz/libruins_cold"):
+        shutil.copy(ROOT / f".build/release/{library}.a", tree)
 
 
 def digest_of(paths: Iterable[Path]) -> bytes:
