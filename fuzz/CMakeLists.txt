@@ -40,6 +40,9 @@ target_link_libraries(ruins_hot PUBLIC
   ruins_cold ruins::solver ruins_reference hwy::hwy fmt::fmt ICU::uc Threads::Threads)
 target_link_libraries(ruins_cold PUBLIC ruins_hot nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_libraries(ruins_report PUBLIC ruins_hot)
+# The linker keeps the first copy of an inline function, so the optimised objects go first.
+target_link_options(ruins_hot INTERFACE
+  $<TARGET_OBJECTS:ruins_solver> $<TARGET_OBJECTS:ruins_reference> $<TARGET_OBJECTS:ruins_hot>)
 
 find_files(built_in_games ../corpus/examples/*.in ../corpus/traps/*.in)
 embed_text(ruins_hot built_in_text.hpp kBuiltInText ${built_in_games})
