@@ -25,7 +25,9 @@ CheckResult examine(ProgramRunner& runner, const Submission& submission, const C
         if (!found.failure) break;
         if (found.games == 1) require_arguments(submission, *found.failure);
         plan.on_failure(found.games, found.failure->verdict);
-        const Budget budget = submission.runs_are_cheap ? kFullBudget : kSmallBudget;
+        const bool is_cheap =
+            submission.runs_are_cheap || (may_reuse && runner.saw_reused_process());
+        const Budget budget = is_cheap ? kFullBudget : kSmallBudget;
         result = explain({runner, plan, budget, *found.failure, found.games - 1});
     } while (!result.counterexample);
     result.games = found.games;

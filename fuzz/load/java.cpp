@@ -140,9 +140,7 @@ Submission build_java(const Build& build) {
     program.reuse = [reused](auto input, const auto& limits) {
         return reused->play(input, limits);
     };
-    return {.subject = subject_of(program, build.options.stop),
-            .runs_are_cheap = true,
-            .warnings = warnings};
+    return {.subject = subject_of(program, build.options.stop), .warnings = warnings};
 }
 
 }  // namespace ruins::os
