@@ -84,7 +84,7 @@ Evidence gather_evidence(const Case& c) {
     cause.diagnosis = form_alone(seen);
     const ScoreReader read = score_reader(seen);
     const auto misplays = [&](const Attempt& a) {
-        return is_wrong_answer(a) && read(Printed(a.run.output)) != words_of(a.answer);
+        return is_wrong_answer(a) && Printed(a.run.output).*read != words_of(a.answer);
     };
     const bool noisy = cause.diagnosis && cause.diagnosis->model.form->name == kDebugPrints;
     cause.has_no_name =

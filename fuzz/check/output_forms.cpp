@@ -1,7 +1,6 @@
 #include "fuzz/check/output_forms.hpp"
 
 #include <numeric>
-#include <ranges>
 
 namespace ruins::check {
 namespace {
@@ -46,7 +45,7 @@ bool among_other_text(const Words& scores, const Printed& printed) {
     const Words& numbers = printed.numbers;
     const bool comes_last = numbers.size() >= scores.size() &&
                             std::equal(scores.rbegin(), scores.rend(), numbers.rbegin());
-    return comes_last || std::ranges::equal(std::views::filter(printed.words, is_number), scores) ||
+    return comes_last || printed.bare_numbers == scores ||
            std::ranges::find(printed.lines, scores) != printed.lines.end();
 }
 
@@ -100,18 +99,6 @@ bool is_noisy(const Printed& printed, const Attempt& attempt) {
     return has_other_text(printed, attempt.game.turn_limit);
 }
 
-Words all_numbers(const Printed& printed) { return printed.numbers; }
-
-Words bare_numbers(const Printed& printed) {
-    Words numbers;
-    std::ranges::copy_if(printed.words, std::back_inserter(numbers), is_number);
-    return numbers;
-}
-
-Words last_line(const Printed& printed) {
-    return printed.lines.empty() ? Words{} : printed.lines.back();
-}
-
 }  // namespace
 
 Printed::Printed(std::string_view output) : words(split(output)) {
@@ -120,6 +107,8 @@ Printed::Printed(std::string_view output) : words(split(output)) {
     std::string digits(output);
     std::ranges::replace_if(digits, [](char c) { return c < '0' || c > '9'; }, ' ');
     numbers = split(digits);
+    std::ranges::copy_if(words, std::back_inserter(bare_numbers), is_number);
+    if (!lines.empty()) last_line = lines.back();
 }
 
 std::span<const OutputForm> output_forms() { return kForms; }
@@ -146,13 +135,14 @@ const OutputForm* evident_form(std::span<const Attempt> attempts) {
 }
 
 ScoreReader score_reader(std::span<const Attempt> attempts) {
-    if (share_of(attempts, is_noisy) == 0) return all_numbers;
-    for (const ScoreReader read : {all_numbers, bare_numbers, last_line}) {
+    if (share_of(attempts, is_noisy) == 0) return &Printed::numbers;
+    for (const ScoreReader read :
+         {&Printed::numbers, &Printed::bare_numbers, &Printed::last_line}) {
         const auto fits_turns = [&](const Printed& printed, const Attempt& attempt) {
-            return std::ssize(read(printed)) <= attempt.game.turn_limit;
+            return std::ssize(printed.*read) <= attempt.game.turn_limit;
         };
         const auto is_right = [&](const Printed& printed, const Attempt& attempt) {
-            return read(printed) == words_of(attempt.answer);
+            return printed.*read == words_of(attempt.answer);
         };
         if (share_of(attempts, fits_turns) == 1 && share_of(attempts, is_right) > 0.25) return read;
     }

@@ -12,7 +12,9 @@ struct Printed {
 
     Words words;
     std::vector<Words> lines;
-    Words numbers;  ///< Its runs of digits.
+    Words numbers;       ///< Its runs of digits.
+    Words bare_numbers;  ///< Those of its words that are numbers.
+    Words last_line;
 };
 
 struct OutputForm {
@@ -34,9 +36,9 @@ bool has_other_text(const Printed& printed, std::size_t turn_limit);
 /// The mistaken form that the outputs have whatever their numbers are, if there is one.
 const OutputForm* evident_form(std::span<const Attempt> attempts);
 
-using ScoreReader = Words (*)(const Printed&);
+using ScoreReader = Words Printed::*;
 
-/// How to find the scores in these outputs. Null if other text leaves that in doubt.
+/// Where to find the scores in these outputs. Null if other text leaves that in doubt.
 ScoreReader score_reader(std::span<const Attempt> attempts);
 
 }  // namespace ruins::check

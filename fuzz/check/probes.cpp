@@ -3,6 +3,7 @@
 #include <map>
 #include <sstream>
 
+#include "fuzz/subject/engines.hpp"
 #include "probes_text.hpp"
 
 namespace ruins::check {
@@ -13,7 +14,6 @@ using detail::kSquares;
 using detail::rotated;
 using harness::Bitboard;
 using harness::Cells;
-using harness::count_cells;
 using harness::Members;
 using harness::relics_on;
 using Games = std::vector<Game>;
@@ -26,8 +26,7 @@ std::map<std::string, Games> read_probes() {
     std::string board;
     std::string wall;
     for (Game game; text >> group >> game.turn_limit >> board >> wall; game = {}) {
-        for (int cell = 0; cell < kSide * kSide; ++cell)
-            game.board[cell / kSide][cell % kSide] = board[cell] - '0';
+        game.board = harness::board_of(board);
         for (const char digit : wall) game.wall[game.wall_size++] = digit - '0';
         groups[group].push_back(game);
     }
@@ -64,32 +63,29 @@ Bitboard before_move(const Bitboard& after, int rank) {
     return rotated(after, (2 - rank / kSquares) * kSquares + rank % kSquares);
 }
 
-Chain::Chain(const Bitboard& start, int rank, const Game& game, int position)
-    : board(rotated(start, rank)) {
-    while (const Cells holes = relics_on(board)) {
-        ran_off_the_wall = position + score + count_cells(holes) > game.wall_size;
-        if (ran_off_the_wall) return;
-        waves.push_back(holes);
-        for (const int cell : Members{holes})
-            board = harness::painted(board, detail::only(cell), game.wall[position + score++]);
-    }
-}
-
 detail::Choice first_choice(const Game& game) {
     return detail::choose_move(detail::to_bitboard(game.board));
 }
 
-Cells first_wave(const Game& game) {
-    return relics_on(rotated(detail::to_bitboard(game.board), first_choice(game).rank()));
+std::vector<int> wave_sizes(const Game& probe) {
+    std::vector<int> sizes;
+    for (const detail::Step& step :
+         harness::playthrough_of(probe, *harness::fastest_engine()).trace)
+        if (!step.is_move()) sizes.push_back(harness::count_cells(step.vanished));
+    return sizes;
+}
+
+Bitboard after_move(const Game& probe) {
+    return rotated(detail::to_bitboard(probe.board), first_choice(probe).rank());
 }
 
 Game without_later_waves(Game probe) {
     // Three colours that touch no hole, taken in turn: six holes get no three of a kind.
-    const Bitboard after = rotated(detail::to_bitboard(probe.board), first_choice(probe).rank());
+    const Bitboard after = after_move(probe);
     const Cells holes = relics_on(after);
     std::vector<Piece> unused;
     for (Piece piece = 1; piece <= kColours; ++piece)
-        if ((harness::cells_holding(after, piece) & (holes | around(holes))) == 0)
+        if ((harness::cells_holding(after, piece) & (holes | harness::around(holes))) == 0)
             unused.push_back(piece);
     probe.wall_size = kProbeWall;
     for (int i = 0; i < kProbeWall; ++i) probe.wall[i] = unused.at(i % 3);
@@ -97,10 +93,9 @@ Game without_later_waves(Game probe) {
 }
 
 Games twins(const Game& probe) {
-    const int own = first_choice(probe).rank();
-    const Bitboard after = rotated(detail::to_bitboard(probe.board), own);
+    const Bitboard after = after_move(probe);
     Games games;
-    for (const int rank : Members{ways_to(after) & ~(1U << own)}) {
+    for (const int rank : Members{ways_to(after) & ~(1U << first_choice(probe).rank())}) {
         games.push_back(probe);
         games.back().board = detail::to_board(before_move(after, rank));
     }

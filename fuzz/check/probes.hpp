@@ -6,6 +6,8 @@
 
 namespace ruins::check {
 
+using harness::Chain;
+
 enum class Level {
     kMoves,   ///< One turn and one wave. Only one move scores, and it makes one relic of three.
     kRelics,  ///< One best move and one wave, with relics at the edges, larger ones, and two at
@@ -32,22 +34,12 @@ std::vector<Game> more_tie_probes();
 /// The board that the move of this rank turns into `after`.
 detail::Bitboard before_move(const detail::Bitboard& after, int rank);
 
-/// The waves that follow a move, with the wall taken from `position` on.
-struct Chain {
-    Chain(const detail::Bitboard& start, int rank, const Game& game, int position = 0);
-    /// On the first turn.
-    Chain(const Game& game, int rank) : Chain(detail::to_bitboard(game.board), rank, game) {}
-
-    detail::Bitboard board;  ///< Once it has settled.
-    std::vector<detail::Cells> waves;
-    int score = 0;
-    bool ran_off_the_wall = false;
-};
-
 detail::Choice first_choice(const Game& game);
 
-/// The pieces that the first move's first wave takes.
-detail::Cells first_wave(const Game& game);
+/// The board once the first move is made.
+detail::Bitboard after_move(const Game& probe);
+
+std::vector<int> wave_sizes(const Game& probe);
 
 /// A probe of the three lowest levels, with a wall that makes no second wave in any order.
 Game without_later_waves(Game probe);
@@ -55,13 +47,5 @@ Game without_later_waves(Game probe);
 /// Games in which another move, the best of its board, leads to the very position that the probe's
 /// move does. Only the move differs, and not the relics to be found.
 std::vector<Game> twins(const Game& probe);
-
-/// The cells that touch `cells` and are not among them.
-constexpr detail::Cells around(detail::Cells cells) {
-    using namespace detail;
-    const Cells spread = (cells & kHasCellAbove) << kUp | (cells >> kUp & kHasCellAbove) |
-                         cells << kRight | cells >> kRight;
-    return spread & kAllCells & ~cells;
-}
 
 }  // namespace ruins::check

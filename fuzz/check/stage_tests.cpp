@@ -49,15 +49,17 @@ class StageSearch {
     }
 
   private:
+    Words scores_in(const Attempt& attempt) const { return Printed(attempt.run.output).*read_; }
+
     int first_score(const Attempt& attempt) const {
-        const Words scores = read_(Printed(attempt.run.output));
+        const Words scores = scores_in(attempt);
         return scores.empty() ? 0 : std::atoi(scores.front().substr(0, 6).c_str());
     }
 
     /// Whatever follows the score of a single turn is for the top levels to judge.
     bool is_right(const Attempt& attempt) const {
         if (attempt.game.turn_limit == 1) return first_score(attempt) == attempt.answer.scores[0];
-        return read_(Printed(attempt.run.output)) == words_of(attempt.answer);
+        return scores_in(attempt) == words_of(attempt.answer);
     }
 
     LevelResult play(Level level, const Games& games) {
@@ -129,7 +131,7 @@ class StageSearch {
         if (second.right.size() + std::ranges::count_if(second.wrong, begins_well) == longer.size())
             return longer.size() > 1 ? Stages{kCarry, kStop} : Stages{};
         const auto gives_one_score = [&](const Attempt& a) {
-            return first_score(a) > 0 && read_(Printed(a.run.output)).size() == 1;
+            return first_score(a) > 0 && scores_in(a).size() == 1;
         };
         const bool plays = std::ranges::any_of(wrong, gives_one_score) ||
                            !play(Level::kRelics, probes(Level::kRelics)).right.empty();
@@ -191,9 +193,8 @@ class StageSearch {
             first_waves.push_back(without_later_waves(failure.game));
         if (!passes(first_waves)) return {};
         const auto has_only_threes_later = [](const Attempt& a) {
-            const auto waves = Chain(a.game, move_in(a)).waves;
-            return std::all_of(waves.begin() + 1, waves.end(),
-                               [](auto wave) { return harness::count_cells(wave) == 3; });
+            const auto waves = wave_sizes(a.game);
+            return std::all_of(waves.begin() + 1, waves.end(), [](int size) { return size == 3; });
         };
         if (std::ranges::count_if(result.wrong, has_only_threes_later) >= 2) return {kRefill};
         return {kRelics, kRefill};
@@ -244,7 +245,7 @@ class StageSearch {
         }
         if (!passes(single_turns)) return {};
         const auto only_length_differs = [&](const Attempt& a) {
-            const Words printed = read_(Printed(a.run.output));
+            const Words printed = scores_in(a);
             const Words answer = words_of(a.answer);
             const auto [got, expected] = std::ranges::mismatch(printed, answer);
             return got == printed.end() || expected == answer.end();
@@ -266,7 +267,7 @@ class StageSearch {
     void choose_example(const LevelResult& result) {
         const auto wall_needed = [&](const Attempt& a) {
             int printed = 0;
-            for (const std::string& score : read_(Printed(a.run.output)))
+            for (const std::string& score : scores_in(a))
                 printed += std::atoi(score.substr(0, 6).c_str());
             return std::max({printed, harness::pieces_used(a.answer), harness::kMinLegalWall});
         };

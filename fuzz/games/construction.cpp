@@ -4,7 +4,18 @@
 
 namespace ruins::harness {
 
+Board board_of(std::string_view digits) {
+    Board board;
+    for (int i = 0; i < detail::kCells; ++i) board[i / kSide][i % kSide] = digits[i] - '0';
+    return board;
+}
+
 Cells relics_on(const Bitboard& board) { return detail::portable::relic_cells(board); }
+
+Cells around(Cells cells) {
+    return detail::portable::spread(cells, {detail::kHasCellAbove, detail::kHasCellOnRight}) &
+           ~cells;
+}
 
 Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours) {
     std::array<Cells, kColours + 1> redrawn{};
@@ -35,19 +46,18 @@ Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours
     return board;
 }
 
-std::optional<int> turn_score(const Game& game, const Bitboard& board, int used, int rank) {
-    Bitboard now = detail::rotated(board, rank);
+Chain::Chain(const Bitboard& start, int rank, const Game& game, int position)
+    : board(detail::rotated(start, rank)) {
     const detail::PackedSingle packed(game);
     const auto refilled = detail::best_instruction_set().pdep
                               ? detail::refilled<detail::PdepDeposit>
                               : detail::refilled<detail::TableDeposit>;
-    int next = used;
-    while (const Cells holes = relics_on(now)) {
-        now = refilled(now, holes, packed.view().walls.pieces_from(next));
-        next += count_cells(holes);
-        if (next > game.wall_size) return std::nullopt;
+    while (const Cells holes = relics_on(board)) {
+        ran_off_the_wall = position + score + count_cells(holes) > game.wall_size;
+        if (ran_off_the_wall) return;
+        board = refilled(board, holes, packed.view().walls.pieces_from(position + score));
+        score += count_cells(holes);
     }
-    return next - used;
 }
 
 }  // namespace ruins::harness

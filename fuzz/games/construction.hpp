@@ -2,7 +2,6 @@
 // whatever the profile puts into the holes, so it cannot run out.
 #pragma once
 
-#include <optional>
 #include <stdexcept>
 
 #include "fuzz/base/random.hpp"
@@ -19,6 +18,9 @@ using detail::count_cells;
 using detail::Members;
 using detail::only;
 
+/// From 25 digits, row by row.
+Board board_of(std::string_view digits);
+
 Cells relics_on(const Bitboard& board);
 
 constexpr Bitboard painted(Bitboard board, Cells cells, int piece) {
@@ -33,6 +35,9 @@ constexpr Cells cells_holding(const Bitboard& board, int piece) {
         cells &= (piece >> plane & 1) != 0 ? board[plane] : ~board[plane];
     return cells;
 }
+
+/// The cells that touch `cells` and are not among them.
+Cells around(Cells cells);
 
 /// `board` with those of `cells` drawn again whose pieces are above `colours`.
 Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours);
@@ -69,9 +74,16 @@ void until_it_works(const char* what, auto attempt) {
     throw std::logic_error(std::string("cannot make ") + what + ". Is the solver broken?");
 }
 
-/// The score of a turn of `game` that makes the move of `rank` on `board`, with `used` pieces of
-/// the wall gone. Nothing if the wall runs out.
-std::optional<int> turn_score(const Game& game, const Bitboard& board, int used, int rank);
+/// The waves that follow a move, with the wall taken from `position` on.
+struct Chain {
+    Chain(const Bitboard& start, int rank, const Game& game, int position = 0);
+    /// On the first turn.
+    Chain(const Game& game, int rank) : Chain(detail::to_bitboard(game.board), rank, game) {}
+
+    Bitboard board;  ///< Once it has settled.
+    int score = 0;
+    bool ran_off_the_wall = false;
+};
 
 /// The first result of `draw` that is `wanted`, or the last of `tries`.
 Bitboard first_that(int tries, auto draw, auto wanted) {

@@ -33,10 +33,8 @@ Range read_range() {
     HardBoards all;
     for (std::string_view text = kHardBoardsText; !text.empty();
          text.remove_prefix(detail::kCells + 1)) {
-        Board board{};
-        for (int i = 0; i < detail::kCells; ++i) board[i / kSide][i % kSide] = text[i] - '0';
         for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
-            const Bitboard image = reflected(detail::to_bitboard(board), symmetry);
+            const Bitboard image = reflected(detail::to_bitboard(board_of(text)), symmetry);
             all.push_back({image, contest_on(image)});
         }
     }

@@ -3,7 +3,6 @@
 #include "fuzz/games/construction.hpp"
 #include "fuzz/games/hard_boards.hpp"
 #include "fuzz/games/situations.hpp"
-#include "solver/bitboard/relics.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -49,8 +48,7 @@ Bitboard chaining_refill(const Wave& wave, Random& random, auto wanted_size) {
 
 /// Fills the holes with the colour that most of their neighbours have, which then vanish along.
 Bitboard growing_refill(const Wave& wave) {
-    const detail::portable::Links<Cells> edges{detail::kHasCellAbove, detail::kHasCellOnRight};
-    const Cells beside = detail::portable::spread(wave.holes, edges) & ~wave.holes;
+    const Cells beside = around(wave.holes);
     std::array<int, kColours + 1> counts;
     for (int piece = 0; piece <= kColours; ++piece)
         counts[piece] = count_cells(beside & cells_holding(wave.board, piece));
@@ -251,7 +249,8 @@ bool hard_boards(Game& game, Random& random) {
     const int rival = contest_on(start).rival;
     first_plain_turn = 1;
     for (int tries = 0; tries < 12; ++tries) {
-        if (turn_score(game, start, 0, rival).value_or(first_score) != first_score) break;
+        const Chain mistaken(start, rival, game);
+        if (!mistaken.ran_off_the_wall && mistaken.score != first_score) break;
         if (!build(game, random, start, any_turn_limit(random), steer)) return false;
     }
     return true;

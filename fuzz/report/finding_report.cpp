@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/games/legality.hpp"
+#include "fuzz/games/construction.hpp"
 #include "fuzz/report/check_report.hpp"
 #include "fuzz/report/drawing.hpp"
 
@@ -111,11 +111,9 @@ std::string describe_mistakes(const Finding& finding) {
 std::string draw_boards(const harness::Evidence& evidence) {
     std::vector<Scene> scenes;
     const auto add = [&](const harness::Side& side, const char* caption) {
-        if (side.board.size() != detail::kCells) return;
-        Board board;
-        for (int cell = 0; cell < detail::kCells; ++cell)
-            board[cell / kSide][cell % kSide] = side.board[cell] - '0';
-        scenes.push_back({Scene::Kind::kRefill, board, side.taken, caption});
+        if (side.board.size() == detail::kCells)
+            scenes.push_back(
+                {Scene::Kind::kRefill, harness::board_of(side.board), side.taken, caption});
     };
     add(evidence.expected, "expected after it");
     add(evidence.got, "got after it");

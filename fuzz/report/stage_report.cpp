@@ -101,7 +101,7 @@ bool touches(Cells relic) {
 }
 
 int neighbours(Cells relic, int cell) {
-    return std::popcount(check::around(detail::only(cell)) & relic);
+    return std::popcount(harness::around(detail::only(cell)) & relic);
 }
 
 bool has_block(Cells relic) {
@@ -143,14 +143,12 @@ constexpr auto kTraits = std::to_array<Trait>({
 
 /// Whether some relic of the first wave has the trait.
 bool has(const Game& game, const Trait& trait) {
-    const Cells wave = check::first_wave(game);
-    const detail::Bitboard board =
-        detail::rotated(detail::to_bitboard(game.board), check::first_choice(game).rank());
+    const detail::Bitboard board = check::after_move(game);
     bool found = false;
-    for (const int cell : detail::Members{wave}) {
+    for (const int cell : detail::Members{harness::relics_on(board)}) {
         const Cells alike = harness::cells_holding(board, detail::piece_at(board, cell));
         Cells relic = detail::only(cell);
-        while (const Cells more = check::around(relic) & alike) relic |= more;
+        while (const Cells more = harness::around(relic) & alike) relic |= more;
         found |= trait.holds(relic);
     }
     return found;

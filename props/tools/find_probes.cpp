@@ -20,6 +20,7 @@ using detail::kMoves;
 using detail::kSquares;
 using detail::rectangle;
 using detail::rotated;
+using harness::around;
 using harness::Bitboard;
 using harness::Cells;
 using harness::count_cells;
@@ -174,10 +175,10 @@ std::array<int, kMoves> turn_scores(const Game& game) {
 }
 
 Games wave_probes(Random& random) {
-    const std::vector<std::vector<int>> wave_sizes{{3, 3}, {6, 3}, {3, 3}, {3, 3, 3}, {6, 6}};
+    const std::vector<std::vector<int>> kinds{{3, 3}, {6, 3}, {3, 3}, {3, 3, 3}, {6, 6}};
     Games games;
     for (int i = 0; i < 20; ++i) {
-        const std::vector<int>& wanted = wave_sizes[i % wave_sizes.size()];
+        const std::vector<int>& wanted = kinds[i % kinds.size()];
         games.push_back(first_of([&]() -> std::optional<Game> {
             const Game plain = wanted[0] == 3
                                    ? with_relic(random, [&] { return random_shape(3, random); })
@@ -187,7 +188,7 @@ Games wave_probes(Random& random) {
                 const Chain chain(game, first_choice(game).rank());
                 // To choose by the whole turn's score must do no harm on this level.
                 const auto is_as_good = [&](int score) { return score >= chain.score; };
-                if (std::ranges::equal(chain.waves, wanted, {}, count_cells) &&
+                if (wave_sizes(game) == wanted &&
                     std::ranges::count_if(turn_scores(game), is_as_good) == 1)
                     return game;
             }

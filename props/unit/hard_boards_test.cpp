@@ -34,8 +34,9 @@ std::vector<HardTurn> hard_turns(std::uint64_t seed) {
                  HardTurn& turn =
                      turns.emplace_back(now.turn == 1, detail::scores_of_moves(now.board));
                  for (int rank = 0; rank < kMoves; ++rank) {
-                     const auto score = turn_score(game, now.board, step.wall_used, rank);
-                     turn.shows[rank] = score && *score != played.outcome.scores[now.turn - 1];
+                     const Chain chain(now.board, rank, game, step.wall_used);
+                     turn.shows[rank] = !chain.ran_off_the_wall &&
+                                        chain.score != played.outcome.scores[now.turn - 1];
                  }
              });
     }
