@@ -3,11 +3,52 @@
 #include "fuzz/base/text.hpp"
 #include "fuzz/check/explanation.hpp"
 #include "fuzz/check/sanitizers.hpp"
-#include "fuzz/check/search.hpp"
 #include "fuzz/games/built_in.hpp"
 
 namespace ruins::check {
 namespace {
+
+struct Search {
+    std::uint64_t games = 0;  ///< Up to and with the one that failed.
+    Seconds time{};
+    std::optional<Attempt> failure{};
+    bool read_by_name = false;  ///< Whether some run took its game from input.txt.
+};
+
+bool wants(const CheckPlan& plan, std::uint64_t number, Seconds elapsed) {
+    if (plan.games) return number < *plan.games;
+    if (plan.time) return number == 0 || elapsed < *plan.time;
+    return !plan.own_games.empty() || number < fewest_games() || elapsed < plan.usual_time;
+}
+
+/// Goes on from `earlier` to the lowest-numbered failure that is not the machine's fault.
+Search search(ProgramRunner& runner, const CheckPlan& plan, Search earlier) {
+    const Stopwatch stopwatch;
+    const auto elapsed = [&, before = earlier.time] { return before + stopwatch.elapsed(); };
+    Search found = std::move(earlier);
+    for (found.failure.reset(); !found.failure;) {
+        const std::uint64_t first = found.games;
+        const auto source = [&](std::uint64_t offset) {
+            return wants(plan, first + offset, elapsed()) ? planned_game(plan, first + offset)
+                                                          : std::nullopt;
+        };
+        std::optional<Attempt> failure;
+        const auto take = [&](Attempt attempt) {
+            ++found.games;
+            found.read_by_name |= attempt.run.read_by_name;
+            if (attempt.failed()) failure = std::move(attempt);
+            return !failure;
+        };
+        runner.attempt_many(source, take, [&] { plan.on_progress(found.games); });
+        if (!failure) break;
+        if (failure->is_doubtful()) failure = runner.locate(*failure);
+        // A repeat that Ctrl-C cut short has not passed.
+        if (failure->was_interrupted()) --found.games;
+        if (failure->failed()) found.failure = failure;
+    }
+    found.time = elapsed();
+    return found;
+}
 
 void require_arguments(const Submission& submission, const Attempt& failure) {
     for (const std::string& word : submission.absent_arguments)

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "fuzz/check/games.hpp"
-#include "fuzz/check/search.hpp"
 #include "fuzz/finding/minimise.hpp"
 #include "fuzz/games/legality.hpp"
 

@@ -1,6 +1,6 @@
 #include "fuzz/check/naming.hpp"
 
-#include "fuzz/check/games.hpp"
+#include "fuzz/check/plan.hpp"
 
 namespace ruins::check {
 namespace {

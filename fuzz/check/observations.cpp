@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "fuzz/check/games.hpp"
 #include "fuzz/check/output_forms.hpp"
+#include "fuzz/check/plan.hpp"
 #include "fuzz/check/probes.hpp"
 #include "fuzz/games/built_in.hpp"
 

@@ -1,3 +1,4 @@
+// Which games a solution is given. Each depends only on the seed and its number.
 #pragma once
 
 #include "fuzz/check/verdict.hpp"
@@ -23,5 +24,24 @@ struct CheckPlan {
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
     std::function<void(std::uint64_t number, Verdict)> on_failure = [](std::uint64_t, Verdict) {};
 };
+
+/// The built-in games and a hundred more: a solution is not cleared on less.
+std::uint64_t fewest_games();
+
+/// Nothing past the last of the user's own games.
+std::optional<Game> planned_game(const CheckPlan& plan, std::uint64_t number);
+
+/// With the longest legal wall. It stays legal, and its answer stays the same.
+Game padded(const Game& game);
+
+/// The built-in games, then fresh ones of every profile.
+Game search_game(std::uint64_t seed, std::uint64_t number);
+
+/// The first evidence for a name, padded: short games from each level of the stage tests, and the
+/// built-in ones, on which every known mistake shows.
+std::vector<Game> opening_games();
+
+/// Padded, and in a mix that false diagnoses are known not to survive.
+Game evidence_game(std::uint64_t seed, std::uint64_t number);
 
 }  // namespace ruins::check

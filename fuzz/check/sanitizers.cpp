@@ -5,8 +5,8 @@
 #include <map>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/check/output_text.hpp"
-#include "fuzz/check/search.hpp"
+#include "fuzz/check/output_forms.hpp"
+#include "fuzz/check/program_runner.hpp"
 #include "fuzz/games/generator.hpp"
 
 namespace ruins::check {

@@ -6,7 +6,6 @@
 #include "fuzz/load/solution.hpp"
 #include "fuzz/os/terminal.hpp"
 #include "fuzz/report/check_report.hpp"
-#include "fuzz/report/check_words.hpp"
 #include "fuzz/report/json.hpp"
 
 namespace ruins::cli {

@@ -6,7 +6,6 @@
 
 #include "fuzz/base/random.hpp"
 #include "fuzz/games/legality.hpp"
-#include "fuzz/games/walls.hpp"
 #include "solver/bitboard/deposit.hpp"
 #include "solver/engines/engines.hpp"
 
@@ -91,6 +90,14 @@ Bitboard first_that(int tries, auto draw, auto wanted) {
     while (--tries > 0 && !wanted(board)) board = draw();
     return board;
 }
+
+/// Lengthens the wall to `size` with random pieces.
+void extend_wall(Game& game, int size, Random& random, int colours = kColours);
+
+/// Puts the pieces in `cells` at `wall` in refill order, and may spoil the seven places after them.
+using CopyToWall = void(Piece* wall, const Bitboard& board, Cells cells);
+
+CopyToWall* wall_copier(const detail::InstructionSet& set);
 
 /// A wave whose holes are about to be filled.
 struct Wave {

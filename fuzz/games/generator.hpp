@@ -1,10 +1,27 @@
 #pragma once
 
+#include <ruins/game.hpp>
+
+#include <string_view>
 #include <vector>
 
-#include "fuzz/games/profiles.hpp"
+#include "fuzz/base/random.hpp"
 
 namespace ruins::harness {
+
+/// A way of making a legal game. Most aim at a situation that uniform games rarely or never reach.
+struct Profile {
+    std::string_view name;
+    /// Its share of the default mix, before the seed varies it. Costly profiles have less.
+    int weight;
+    std::string_view summary;
+    /// False if this attempt gave no legal game.
+    bool (*attempt)(Game&, Random&);
+
+    void make(Game& game, Random& random) const;
+};
+
+std::span<const Profile> profiles();
 
 /// The profile that draws from all the others.
 inline constexpr std::string_view kMix = "mix";

@@ -1,6 +1,7 @@
 #include "fuzz/reader/decoder.hpp"
 
 #include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include <stdexcept>
 
@@ -39,6 +40,16 @@ std::string to_utf8(std::string_view bytes) {
     std::string valid;
     icu::UnicodeString::fromUTF8(decoded).toUTF8String(valid);
     return valid;
+}
+
+std::u32string characters_of(std::string_view text) {
+    std::u32string codes;
+    for (std::size_t at = 0; at < text.size();) {
+        UChar32 code = 0;
+        U8_NEXT_OR_FFFD(text, at, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions)
+        codes += static_cast<char32_t>(code);
+    }
+    return codes;
 }
 
 }  // namespace ruins::harness

@@ -39,4 +39,7 @@ inline constexpr const char* kNotText =
 /// kNotText if it holds U+0000.
 std::string to_utf8(std::string_view bytes);
 
+/// What is not UTF-8 becomes U+FFFD.
+std::u32string characters_of(std::string_view text);
+
 }  // namespace ruins::harness

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "fuzz/base/errors.hpp"
-#include "fuzz/reader/plain_line.hpp"
 
 namespace ruins::harness {
 namespace {

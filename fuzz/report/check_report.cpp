@@ -3,9 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/check/search.hpp"
-#include "fuzz/report/check_words.hpp"
-#include "fuzz/report/stage_report.hpp"
 
 namespace ruins::report {
 namespace {

@@ -22,4 +22,20 @@ std::string summary_table(std::span<const SummaryRow> rows, Language language);
 /// A line for each mistake, and one on how far they can be trusted.
 std::vector<std::string> advice_on(const check::Diagnosis& diagnosis, Language language);
 
+/// What went wrong in one run, with its line if it has one.
+std::string describe(const check::Attempt& failure, const Limits& limits, Language language);
+
+std::string describe(check::Observation observation, Language language);
+std::string describe(const check::Warning& warning, Language language);
+
+/// The last line of every verdict.
+std::string next_step(const check::CheckResult& result, const check::CheckPlan& plan,
+                      Language language);
+
+/// What is known to work, and where the trouble starts. Each sentence says only what was seen.
+std::vector<std::string> describe(const check::Placement& placement, Language language);
+
+/// "Look at how you rotate." `stages` must not be empty.
+std::string where_to_look(const check::Stages& stages, Language language);
+
 }  // namespace ruins::report

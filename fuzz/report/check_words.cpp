@@ -1,8 +1,8 @@
-#include "fuzz/report/check_words.hpp"
-
+// The sentences for check's verdicts, observations and warnings, and what to do next.
 #include <fmt/ranges.h>
 
 #include "fuzz/games/legality.hpp"
+#include "fuzz/report/check_report.hpp"
 
 namespace ruins::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/check/output_text.hpp"
+#include "fuzz/check/output_forms.hpp"
 
 namespace ruins::report {
 namespace {

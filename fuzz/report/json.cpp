@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fuzz/base/text.hpp"
-#include "fuzz/report/check_words.hpp"
+#include "fuzz/report/check_report.hpp"
 #include "fuzz/report/finding_report.hpp"
 
 namespace ruins::report {

@@ -1,9 +1,8 @@
-#include "fuzz/report/stage_report.hpp"
-
+// What the stage tests' probes showed, in words.
 #include <fmt/ranges.h>
 
 #include "fuzz/games/situations.hpp"
-#include "fuzz/report/story.hpp"
+#include "fuzz/report/check_report.hpp"
 
 namespace ruins::report {
 namespace {

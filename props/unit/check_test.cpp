@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fuzz/check/games.hpp"
+#include "fuzz/check/plan.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "fuzz/check/diagnosis.hpp"
-#include "fuzz/check/games.hpp"
 #include "fuzz/check/observations.hpp"
+#include "fuzz/check/plan.hpp"
 #include "fuzz/check/sanitizers.hpp"
 #include "fuzz/games/generator.hpp"
 #include "props/unit/fake_solution.hpp"

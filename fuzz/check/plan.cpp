@@ -1,4 +1,4 @@
-#include "fuzz/check/games.hpp"
+#include "fuzz/check/plan.hpp"
 
 #include <ruins/solver.hpp>
 
@@ -48,6 +48,19 @@ std::vector<Game> opening_games() {
 Game evidence_game(std::uint64_t seed, std::uint64_t number) {
     constexpr std::array kProfiles{"uniform", "tiny", "few-colours", "dead-turns"};
     return padded(harness::Generator(~seed, kProfiles[number % kProfiles.size()])(number));
+}
+
+std::uint64_t fewest_games() {
+    static const std::uint64_t games = harness::built_in_games().size() + 100;
+    return games;
+}
+
+std::optional<Game> planned_game(const CheckPlan& plan, std::uint64_t number) {
+    if (!plan.own_games.empty())
+        return number < plan.own_games.size() ? std::optional(plan.own_games[number])
+                                              : std::nullopt;
+    if (plan.profile) return harness::Generator(plan.seed, *plan.profile)(number);
+    return search_game(plan.seed, number);
 }
 
 }  // namespace ruins::check
