@@ -160,18 +160,12 @@ std::vector<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs, con
     return best;
 }
 
-int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts,
-                    int enough) {
-    int count = 0;
-    for (const Attempt& attempt : attempts) {
-        if (count == enough) break;
-        const std::optional<Outcome> outcome =
-            attempt.answered() ? other.play(attempt.game) : std::nullopt;
-        count += static_cast<int>(
-            outcome && !other.form->prints(words_of(*outcome), Printed(attempt.run.output)) &&
-            model.play(attempt.game));
-    }
-    return count;
+int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts) {
+    return std::ranges::count_if(samples_of(attempts), [&](const Sample& sample) {
+        const std::optional<Outcome> outcome = other.play(sample.attempt->game);
+        return outcome && !other.form->prints(words_of(*outcome), sample.printed) &&
+               model.play(sample.attempt->game);
+    });
 }
 
 }  // namespace ruins::check

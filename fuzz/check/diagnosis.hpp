@@ -37,8 +37,7 @@ struct Diagnosis {
 std::vector<Diagnosis> diagnose(std::span<const Attempt> attempts, int jobs = 1,
                                 const Stop& stop = {});
 
-/// How many of the outputs that `model` explains `other` does not, up to `enough`.
-int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts,
-                    int enough);
+/// How many of the outputs that `model` explains `other` does not.
+int outputs_between(const Model& model, const Model& other, std::span<const Attempt> attempts);
 
 }  // namespace ruins::check

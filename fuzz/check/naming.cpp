@@ -30,8 +30,7 @@ std::vector<Rival> rivals_of(std::span<const Diagnosis> fits, const Attempts& ev
     const Model& best = fits.front().model;
     std::vector<Rival> rivals;
     for (const Model& simpler : simpler_than(best))
-        rivals.push_back(
-            {simpler, kShowingsWanted - outputs_between(best, simpler, evidence, kShowingsWanted)});
+        rivals.push_back({simpler, kShowingsWanted - outputs_between(best, simpler, evidence)});
     for (const Diagnosis& other : fits.first(std::min<std::size_t>(fits.size(), 8)).subspan(1))
         rivals.push_back({other.model, 2});
     return rivals;
@@ -73,7 +72,7 @@ bool is_well_founded(const Diagnosis& diagnosis, const Attempts& evidence) {
     if (!model.form->name.empty()) simpler.push_back({model.mistakes});
     return diagnosis.outputs_explained >= kFewestOutputs &&
            std::ranges::all_of(simpler, [&](const Model& other) {
-               return outputs_between(model, other, evidence, kFewestShowings) == kFewestShowings;
+               return outputs_between(model, other, evidence) >= kFewestShowings;
            });
 }
 
