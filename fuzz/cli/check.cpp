@@ -11,8 +11,6 @@
 namespace ruins::cli {
 namespace {
 
-using report::say;
-
 /// Accepted solutions differ from each other on illegal games, so those can accuse nobody.
 std::vector<Game> legal_games_in(const Files& files) {
     constexpr std::size_t kMostGames = 100'000;
@@ -51,13 +49,12 @@ check::CheckPlan plan_for(const Check& options) {
 check::CheckPlan with_progress(check::CheckPlan plan, const Check& options,
                                const std::string& solution) {
     plan.on_progress = [&](std::uint64_t games) {
-        os::show_progress(
-            say(options.language, "{} games passed", "게임 {}개 통과", with_commas(games)));
+        os::show_progress(options.say("{} games passed", "게임 {}개 통과", with_commas(games)));
     };
     plan.on_failure = [&](std::uint64_t number, check::Verdict verdict) {
-        os::note(say(options.language, "{}: game {} failed ({}). Looking for the cause...",
-                     "{}: {}번째 게임에서 실패했습니다({}). 원인을 찾는 중...", solution, number,
-                     name_of(verdict)));
+        os::note(options.say("{}: game {} failed ({}). Looking for the cause...",
+                             "{}: {}번째 게임에서 실패했습니다({}). 원인을 찾는 중...", solution,
+                             number, name_of(verdict)));
     };
     return plan;
 }
@@ -75,11 +72,11 @@ harness::Conditions conditions_of(const Check& options, const harness::Subject& 
 }
 
 report::Saved save(os::FindingsDirectory& findings, const check::Attempt& attempt,
-                   const report::Page& page, report::Language language) {
+                   const report::Page& page, report::Translator say) {
     const std::string stem = findings.free_stem("counterexample", {".in", ".ans", ".html"});
     os::write_new_file(stem + ".in", to_text(attempt.game));
     os::write_new_file(stem + ".ans", to_text(attempt.answer));
-    os::write_new_file(stem + ".html", report::to_html(page, language));
+    os::write_new_file(stem + ".html", report::to_html(page, say));
     return {.file = stem + ".in", .page = stem + ".html"};
 }
 
@@ -89,16 +86,16 @@ check::CheckResult check_and_report(const Check& options, const check::CheckPlan
     if (options.sanitize && !program.sanitized && !program.compile_error)
         os::note("ruins: note: --sanitize applies only to C and C++ source files.");
     check::CheckResult result = check::check(program, with_progress(plan, options, solution), stop);
-    report::Page page = report::check_page(solution, result, plan, options.language);
+    report::Page page = report::check_page(solution, result, plan, options.say);
     const bool passed = result.verdict == check::Verdict::kAgrees;
     if (passed && result.interrupted)
-        page.title = printable(solution) + say(options.language, ": interrupted", ": 중단됨");
+        page.title = printable(solution) + options.say(": interrupted", ": 중단됨");
     if (!options.search.json) os::print(report::to_terminal(page, passed, os::output_has_colour()));
 
-    const std::string next = report::next_step(result, plan, options.language);
+    const std::string next = report::next_step(result, plan, options.say);
     page.paragraphs.push_back(next);
     report::Saved saved;
-    if (!page.plays.empty()) saved = save(findings, *result.counterexample, page, options.language);
+    if (!page.plays.empty()) saved = save(findings, *result.counterexample, page, options.say);
     if (result.counterexample) {
         harness::Finding finding = result.finding(conditions_of(options, *program.subject));
         finding.origin = {.seed = plan.seed, .game = result.games - 1};
@@ -108,9 +105,9 @@ check::CheckResult check_and_report(const Check& options, const check::CheckPlan
     if (options.search.json)
         os::print(report::to_json(solution, result, plan.seed, saved));
     else if (!saved.file.empty())
-        os::print(say(options.language, "\n  Saved: {}\n  Step through it: {}\n  Replay it: {}\n",
-                      "\n  반례 파일: {}\n  단계별로 보기: {}\n  다시 실행: {}\n",
-                      printable(saved.file), printable(saved.page), saved.replay));
+        os::print(options.say("\n  Saved: {}\n  Step through it: {}\n  Replay it: {}\n",
+                              "\n  반례 파일: {}\n  단계별로 보기: {}\n  다시 실행: {}\n",
+                              printable(saved.file), printable(saved.page), saved.replay));
     if (!options.search.json) os::print(fmt::format("\n  {}\n", next));
     return result;
 }
@@ -153,7 +150,7 @@ ExitStatus run(const Check& options, const Context& context) {
             skipped_some = true;
         }
     }
-    if (rows.size() > 1) print_text('\n' + report::summary_table(rows, options.language));
+    if (rows.size() > 1) print_text('\n' + report::summary_table(rows, options.say));
     if (skipped_some) return kCouldNotDoTheJob;
     const auto passed = [](const auto& row) {
         return row.result.verdict == check::Verdict::kAgrees;

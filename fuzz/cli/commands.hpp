@@ -61,7 +61,7 @@ struct Check {
     bool sanitize = false;
     std::optional<std::string> profile;
     Files inputs;
-    report::Language language{};
+    report::Translator say{};
     Files solutions;
     std::vector<std::string> command;
 };
@@ -97,7 +97,7 @@ struct Gen {
 
 struct Trace {
     std::string html;
-    report::Language language{};
+    report::Translator say{};
     std::string file = "-";
 };
 

@@ -53,10 +53,10 @@ void add_with(CLI::App& app, Files& files) {
         ->allow_extra_args(false);
 }
 
-void add_language(CLI::App& app, report::Language& language) {
-    const auto store = [&language](const std::string& locale) {
+void add_language(CLI::App& app, report::Translator& say) {
+    const auto store = [&say](const std::string& locale) {
         const bool korean = locale.substr(0, locale.find_first_of("_.-@")) == "ko";
-        language = korean ? report::Language::kKorean : report::Language::kEnglish;
+        say.into_korean = korean;
     };
     for (const char* const variable : {"LANG", "LC_MESSAGES", "LC_ALL"})
         if (!os::setting(variable).empty()) store(os::setting(variable));
@@ -136,7 +136,7 @@ void describe(CLI::App& app, Check& check) {
         ->excludes(profile);
     app.add_flag("--sanitize", check.sanitize,
                  "Run C and C++ under ASan and UBSan even when the cause is known");
-    add_language(app, check.language);
+    add_language(app, check.say);
     app.add_option("SOLUTION", check.solutions, "Files in C, C++, Python or Java")->type_name("");
     app.footer(
         "Examples:\n  ruins check solution.py                for 10 seconds or more\n"
@@ -200,7 +200,7 @@ void describe(CLI::App& app, Trace& trace) {
     app.description("Draw a game turn by turn");
     add_value<std::string>(app, "--html", "FILE", trace.html, a_path(),
                            "Write a page to step through instead; - for standard output");
-    add_language(app, trace.language);
+    add_language(app, trace.say);
     app.add_option("FILE", trace.file, "A game as text (default: standard input)")->type_name("");
     app.footer("Examples:\n  ruins trace input.txt\n  ruins trace --html game.html input.txt");
 }

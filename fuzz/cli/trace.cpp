@@ -10,19 +10,16 @@
 namespace ruins::cli {
 namespace {
 
-using report::say;
-
 /// Replaces an earlier page of ours, and nothing else.
 void write_page(const Trace& options, const std::string& title, const Game& game,
                 const report::Story& story) {
-    const report::Language language = options.language;
-    const std::string html =
-        report::to_html({title,
-                         {},
-                         {{say(language, "Input", "입력"), to_text(game)},
-                          {say(language, "Answer", "정답"), to_text(story.outcome)}},
-                         {{say(language, "By the rules", "규칙대로 진행"), story}}},
-                        language);
+    const report::Translator say = options.say;
+    const std::string html = report::to_html(
+        {title,
+         {},
+         {{say("Input", "입력"), to_text(game)}, {say("Answer", "정답"), to_text(story.outcome)}},
+         {{say("By the rules", "규칙대로 진행"), story}}},
+        say);
     if (options.html == "-") {
         os::print(html);
         return;
@@ -33,7 +30,7 @@ void write_page(const Trace& options, const std::string& title, const Game& game
         os::replace_file(options.html, html);
     else
         os::write_new_file(options.html, html);
-    os::note(say(language, "Wrote {}", "{} 파일을 만들었습니다.", options.html));
+    os::note(say("Wrote {}", "{} 파일을 만들었습니다.", options.html));
 }
 
 }  // namespace
@@ -48,13 +45,12 @@ ExitStatus run(const Trace& options, const Context& /*context*/) {
             os::note(place + ": note: the page shows only the first game.");
             break;
         }
-        const report::Story story = report::tell(game, options.language);
+        const report::Story story = report::tell(game, options.say);
         if (story.outcome.ending == Ending::kWallExhausted) status = kFoundSomething;
         if (options.html.empty())
-            os::print(
-                fmt::format("{}{}: K = {}, M = {}\n\n{}", first ? "" : "\n", place, game.turn_limit,
-                            game.wall_size,
-                            report::draw_story(story, options.language, os::output_has_colour())));
+            os::print(fmt::format("{}{}: K = {}, M = {}\n\n{}", first ? "" : "\n", place,
+                                  game.turn_limit, game.wall_size,
+                                  report::draw_story(story, options.say, os::output_has_colour())));
         else
             write_page(options, place, game, story);
     }

@@ -10,229 +10,217 @@ namespace {
 using check::Attempt;
 using check::Verdict;
 
-std::string describe_format(std::string_view output, Language language) {
+std::string describe_format(std::string_view output, Translator say) {
     const std::string_view text = check::without_trailing_space(output);
     if (text.starts_with('\n') || text.starts_with('\r'))
-        return say(language, "The numbers are right, but an empty line comes before them.",
+        return say("The numbers are right, but an empty line comes before them.",
                    "숫자는 맞지만, 그 앞에 빈 줄이 있습니다.");
     if (text.find('\n') != std::string::npos)
-        return say(language, "The numbers are right, but not on one line.",
+        return say("The numbers are right, but not on one line.",
                    "숫자는 맞지만, 한 줄에 있지 않습니다.");
     if (text.starts_with(' '))
-        return say(language, "The numbers are right, but the line starts with a space.",
+        return say("The numbers are right, but the line starts with a space.",
                    "숫자는 맞지만, 줄이 공백으로 시작합니다.");
-    return say(language, "The numbers are right, but not separated by single spaces.",
+    return say("The numbers are right, but not separated by single spaces.",
                "숫자는 맞지만, 공백 하나로 구분되어 있지 않습니다.");
 }
 
-std::string describe_crash(const Attempt& failure, Language language) {
+std::string describe_crash(const Attempt& failure, Translator say) {
     const harness::Played& run = failure.run;
     if (!run.fault->signal.empty())
-        return say(language, "It is killed by {}.", "{} 시그널로 종료됩니다.", run.fault->signal);
+        return say("It is killed by {}.", "{} 시그널로 종료됩니다.", run.fault->signal);
     if (check::without_trailing_space(run.output) == check::line_of(failure.answer))
-        return say(language,
-                   "Its answer is right, but it must end with status 0, and ends with {}.",
+        return say("Its answer is right, but it must end with status 0, and ends with {}.",
                    "답은 맞지만, 종료 코드가 0이어야 하는데 {}입니다.", run.fault->status);
-    return say(language, "It ends with exit status {}.", "종료 코드 {}(으)로 끝납니다.",
-               run.fault->status);
+    return say("It ends with exit status {}.", "종료 코드 {}(으)로 끝납니다.", run.fault->status);
 }
 
-std::string describe_ending(const Attempt& failure, const Limits& limits, Language language) {
+std::string describe_ending(const Attempt& failure, const Limits& limits, Translator say) {
     switch (failure.verdict) {
-        case Verdict::kWrongFormat: return describe_format(failure.run.output, language);
-        case Verdict::kCrash: return describe_crash(failure, language);
+        case Verdict::kWrongFormat: return describe_format(failure.run.output, say);
+        case Verdict::kCrash: return describe_crash(failure, say);
         case Verdict::kTimeout:
-            return say(language, "It does not finish this game within {} s.",
+            return say("It does not finish this game within {} s.",
                        "이 게임을 {}초 안에 끝내지 못합니다.", limits.time.count());
         case Verdict::kMemoryLimit:
-            return say(language, "It needs more than {} MiB of memory on this game.",
+            return say("It needs more than {} MiB of memory on this game.",
                        "이 게임에서 메모리를 {} MiB보다 많이 씁니다.", limits.memory >> 20);
         case Verdict::kOutputLimit:
-            return say(language, "It prints far too much on this game.",
+            return say("It prints far too much on this game.",
                        "이 게임에서 출력이 지나치게 많습니다.");
         case Verdict::kMissingFile:
-            return say(language, "It opens some other file in place of its input.",
+            return say("It opens some other file in place of its input.",
                        "입력 대신 다른 파일을 엽니다.");
         default: break;
     }
-    return say(language, "It gives a wrong answer on this game of {} numbers.",
+    return say("It gives a wrong answer on this game of {} numbers.",
                "숫자 {}개로 된 이 게임에서 오답을 냅니다.", harness::numbers_in(failure.game));
 }
 
 std::string after_agreeing(const check::CheckResult& result, const check::CheckPlan& plan,
-                           Language language) {
+                           Translator say) {
     if (!result.warnings.empty())
-        return say(language, "Go through the warnings before you submit.",
+        return say("Go through the warnings before you submit.",
                    "제출하기 전에 경고를 확인하세요.");
     if (result.cut_short || plan.games || plan.profile || !plan.own_games.empty())
-        return say(language,
-                   "Run `ruins check` with no limit and no choice of games, for a full check.",
+        return say("Run `ruins check` with no limit and no choice of games, for a full check.",
                    "게임 수나 종류를 정하지 말고 `ruins check`를 실행해 전체 검사를 하세요.");
-    return say(language,
-               "Submit it. If the judge rejects it, check the failing test with --input FILE.",
+    return say("Submit it. If the judge rejects it, check the failing test with --input FILE.",
                "제출하세요. 그래도 틀린다면 그 테스트 케이스를 --input FILE로 검사하세요.");
 }
 
 std::string after_failing(const check::CheckResult& result, const check::CheckPlan& plan,
-                          Language language) {
+                          Translator say) {
     const check::Cause& cause = result.cause;
     if (result.verdict == Verdict::kCompileError)
-        return say(language, "Mend the first error, and check again.",
+        return say("Mend the first error, and check again.",
                    "첫 번째 오류를 고친 뒤 다시 검사하세요.");
     if (result.verdict == Verdict::kMissingFile)
-        return say(language, "Read standard input instead, and check again.",
+        return say("Read standard input instead, and check again.",
                    "표준 입력에서 읽도록 고친 뒤 다시 검사하세요.");
     if (result.verdict == Verdict::kNondeterministic)
         return say(
-            language,
             "Look for a variable that is never set, a read past an array, or a printed time.",
             "초기화하지 않은 변수, 배열 범위를 벗어난 접근, 실행 시간 출력이 있는지 찾아보세요.");
     const auto& fault = result.counterexample->run.fault;
     const std::vector<int> lines = fault ? fault->lines : std::vector<int>();
     if (result.counterexample->hit_limit() && lines.size() > 1)
-        return say(language,
-                   "Run it on this input, and find the loop that never ends: at line {}, or round "
-                   "one of those calls.",
-                   "이 입력으로 실행하면서 끝나지 않는 반복문을 찾으세요. {}번째 줄이나 그 호출들 "
-                   "가운데 하나를 감싸고 있습니다.",
-                   lines.front());
+        return say(
+            "Run it on this input, and find the loop that never ends: at line {}, or round "
+            "one of those calls.",
+            "이 입력으로 실행하면서 끝나지 않는 반복문을 찾으세요. {}번째 줄이나 그 호출들 "
+            "가운데 하나를 감싸고 있습니다.",
+            lines.front());
     if (!lines.empty() && std::ranges::count(result.warnings, check::Warning::Kind::kSanitizer,
                                              &check::Warning::kind) > 0)
-        return say(language,
-                   "Start with the warnings, as a bad index can do its harm far from its line. "
-                   "Then check again.",
-                   "잘못된 인덱스는 멀리 떨어진 줄에서 문제를 일으킬 수 있으니, 경고부터 고친 뒤 "
-                   "다시 검사하세요.");
-    if (!lines.empty())
         return say(
-            language, "Run it on this input and watch line {}. Once that is mended, check again.",
-            "이 입력으로 실행하면서 {}번째 줄을 살펴보고, 고친 뒤 다시 검사하세요.", lines.front());
+            "Start with the warnings, as a bad index can do its harm far from its line. "
+            "Then check again.",
+            "잘못된 인덱스는 멀리 떨어진 줄에서 문제를 일으킬 수 있으니, 경고부터 고친 뒤 "
+            "다시 검사하세요.");
+    if (!lines.empty())
+        return say("Run it on this input and watch line {}. Once that is mended, check again.",
+                   "이 입력으로 실행하면서 {}번째 줄을 살펴보고, 고친 뒤 다시 검사하세요.",
+                   lines.front());
     if (cause.diagnosis && cause.diagnosis->model.form->name == check::kDebugPrints)
-        return say(language, "Remove the other text, and check again.",
+        return say("Remove the other text, and check again.",
                    "정답 외의 출력을 지운 뒤 다시 검사하세요.");
     if (cause.diagnosis || result.verdict == Verdict::kWrongFormat ||
         (!cause.placement && !cause.observations.empty() && result.counterexample->answered()))
-        return say(language, "Mend that, and check again.", "고친 뒤 다시 검사하세요.");
+        return say("Mend that, and check again.", "고친 뒤 다시 검사하세요.");
     if (!plan.own_games.empty())
-        return say(language, "Check it without --input, to look for the cause on other games.",
+        return say("Check it without --input, to look for the cause on other games.",
                    "다른 게임으로 원인을 찾으려면 --input 없이 검사하세요.");
     if (!result.counterexample->answered())
-        return say(language, "Run it on this input to see where it goes wrong, and check again.",
+        return say("Run it on this input to see where it goes wrong, and check again.",
                    "이 입력으로 실행해 어디서 잘못되는지 찾은 뒤 다시 검사하세요.");
-    return say(language,
-               "Print your board after each step of this game, and compare it with the saved page.",
+    return say("Print your board after each step of this game, and compare it with the saved page.",
                "이 게임에서 단계마다 격자를 출력해, 저장된 페이지와 비교해 보세요.");
 }
 
 }  // namespace
 
-std::string describe(const Attempt& failure, const Limits& limits, Language language) {
-    std::string ending = describe_ending(failure, limits, language);
+std::string describe(const Attempt& failure, const Limits& limits, Translator say) {
+    std::string ending = describe_ending(failure, limits, say);
     const std::optional<int> line = failure.run.line();
     if (!line) return ending;
     if (failure.verdict == Verdict::kCrash)
-        return say(language, "{} That happens at line {}.", "{} {}번째 줄에서 일어납니다.", ending,
-                   *line);
-    ending = say(language, "{} It was stopped at line {}.", "{} {}번째 줄에서 중단되었습니다.",
-                 ending, *line);
+        return say("{} That happens at line {}.", "{} {}번째 줄에서 일어납니다.", ending, *line);
+    ending =
+        say("{} It was stopped at line {}.", "{} {}번째 줄에서 중단되었습니다.", ending, *line);
     // A recursion repeats its lines.
     std::vector<int> calls;
     for (const int call : std::span(failure.run.fault->lines).subspan(1))
         if (std::ranges::count(calls, call) == 0) calls.push_back(call);
     if (calls.empty()) return ending;
-    return say(language, "{} It was called from line {}.", "{} 호출한 줄: {}.", ending,
-               fmt::format("{}", fmt::join(calls, say(language, ", and that from line ", " ← "))));
+    return say("{} It was called from line {}.", "{} 호출한 줄: {}.", ending,
+               fmt::format("{}", fmt::join(calls, say(", and that from line ", " ← "))));
 }
 
-std::string describe(check::Observation observation, Language language) {
+std::string describe(check::Observation observation, Translator say) {
     using enum check::Observation;
     switch (observation) {
         case kAlmostNeverAnswers:
-            return say(language, "It almost never answers.", "답을 거의 출력하지 않습니다.");
+            return say("It almost never answers.", "답을 거의 출력하지 않습니다.");
         case kPicksAnotherTiedMove:
-            return say(language,
-                       "Every wrong answer comes from picking another of the tied best moves.",
+            return say("Every wrong answer comes from picking another of the tied best moves.",
                        "모든 오답이 최고 점수가 같은 회전 가운데 다른 것을 고른 결과입니다.");
         case kFailsOnlyWithDeadTurn:
-            return say(language, "It fails only on games with a dead turn, where no move scores.",
+            return say("It fails only on games with a dead turn, where no move scores.",
                        "유물을 얻지 못하는 턴이 있는 게임에서만 틀립니다.");
         case kPrintsCaseNumber:
-            return say(language,
-                       "It prints #1 before the answer, which this problem does not want.",
+            return say("It prints #1 before the answer, which this problem does not want.",
                        "답 앞에 #1을 출력하는데, 이 문제에서는 출력하면 안 됩니다.");
         case kReadsTestCount:
-            return say(language,
-                       "It first reads a count of tests, which this problem does not have: with a "
-                       "1 in front of the game, its scores are right.",
-                       "테스트 케이스의 개수부터 읽는데, 이 문제의 입력에는 없습니다. 게임 앞에 "
-                       "1을 넣어 주면 점수가 맞습니다.");
+            return say(
+                "It first reads a count of tests, which this problem does not have: with a "
+                "1 in front of the game, its scores are right.",
+                "테스트 케이스의 개수부터 읽는데, 이 문제의 입력에는 없습니다. 게임 앞에 "
+                "1을 넣어 주면 점수가 맞습니다.");
         case kReadsPastTheInput:
-            return say(language,
-                       "It reads past the input's end: given a second game, it finishes. Are there "
-                       "two programs in the file?",
-                       "입력이 끝난 뒤에도 더 읽습니다. 게임을 하나 더 주면 정상적으로 끝납니다. "
-                       "한 파일에 풀이가 두 개 들어 있지 않나요?");
+            return say(
+                "It reads past the input's end: given a second game, it finishes. Are there "
+                "two programs in the file?",
+                "입력이 끝난 뒤에도 더 읽습니다. 게임을 하나 더 주면 정상적으로 끝납니다. "
+                "한 파일에 풀이가 두 개 들어 있지 않나요?");
         case kNeverReadsInput:
-            return say(language,
-                       "It never read the game, and always prints the same. Read standard input.",
+            return say("It never read the game, and always prints the same. Read standard input.",
                        "게임을 읽지 않고 늘 같은 것을 출력합니다. 표준 입력에서 읽으세요.");
         case kIgnoresTheBoard: break;
     }
-    return say(language,
-               "Its output does not depend on the board. Is a fixed board left in the source?",
+    return say("Its output does not depend on the board. Is a fixed board left in the source?",
                "격자가 달라져도 출력이 같습니다. 코드에 고정된 격자가 남아 있지 않나요?");
 }
 
-std::string describe(const check::Warning& warning, Language language) {
+std::string describe(const check::Warning& warning, Translator say) {
     using enum check::Warning::Kind;
     const std::string& subject = warning.detail;
     switch (warning.kind) {
         case kSanitizer:
-            return say(language, "{}. The judge may call this a runtime error.",
+            return say("{}. The judge may call this a runtime error.",
                        "{}. 채점기에서는 런타임 에러가 날 수 있습니다.", subject);
         case kNotSanitized:
-            return say(
-                language, "The sanitized build could not run, so indexes were not checked: {}",
-                "새니타이저 빌드를 실행하지 못해 배열 범위는 검사하지 않았습니다: {}", subject);
+            return say("The sanitized build could not run, so indexes were not checked: {}",
+                       "새니타이저 빌드를 실행하지 못해 배열 범위는 검사하지 않았습니다: {}",
+                       subject);
         case kJavaPackage:
-            return say(language, "The judge takes no package. Remove `package {};`.",
+            return say("The judge takes no package. Remove `package {};`.",
                        "채점기는 패키지를 받지 않습니다. `package {};`를 지우세요.", subject);
         case kJavaClass:
-            return say(language,
-                       "The judge needs class Main, and no other public class. Here it is {}.",
+            return say("The judge needs class Main, and no other public class. Here it is {}.",
                        "채점기에는 Main 클래스가 있어야 하고 다른 public 클래스는 없어야 합니다. "
                        "지금은 {}입니다.",
                        subject);
         case kSecondFile:
-            return say(language,
-                       "It uses {}, which is neither in this file nor in the standard library. The "
-                       "judge may not have it.",
-                       "이 파일에도 표준 라이브러리에도 없는 {}을(를) 씁니다. 채점기에는 없을 수 "
-                       "있습니다.",
-                       subject);
+            return say(
+                "It uses {}, which is neither in this file nor in the standard library. The "
+                "judge may not have it.",
+                "이 파일에도 표준 라이브러리에도 없는 {}을(를) 씁니다. 채점기에는 없을 수 "
+                "있습니다.",
+                subject);
         case kMicrosoftName:
             return say(
-                language, "{} belongs to Visual Studio. The judge's compiler may refuse it.",
+                "{} belongs to Visual Studio. The judge's compiler may refuse it.",
                 "{}은(는) Visual Studio 전용입니다. 채점기에서는 컴파일되지 않을 수 있습니다.",
                 subject);
         case kReadsInputFile:
-            return say(language, "It reads input.txt. On the judge, it must read standard input.",
+            return say("It reads input.txt. On the judge, it must read standard input.",
                        "input.txt에서 읽습니다. 채점기에서는 표준 입력에서 읽어야 합니다.");
         case kStalled: break;
     }
-    return say(language,
-               "Runs that timed out or were killed, but not when repeated: {}. They were put down "
-               "to this machine.",
-               "시간을 넘기거나 강제 종료되었다가 다시 실행하니 끝난 경우가 {}번 있습니다. 이 "
-               "컴퓨터 탓으로 보았습니다.",
-               subject);
+    return say(
+        "Runs that timed out or were killed, but not when repeated: {}. They were put down "
+        "to this machine.",
+        "시간을 넘기거나 강제 종료되었다가 다시 실행하니 끝난 경우가 {}번 있습니다. 이 "
+        "컴퓨터 탓으로 보았습니다.",
+        subject);
 }
 
 std::string next_step(const check::CheckResult& result, const check::CheckPlan& plan,
-                      Language language) {
+                      Translator say) {
     const bool agrees = result.verdict == Verdict::kAgrees;
-    return say(language, "Next: {}", "다음 할 일: {}",
-               (agrees ? after_agreeing : after_failing)(result, plan, language));
+    return say("Next: {}", "다음 할 일: {}",
+               (agrees ? after_agreeing : after_failing)(result, plan, say));
 }
 
 }  // namespace ruins::report

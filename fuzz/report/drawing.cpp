@@ -34,15 +34,14 @@ std::string finish_line(const std::string& line) {
 }
 
 /// Three tables, one for each angle, each laid out like the centres on the board.
-std::string draw_scores(const Turn& turn, Language language, bool colour) {
+std::string draw_scores(const Turn& turn, Translator say, bool colour) {
     std::string heading = fmt::format("{:8}", "");
     for (const int angle : {90, 180, 270})
         heading += fmt::format("{:^12}    ", fmt::format("{}°", angle));
     std::string text = finish_line(heading);
-    text += finish_line(
-        fmt::format("{0:8}{1}{1}{1}", say(language, "column", "열"), "  2   3   4     "));
+    text += finish_line(fmt::format("{0:8}{1}{1}{1}", say("column", "열"), "  2   3   4     "));
     for (int row = 1; row <= 3; ++row) {
-        std::string line = fmt::format("{:8}", say(language, "row {}", "{}행", row + 1));
+        std::string line = fmt::format("{:8}", say("row {}", "{}행", row + 1));
         for (int rank = 0; rank < detail::kMoves; ++rank) {
             const detail::Move move = detail::move_of_rank(rank);
             if (move.row != row) continue;
@@ -74,19 +73,18 @@ std::string draw_scenes(std::span<const Scene> scenes, bool colour) {
     return text;
 }
 
-std::string draw_story(const Story& story, Language language, bool colour) {
+std::string draw_story(const Story& story, Translator say, bool colour) {
     std::string text;
     for (std::size_t i = 0; i < story.turns.size(); ++i) {
         const Turn& turn = story.turns[i];
-        std::string title = say(language, "Turn {}", "{}번째 턴", i + 1);
+        std::string title = say("Turn {}", "{}번째 턴", i + 1);
         if (std::cmp_less(i, story.outcome.turns))
-            title += say(language, ": {} points", ": {}점", story.outcome.scores[i]);
-        text += fmt::format("{}\n{}  {}\n\n{}", in_bold(title, colour),
-                            draw_scores(turn, language, colour), turn.reason,
-                            draw_scenes(turn.scenes, colour));
+            title += say(": {} points", ": {}점", story.outcome.scores[i]);
+        text +=
+            fmt::format("{}\n{}  {}\n\n{}", in_bold(title, colour), draw_scores(turn, say, colour),
+                        turn.reason, draw_scenes(turn.scenes, colour));
     }
-    return text + story.ending + '\n' +
-           say(language, "Answer: {}", "정답: {}", to_text(story.outcome));
+    return text + story.ending + '\n' + say("Answer: {}", "정답: {}", to_text(story.outcome));
 }
 
 }  // namespace ruins::report

@@ -8,6 +8,6 @@ namespace ruins::report {
 /// Side by side, as many to a row as fit in 80 columns.
 std::string draw_scenes(std::span<const Scene> scenes, bool colour);
 
-std::string draw_story(const Story& story, Language language, bool colour);
+std::string draw_story(const Story& story, Translator say, bool colour);
 
 }  // namespace ruins::report

@@ -121,7 +121,6 @@ std::string draw_boards(const harness::Evidence& evidence) {
 }
 
 std::string lesson(const Game& game, const check::Naming& naming, bool colour) {
-    constexpr Language kEnglish = Language::kEnglish;
     const Story right = tell(game, kEnglish);
     std::string text = "\nBy the rules:\n\n" + draw_story(right, kEnglish, colour);
     const auto& diagnosis = naming.diagnosis;

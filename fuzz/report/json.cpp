@@ -126,7 +126,7 @@ std::string to_json(const std::string& solution, const check::CheckResult& resul
     json["search"] = result.cut_short ? "cut-short" : "complete";
     json["warnings"] = Json::array();
     for (const check::Warning& warning : result.warnings)
-        json["warnings"].push_back(describe(warning, Language::kEnglish));
+        json["warnings"].push_back(describe(warning, kEnglish));
     json["detail"] = abridged(result.detail);
     json["also"] = Json::array();
     for (const check::Attempt& failure : result.also)

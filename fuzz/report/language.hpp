@@ -7,13 +7,19 @@
 
 namespace ruins::report {
 
-enum class Language { kEnglish, kKorean };
+/// Called as `say(english, korean, arguments...)`, it formats the sentence in its own language.
+struct Translator {
+    bool into_korean = false;
 
-/// Formats the sentence for `language`. Both are checked against the arguments when compiling.
-template <class... Arguments>
-std::string say(Language language, fmt::format_string<const Arguments&...> english,
-                fmt::format_string<const Arguments&...> korean, const Arguments&... arguments) {
-    return fmt::format(language == Language::kKorean ? korean : english, arguments...);
-}
+    /// Both are checked against the arguments when compiling.
+    template <class... Arguments>
+    std::string operator()(fmt::format_string<const Arguments&...> english,
+                           fmt::format_string<const Arguments&...> korean,
+                           const Arguments&... arguments) const {
+        return fmt::format(into_korean ? korean : english, arguments...);
+    }
+};
+
+inline constexpr Translator kEnglish;
 
 }  // namespace ruins::report

@@ -44,27 +44,27 @@ object pictures_of(const Scene& scene, const Turn& turn) {
             {"centres", centres}};
 }
 
-object panel_of(const Page::Play& play, std::size_t number, std::size_t index, Language language) {
+object panel_of(const Page::Play& play, std::size_t number, std::size_t index, Translator say) {
     const auto& turns = play.story.turns;
     const Scene* const scene = scene_at(play, number, index);
     object panel = scene ? pictures_of(*scene, turns[number]) : object();
     const bool turn_ends = number < turns.size() && scene_at(play, number, index + 1) == nullptr;
     list remarks;
     if (number >= turns.size())
-        remarks.emplace_back(say(language, "The game is over.", "탐사가 끝났습니다."));
+        remarks.emplace_back(say("The game is over.", "탐사가 끝났습니다."));
     if (scene && index == 0) remarks.emplace_back(turns[number].reason);
     if (turn_ends && turns[number].collected > 0)
-        remarks.emplace_back(say(language, "This turn took {} pieces.",
-                                 "이 턴에 조각 {}개를 얻었습니다.", turns[number].collected));
+        remarks.emplace_back(say("This turn took {} pieces.", "이 턴에 조각 {}개를 얻었습니다.",
+                                 turns[number].collected));
     if (turn_ends && number + 1 == turns.size()) remarks.emplace_back(play.story.ending);
     panel.insert({{"label", play.label},
-                  {"turn", say(language, "turn {}", "{}번째 턴", number + 1)},
+                  {"turn", say("turn {}", "{}번째 턴", number + 1)},
                   {"remarks", remarks}});
     return panel;
 }
 
 /// One frame for each scene that any play has, so that turns stay level with each other.
-list frames_of(std::span<const Page::Play> plays, Language language) {
+list frames_of(std::span<const Page::Play> plays, Translator say) {
     const auto any_has = [&](std::size_t turn, std::size_t index) {
         return std::ranges::any_of(plays, [&](auto& play) { return scene_at(play, turn, index); });
     };
@@ -74,8 +74,7 @@ list frames_of(std::span<const Page::Play> plays, Language language) {
             const Scene* const first = scene_at(plays.front(), turn, index);
             const Scene* const last = scene_at(plays.back(), turn, index);
             list panels;
-            for (const auto& play : plays)
-                panels.emplace_back(panel_of(play, turn, index, language));
+            for (const auto& play : plays) panels.emplace_back(panel_of(play, turn, index, say));
             frames.emplace_back(
                 object{{"differs", first == nullptr || last == nullptr || *first != *last},
                        {"panels", panels}});
@@ -86,7 +85,7 @@ list frames_of(std::span<const Page::Play> plays, Language language) {
 
 }  // namespace
 
-std::string to_html(const Page& page, Language language) {
+std::string to_html(const Page& page, Translator say) {
     list listings;
     for (const auto& [label, text] : page.listings)
         listings.emplace_back(object{{"label", label}, {"text", text}});
@@ -95,14 +94,14 @@ std::string to_html(const Page& page, Language language) {
         const std::string lines = printable_lines(text);
         return kainjow::mustache::html_escape(lines.substr(0, lines.size() - 1));
     });
-    return html.render(object{{"language", say(language, "en", "ko")},
+    return html.render(object{{"language", say("en", "ko")},
                               {"title", page.title},
                               {"paragraphs", list(page.paragraphs.begin(), page.paragraphs.end())},
                               {"listings", listings},
-                              {"back", say(language, "Back", "이전")},
-                              {"next", say(language, "Next", "다음")},
-                              {"step", say(language, "Step", "단계")},
-                              {"frames", frames_of(page.plays, language)}});
+                              {"back", say("Back", "이전")},
+                              {"next", say("Next", "다음")},
+                              {"step", say("Step", "단계")},
+                              {"frames", frames_of(page.plays, say)}});
 }
 
 bool is_our_page(std::string_view start) {

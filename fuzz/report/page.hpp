@@ -22,7 +22,7 @@ struct Page {
     std::vector<Play> plays{};  ///< Shown side by side, in step.
 };
 
-std::string to_html(const Page& page, Language language);
+std::string to_html(const Page& page, Translator say);
 
 /// Whether a file that begins with `start` is such a page.
 bool is_our_page(std::string_view start);

@@ -16,23 +16,21 @@ using detail::Cells;
 using detail::move_of_rank;
 using detail::rectangle;
 
-std::string games_of(Level level, Language language) {
+std::string games_of(Level level, Translator say) {
     switch (level) {
         case Level::kMoves:
-            return say(language, "one relic of three and no tie or second wave",
+            return say("one relic of three and no tie or second wave",
                        "3조각 유물 하나뿐이고 동점도 연쇄도 없는");
         case Level::kRelics:
-            return say(language, "relics of many shapes and no tie or second wave",
+            return say("relics of many shapes and no tie or second wave",
                        "여러 모양의 유물이 나오고 동점도 연쇄도 없는");
-        case Level::kWaves: return say(language, "later waves", "연쇄 획득이 있는");
-        case Level::kChoice:
-            return say(language, "several scoring moves", "점수를 얻는 회전이 여럿인");
-        case Level::kTies: return say(language, "tied moves", "동점인 회전이 있는");
-        case Level::kTurns:
-            return say(language, "several turns and no tie", "동점 없이 여러 턴을 진행하는");
+        case Level::kWaves: return say("later waves", "연쇄 획득이 있는");
+        case Level::kChoice: return say("several scoring moves", "점수를 얻는 회전이 여럿인");
+        case Level::kTies: return say("tied moves", "동점인 회전이 있는");
+        case Level::kTurns: return say("several turns and no tie", "동점 없이 여러 턴을 진행하는");
         case Level::kStop: break;
     }
-    return say(language, "a dead turn and turns to spare", "턴이 남았는데 유물을 얻지 못하게 되는");
+    return say("a dead turn and turns to spare", "턴이 남았는데 유물을 얻지 못하게 되는");
 }
 
 detail::Move move_in(const Attempt& attempt) {
@@ -45,7 +43,7 @@ std::pair<std::size_t, std::size_t> count(const LevelResult& result, auto holds)
 }
 
 /// By angle if that sorts the wrong moves from the right, and otherwise the centres that fail.
-std::string describe_moves(const LevelResult& result, Language language) {
+std::string describe_moves(const LevelResult& result, Translator say) {
     Words sentences;
     std::vector<std::size_t> wrong_by_angle;
     for (int angle = 1; angle <= detail::kAngles; ++angle) {
@@ -54,9 +52,9 @@ std::string describe_moves(const LevelResult& result, Language language) {
         wrong_by_angle.push_back(wrong);
         if (right == detail::kSquares)
             sentences.push_back(
-                say(language, "Every {}° move is right.", "{}° 회전은 모두 맞습니다.", 90 * angle));
+                say("Every {}° move is right.", "{}° 회전은 모두 맞습니다.", 90 * angle));
         if (wrong == detail::kSquares)
-            sentences.push_back(say(language, "All nine {}° moves are wrong.",
+            sentences.push_back(say("All nine {}° moves are wrong.",
                                     "{}° 회전은 아홉 개 모두 틀립니다.", 90 * angle));
     }
     // Where the angles fare much alike, to single one out would point at the rotation.
@@ -72,7 +70,7 @@ std::string describe_moves(const LevelResult& result, Language language) {
             centres.push_back(fmt::format("({},{})", centre.row + 1, centre.column + 1));
     }
     if (centres.size() * detail::kAngles == result.wrong.size())
-        sentences.push_back(say(language, "The wrong moves are those centred on {}.",
+        sentences.push_back(say("The wrong moves are those centred on {}.",
                                 "{}을(를) 중심으로 하는 회전이 틀립니다.",
                                 fmt::format("{}", fmt::join(centres, ", "))));
     return fmt::format("{}", fmt::join(sentences, " "));
@@ -154,7 +152,7 @@ bool has(const Game& game, const Trait& trait) {
 }
 
 /// The trait that all the wrong probes have and the fewest right ones, if it sets them apart.
-std::string describe_relics(const LevelResult& result, Language language) {
+std::string describe_relics(const LevelResult& result, Translator say) {
     std::string sentence;
     std::size_t fewest = result.wrong.size() / 2 + 1;
     for (const Trait& trait : kTraits) {
@@ -163,7 +161,7 @@ std::string describe_relics(const LevelResult& result, Language language) {
         if (wrong < 3 || wrong < result.wrong.size() || right >= fewest) continue;
         fewest = right;
         sentence =
-            say(language, "In every wrong one, a relic {0}. That is so in {2} of the right ones.",
+            say("In every wrong one, a relic {0}. That is so in {2} of the right ones.",
                 "틀린 게임에서는 모두 {1} 유물이 사라져야 합니다. 맞힌 게임 가운데 그런 것은 "
                 "{2}개입니다.",
                 trait.english, trait.korean, right);
@@ -171,100 +169,92 @@ std::string describe_relics(const LevelResult& result, Language language) {
     return sentence;
 }
 
-std::string describe_ties(const LevelResult& result, Language language) {
-    const std::array levels{say(language, "angle", "각도"), say(language, "column", "열"),
-                            say(language, "row", "행")};
+std::string describe_ties(const LevelResult& result, Translator say) {
+    const std::array levels{say("angle", "각도"), say("column", "열"), say("row", "행")};
     Words parts;
     for (std::size_t level = 0; level < levels.size(); ++level) {
         const auto [wrong, right] = count(result, [=](const Attempt& a) {
             return harness::tie_level(check::first_choice(a.game)) ==
                    static_cast<harness::TieLevel>(level);
         });
-        parts.push_back(say(language, "{0} of {1} that the {2} settles",
-                            "{2}(으)로 갈리는 {1}개 중 {0}개", wrong, wrong + right,
-                            levels[level]));
+        parts.push_back(say("{0} of {1} that the {2} settles", "{2}(으)로 갈리는 {1}개 중 {0}개",
+                            wrong, wrong + right, levels[level]));
     }
-    return say(language, "It gets wrong {}.", "{}를 틀립니다.",
-               fmt::format("{}", fmt::join(parts, ", ")));
+    return say("It gets wrong {}.", "{}를 틀립니다.", fmt::format("{}", fmt::join(parts, ", ")));
 }
 
-std::string describe_example(const check::Placement& placement, Language language) {
+std::string describe_example(const check::Placement& placement, Translator say) {
     const detail::Choice choice = check::first_choice(placement.example->game);
-    const std::string best = describe(move_of_rank(choice.rank()), language);
+    const std::string best = describe(move_of_rank(choice.rank()), say);
     Words tied;
     for (const int rank : detail::Members{choice.best})
-        tied.push_back(describe(move_of_rank(rank), language));
+        tied.push_back(describe(move_of_rank(rank), say));
     std::string text =
         tied.size() > 1
-            ? say(language, "Here, rotating {} each score {}, and the rules pick {}.",
+            ? say("Here, rotating {} each score {}, and the rules pick {}.",
                   "여기서는 {} 회전이 모두 {}점이고, 규칙은 {} 회전을 고릅니다.",
-                  fmt::format("{}", fmt::join(tied, say(language, " and ", ", "))), choice.score,
-                  best)
-            : say(language, "Here, rotating {} takes {} pieces, more than any other move.",
+                  fmt::format("{}", fmt::join(tied, say(" and ", ", "))), choice.score, best)
+            : say("Here, rotating {} takes {} pieces, more than any other move.",
                   "여기서는 {} 회전이 조각 {}개로 가장 높습니다.", best, choice.score);
     if (placement.move_taken)
-        text += say(language, " Your answer is what {} gives.",
-                    " 풀이의 답은 {} 회전의 결과와 같습니다.",
-                    describe(move_of_rank(*placement.move_taken), language));
+        text += say(" Your answer is what {} gives.", " 풀이의 답은 {} 회전의 결과와 같습니다.",
+                    describe(move_of_rank(*placement.move_taken), say));
     return text;
 }
 
-std::string describe(Stage stage, Language language) {
+std::string describe(Stage stage, Translator say) {
     switch (stage) {
         case Stage::kMove:
-            return say(language, "how you rotate and try the moves", "회전하고 시험해 보는 부분");
-        case Stage::kRelics: return say(language, "how you find relics", "유물을 찾는 부분");
+            return say("how you rotate and try the moves", "회전하고 시험해 보는 부분");
+        case Stage::kRelics: return say("how you find relics", "유물을 찾는 부분");
         case Stage::kRefill:
-            return say(language, "how you refill the holes and play later waves",
+            return say("how you refill the holes and play later waves",
                        "빈칸을 채우고 연쇄 획득하는 부분");
         case Stage::kTies:
-            return say(language, "how you compare moves and break ties",
+            return say("how you compare moves and break ties",
                        "회전을 비교하고 동점을 처리하는 부분");
         case Stage::kCarry:
-            return say(language, "what passes from one turn to the next",
-                       "한 턴에서 다음 턴으로 넘기는 값");
+            return say("what passes from one turn to the next", "한 턴에서 다음 턴으로 넘기는 값");
         case Stage::kStop: break;
     }
-    return say(language, "when you end the game", "탐사를 끝내는 조건");
+    return say("when you end the game", "탐사를 끝내는 조건");
 }
 
 }  // namespace
 
-Words describe(const check::Placement& placement, Language language) {
+Words describe(const check::Placement& placement, Translator say) {
     Words sentences;
     for (const LevelResult& result : placement.passed)
-        sentences.push_back(say(language, "It is right on {0} games with {1}.",
-                                "{1} 게임 {0}개는 맞힙니다.", result.right.size(),
-                                games_of(result.level, language)));
+        sentences.push_back(say("It is right on {0} games with {1}.", "{1} 게임 {0}개는 맞힙니다.",
+                                result.right.size(), games_of(result.level, say)));
     if (!placement.failed) return sentences;
     const LevelResult& result = *placement.failed;
-    sentences.push_back(say(language, "It is wrong on {0} of {1} games with {2}.",
+    sentences.push_back(say("It is wrong on {0} of {1} games with {2}.",
                             "{2} 게임 {1}개 중 {0}개를 틀립니다.", result.wrong.size(),
                             result.wrong.size() + result.right.size(),
-                            games_of(result.level, language)));
+                            games_of(result.level, say)));
     if (!placement.example) return sentences;
     if (result.level == Level::kMoves && !result.right.empty())
-        sentences.push_back(describe_moves(result, language));
-    if (result.level == Level::kRelics) sentences.push_back(describe_relics(result, language));
-    if (result.level == Level::kTies) sentences.push_back(describe_ties(result, language));
+        sentences.push_back(describe_moves(result, say));
+    if (result.level == Level::kRelics) sentences.push_back(describe_relics(result, say));
+    if (result.level == Level::kTies) sentences.push_back(describe_ties(result, say));
     if (result.level == Level::kTurns)
-        sentences.push_back(say(language,
-                                "Their turns that were tried as games of their own are all right.",
+        sentences.push_back(say("Their turns that were tried as games of their own are all right.",
                                 "그 게임의 턴을 따로 떼어 내어 시험한 것은 모두 맞힙니다."));
-    if (result.level < Level::kTurns) sentences.push_back(describe_example(placement, language));
+    if (result.level < Level::kTurns) sentences.push_back(describe_example(placement, say));
     std::erase(sentences, "");
     return sentences;
 }
 
-std::string where_to_look(const check::Stages& stages, Language language) {
+std::string where_to_look(const check::Stages& stages, Translator say) {
     Words places;
     Words names;
     for (const Stage stage : stages) {
-        places.push_back(describe(stage, language));
+        places.push_back(describe(stage, say));
         names.emplace_back(name_of(stage));
     }
-    return say(language, "Look at {}. [{}]", "{}을 살펴보세요. [{}]",
-               fmt::format("{}", fmt::join(places, say(language, ", or at ", " 또는 "))),
+    return say("Look at {}. [{}]", "{}을 살펴보세요. [{}]",
+               fmt::format("{}", fmt::join(places, say(", or at ", " 또는 "))),
                fmt::format("{}", fmt::join(names, ", ")));
 }
 

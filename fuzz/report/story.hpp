@@ -37,12 +37,12 @@ struct Story {
 };
 
 /// `game` as the dfs engine plays it by `rules`.
-Story tell(const Game& game, Language language, const reference::Rules& rules = {});
+Story tell(const Game& game, Translator say, const reference::Rules& rules = {});
 
 /// One sentence on where `mistaken` play first leaves the `right` one; empty if it never does.
-std::string first_departure(const Story& right, const Story& mistaken, Language language);
+std::string first_departure(const Story& right, const Story& mistaken, Translator say);
 
 /// "(3,2) by 90°"
-std::string describe(detail::Move move, Language language = Language::kEnglish);
+std::string describe(detail::Move move, Translator say = kEnglish);
 
 }  // namespace ruins::report

@@ -181,7 +181,7 @@ TEST(StageTests, DoesNotTakeOtherTextForAMistakeInTheRules) {
 TEST(StageTests, SaysWhatWorksAndWhatDoesNot) {
     const auto expect_words = [](Slip slip, const std::string& words) {
         const report::Page page =
-            report::check_page("a", check_with(slip), usual_plan(), report::Language::kEnglish);
+            report::check_page("a", check_with(slip), usual_plan(), report::kEnglish);
         const std::string text = report::to_terminal(page, false, false);
         EXPECT_NE(text.find(words), std::string::npos) << text;
     };
