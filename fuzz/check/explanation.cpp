@@ -47,10 +47,8 @@ Evidence with_more_games(const Case& c, Evidence evidence) {
     }
     Cause& cause = evidence.cause;
     cause.observations = observe(evidence.seen, c.passed);
-    if (cause.observations == Observations{Observation::kPicksAnotherTiedMove})
-        cause.stages = {Stage::kTies};
-    if (cause.observations == Observations{Observation::kFailsOnlyWithDeadTurn})
-        cause.stages = {Stage::kStop};
+    if (cause.observations == Observations{kPicksAnotherTiedMove}) cause.stages = {Stage::kTies};
+    if (cause.observations == Observations{kFailsOnlyWithDeadTurn}) cause.stages = {Stage::kStop};
     cause.cut_short |= c.runner.time_is_up();
     return evidence;
 }

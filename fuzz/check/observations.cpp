@@ -102,14 +102,6 @@ bool ignores_the_board(ProgramRunner& runner, Game game) {
 
 }  // namespace
 
-std::string_view name_of(Observation observation) {
-    constexpr std::array kNames{"almost-never-answers",      "picks-another-tied-move",
-                                "fails-only-with-dead-turn", "prints-case-number",
-                                "reads-test-count",          "reads-past-the-input",
-                                "never-reads-input",         "ignores-the-board"};
-    return kNames[static_cast<int>(observation)];
-}
-
 Observations find_test_count(ProgramRunner& runner) {
     // Its answer has two scores, which a program that takes the count for K cannot print.
     const Game example = harness::built_in_games()[1];
@@ -118,15 +110,15 @@ Observations find_test_count(ProgramRunner& runner) {
     if (counted.answered == 0 || numbers != words_of(play(example)) ||
         runner.attempt(example, Wait::kShort).run.output == counted.output)
         return {};
-    if (!has_case_number(counted)) return {Observation::kReadsTestCount};
-    return {Observation::kReadsTestCount, Observation::kPrintsCaseNumber};
+    if (!has_case_number(counted)) return {kReadsTestCount};
+    return {kReadsTestCount, kPrintsCaseNumber};
 }
 
 Observations find_habit(ProgramRunner& runner, const Attempts& evidence) {
     const Game example = harness::built_in_games()[1];
-    if (never_reads_input(evidence)) return {Observation::kNeverReadsInput};
-    if (reads_past_the_input(runner, example)) return {Observation::kReadsPastTheInput};
-    if (ignores_the_board(runner, padded(example))) return {Observation::kIgnoresTheBoard};
+    if (never_reads_input(evidence)) return {kNeverReadsInput};
+    if (reads_past_the_input(runner, example)) return {kReadsPastTheInput};
+    if (ignores_the_board(runner, padded(example))) return {kIgnoresTheBoard};
     return {};
 }
 
@@ -141,16 +133,15 @@ Observations observe(std::span<const Attempt> attempts, std::uint64_t passed) {
     if (silent >= 4 && 10 * silent >= 9 * std::ssize(attempts)) {
         // One that answered more than the examples may be silenced only by long walls.
         if (passed > harness::kStatementExamples) return {};
-        return {Observation::kAlmostNeverAnswers};
+        return {kAlmostNeverAnswers};
     }
     if (failures < kFewestFailures) return {};
     if (count([](const Attempt& a) { return a.failed() && has_case_number(a.run); }) == failures)
-        return {Observation::kPrintsCaseNumber};
+        return {kPrintsCaseNumber};
     Observations observations;
     if (failures_by_ties(attempts) >= kFewestFailures)
-        observations.push_back(Observation::kPicksAnotherTiedMove);
-    if (fails_only_with_dead_turn(attempts))
-        observations.push_back(Observation::kFailsOnlyWithDeadTurn);
+        observations.push_back(kPicksAnotherTiedMove);
+    if (fails_only_with_dead_turn(attempts)) observations.push_back(kFailsOnlyWithDeadTurn);
     return observations;
 }
 

@@ -60,7 +60,8 @@ void add_cause(Page& page, const CheckResult& result, const check::CheckPlan& pl
     if (cause.has_no_name)
         add(say("No known mistake explains its scores.",
                 "알려진 실수 가운데 이 점수를 설명하는 것은 없습니다."));
-    for (const check::Observation observation : cause.observations) add(describe(observation, say));
+    for (const check::Observation& observation : cause.observations)
+        add(say("{0}", "{1}", observation.summary, observation.korean));
     if (cause.placement) std::ranges::for_each(describe(*cause.placement, say), add);
     if (const auto turn = check::first_wrong_turn(attempt);
         turn && attempt.game.turn_limit > 1 && !cause.diagnosis)

@@ -25,7 +25,6 @@ std::vector<std::string> advice_on(const check::Diagnosis& diagnosis, Translator
 /// What went wrong in one run, with its line if it has one.
 std::string describe(const check::Attempt& failure, const Limits& limits, Translator say);
 
-std::string describe(check::Observation observation, Translator say);
 std::string describe(const check::Warning& warning, Translator say);
 
 /// The last line of every verdict.

@@ -137,41 +137,6 @@ std::string describe(const Attempt& failure, const Limits& limits, Translator sa
                fmt::format("{}", fmt::join(calls, say(", and that from line ", " ← "))));
 }
 
-std::string describe(check::Observation observation, Translator say) {
-    using enum check::Observation;
-    switch (observation) {
-        case kAlmostNeverAnswers:
-            return say("It almost never answers.", "답을 거의 출력하지 않습니다.");
-        case kPicksAnotherTiedMove:
-            return say("Every wrong answer comes from picking another of the tied best moves.",
-                       "모든 오답이 최고 점수가 같은 회전 가운데 다른 것을 고른 결과입니다.");
-        case kFailsOnlyWithDeadTurn:
-            return say("It fails only on games with a dead turn, where no move scores.",
-                       "유물을 얻지 못하는 턴이 있는 게임에서만 틀립니다.");
-        case kPrintsCaseNumber:
-            return say("It prints #1 before the answer, which this problem does not want.",
-                       "답 앞에 #1을 출력하는데, 이 문제에서는 출력하면 안 됩니다.");
-        case kReadsTestCount:
-            return say(
-                "It first reads a count of tests, which this problem does not have: with a "
-                "1 in front of the game, its scores are right.",
-                "테스트 케이스의 개수부터 읽는데, 이 문제의 입력에는 없습니다. 게임 앞에 "
-                "1을 넣어 주면 점수가 맞습니다.");
-        case kReadsPastTheInput:
-            return say(
-                "It reads past the input's end: given a second game, it finishes. Are there "
-                "two programs in the file?",
-                "입력이 끝난 뒤에도 더 읽습니다. 게임을 하나 더 주면 정상적으로 끝납니다. "
-                "한 파일에 풀이가 두 개 들어 있지 않나요?");
-        case kNeverReadsInput:
-            return say("It never read the game, and always prints the same. Read standard input.",
-                       "게임을 읽지 않고 늘 같은 것을 출력합니다. 표준 입력에서 읽으세요.");
-        case kIgnoresTheBoard: break;
-    }
-    return say("Its output does not depend on the board. Is a fixed board left in the source?",
-               "격자가 달라져도 출력이 같습니다. 코드에 고정된 격자가 남아 있지 않나요?");
-}
-
 std::string describe(const check::Warning& warning, Translator say) {
     using enum check::Warning::Kind;
     const std::string& subject = warning.detail;

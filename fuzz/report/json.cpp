@@ -26,12 +26,6 @@ std::string as_line(const Json& json) {
 
 Json or_null(std::optional<int> number) { return number ? Json(*number) : Json(); }
 
-Json names_of(const auto& things) {
-    Json names = Json::array();
-    for (const auto thing : things) names.push_back(name_of(thing));
-    return names;
-}
-
 Json counterexample_of(const check::Attempt& attempt) {
     const std::optional<int> turn = check::first_wrong_turn(attempt);
     return {{"input", to_text(attempt.game)},
@@ -120,8 +114,10 @@ std::string to_json(const std::string& solution, const check::CheckResult& resul
     json["solution"] = solution;
     json["mistakes"] = diagnosis ? diagnosis->model.names() : check::Words{};
     json["outputs_explained"] = diagnosis ? diagnosis->outputs_explained : 0;
-    json["observations"] = names_of(result.cause.observations);
-    json["stages"] = names_of(result.cause.stages);
+    json["observations"] = Json::array();
+    for (const auto& seen : result.cause.observations) json["observations"].push_back(seen.name);
+    json["stages"] = Json::array();
+    for (const check::Stage stage : result.cause.stages) json["stages"].push_back(name_of(stage));
     json["line"] = or_null(result.line());
     json["search"] = result.cut_short ? "cut-short" : "complete";
     json["warnings"] = Json::array();

@@ -299,7 +299,6 @@ TEST(Check, PlaysOnlyTheUsersGamesOrProfile) {
 }
 
 TEST(Check, RecognisesHabits) {
-    using enum Observation;
     const auto habit_of = [](const std::function<Played(std::string_view)>& play) {
         const auto on_text = [&](std::string_view input, const Limits&) { return play(input); };
         return check({std::make_shared<Fake>(on_text)}, usual_plan()).cause.observations;

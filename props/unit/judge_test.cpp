@@ -84,11 +84,10 @@ TEST(Diagnosis, PlaysTheSameWithAMemory) {
 TEST(Observations, HoldOnlyWhereTheyAreTrue) {
     using enum reference::Axis;
     const reference::Rules larger_angle{.choice = {.ties = {{{kAngle, true}, {kColumn}, {kRow}}}}};
-    EXPECT_EQ(observe(evidence_of(larger_angle)), std::vector{Observation::kPicksAnotherTiedMove});
+    EXPECT_EQ(observe(evidence_of(larger_angle)), std::vector{kPicksAnotherTiedMove});
     EXPECT_EQ(observe(evidence_of({.faults = {.dead_turn_tests = 0}})),
-              std::vector{Observation::kFailsOnlyWithDeadTurn});
-    EXPECT_EQ(observe(evidence_of({.relics = {.smallest = 20}})),
-              std::vector{Observation::kAlmostNeverAnswers});
+              std::vector{kFailsOnlyWithDeadTurn});
+    EXPECT_EQ(observe(evidence_of({.relics = {.smallest = 20}})), std::vector{kAlmostNeverAnswers});
     EXPECT_TRUE(observe(evidence_of({.relics = {.smallest = 20}}), 3).empty());
     EXPECT_TRUE(observe(evidence_of({.relics = {.smallest = 2}})).empty());
 }
