@@ -38,8 +38,8 @@ struct CheckResult {
     bool needs_short_wall = false;
     Cause cause{};
     std::vector<Warning> warnings{};
-    /// Whether a clock, a signal, hangs or the user's own games ended the search or the search
-    /// early.
+    /// Whether a clock, a signal, hangs or the user's own games ended the search for a failure,
+    /// or for its cause, early.
     bool cut_short = false;
     bool interrupted = false;
 

@@ -119,7 +119,7 @@ Bitboard reflected(const Bitboard& board, int symmetry) {
 Bitboard hard_board_for(Goal goal, Random& random) {
     constexpr int kSteps = 3;
     const HardBoard& hard_board = stored_for(goal, random);
-    return find_stage(
+    return hill_climb(
         recoloured(hard_board.board, random), random, kSteps, [&](const Bitboard& board) {
             const Contest now = contest_on(board);
             return now.winner == hard_board.contest.winner &&

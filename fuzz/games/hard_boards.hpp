@@ -25,7 +25,7 @@ inline constexpr int kSymmetries = 8;
 Bitboard reflected(const Bitboard& board, int symmetry);
 
 /// Changes a piece `steps` times, where that leaves the board quiet and `accept(board)` agrees.
-Bitboard find_stage(Bitboard board, Random& random, int steps, auto accept) {
+Bitboard hill_climb(Bitboard board, Random& random, int steps, auto accept) {
     while (steps-- > 0) {
         // Large relics are made of the pieces that are there already.
         const int piece = random.one_in(8) ? random.between(1, kColours)

@@ -19,7 +19,7 @@ using props::Fault;
 
 /// The faults that random boards miss need high scores, from two moves at once. So this walks among
 /// boards towards a high score for one move, and a score close to that for another.
-std::vector<Board> find_stage(Random& random) {
+std::vector<Board> hill_climb(Random& random) {
     constexpr int kSteps = 4000;
     constexpr int kStepsApart = 125;
     const bool quiet = !random.one_in(4);
@@ -79,7 +79,7 @@ std::vector<Board> find_boards(const props::MoveCircuit& circuit) {
     for (int in_vain = 0; in_vain < kRoundsInVain;) {
         std::vector<Board> boards;
         while (boards.size() < kBoardsInRound)
-            std::ranges::copy(find_stage(random), std::back_inserter(boards));
+            std::ranges::copy(hill_climb(random), std::back_inserter(boards));
         const std::vector<Board> useful = cover(circuit, open, boards);
         found.insert(found.end(), useful.begin(), useful.end());
         in_vain = useful.empty() ? in_vain + 1 : 0;

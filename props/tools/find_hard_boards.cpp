@@ -71,7 +71,7 @@ void anneal(Collection& found, Random& random, Bitboard board, int winner, int r
     int highest = 0;
     for (int stage = 0; stage < kStages; ++stage) {
         const double temperature = 1.9 - 1.4 * stage / kStages;
-        board = find_stage(board, random, 2500, [&](const Bitboard& changed) {
+        board = hill_climb(board, random, 2500, [&](const Bitboard& changed) {
             const auto scores = detail::scores_of_moves(changed);
             const int sum = scores[winner] + scores[rival];
             const int reached = sum - std::abs(scores[winner] - lead - scores[rival]) / 2;
@@ -105,7 +105,7 @@ void try_the_highest_again(Collection& found, Random& random, int slack) {
         if (contest.rival_score < 20) continue;
         for (int again = 0; again < 8; ++again)
             anneal(found, random, start, contest.winner, contest.rival, again % 4);
-        find_stage(start, random, 500'000, [&](const Bitboard& near) {
+        hill_climb(start, random, 500'000, [&](const Bitboard& near) {
             found.offer(near);
             return contest_on(near).rival_score >= contest.rival_score - slack;
         });
