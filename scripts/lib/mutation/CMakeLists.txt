@@ -1,7 +1,11 @@
 # The solver and its short tests, as scripts/mutate builds them at the top of a copy of the tree.
 cmake_minimum_required(VERSION 3.25)
+set(CMAKE_CXX_COMPILER clang++-19)
 project(mutants LANGUAGES CXX)
 
+# Whatever the environment says.
+set(CMAKE_CXX_COMPILER_LAUNCHER "")
+set(CMAKE_CXX_FLAGS "")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-O0 -w -fno-crash-diagnostics)
@@ -9,7 +13,7 @@ add_compile_definitions(_GLIBCXX_ASSERTIONS RUINS_KEEP_LOOPS RUINS_CORPUS="corpu
 include_directories(. solver/include solver/types)
 set(headers <bits/stdc++.h> <gtest/gtest.h>)
 
-if(ONE_INSTRUCTION_SET)
+if(CMAKE_BUILD_TYPE STREQUAL "quick")
   file(READ /proc/cpuinfo cpu)
   if(cpu MATCHES " avx2 ")
     add_compile_options(-march=haswell -maes)
@@ -19,6 +23,7 @@ if(ONE_INSTRUCTION_SET)
   list(APPEND headers <hwy/foreach_target.h> <hwy/highway.h>)
   set(CMAKE_UNITY_BUILD ON)
 else()
+  set(CMAKE_CXX_FLAGS "-fsanitize=address,shift,signed-integer-overflow -fno-sanitize-recover=all")
   # One lane, eight and sixteen: the solver has no code that only the other instruction sets run.
   # Without HWY_BROKEN_EMU128, clang would emulate four lanes where g++ takes one.
   set(scalable "HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")

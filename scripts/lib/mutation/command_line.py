@@ -14,10 +14,11 @@ from lib.arguments import at_least
 from lib.children import ROOT, call_script, git
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
 from lib.mutation import equivalents
-from lib.mutation.builds import KILLED, PASSED, QUICK, THOROUGH, UNVIABLE
+from lib.mutation.builds import KILLED, PASSED, UNVIABLE
 from lib.mutation.mutants import Mutant, mutants_in
-from lib.mutation.trials import QUICK_STAGES, THOROUGH_STAGES, Trials, copy_tree
-from lib.terminal import note, printable, show_progress
+from lib.mutation.trials import copy_tree, find_fates
+from lib.revisions import commit_of
+from lib.terminal import note, printable
 
 Listed = dict[Mutant, equivalents.Equivalent]
 
@@ -38,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def changed_since(revision: str, mutants: list[Mutant]) -> list[Mutant]:
-    commit = git("rev-parse", "--verify", "--end-of-options", revision + "^{commit}").strip()
+    commit = commit_of(revision)
     tracked = git("ls-files", "-z", "solver").split("\0")
     changed = set()
     for file in {mutant.file for mutant in mutants}:
@@ -49,27 +50,6 @@ def changed_since(revision: str, mutants: list[Mutant]) -> list[Mutant]:
         m for m in mutants
         if m.file not in tracked or any((m.file, line) in changed for line in m.line_numbers())
     ]
-
-
-def find_fates(
-    tree: Path, candidates: list[Mutant], listed: Listed, wanted: int, jobs: int
-) -> dict[Mutant, str | None]:
-    """Goes through `candidates` until `wanted` of them have compiled."""
-    quick = Trials(tree, QUICK, QUICK_STAGES, jobs)
-    thorough = Trials(tree, THOROUGH, THOROUGH_STAGES, jobs)
-    fates: dict[Mutant, str | None] = {}
-    while len(fates) < len(candidates):
-        missing = wanted - sum(fate != UNVIABLE for fate in fates.values())
-        if missing == 0:
-            break
-        drawn = candidates[: len(fates) + missing]
-        quick.decide(drawn)
-        fates = {mutant: quick.verdict(mutant) for mutant in drawn}
-        suspects = [mutant for mutant in drawn if fates[mutant] == PASSED and mutant not in listed]
-        thorough.decide(suspects)
-        fates.update({mutant: thorough.verdict(mutant) for mutant in suspects})
-    show_progress("")
-    return fates
 
 
 def described(mutant: Mutant) -> dict[str, object]:
