@@ -29,6 +29,14 @@ class Entry:
     rates: dict[str, int] = field(default_factory=dict)
     counts: dict[str, Count] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        """In format 1, an entry may have only its engines' figures, and nothing by job."""
+        for name, engine in self.engines.items():
+            self.rates.setdefault(job_of(name), engine.turns_per_second)
+            if engine.instructions_per_turn is not None:
+                signature = self.signature if engine.ratio_with_packing else None
+                self.counts.setdefault(job_of(name), Count(engine.instructions_per_turn, signature))
+
 
 @dataclass
 class Baseline:
@@ -40,22 +48,9 @@ class Header:
     format: int = 0
 
 
-def migrate(entry: Entry) -> None:
-    """In format 1, an entry may have only its engines' figures, and nothing by job."""
-    for name, engine in entry.engines.items():
-        entry.rates.setdefault(job_of(name), engine.turns_per_second)
-        if engine.instructions_per_turn is not None:
-            signature = entry.signature if engine.ratio_with_packing else None
-            entry.counts.setdefault(job_of(name), Count(engine.instructions_per_turn, signature))
-
-
 def parse(text: str | bytes, source: object) -> Baseline:
     is_old = records.parse(Header, text, None, source).format == 1
-    baseline = records.parse(Baseline, text, 1 if is_old else FORMAT, source)
-    if is_old:
-        for entry in baseline.toolchains.values():
-            migrate(entry)
-    return baseline
+    return records.parse(Baseline, text, 1 if is_old else FORMAT, source)
 
 
 def load(path: Path) -> Baseline:

@@ -34,25 +34,20 @@ def stored_counts(build: Build, entry: baseline.Entry, path: Path) -> dict[str, 
     return {job: entry.counts[job] for job in needed} if build.externals else entry.counts
 
 
-def expected_counts(
-    build: Build, path: Path, fallback: str | None
-) -> tuple[dict[str, Count], bool]:
-    """With whether they come from the baseline."""
+def check(build: Build, path: Path, fallback: str | None, markdown: Path | None) -> int:
     if not path.exists():
         raise Failure(f"{path} is missing. Make it with `scripts/bench run --save`.")
-    if entry := baseline.load(path).toolchains.get(build.toolchain()):
-        return stored_counts(build, entry, path), True
     gap = f"the baseline does not cover {build.toolchain()}"
-    if not fallback:
+    if entry := baseline.load(path).toolchains.get(build.toolchain()):
+        expected = stored_counts(build, entry, path)
+    elif fallback:
+        note(f"As {gap}, {fallback} is measured instead.")
+        other = build_revision(fallback, build.target, COULD_NOT_DO_THE_JOB)
+        expected = other.counts(other.gated())
+    else:
         advice = "Add it with `scripts/bench run --save`."
         raise Failure(f"{gap}, so nothing was checked. {advice}", NOT_COVERED)
-    note(f"As {gap}, {fallback} is measured instead.")
-    other = build_revision(fallback, build.target, COULD_NOT_DO_THE_JOB)
-    return other.counts(other.gated()), False
 
-
-def check(build: Build, path: Path, fallback: str | None, markdown: Path | None) -> int:
-    expected, is_stored = expected_counts(build, path, fallback)
     if unknown := ", ".join(job for job in build.gated() if job not in expected):
         note(f"There is no earlier figure for {unknown}.")
     rows, problems = [["instructions for each turn, game or byte", "before", "now", "change"]], []
@@ -65,7 +60,7 @@ def check(build: Build, path: Path, fallback: str | None, markdown: Path | None)
             problems.append(f"{job} needs {change:.1%} more instructions.{growth(before, now)}")
         elif change < -TOLERANCE and job.startswith("turns/reference/"):
             problems.append(f"{job} needs {-change:.1%} fewer, and every ratio rests on it.")
-        elif change < -TOLERANCE and is_stored:
+        elif change < -TOLERANCE and entry:
             advice = "Keep the gain with `scripts/bench run --save`."
             problems.append(f"{job} needs {-change:.1%} fewer instructions. {advice}")
         if before.signature not in (None, now.signature):

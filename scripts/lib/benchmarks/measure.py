@@ -31,12 +31,6 @@ class Count:
     functions: dict[str, float] = field(default_factory=dict)
 
 
-@dataclass
-class CountCache:
-    program: str = ""  # A hash of the code that was counted.
-    counts: dict[str, Count] = field(default_factory=dict)
-
-
 def costs_in(profile: str) -> Counter[str]:
     """Each function's own instructions, under its name without scopes and arguments."""
     costs: Counter[str] = Counter()
@@ -91,6 +85,12 @@ class Build:
         return " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.+)", cache, re.M))
 
     def count(self, job: str) -> Count:
+        """It repeats exactly, so it is kept under a hash of the code and the job."""
+        code = [self.directory / "bin/ruins-bench-once", *self.externals.get("counting", [])]
+        key = b"".join(map(Path.read_bytes, code)) + f"{self.target} {job}".encode()
+        kept = self.directory / "counts" / hashlib.sha256(key).hexdigest()
+        if kept.exists():
+            return records.read(Count, kept, 1, "Delete it.")
         show_progress(f"counting the instructions of {job}")
         with tempfile.NamedTemporaryFile() as profile:
             done, signature = self.call(
@@ -105,22 +105,16 @@ class Build:
             raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
         large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
         functions = {name: round(cost / int(done), 2) for name, cost in large.items()}
-        return Count(round(total / int(done), 2), signature, functions)
+        count = Count(round(total / int(done), 2), signature, functions)
+        kept.parent.mkdir(exist_ok=True)
+        records.write(kept, count, 1)
+        return count
 
     def counts(self, jobs: list[str]) -> dict[str, Count]:
-        """They repeat exactly, so those of an unchanged program are kept."""
-        code = [self.directory / "bin/ruins-bench-once", *self.externals.get("counting", [])]
-        program = hashlib.sha256(b"".join(map(Path.read_bytes, code)) + self.target.encode())
-        path = self.directory / ("external-counts.json" if self.externals else "counts.json")
-        cache = records.read(CountCache, path, None, "Delete it.") if path.exists() else None
-        if not cache or cache.program != program.hexdigest():
-            cache = CountCache(program.hexdigest())
-        missing = [job for job in jobs if job not in cache.counts]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            cache.counts.update(zip(missing, pool.map(self.count, missing)))
-        records.write(path, cache, 1)
+            counts = dict(zip(jobs, pool.map(self.count, jobs)))
         show_progress("")
-        return {job: cache.counts[job] for job in jobs}
+        return counts
 
     def time(self, jobs: list[str], seconds: float) -> dict[str, float]:
         """Turns per second of CPU time."""
