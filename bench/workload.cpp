@@ -1,6 +1,6 @@
 #include "bench/workload.hpp"
 
-#include "fuzz/games/construction.hpp"
+#include "fuzz/games/unfold.hpp"
 
 namespace ruins::bench {
 namespace {

@@ -3,8 +3,7 @@
 #include <hwy/base.h>
 
 #include <cstring>
-
-#include "solver/bitboard/relics.hpp"
+#include "fuzz/games/unfold.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -50,7 +49,7 @@ Board board_of(std::string_view digits) {
     return board;
 }
 
-Cells relics_on(const Bitboard& board) { return detail::portable::relic_cells(board); }
+Cells relics_on(const Bitboard& board) { return relic_cells(board); }
 
 Cells around(Cells cells) {
     return detail::portable::spread(cells, {detail::kHasCellAbove, detail::kHasCellOnRight}) &
@@ -68,7 +67,7 @@ Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours
 
 [[gnu::flatten]] Bitboard quietened(Bitboard board, Random& random, int colours) {
     until_it_works("a quiet board", [&] {
-        const Cells relics = relics_on(board);
+        const Cells relics = relic_cells(board);
         if (relics != 0) board = scattered(board, relics, random, colours);
         return relics == 0;
     });
@@ -81,7 +80,7 @@ Bitboard within_colours(Bitboard board, Cells cells, Random& random, int colours
         board = scattered({}, detail::kAllCells, random, colours);
         // With fewer colours, too few whole boards are quiet to wait for one.
         if (colours < kColours) board = quietened(board, random, colours);
-        return relics_on(board) == 0;
+        return relic_cells(board) == 0;
     });
     return board;
 }
@@ -92,7 +91,7 @@ Chain::Chain(const Bitboard& start, int rank, const Game& game, int position)
     const auto refilled = detail::best_instruction_set().pdep
                               ? detail::refilled<detail::PdepDeposit>
                               : detail::refilled<detail::TableDeposit>;
-    while (const Cells holes = relics_on(board)) {
+    while (const Cells holes = relic_cells(board)) {
         ran_off_the_wall = position + score + count_cells(holes) > game.wall_size;
         if (ran_off_the_wall) return;
         board = refilled(board, holes, packed.view().walls.pieces_from(position + score));

@@ -1,5 +1,4 @@
-// The tools that profiles build legal games with. A game is played as it is built, and the wall is
-// whatever the profile puts into the holes, so it cannot run out.
+// The tools that boards and walls are made with.
 #pragma once
 
 #include <stdexcept>
@@ -98,43 +97,5 @@ void extend_wall(Game& game, int size, Random& random, int colours = kColours);
 using CopyToWall = void(Piece* wall, const Bitboard& board, Cells cells);
 
 CopyToWall* wall_copier(const detail::InstructionSet& set);
-
-/// A wave whose holes are about to be filled.
-struct Wave {
-    Bitboard board;
-    Cells holes;
-    int turn;       ///< From 1.
-    int number;     ///< Within the turn, from 1.
-    int wall_left;  ///< Of the longest legal wall, once these holes are filled.
-};
-
-/// Plays up to `turn_limit` turns from the quiet board `start`, with `steer(wave)` giving the board
-/// after each refill, and makes `game` the result, with just the wall that it used. A turn that
-/// would outrun the longest legal wall is dropped. Returns how many turns scored: with none, the
-/// game is not legal.
-int unfold(Game& game, const Bitboard& start, int turn_limit, auto steer) {
-    game.turn_limit = turn_limit;
-    game.wall_size = 0;
-    game.board = detail::to_board(start);
-    const detail::InstructionSet& target = detail::best_instruction_set();
-    CopyToWall* const copy_to_wall = wall_copier(target);
-    Bitboard board = start;
-    for (int turn = 1; turn <= turn_limit; ++turn) {
-        const detail::BestMove best = detail::make_best_move(board, target);
-        if (best.holes == 0) return turn - 1;
-        board = best.board;
-        int used = game.wall_size;
-        int number = 0;
-        for (Cells holes = best.holes; holes != 0; holes = relics_on(board)) {
-            Piece* const wall = &game.wall[used];
-            used += count_cells(holes);
-            if (used > kMaxLegalWall) return game.turn_limit = turn - 1;
-            board = steer(Wave{board, holes, turn, ++number, kMaxLegalWall - used});
-            copy_to_wall(wall, board, holes);
-        }
-        game.wall_size = used;
-    }
-    return turn_limit;
-}
 
 }  // namespace ruins::harness

@@ -1,9 +1,9 @@
 #include "fuzz/games/generator.hpp"
 
 #include "fuzz/base/named.hpp"
-#include "fuzz/games/construction.hpp"
 #include "fuzz/games/hard_boards.hpp"
 #include "fuzz/games/situations.hpp"
+#include "fuzz/games/unfold.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -18,7 +18,7 @@ Cells a_quarter(Random& random) {
     const std::uint64_t bits = random.bits();
     return static_cast<Cells>(bits & bits >> 32);
 }
-int next_wave_size(const Bitboard& board) { return count_cells(relics_on(board)); }
+int next_wave_size(const Bitboard& board) { return count_cells(relic_cells(board)); }
 
 Bitboard any_refill(const Wave& wave, Random& random) {
     return scattered(wave.board, wave.holes, random);
@@ -30,7 +30,7 @@ Bitboard refill_that(const Wave& wave, Random& random, int tries, auto wanted) {
 }
 
 Bitboard closing_refill(const Wave& wave, Random& random) {
-    return refill_that(wave, random, 16, [](const Bitboard& b) { return relics_on(b) == 0; });
+    return refill_that(wave, random, 16, [](const Bitboard& b) { return relic_cells(b) == 0; });
 }
 
 /// Holes filled with one colour vanish again, so this can keep any chain alive.
@@ -114,7 +114,7 @@ bool dead_turns(Game& game, Random& random) {
     const auto steer = [&](const Wave& wave) {
         if (wave.turn + 1 < aim) return any_refill(wave, random);
         return refill_that(wave, random, 8, [](const Bitboard& board) {
-            return relics_on(board) == 0 && detail::make_best_move(board).holes == 0;
+            return relic_cells(board) == 0 && detail::make_best_move(board).holes == 0;
         });
     };
     const int turns = unfold(game, quiet_board(random), kMaxLegalTurns, steer);
@@ -140,7 +140,7 @@ bool big_moves(Game& game, Random& random) {
     for (int step = 0; step < 100; ++step) {
         const Cells cell = Cells{1} << random.below(detail::kCells);
         const Bitboard changed = painted(board, cell, random.between(1, colours));
-        if (relics_on(changed) != 0) continue;
+        if (relic_cells(changed) != 0) continue;
         const int changed_score = choose_move(changed).score;
         if (changed_score < score) continue;
         board = changed;
@@ -180,7 +180,7 @@ bool few_colours(Game& game, Random& random) {
         // So few colours seldom stop a chain by chance.
         return first_that(
             1 + wave.number, [&] { return scattered(wave.board, wave.holes, random, colours); },
-            [](const Bitboard& board) { return relics_on(board) == 0; });
+            [](const Bitboard& board) { return relic_cells(board) == 0; });
     };
     if (unfold(game, quiet_board(random, colours), turn_limit, steer) == 0) return false;
     extend_wall(game, random.between(kMinLegalWall, kMaxLegalWall), random, colours);
@@ -241,7 +241,8 @@ bool hard_boards(Game& game, Random& random) {
         const auto speckled = [&] {
             return scattered(grown, wave.holes & a_quarter(random), random);
         };
-        return first_that(4, speckled, [](const Bitboard& board) { return relics_on(board) != 0; });
+        return first_that(4, speckled,
+                          [](const Bitboard& board) { return relic_cells(board) != 0; });
     };
     if (unfold(game, start, random.between(4, kMaxLegalTurns), steer) == 0) return false;
     extend_wall(game, kMaxLegalWall, random);

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "fuzz/games/construction.hpp"
+#include "fuzz/games/unfold.hpp"
 #include "fuzz/subject/engines.hpp"
 #include "reference/dfs_board.hpp"
 
@@ -36,7 +36,9 @@ bool keeps_promises(const Game& game, const Outcome& outcome) {
     return broken_by(game, outcome, begins_with_relic(game)).empty();
 }
 
-bool begins_with_relic(const Game& game) { return relics_on(detail::to_bitboard(game.board)) != 0; }
+bool begins_with_relic(const Game& game) {
+    return relic_cells(detail::to_bitboard(game.board)) != 0;
+}
 
 bool is_legal(const Game& game) { return broken_promises(game, outcome_of(game)).empty(); }
 

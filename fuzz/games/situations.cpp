@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "fuzz/games/hard_boards.hpp"
+#include "fuzz/games/unfold.hpp"
 #include "fuzz/subject/walk.hpp"
-#include "solver/bitboard/relics.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -74,7 +74,7 @@ void add_tie(Situations& reached, const Bitboard& board, int rank, int score) {
 void add_move(Situations& reached, const Moment& move, int rank, int score) {
     reached[kMoveWins + rank] = reached[kMoveOfThree + score - 3] = true;
     add_tie(reached, move.board, rank, score);
-    if (score < kBigWaveCells || relics_on(move.board) != 0) return;
+    if (score < kBigWaveCells || relic_cells(move.board) != 0) return;
     if (score >= largest_score(rank)) reached.set(kLargestMove + rank);
     const Contest contest = contest_on(move.board);
     if (contest.rival_score >= kHighScore && contest.lead() <= 1)
@@ -132,7 +132,7 @@ TieLevel tie_level(detail::Choice choice) {
 Situations situations_in(const Game& game, const Outcome& outcome, const detail::Trace& trace) {
     Situations reached;
     const Bitboard board = detail::to_bitboard(game.board);
-    reached[kStartingRelic] = relics_on(board) != 0;
+    reached[kStartingRelic] = relic_cells(board) != 0;
     reached[kFewColours] = has_few_colours(game, board);
     reached[kSmallestGame] = game.turn_limit == 1 && game.wall_size == kMinLegalWall;
     Moment move;

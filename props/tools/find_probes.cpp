@@ -11,6 +11,7 @@
 
 #include "fuzz/check/probes.hpp"
 #include "fuzz/games/situations.hpp"
+#include "fuzz/games/unfold.hpp"
 
 namespace ruins::check {
 namespace {
