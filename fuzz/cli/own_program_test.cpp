@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "fuzz/base/text.hpp"
 #include "fuzz/games/legality.hpp"
@@ -37,14 +38,20 @@ os::Command command_for(const Conditions& conditions, const os::fs::path& librar
         engines.push_back(libraries / file.filename().replace_extension(".so"));
         os::compile_engine(file, conditions.sanitized ? "fuzzing" : "speed", engines.back(), stop);
     }
-    const bool plays_all = conditions.instruction_set.empty() && conditions.program != "ruins";
+    // A fuzz target finds these in its environment.
+    const bool is_ruins = conditions.program == "ruins";
+    if (is_ruins) {
+        for (const std::string& engine : engines) words.push_back("--with=" + engine);
+        if (!conditions.plant.empty()) words.push_back("--plant=" + conditions.plant);
+    }
+    const bool plays_all = conditions.instruction_set.empty() && !is_ruins;
     return {words,
             {{"RUINS_FINDINGS", "."},
              {"RUINS_PLANT", conditions.plant},
              {"RUINS_WITH", fmt::format("{}", fmt::join(engines, "\n"))},
              {"RUINS_TARGET", plays_all ? "all" : conditions.instruction_set},
-             {"ASAN_OPTIONS", "handle_abort=1:quarantine_size_mb=64:dedup_token_length=3"},
-             {"UBSAN_OPTIONS", "print_stacktrace=1:dedup_token_length=3"},
+             {"ASAN_OPTIONS", "handle_abort=1:quarantine_size_mb=64:dedup_token_length=16"},
+             {"UBSAN_OPTIONS", "print_stacktrace=1:dedup_token_length=16"},
              {"ASAN_SYMBOLIZER_PATH", os::find_program("llvm-symbolizer-19").value_or("")}}};
 }
 
@@ -52,6 +59,29 @@ os::Command command_for(const Conditions& conditions, const os::fs::path& librar
 std::string after(std::string_view mark, std::string_view text) {
     const std::string line = line_with(text, {mark}).value_or(std::string(mark));
     return line.substr(line.find(mark) + mark.size());
+}
+
+/// Without its types, which may name a lambda by its path and line.
+std::string bare_name(std::string function) {
+    constexpr std::string_view kUnnamed = "(anonymous namespace)::";
+    for (std::size_t at = 0; (at = function.find(kUnnamed)) != std::string::npos;)
+        function.erase(at, kUnnamed.size());
+    function = function.substr(0, function.find_first_of("<("));
+    return function.substr(function.rfind(' ') + 1);
+}
+
+/// The first three functions of a sanitizer's token. Those of `abort` and of the runtimes are left
+/// out, as every failed assertion has the same.
+std::string top_frames(std::string_view token) {
+    std::vector<std::string> frames;
+    for (const auto part : std::views::split(token, std::string_view("--"))) {
+        const std::string frame = bare_name({part.begin(), part.end()});
+        if (frame == "abort")
+            frames.clear();
+        else if (!frame.empty() && !frame.starts_with("__") && !frame.starts_with("std::"))
+            frames.push_back(frame);
+    }
+    return fmt::format("{}", fmt::join(frames | std::views::take(3), ", "));
 }
 
 /// The sanitizers and libFuzzer end a report with "SUMMARY: TOOL: KIND ...", and give the top of
@@ -76,7 +106,7 @@ std::optional<Finding> death_in(const os::Run& run, const Conditions& conditions
         where = fault->signal;
     else  // The summary of a leak begins with its size.
         where = (summary.find("leaked") == std::string::npos ? report : "leak") + " in " +
-                after("DEDUP_TOKEN: ", run.errors);
+                top_frames(after("DEDUP_TOKEN: ", run.errors));
     death.evidence.fault = summary.empty() ? fault->what : "is stopped: " + summary;
     death.evidence.hit_limit = kind != "crash";
     constexpr std::size_t kMostErrors = 3000;
@@ -100,7 +130,8 @@ std::optional<Finding> saved_in(const os::fs::path& directory, const Conditions&
          found ? std::span(found->conditions.files) : std::span<std::string>())
         for (const os::fs::path file : conditions.files)
             if (file.stem() == os::fs::path(library).stem()) library = file;
-    if (found) found->conditions.limits = conditions.limits;
+    // A fuzz target does not know its limits.
+    if (found && conditions.sanitized) found->conditions.limits = conditions.limits;
     return found;
 }
 
