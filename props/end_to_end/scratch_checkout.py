@@ -1,11 +1,9 @@
-"""Checkouts with commits of their own, in which the simd engine can be given bugs."""
+"""Checkouts with commits of their own, in which an engine can be given bugs."""
 import os
-import shlex
 import shutil
 import signal
-import subprocess
 
-from support import HERE, ROOT
+from support import HERE, ROOT, RUINS
 
 
 class Checkout:
@@ -29,10 +27,6 @@ class Checkout:
         self.case.assertEqual(text.count(old), 1, old)
         (self.path / file).write_text(text.replace(old, new))
 
-    def replay_regressions(self, status):
-        program = self.path / ".build/release/bin/fuzz-games"
-        self.case.call(program, self.path / "corpus/regressions", status=-signal.SIGABRT * status)
-
     def set_bug(self, name, present):
         right, wrong = self.BUGS[name]
         self.change(self.FILE, *((right, wrong) if present else (wrong, right)))
@@ -41,7 +35,7 @@ class Checkout:
 class Clone(Checkout):
     """The real thing, which takes many minutes to build."""
 
-    FILE = "solver/engines/simd.cpp"
+    FILE, ENGINE = "solver/engines/simd.cpp", "simd"
     BUGS = {
         "relics": ("trials.holes[rank]}", "trials.holes[rank] & ~Cells{board[0] % 16 == 3}}"),
         "rotation": ("{boards[0][rank],", "{boards[0][rank] | Cells{board[1] % 256 == 77},"),
@@ -57,69 +51,39 @@ class Clone(Checkout):
 
     def replay_corpus(self, status):
         self.script("test", "--label-regex", "replay", status=status)
-        self.replay_regressions(status)
+        program = self.path / ".build/release/bin/fuzz-games"
+        self.case.call(program, self.path / "corpus/regressions", status=-signal.SIGABRT * status)
 
 
-class Relinked(Checkout):
-    """Its build only links this checkout's objects again, with bugs.cpp wrapped around some."""
+class Small(Checkout):
+    """small_project/, with this checkout's scripts and programs."""
 
-    FILE = "bugs.cpp"
-    BUGS = {
-        name: (f"k{name.title()} = false", f"k{name.title()} = true")
-        for name in ("relics", "rotation", "narrow", "stuck")
-    }
-    NIGHT = ("--time", "1s", "--no-build", "--empty", "--only", "agree", "--only", "bulk")
+    FILE, ENGINE = "small.c", "small"
+    BUGS = {name: (f"{name}_bug = 0", f"{name}_bug = 1") for name in ("relics", "rotation")}
+    NIGHT = ("--time", "100ms", "--no-build", "--empty", "--only", "agree", "--jobs", 1)
 
     def __init__(self, case, name):
         super().__init__(case, name)
+        shutil.copytree(HERE / "small_project", self.path)
         shutil.copytree(ROOT / "scripts", self.path / "scripts")
-        for file in (ROOT / "CMakePresets.json", ROOT / ".gitignore", HERE / self.FILE):
-            shutil.copy(file, self.path)
-        (self.path / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.25)\nproject(relinked NONE)\n"
-            "add_custom_command(OUTPUT bugs.o DEPENDS bugs.cpp VERBATIM COMMAND\n"
-            f'  c++ -std=c++20 -fPIC "-I{ROOT}" "-I{ROOT}/solver/types" -c ../../bugs.cpp)\n'
-            + self.target("ruins")
-            + self.target("fuzz-games")
-        )
-        (self.path / ".build").mkdir()
+        for file in ("CMakePresets.json", ".gitignore", "docs/example/mine.c"):
+            shutil.copy(ROOT / file, self.path)
+        (self.path / "include/ruins").mkdir(parents=True)
+        shutil.copy(next(ROOT.glob("[!.]*/**/ruins/engine.h")), self.path / "include/ruins")
         for preset in ("fuzz", "coverage"):
             shutil.copytree(
                 ROOT / ".build" / preset / "bin", self.path / ".build" / preset / "bin",
                 copy_function=os.symlink,
             )
+        case.environment["REAL_RUINS"] = str(RUINS)
         self.git("init", "--quiet")
         self.commit("Begin")
-
-    def link_words(self, preset, program):
-        """Without its output."""
-        build = ["ninja", "-C", ROOT / ".build" / preset, "-t", "commands", "-s", f"bin/{program}"]
-        words = shlex.split(subprocess.check_output(build, text=True))[2:-2]
-        del words[words.index("-o"):words.index("-o") + 2]
-        wrapped = (self.path / self.FILE).read_text().split('"__wrap_')[1:]
-        return words + ["-Wl,--wrap=" + rest.partition('"')[0] for rest in wrapped]
-
-    def target(self, program):
-        first, *words = (f'"{word}"' for word in self.link_words("release", program))
-        output = f'"${{CMAKE_BINARY_DIR}}/bin/{program}"'
-        return (
-            "file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/bin)\n"
-            f"add_custom_target({program} DEPENDS {output})\n"
-            f"add_custom_command(OUTPUT {output} DEPENDS bugs.o VERBATIM\n"
-            f'  WORKING_DIRECTORY "{ROOT}/.build/release"\n'
-            f'  COMMAND {first} "${{CMAKE_BINARY_DIR}}/bugs.o" {" ".join(words)} -o {output})\n'
-        )
+        case.call("cmake", "--preset", "release", cwd=self.path)
 
     def build(self):
-        self.script("build", "release", "ruins")
-
-    def link_fuzzer(self):
-        fuzzer = self.path / ".build/fuzz/bin/fuzz-games"
-        fuzzer.unlink()
-        first, *words = self.link_words("fuzz", "fuzz-games")
-        bugs = self.path / ".build/release/bugs.o"
-        self.case.call(first, bugs, *words, "-o", fuzzer, cwd=ROOT / ".build/fuzz")
+        self.case.call("ninja", "-C", self.path / ".build/release", "ruins")
 
     def replay_corpus(self, status):
-        self.script("build", "release", "fuzz-games")
-        self.replay_regressions(status)
+        self.build()
+        games = self.path.glob("corpus/regressions/*.in")
+        self.case.call(self.path / ".build/release/bin/ruins", "agree", *games, status=status)

@@ -11,7 +11,7 @@ class Story:
 
     def report(self):
         report = json.loads((self.home / "all nights/report.json").read_text())
-        self.found = {each["symptom"] or each["id"]: each for each in report["findings"]}
+        self.found = {each["signature"]["kind"]: each for each in report["findings"]}
         return report
 
     def night(self, status):
@@ -30,17 +30,18 @@ class Story:
     def tell_story(self):
         clean = self.night(0)
         self.assertEqual(sum(clean["turns_by_evidence"].values()), clean["turns"])
-        bulk = clean["rules_out"]["bulk"]
-        self.assertAlmostEqual((1 - bulk["excluded_rate"]) ** bulk["games"], 0.05)
+        claim = clean["rules_out"]["between_engines"]
+        self.assertAlmostEqual((1 - claim["excluded_rate"]) ** claim["answered_games"], 0.05)
 
         first_cause = self.land("relics", True)
         run = self.night(1)
-        first = self.found["simd:relics"]
+        first = self.found["relics"]
         self.assertEqual((run["new"], first["first_bad_commit"]), ([first["id"]], first_cause))
+        self.assertEqual(first["symptom"], f"{self.checkout.ENGINE}:relics")
         self.assertTrue(first["legal"] and first["expected"] != first["got"], first)
         self.assertIn("expected after it", first["boards"])
         self.assertIn(first["expected"], (self.home / "all nights" / first["page"]).read_text())
-        self.assertIsNone(run["rules_out"]["bulk"]["excluded_rate"])
+        self.assertIsNone(run["rules_out"]["between_engines"]["excluded_rate"])
         self.call("sh", "-c", first["replay"], status=1)
 
         self.campaign("ack", first["id"], "--why", "<b>ticket 7</b>")
@@ -51,17 +52,17 @@ class Story:
         self.campaign("ack", first["id"], "--why", "ticket 7")
         run = self.night(0)
         self.assertEqual((run["new"], run["known"]), ([], [first["id"]]))
-        self.assertGreater(self.found["simd:relics"]["count"], first["count"])
-        self.assertGreater(run["rules_out"]["bulk"]["failing_games"], 100)
+        self.assertGreater(self.found["relics"]["count"], first["count"])
+        self.assertGreater(run["rules_out"]["between_engines"]["failing_games"], 100)
 
         second_cause = self.land("rotation", True)
         run = self.night(1)
-        second = self.found["simd:rotation"]
+        second = self.found["rotation"]
         self.assertEqual((run["new"], run["known"]), ([second["id"]], [first["id"]]))
         self.assertEqual(second["first_bad_commit"], second_cause)
         self.assertEqual(self.campaign("bisect", first["id"]).stdout, first_cause + "\n")
 
-        fixes = {f"simd:{bug}": self.land(bug, False) for bug in ("relics", "rotation")}
+        fixes = {bug: self.land(bug, False) for bug in ("relics", "rotation")}
         run = self.night(0)
         self.assertCountEqual(run["fixed"], [first["id"], second["id"]])
         self.assertEqual({name: each["fixed_in"] for name, each in self.found.items()}, fixes)

@@ -65,14 +65,18 @@ def output_of(words: Words, status_on_failure: int = COULD_NOT_DO_THE_JOB, **opt
     return output
 
 
-def call_script(name: str, *arguments: str, status_on_failure: int = COULD_NOT_DO_THE_JOB) -> None:
+def call(words: Words, **options: Any) -> int:
     # SIGTERM lets a build stop its compilers.
-    with start([ROOT / "scripts" / name, *arguments], signal.SIGTERM) as child:
+    with start(words, signal.SIGTERM, **options) as child:
         try:
-            if child.wait() != 0:
-                raise Failure(f"scripts/{name} {' '.join(arguments)} failed.", status_on_failure)
+            return child.wait()
         finally:
             child.terminate()
+
+
+def call_script(name: str, *arguments: str, status_on_failure: int = COULD_NOT_DO_THE_JOB) -> None:
+    if call([ROOT / "scripts" / name, *arguments]) != 0:
+        raise Failure(f"scripts/{name} {' '.join(arguments)} failed.", status_on_failure)
 
 
 def programs(preset: str) -> Path:

@@ -1,4 +1,6 @@
 """Files that appear whole, and our JSON formats."""
+import fcntl
+import hashlib
 import json
 import os
 from collections.abc import Sequence
@@ -8,6 +10,31 @@ from typing import Any
 from lib.ending import Failure
 
 Json = dict[str, Any]
+
+
+def digest(content: bytes) -> str:
+    """The name that libFuzzer gives to a file with this content."""
+    return hashlib.sha1(content, usedforsecurity=False).hexdigest()
+
+
+def files_in(directory: Path) -> list[Path]:
+    """Without drafts, whose names begin with a dot."""
+    return sorted(directory.glob("[!.]*"))
+
+
+def tail_of(log: Path) -> str:
+    with log.open("rb") as file:
+        file.seek(max(0, log.stat().st_size - 3000))
+        return file.read().decode(errors="replace")
+
+
+def lock(path: Path, refusal: str) -> None:
+    """Holds the lock until the script ends, however it ends."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
+    try:
+        fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError) as error:
+        raise Failure(refusal) from error
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -1,5 +1,4 @@
 """Builds other commits, one after another in one worktree, so that each builds what changed."""
-import fcntl
 import functools
 import os
 import shutil
@@ -7,11 +6,13 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
-from lib.children import ROOT, git, output_of
+from lib.children import ROOT, capture, git, output_of
 from lib.ending import Failure
+from lib.files import lock
 from lib.terminal import note
 
 UNBUILDABLE = 125
+DIRTY = "-dirty"
 
 
 def commit_of(revision: str) -> str:
@@ -19,6 +20,30 @@ def commit_of(revision: str) -> str:
         return git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
     except Failure as error:
         raise Failure(f"{revision} is not a revision.") from error
+
+
+def current_commit() -> str:
+    try:
+        # `git describe --dirty` locks the index, and a kill would leave the checkout locked.
+        changes = git("--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+        return git("rev-parse", "--short=12", "HEAD").strip() + DIRTY * bool(changes)
+    except Failure:
+        return "unknown"
+
+
+def is_exact(commit: str) -> bool:
+    """Whether this result of `current_commit` says what every file holds."""
+    return commit != "unknown" and not commit.endswith(DIRTY)
+
+
+def without_changes(commit: str) -> str:
+    return commit.removesuffix(DIRTY)
+
+
+def is_before(old: str, new: str) -> bool:
+    """Uncommitted changes count as a commit after their own."""
+    ancestry = git_words(ROOT, "merge-base", "--is-ancestor", *map(without_changes, (old, new)))
+    return old != new and capture(ancestry)[0] == 0
 
 
 def environment() -> dict[str, str]:
@@ -50,11 +75,7 @@ def git_directory_of(worktree: Path) -> Path | None:
 def reserve(worktree: Path) -> None:
     """Makes or mends `worktree`. It is ours until the script ends, as are the programs in it."""
     worktree.parent.mkdir(parents=True, exist_ok=True)
-    lock = os.open(f"{worktree}.lock", os.O_WRONLY | os.O_CREAT, 0o666)
-    try:
-        fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError) as error:
-        raise Failure(f"another run is using {worktree}. Try again when it has ended.") from error
+    lock(Path(f"{worktree}.lock"), f"another run is using {worktree}. Wait until it has ended.")
     if directory := git_directory_of(worktree):
         # Git's own locks outlive a kill.
         for stale in directory.rglob("*.lock"):

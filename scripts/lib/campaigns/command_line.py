@@ -2,13 +2,15 @@
 import argparse
 import os
 import shutil
+import time
 from pathlib import Path
 from typing import Any
 
 from lib.arguments import at_least, duration
-from lib.campaigns import bisection, display, findings, merging, promotion, slurm
-from lib.campaigns.settings import SABOTAGE, Settings
-from lib.campaigns.store import Store, current_commit
+from lib.campaigns import bisection, display, merging, promotion, slurm
+from lib.campaigns.life import Judged
+from lib.campaigns.settings import FAULTY_PLANTS, Settings
+from lib.campaigns.store import Store
 from lib.campaigns.supervisor import SHARES, Supervisor
 from lib.children import ROOT, call_script
 from lib.ending import NOTHING_WRONG, Failure, Interrupted
@@ -38,7 +40,7 @@ def parse_arguments() -> argparse.Namespace:
 
     count, on = at_least(1), "store_true"
     many: dict[str, Any] = {"action": "append", "default": []}
-    plants = f"add a wrong engine: see `ruins list mistakes`, or {', '.join(SABOTAGE)}"
+    plants = f"add a wrong engine: see `ruins list mistakes`, or {', '.join(FAULTY_PLANTS)}"
     add(" ".join(COMMANDS), "--dir", "the campaign directory", type=Path, required=True)
     add("run merge promote submit bisect", "--no-build", "use the programs as they are", action=on)
     add("run submit", "--time", "such as 90s or 8h, after the build", type=duration, required=True)
@@ -50,7 +52,7 @@ def parse_arguments() -> argparse.Namespace:
     add("run", "--only", "run just these workers", choices=SHARES, action="append")
     add("run", "--empty", "do not start from the committed corpus", action=on)
     add("run", "--no-features", "give libFuzzer only edge coverage", action=on)
-    add("run", "--bisect-time", "the most to spend after the hunt", type=duration, default="20m")
+    add("run", "--bisect-time", "the most to spend after the search", type=duration, default="20m")
     add("run", "--no-bisect", "leave that to `bisect`", action=on)
     add("ack unack bisect", "id", "the finding, as `status` names it", metavar="ID")
     add("ack", "--why", "the reason, such as a ticket", required=True, metavar="TEXT")
@@ -87,7 +89,7 @@ def prepare(settings: Settings, arguments: argparse.Namespace) -> None:
         call_script("build", "release", "ruins")
         call_script("build", "fuzz", "fuzzers")
         call_script("build", "coverage", "fuzzers")
-    if settings.plant and settings.plant not in (*SABOTAGE, *settings.names_of("mistakes")):
+    if settings.plant and settings.plant not in (*FAULTY_PLANTS, *settings.names_of("mistakes")):
         raise Failure(f"there is no mistake '{settings.plant}'. See `ruins list mistakes`.")
 
 
@@ -104,19 +106,21 @@ def run(store: Store, settings: Settings, arguments: argparse.Namespace) -> int:
 
 
 def change_finding(store: Store, arguments: argparse.Namespace) -> None:
-    finding = findings.named(store, arguments.id)
-    record = finding.record
+    everything = {finding.id: finding for finding in store.findings()}
+    if not (finding := everything.get(arguments.id)):
+        listing = "".join(f"\n  {name}" for name in everything) or " none."
+        raise Failure(f"there is no finding '{arguments.id}'. This campaign has:{listing}")
     if arguments.command == "bisect":
-        bisection.bisect(store, finding, current_commit(), arguments.good)
-        print(record["first_bad_commit"])
+        bisection.bisect(store, finding, arguments.good)
+        print(finding.life.first_bad_commit)
         return
     if finding.is_fixed:
-        raise Failure(f"{arguments.id} is fixed.")
+        raise Failure(f"{finding.id} is fixed.")
     if arguments.command == "ack" and not arguments.why.strip():
         raise Failure("say why, for whoever reads the report.")
-    finding.acknowledge(getattr(arguments, "why", None))
+    finding.note(Judged(getattr(arguments, "why", None), time.time()))
     finding.save()
-    print(printable(f"{record['status']}: {record['summary']}"))
+    print(printable(f"{finding.life.status}: {finding.summary}"))
 
 
 def main() -> int:
@@ -133,20 +137,20 @@ def main() -> int:
         raise Failure("name the campaigns to merge.")
     settings = settings_of(store, arguments)
 
-    with store.locked():
-        if command in ("ack", "unack", "bisect"):
-            change_finding(store, arguments)
-            display.write(store)
-            return NOTHING_WRONG
-        prepare(settings, arguments)
-        if command == "run":
-            return run(store, settings, arguments)
-        if command == "merge":
-            merging.merge(store, settings, others, arguments.shards or 0, arguments.job)
-            display.write(store)
-            return display.show(store)
-        if command == "promote":
-            promotion.promote(store, arguments.corpus.resolve())
-        else:
-            slurm.submit(store.directory, settings, arguments)
+    store.open_for_changes()
+    if command in ("ack", "unack", "bisect"):
+        change_finding(store, arguments)
+        display.write(store)
+        return NOTHING_WRONG
+    prepare(settings, arguments)
+    if command == "run":
+        return run(store, settings, arguments)
+    if command == "merge":
+        merging.merge(store, settings, others, arguments.shards or 0, arguments.job)
+        display.write(store)
+        return display.show(store)
+    if command == "promote":
+        promotion.promote(store, arguments.corpus.resolve())
+    else:
+        slurm.submit(store.directory, settings, arguments)
     return NOTHING_WRONG

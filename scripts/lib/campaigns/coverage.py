@@ -8,10 +8,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from lib.campaigns.store import TARGETS, Store, files_in
-from lib.campaigns.settings import Settings
+from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.state import Branches
+from lib.campaigns.store import Store
 from lib.children import ROOT, capture, output_of
-from lib.files import Json
+from lib.files import files_in
 from lib.terminal import note
 
 FOLDERS = ("solver/", "reference/")
@@ -31,8 +32,8 @@ def replay_and_export(store: Store, settings: Settings) -> Any:
     with tempfile.TemporaryDirectory(dir=store.work) as temporary:
         for target, binary in zip(TARGETS, binaries):
             environment = settings.environment(
-                LLVM_PROFILE_FILE=f"{target}-%m.raw", RUINS_FINDINGS=temporary,
-                RUINS_WITH=settings.loaded_by(target, "coverage"), RUINS_PLANT="",
+                target, "coverage", LLVM_PROFILE_FILE=f"{target}-%m.raw", RUINS_FINDINGS=temporary,
+                RUINS_PLANT="",
             )
             status = capture([binary, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
@@ -40,12 +41,15 @@ def replay_and_export(store: Store, settings: Settings) -> Any:
         profile = f"{temporary}/all"
         output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])
         export = ["llvm-cov-19", "export", "--skip-expansions", f"--instr-profile={profile}"]
-        objects = [f"--object={binary}" for binary in binaries + settings.measurable()]
+        # A library that came ready-made is only linked to, and has no branches to count.
+        libraries = [settings.library(file, "coverage") for file in settings.engines]
+        binaries += [library for library in libraries if not library.is_symlink()]
+        objects = [f"--object={binary}" for binary in binaries]
         not_ours = "--ignore-filename-regex=^/usr/(include|lib)/"
         return json.loads(output_of([*export, not_ours, *objects]))["data"][0]
 
 
-def branch_coverage(store: Store, settings: Settings) -> Json:
+def branch_coverage(store: Store, settings: Settings) -> dict[str, Branches]:
     """By file. llvm-cov's own summary takes each function's best instantiation, but no single
     Highway target can take every branch, so here a branch counts if any of them takes it."""
     if not any(store.corpus_sizes().values()):
@@ -58,10 +62,9 @@ def branch_coverage(store: Store, settings: Settings) -> Json:
                 for side, count in enumerate((if_true, if_false)):
                     taken[file][(*place, side)] |= count > 0
     return {
-        file: {
-            "covered": sum(branches.values()),
-            "count": len(branches),
-            "missed_lines": sorted({line for (line, *_), hit in branches.items() if not hit}),
-        }
+        file: Branches(
+            sum(branches.values()), len(branches),
+            sorted({line for (line, *_), hit in branches.items() if not hit}),
+        )
         for file, branches in sorted(taken.items())
     }

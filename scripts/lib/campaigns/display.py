@@ -1,16 +1,19 @@
 """Writes the reports, and shows one in the terminal."""
 import textwrap
-from operator import itemgetter
 
-from lib.campaigns import wording
+from lib.campaigns import rates, replays, wording
 from lib.campaigns.coverage import FOLDERS
-from lib.campaigns.evidence import NAMES
-from lib.campaigns.report import exit_status, summarise
-from lib.campaigns.store import TARGETS, Store
-from lib.files import Json, write_json, write_whole
+from lib.campaigns.findings import Finding
+from lib.campaigns.report import Report
+from lib.campaigns.settings import TARGETS
+from lib.campaigns.state import Run
+from lib.campaigns.store import Store
+from lib.files import write_json, write_whole
 from lib.terminal import printable, table
 
-CHARTS = (
+# By title, the points of each line.
+Charts = dict[str, dict[str, list[tuple[float, float]]]]
+SLICE_CHARTS = (
     ("Coverage: edges and game features", "features", TARGETS),
     ("Fuzzer speed: executions a second", "speed", TARGETS),
     ("ruins agree: games a second", "speed", ("agree", "agree-reference")),
@@ -20,72 +23,69 @@ CHARTS = (
 NIGHTS_IN_TERMINAL = 7
 
 
-def slice_charts(store: Store) -> Json:
-    ledgers = store.state["ledgers"].values()
-    samples = max(ledgers, key=itemgetter("seconds"))["samples"] if ledgers else []
+def slice_charts(report: Report) -> Charts:
+    longest = max(report.campaign.ledgers.values(), key=lambda ledger: ledger.seconds, default=None)
+    samples = longest.samples if longest else []
     return {
         title: {
-            name: [(s["at"], s[figure]) for s in samples if s["worker"] == name and s.get(figure)]
+            name: [(s.at, y) for s in samples if s.worker == name and (y := getattr(s, figure))]
             for name in workers
         }
-        for title, figure, workers in CHARTS
+        for title, figure, workers in SLICE_CHARTS
     }
 
 
-def night_charts(report: Json) -> Json:
-    nights = list(enumerate(wording.nights(report), 1))
-    charts = {
-        f"Turns: {name}": {name: [(i, run["turns_by_evidence"][kind]) for i, run in nights]}
-        for kind, name in NAMES.items()
+def night_charts(report: Report) -> Charts:
+    nights = list(enumerate((run.workers for run in report.nights), 1))
+    charts: Charts = {
+        f"Turns: {name}": {name: [(i, rates.turns_by_evidence(work)[kind]) for i, work in nights]}
+        for kind, name in rates.NAMES.items()
     }
     charts["New features"] = {
-        target: [(i, run["fuzzers"][target]["new_features"]) for i, run in nights
-                 if target in run["fuzzers"]]
+        target: [(i, work[target].new_features) for i, work in nights if target in work]
         for target in TARGETS
     }
     return charts if len(nights) > 1 else {}
 
 
 def write(store: Store, running: bool = False) -> None:
-    report = summarise(store, running)
-    write_json(store.directory / "report.json", report)
+    report = Report(store, running)
+    write_json(store.directory / "report.json", fields := report.as_json())
     try:
         from lib import pages
     except ImportError:
         # A cluster's nodes need not have the libraries. show() says what is missing.
         return (store.directory / "report.html").unlink(missing_ok=True)
     page = pages.render(
-        "campaign.html", **report, report=report, title=wording.headline(report), words=wording,
-        slice_charts=slice_charts(store), night_charts=night_charts(report), folders=[*FOLDERS],
-        merged=len(store.state["ledgers"]) > 1,
-        within=lambda top: [b for file, b in report["branches"].items() if file.startswith(top)],
+        "campaign.html", **fields, report=report, title=wording.headline(report), words=wording,
+        slice_charts=slice_charts(report), night_charts=night_charts(report), folders=[*FOLDERS],
+        within=lambda top: [b for file, b in fields["branches"].items() if file.startswith(top)],
     )
     write_whole(store.directory / "report.html", page)
 
 
-def finding_lines(finding: Json, run: Json) -> list[str]:
-    lines = [f"id: {finding['id']}", *wording.about(finding)]
-    if finding["status"] == "open" and finding["symptom"]:
-        lines += [finding["detail"], (finding["boards"] or "").rstrip()]
-    lines += [finding["replay"]] if finding["status"] != "fixed" else []
-    heading = f"{wording.label(finding, run)}: {finding['summary']}"
-    return [heading, textwrap.indent("\n".join(filter(None, lines)), "  "), ""]
+def finding_lines(finding: Finding, run: Run) -> list[str]:
+    lines, case = [f"id: {finding.id}", *wording.about(finding)], finding.cases[0]
+    if finding.life.status == "open" and case.symptom:
+        lines += [case.detail.rstrip(), case.boards.rstrip()]
+    lines += [] if finding.is_fixed else [replays.command_line(finding)]
+    body = textwrap.indent("\n".join(filter(None, lines)), "  ")
+    return [wording.heading(finding, run), body, ""]
 
 
 def show(store: Store, running: bool = False) -> int:
-    report = summarise(store, running)
-    run = report["last_run"]
+    report, run = Report(store, running), store.state.last_run
     lines = [f"{wording.headline(report)}.", *wording.last_run(report), ""]
-    for finding in report["findings"]:
-        if finding["status"] != "fixed" or finding["id"] in run["fixed"]:
+    for finding in report.findings:
+        if not finding.is_fixed or finding.id in run.fixed:
             lines += finding_lines(finding, run)
-    if run["executions"]:
+    if run.work.executions:
         notes = (textwrap.fill(line, 100) for line in wording.evidence_notes(run))
         lines += [table(wording.evidence_rows(run)), *notes, ""]
-    if report["earlier_runs"]:
+    if store.state.runs:
         lines += [table(wording.night_rows(report)[: 1 + NIGHTS_IN_TERMINAL]), ""]
     lines += [wording.totals(report), table(wording.worker_rows(report)), ""]
     page = store.directory / "report.html"
     last = f"The full report is {page}" if page.exists() else "A page needs `scripts/setup pages`."
     print(printable("\n".join([*lines, last])))
-    return exit_status(report)
+    return report.exit_status

@@ -1,74 +1,64 @@
 """Joins campaigns. The others are only read."""
-from lib.campaigns import corpus, coverage, findings, runs
-from lib.campaigns.settings import Settings
-from lib.campaigns.store import TARGETS, Store, current_commit, files_in, origin_of
+from lib.campaigns import corpus, coverage, findings
+from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.state import DeadShard
+from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.ending import Failure
-from lib.files import Json, write_whole
+from lib.files import files_in
+from lib.revisions import current_commit
 from lib.terminal import note
 
 
 def absorb(store: Store, other: Store) -> None:
-    for source, ledger in other.state["ledgers"].items():
-        if ledger["seconds"] >= store.state["ledgers"].get(source, {"seconds": 0})["seconds"]:
-            store.state["ledgers"][source] = ledger
+    for source, ledger in other.state.ledgers.items():
+        if ledger.seconds >= store.state.ledgers.get(source, ledger).seconds:
+            store.state.ledgers[source] = ledger
     for target in TARGETS:
         for path in files_in(other.corpus(target)):
             store.add_to_corpus(target, path.read_bytes())
-    for finding in findings.load_all(other):
-        findings.absorb(store, finding)
-    for path in other.unexamined():
-        origin_of(path)
-        for part in (path.with_suffix(".json"), path):
-            write_whole(store.incoming / part.name, part.read_bytes())
+    for finding in other.findings():
+        findings.absorb(store.directory / "findings", finding)
+    for path, case in other.unexamined().items():
+        case.save_beside_input(store.incoming / path.name)
     store.save()
 
 
-def absorb_shards(store: Store, count: int, job: str) -> list[Json]:
-    """Takes whatever each shard of a Slurm job saved, and returns those that did not finish."""
-    dead = []
-    for number in range(count):
-        try:
-            shard = Store(store.directory / "shards" / str(number)).load()
-            absorb(store, shard)
-            last_run = shard.state["last_run"]
-            if last_run.get("slurm_job") != job:
-                raise Failure("it never started.")
-            if last_run["state"] != "finished":
-                raise Failure(
-                    last_run["error"] or f"it was {last_run['state'].replace('running', 'killed')}."
-                )
-        except Failure as error:
-            dead.append({"shard": number, "reason": str(error)})
-    return dead
+def absorb_shard(store: Store, number: int, job: str) -> None:
+    """Takes whatever a shard of a Slurm job saved, and then fails if it did not finish."""
+    shard = Store(store.directory / "shards" / str(number)).load()
+    absorb(store, shard)
+    run = shard.state.last_run
+    if run.slurm_job != job:
+        raise Failure("it never started.")
+    if run.state != "finished":
+        raise Failure(run.error or f"it was {'killed' if run.state == 'running' else run.state}.")
 
 
 def merge(store: Store, settings: Settings, others: list[Store], shards: int, job: str) -> None:
-    runs.begin(store, commit=current_commit(), mixed_commits=bool(others))
+    run, errors = store.begin_run(current_commit()), []
+    run.mixed_commits = bool(others)
     for other in others:
         absorb(store, other)
-    dead = absorb_shards(store, shards, job)
-    errors = [
-        f"{other.directory}: {error}"
-        for other in others
-        if (error := other.state["last_run"].get("error"))
-    ]
+        if error := other.state.last_run.error:
+            errors.append(f"{other.directory}: {error}")
+    for number in range(shards):
+        try:
+            absorb_shard(store, number, job)
+        except Failure as failure:
+            run.dead_shards.append(DeadShard(number, str(failure)))
     # All is saved by now, and a machine that lacks a tool must not hold back the night's report.
     try:
         settings.require_tools()
         settings.compile_engines()
         if shards:
             # A campaign of shards has no run of its own that would see a fix.
-            triage = Triage(store, settings)
-            triage.take_incoming()
-            triage.review()
+            Triage(store, settings).catch_up()
         for target in TARGETS:
-            corpus.thin(store, settings, target)
-        store.state["branches"] = coverage.branch_coverage(store, settings)
-    except Failure as error:
-        note(f"The merge is whole, but was not measured: {error}")
-        errors.append(str(error))
-    store.state["last_run"].update(
-        state="finished", dead_shards=dead, error="\n".join(errors) or None
-    )
+            corpus.minimise(store, settings, target)
+        store.state.branches = coverage.branch_coverage(store, settings)
+    except Failure as failure:
+        note(f"The merge is whole, but was not measured: {failure}")
+        errors.append(str(failure))
+    run.state, run.error = "finished", "\n".join(errors) or None
     store.save()

@@ -1,32 +1,33 @@
 """Adds what a campaign has found to the committed corpus. It removes nothing, so coverage cannot
 fall: not even what only another CPU reaches, which no measurement here would miss."""
+import re
 from pathlib import Path
 
-from lib.campaigns import corpus, findings
-from lib.campaigns.settings import Settings
-from lib.campaigns.store import EXACT_GAME, TARGETS, Store, digest, files_in
+from lib.campaigns import corpus
+from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.store import Store
 from lib.children import capture
 from lib.ending import Failure
-from lib.files import write_whole
+from lib.files import digest, files_in, write_whole
 from lib.terminal import note, printable
 
 MOST_COMMITTED_BYTES = 900_000
+EXACT_GAME = re.compile(rb"[0-9]+ [0-9]+\n(?:[1-7 ]{9}\n){5}[1-7 ]*\n")
 # For each new file: its content, and why it is kept.
 Plan = dict[Path, tuple[bytes, str]]
 
 
 def regressions(store: Store, directory: Path) -> Plan:
     plan: Plan = {}
-    for finding in findings.load_all(store):
-        case, record = finding.case, finding.record
-        if case["whole_run"]:
-            note(f"{record['id']} has only a seed, and no input to keep.")
+    for finding in store.findings():
+        case, content = finding.cases[0], finding.cases[0].content
+        if case.has_only_a_seed:
+            note(f"{finding.id} has only a seed, and no input to keep.")
             continue
-        content = finding.content(case)
-        path = directory / f"{finding.directory.name}-{digest(content)[:6]}.in"
-        plan[path] = content, f"{record['summary']}, {record['status']}"
+        path = directory / f"{finding.id}-{digest(content)[:6]}.in"
+        plan[path] = content, f"{finding.summary}, {finding.life.status}"
         # The fuzz targets replay any input, but only a single game gets an answer beside it.
-        solve = Settings().ruins("solve", "--engine", "reference", finding.path(case))
+        solve = Settings().ruins("solve", "--engine", "reference", finding.file)
         status, answer, _ = capture(solve, 60)
         if status in (0, 1) and EXACT_GAME.fullmatch(content):
             plan[path.with_suffix(".ans")] = answer.encode(), "its answer"

@@ -1,186 +1,107 @@
-"""Plays a failing input again: here, with another commit's programs, or as a line to paste."""
+"""Asks `ruins replay` whether a case still fails."""
 import json
-import math
-import re
 import shlex
-import signal
 import tempfile
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
-from lib.campaigns import symptoms
+from lib import records
+from lib.campaigns.cases import Case
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import AGREE_ORACLES, LONGEST_INPUT, Settings, agree_flags
-from lib.campaigns.store import EXACT_GAME, digest, files_in
-from lib.campaigns.symptoms import Symptom
-from lib.children import ROOT, capture, output_of
-from lib.ending import Failure
-from lib.files import Json
+from lib.campaigns.settings import GENERATOR, Settings
+from lib.children import ROOT, capture
+from lib.files import write_json
 
-NOT_HERE = "cannot be replayed here"
-# Highway's last resort under clang, which builds the fuzzers. `ruins` may have another.
-FUZZERS_SET = "emu128"
+NOT_HERE = "It cannot be replayed here"
+LONGEST_PASTED_INPUT = 1000
 
 
-def generator_digest(root: Path) -> str:
-    """A seed stands for the same games only as long as these files stay the same."""
-    files = [*files_in(root / "fuzz" / "games"), *root.glob("fuzz/base/random.hpp")]
-    return digest(b"".join(path.read_bytes() for path in files if path.is_file()))
-
-
-def engines_of(case: Json) -> tuple[Path, ...]:
-    """Those from outside that it needs."""
-    return tuple(map(Path, case.get("with", [])))
-
-
-def arguments(case: Json, file: str) -> list[str]:
-    """For `ruins agree` or the fuzzer. A whole run is played again from its seed."""
-    worker, seed, seconds = case["worker"], case["seed"], 2 * case["seconds"]
-    if worker in AGREE_ORACLES and case["whole_run"]:
-        return [*agree_flags(worker), "--seed", str(seed), "--time", f"{seconds:.3f}s"]
-    if worker in AGREE_ORACLES:
-        # What an engine from outside keeps from game to game shows only in one process.
-        return ["--oracle", AGREE_ORACLES[worker], *["--jobs=1"] * bool(case.get("with")), file]
-    if not case["whole_run"]:
-        return [file]
-    limits = [f"-max_len={LONGEST_INPUT}", f"-max_total_time={math.ceil(seconds)}"]
-    return [f"-seed={seed}", *limits, f"-seed_inputs={file}"]
-
-
-def command_line(case: Json, path: Path, content: bytes) -> str:
-    """Builds and tests the checkout that it is pasted in, or else this one. It holds its game."""
-    worker, engines = case["worker"], engines_of(case)
-    settings = Settings(case["plant"], case["timeout"], case["memory"], True, engines, root=Path())
-    variables = {"RUINS_TARGET": case["vectors"]}
-    if worker in AGREE_ORACLES:
-        inline = EXACT_GAME.fullmatch(content)
-        lines = content.decode().splitlines() if inline else []
-        lead = shlex.join(["printf", r"%s\n", *lines]) + " | " if inline else ""
-        words = ["scripts/run", "agree", *settings.plant_flags(), *(f"--with={e}" for e in engines)]
-        words += arguments(case, "-" if inline else str(path))
-    else:
-        steps: list[list[str]] = [["scripts/build", "fuzz", f"fuzz-{worker}"]]
-        for engine in engines:
-            library = settings.library(engine, "fuzzing")
-            steps += [["mkdir", "-p", str(library.parent)]]
-            steps += [["scripts/run", "compile", "--for", "fuzzing", str(engine), str(library)]]
-        lead = "".join(f"{shlex.join(step)} && " for step in steps)
-        words = [*settings.fuzzer(worker), *arguments(case, str(path))]
-        variables.update(RUINS_PLANT=case["plant"], RUINS_WITH=settings.loaded_by(worker))
-        variables["RUINS_TARGET"] = case["vectors"] or ("" if case["whole_run"] else "all")
-    lead += "".join(f"{name}={shlex.quote(value)} " for name, value in variables.items() if value)
-    return f"(test -x scripts/run || cd {shlex.quote(str(ROOT))}; {lead}{shlex.join(words)})"
+@dataclass
+class Answer:
+    result: Literal["fails", "passes", "fails-otherwise", "cannot-run-here"]
+    reason: str = ""
+    tried: int = 0
+    finding: Case | None = None
+    detail: str = ""
+    boards: str = ""
 
 
 @dataclass
 class Verdict:
-    """It fails, or it passes, or `doubt` says why a replay cannot tell."""
+    """A case shows its `failure`, or passes unless there is an `obstacle` to telling."""
 
-    symptom: Symptom | None = None
-    doubt: str = ""
+    failure: Case | None = None
+    obstacle: str = ""
+    other_failure: Case | None = None
 
 
-class Replayer:
-    def __init__(self, scratch: Path, settings: Settings) -> None:
-        self.scratch, self.settings = scratch, settings
+def replay(settings: Settings, case: Case, *flags: str) -> Answer:
+    # Only a hang in one of our own engines keeps a replay from ending by itself.
+    limit = 300 + 30 * case.conditions.time
+    with tempfile.TemporaryDirectory() as scratch:
+        write_json(file := Path(scratch, "finding.json"), case.as_json())
+        words = settings.ruins("replay", "--json", *flags, file)
+        status, output, errors = capture(words, limit, env=settings.environment(TMPDIR=scratch))
+    if status not in (0, 1, 2) or not output:
+        ending = "did not end" if status is None else f"ended with status {status}"
+        return Answer("cannot-run-here", f"`ruins replay` {ending}. {errors[-500:]}".strip())
+    answer = records.parse(Answer, output, 1, "the output of `ruins replay`")
+    if shown := answer.finding:
+        answer.finding = replace(shown.found_like(case), detail=answer.detail, boards=answer.boards)
+    return answer
 
-    @cached_property
-    def sets(self) -> list[str]:
-        return self.settings.names_of("targets")
 
-    @cached_property
-    def knows_symptoms(self) -> bool:
-        return "--keep-going" in output_of(self.settings.ruins("agree", "--help"))
+def variants(settings: Settings, case: Case) -> list[Case]:
+    """With this run's engines and without a plant that it lacks, and then once on each other
+    instruction set. The limits stay, as wider ones could pass a hang that is still there."""
+    own = case.conditions.with_engines(settings.engines)
+    own = replace(own, plant=own.plant if own.plant == settings.plant else "")
+    # A fuzzer plays all the sets unless it is given one. A whole run takes too long for all.
+    sets = [] if case.has_only_a_seed else [""] if own.sanitized else settings.instruction_sets
+    others = (replace(own, instruction_set=name) for name in sets if name != own.instruction_set)
+    return [replace(case, conditions=own), *(replace(case, conditions=c, tried=0) for c in others)]
 
-    def missing_for(self, case: Json) -> list[str]:
-        """What it was found with, and this run lacks."""
-        have = [file.stem for file in self.settings.engines]
-        missing = [f"--with {file}" for file in engines_of(case) if file.stem not in have]
-        here = self.sets if case["worker"] in AGREE_ORACLES else [*self.sets, FUZZERS_SET, "all"]
-        lacks_set = case["vectors"] and case["vectors"] not in here
-        return missing + ([f"a CPU with {case['vectors']}"] if lacks_set else [])
 
-    def settings_for(self, case: Json) -> Settings:
-        """Its own limits, as wider ones would pass a hang or a hog that is still there."""
-        limits = {key: case[key] for key in ("timeout", "memory") if key in case}
-        wanted = [file.stem for file in engines_of(case)]
-        engines = tuple(file for file in self.settings.engines if file.stem in wanted)
-        return replace(self.settings, engines=engines, **limits)
+def may_hide(other: Case, case: Case) -> bool:
+    """Whether the bug of `case` could still be there, behind the other failure of its input."""
+    own, theirs = ((each.evidence.turn, each.evidence.wave) for each in (case, other))
+    return case.signature.kind == "outcome" or not case.evidence.turn or theirs <= own
 
-    def sets_for(self, case: Json) -> list[str]:
-        """Its own first, and then from the most portable up. A whole run takes too long for all."""
-        sets = self.sets[::-1] if case["worker"] in AGREE_ORACLES else [*self.sets[-2::-1], "all"]
-        own = [case["vectors"]] if case["vectors"] in sets else []
-        return (own or [""]) if case["whole_run"] else list(dict.fromkeys(own + sets))
 
-    def play(self, case: Json, content: bytes, vectors: str, known: list[str]) -> list[Symptom]:
-        """On one instruction set. A disagreement is shrunk unless its symptom is `known`."""
-        settings, worker = self.settings_for(case), case["worker"]
-        variables = {"RUINS_TARGET": vectors, "RUINS_WITH": settings.loaded_by(worker)}
-        if worker in AGREE_ORACLES:
-            words = settings.ruins("agree", "--json", "--out", ".", *settings.plant_flags())
-            words += settings.engine_flags()
-            if self.knows_symptoms:
-                words += ["--keep-going", *(f"--known={symptom}" for symptom in known)]
-        else:
-            words = settings.fuzzer(worker)
-            variables["RUINS_FINDINGS"] = "." if case["whole_run"] else ""
-        patience = settings.patience + (2 * case["seconds"] if case["whole_run"] else 0)
-        with tempfile.TemporaryDirectory(dir=self.scratch) as directory:
-            Path(directory, "input").write_bytes(content)
-            status, output, log = capture(
-                words + arguments(case, "input"), patience, cwd=directory,
-                env=settings.environment(**variables),
-            )
-        if status is None:
-            mutating = case["whole_run"] and worker not in AGREE_ORACLES
-            detail = f"It did not end within {patience:.0f} s.\n{case.get('log', '')}".strip()
-            return [Symptom("hang in the mutator" if mutating else "hang", {"detail": detail})]
-        if worker in AGREE_ORACLES:
-            return self.read_agree(status, output, log)
-        if status == 0:
-            return []
-        if "INFO: Seed: " not in log:
-            raise Failure(f"cannot replay a finding:\n{log[-1500:]}")
-        detail = log[-3000:] if case["whole_run"] else log.partition("Running: input\n")[2][:3000]
-        key = symptoms.from_fuzzer(log, [file.stem for file in settings.engines])
-        return [Symptom(key, {"detail": detail})]
+def judge(settings: Settings, case: Case) -> Verdict:
+    """A case passes only if it could have failed."""
+    have = [file.stem for file in settings.engines]
+    if missing := [f"--with {f}" for f in case.conditions.files if Path(f).stem not in have]:
+        return Verdict(obstacle=f"{NOT_HERE}: it needs {' and '.join(missing)}.")
+    verdict, plant = Verdict(), case.conditions.plant
+    if case.signature.subject == plant != settings.plant:
+        return verdict
+    for variant in variants(settings, case):
+        answer = replay(settings, variant)
+        if answer.result == "fails" or (answer.finding and not case.is_named):
+            return Verdict(answer.finding)
+        if answer.result == "cannot-run-here":
+            verdict.obstacle = f"{NOT_HERE}: {answer.reason}"
+        elif answer.finding:
+            verdict.other_failure = answer.finding
+            if may_hide(answer.finding, case):
+                verdict.obstacle = "Its input now fails in another way, which may hide it."
+    if case.has_only_a_seed and case.digests.get(GENERATOR) != settings.digests[GENERATOR]:
+        verdict.obstacle = f"{NOT_HERE}: it has only a seed, and the generator changed."
+    return verdict
 
-    @staticmethod
-    def read_agree(status: int, output: str, log: str) -> list[Symptom]:
-        if status == 0 or (status == 2 and re.search(": no game found|games is legal", log)):
-            return []
-        if status == 1:
-            result = json.loads(output)
-            return [symptoms.from_agree(finding) for finding in result.get("findings", [result])]
-        if status < 0:
-            key = f"crash ({signal.Signals(-status).name}) in ruins agree"
-            return [Symptom(key, {"detail": log[-3000:]})]
-        raise Failure(f"cannot replay a finding:\n{log[-1500:]}")
 
-    def unshrunk(self, case: Json, content: bytes, vectors: str) -> list[Symptom]:
-        """With the steps of this very input."""
-        known = [case["symptom"]] if "symptom" in case else []
-        seen = self.play(case, content, vectors, known)
-        names = [symptom.facts["symptom"] for symptom in seen if "symptom" in symptom.facts]
-        return seen if set(names) <= set(known) else self.play(case, content, vectors, names)
-
-    def judge(self, finding: Finding, case: Json) -> Verdict:
-        """A case passes only if it could have failed."""
-        summary, content, others = finding.record["summary"], finding.content(case), []
-        is_one_input = case["worker"] not in AGREE_ORACLES and not case["whole_run"]
-        for vectors in ["all"] if is_one_input else self.sets_for(case):
-            for symptom in self.unshrunk(case, content, vectors):
-                if symptom.is_of(summary):
-                    return Verdict(symptom)
-                others += [symptom.key] if symptom.may_hide(case) else []
-        if missing := self.missing_for(case):
-            return Verdict(doubt=f"It {NOT_HERE}: it needs {' and '.join(missing)}.")
-        if case["whole_run"] and case.get("generator") != generator_digest(self.settings.root):
-            return Verdict(doubt=f"It {NOT_HERE}: it has only a seed, and the generator changed.")
-        if others:
-            return Verdict(doubt=f"Another failure may hide it: {others[0]}.")
-        if "did not happen again" in summary and not case.get("examined_later"):
-            return Verdict(doubt="No replay has shown it, so none can show that it is fixed.")
-        return Verdict()
+def command_line(finding: Finding) -> str:
+    """Builds and tests the checkout that it is pasted in, or else this one. It holds its input if
+    that is short, so that it also works where the campaign's directory is missing."""
+    case, line = finding.cases[0], shlex.join(["scripts/run", "replay", str(finding.directory)])
+    if len(case.content) <= LONGEST_PASTED_INPUT:
+        whole = case.as_json()
+        whole["conditions"] = {key: value for key, value in whole["conditions"].items() if value}
+        keys = ("format", "signature", "conditions", "input", "input_hex", "failed", "tried")
+        text = json.dumps({key: whole[key] for key in keys if key in whole}, separators=(",", ":"))
+        line = f"printf %s {shlex.quote(text)} | scripts/run replay /dev/stdin"
+    if case.conditions.sanitized:
+        line = f"scripts/build fuzz {shlex.quote(case.conditions.program)} && {line}"
+    return f"(test -x scripts/run || cd {shlex.quote(str(ROOT))}; {line})"

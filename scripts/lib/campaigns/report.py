@@ -1,88 +1,97 @@
-"""report.json, and the verdict. The page and the terminal show what it holds."""
-from lib.campaigns import evidence, findings, replays, runs
-from lib.campaigns.store import TARGETS, WORK, Store, now
+"""How a campaign stands: its verdict, and report.json."""
+from dataclasses import asdict
+
+from lib.campaigns import rates, replays
+from lib.campaigns.findings import Finding
+from lib.campaigns.life import Status
+from lib.campaigns.settings import TARGETS
+from lib.campaigns.state import Run, Work
+from lib.campaigns.store import Store, now
 from lib.ending import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, NOTHING_WRONG
 from lib.files import Json
 
-OF_FINDING = ("id", "summary", "status", "first_seen", "why", *findings.SPELL)
-OF_CASE = (
-    "commit", "seed", "found_by", "plant", "detail", "symptom", "vectors", "legal", "expected",
-    "got", "boards",
-)
-OF_RUN = ("began", "commit", "vectors", "corpus", "corpus_gained", "branches", "branches_gained")
+
+class Report:
+    def __init__(self, store: Store, running: bool) -> None:
+        self.campaign, self.run = store.state, store.state.last_run
+        self.run.measure(store.standing())
+        self.state = "killed" if self.run.state == "running" and not running else self.run.state
+        self.findings, self.unexamined = store.findings(), len(store.unexamined())
+        self.corpus, self.workers = store.corpus_sizes(), store.state.totals()
+        self.work = sum(self.workers.values(), Work())
+        self.nights = [run for run in (*store.state.runs, self.run) if run.work.executions]
+
+    def ids(self, status: Status) -> list[str]:
+        return [finding.id for finding in self.findings if finding.life.status == status]
+
+    @property
+    def verdict(self) -> str:
+        if self.unexamined or self.ids("open"):
+            return "findings"
+        # A merge may finish with no work of its own. A run that did not finish may not borrow any.
+        work = self.work if self.state == "finished" else self.run.work
+        has_failed = self.run.error or self.run.dead_shards or self.state == "killed"
+        return "incomplete" if has_failed or not work.executions else "no-findings"
+
+    @property
+    def exit_status(self) -> int:
+        if self.verdict == "findings":
+            return FOUND_SOMETHING
+        has_failed = self.verdict == "incomplete" and self.state not in ("new", "running")
+        return COULD_NOT_DO_THE_JOB if has_failed else NOTHING_WRONG
+
+    def as_json(self) -> Json:
+        run, campaign = self.run, asdict(self.campaign)
+        return {
+            "format": 1, "verdict": self.verdict, "state": self.state, "updated": now(),
+            **{key: campaign["last_run"][key] for key in ("commit", "error", "dead_shards")},
+            **work_as_json(self.workers),
+            "last_run": {**run_as_json(run), "open": self.ids("open"), "known": self.ids("known")},
+            "earlier_runs": list(map(run_as_json, self.campaign.runs)),
+            "findings": list(map(finding_as_json, self.findings)),
+            "unexamined": self.unexamined,
+            "workers": {worker: asdict(work) for worker, work in self.workers.items()},
+            "corpus": self.corpus,
+            "branches": campaign["branches"],
+        }
 
 
-def describe_finding(finding: findings.Finding) -> Json:
-    record, case = finding.record, finding.case
-    content, page = finding.content(case), finding.page(case)
-    return {
-        **{key: record.get(key) for key in OF_FINDING},
-        **{key: case.get(key) for key in OF_CASE},
-        "count": sum(record["sightings"].values()),
-        "file": str(finding.path(case)),
-        "page": f"findings/{finding.directory.name}/{page.name}" if page.exists() else None,
-        "input": content.decode(errors="replace"),
-        "replay": replays.command_line(case, finding.path(case), content),
+def work_as_json(workers: dict[str, Work]) -> Json:
+    total = asdict(sum(workers.values(), Work()))
+    counts = ("executions", "turns", "turns_against_reference", "seconds")
+    return {key: total[key] for key in counts} | {
+        "turns_by_evidence": rates.turns_by_evidence(workers)
     }
 
 
-def describe_run(run: Json) -> Json:
-    workers = run.get("workers", {})
+def run_as_json(run: Run) -> Json:
+    keys = "began commit vectors new fixed unfixed stalls corpus corpus_gained branches"
     return {
-        **{key: run.get(key) for key in OF_RUN},
-        **{key: run.get(key, []) for key in ("new", "fixed")},
-        **{key: run.get(key, 0) for key in ("unfixed", "stalls")},
-        **{key: sum(work.get(key, 0) for work in workers.values()) for key in WORK},
-        "turns_by_evidence": evidence.turns_by_evidence(workers),
-        # The games of several commits say nothing of any one.
-        "rules_out": evidence.rules_out({} if run.get("mixed_commits") else workers),
+        **{key: getattr(run, key) for key in (*keys.split(), "branches_gained")},
+        **work_as_json(run.workers),
+        "rules_out": {kind: asdict(rates.rules_out(run, kind)) for kind in rates.NAMES},
         "fuzzers": {
             target: {
-                **{key: workers[target].get(key, 0) for key in ("executions", "new_features")},
-                "executions_without_news": run.get("quiet", {}).get(target, 0),
+                "executions": work.executions, "new_features": work.new_features,
+                "executions_without_news": run.quiet.get(target, 0),
             }
-            for target in TARGETS
-            if target in workers
+            for target, work in run.workers.items()
+            if target in TARGETS
         },
     }
 
 
-def summarise(store: Store, running: bool) -> Json:
-    runs.refresh(store)
-    totals, last_run = store.totals(), store.state["last_run"]
-    state = last_run.get("state", "new")
-    found = [describe_finding(finding) for finding in findings.load_all(store)]
-    report: Json = {
-        "format": 1,
-        "verdict": "",
-        "state": "killed" if state == "running" and not running else state,
-        "updated": now(),
-        "commit": last_run.get("commit"),
-        "error": last_run.get("error"),
-        "dead_shards": last_run.get("dead_shards") or [],
-        **{key: sum(total[key] for total in totals.values()) for key in WORK},
-        "turns_by_evidence": evidence.turns_by_evidence(totals),
-        "last_run": describe_run(last_run),
-        "earlier_runs": [describe_run(run) for run in store.state.get("runs", [])],
-        "findings": found,
-        "unexamined": len(store.unexamined()),
-        "workers": totals,
-        "corpus": store.corpus_sizes(),
-        "branches": store.state.get("branches", {}),
+def finding_as_json(finding: Finding) -> Json:
+    case, evidence, page = finding.cases[0], finding.cases[0].evidence, finding.page
+    return {
+        "id": finding.id, "summary": finding.summary, "signature": asdict(case.signature),
+        **asdict(finding.life), "count": sum(finding.life.sightings.values()),
+        **asdict(case.origin), "found_by": case.found_by, "plant": case.conditions.plant,
+        "symptom": case.symptom, "vectors": case.conditions.instruction_set,
+        "input": case.content.decode(errors="replace"), "file": str(finding.file),
+        "legal": evidence.legal, "detail": case.detail, "boards": case.boards or None,
+        "expected": evidence.expected.output if case.symptom else None,
+        "got": evidence.got.output if case.symptom else None,
+        "page": f"findings/{finding.id}/{page.name}" if page.exists() else None,
+        "replay": replays.command_line(finding),
     }
-    for status in ("open", "known"):
-        report["last_run"][status] = [each["id"] for each in found if each["status"] == status]
-    if report["unexamined"] or report["last_run"]["open"]:
-        report["verdict"] = "findings"
-    elif report["error"] or report["dead_shards"] or not report["executions"]:
-        report["verdict"] = "incomplete"
-    else:
-        report["verdict"] = "no-findings"
-    return report
-
-
-def exit_status(report: Json) -> int:
-    if report["verdict"] == "findings":
-        return FOUND_SOMETHING
-    failed = report["verdict"] == "incomplete" and report["state"] not in ("new", "running")
-    return COULD_NOT_DO_THE_JOB if failed else NOTHING_WRONG

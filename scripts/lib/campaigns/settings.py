@@ -2,23 +2,44 @@
 import math
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from lib.campaigns.store import TARGETS
-from lib.children import ROOT, capture, output_of
+from lib.campaigns.cases import INPUT_FILE, Conditions
+from lib.children import ROOT, output_of
 from lib.ending import Failure
+from lib.files import digest, files_in
 
-# For each worker that is `ruins agree`: the oracle that replays its findings.
-AGREE_ORACLES = {"bulk": "reference", "agree": "scalar", "agree-reference": "reference"}
+TARGETS = ("games", "batches", "reader", "shrinker")
+AGREE_FLAGS = {
+    "bulk": ["--bulk"],
+    "agree": ["--playable", "--oracle", "scalar"],
+    "agree-reference": ["--playable", "--oracle", "reference"],
+}
 # These plants misbehave in a fuzz target's process. `ruins` does not know them.
-SABOTAGE = ("crash", "hang", "hog")
+FAULTY_PLANTS = ("crash", "hang", "hog")
 LONGEST_INPUT = 4096
+GENERATOR = "fuzz/games"
 LLVM_TOOLS = ("llvm-symbolizer-19", "llvm-profdata-19", "llvm-cov-19")
 
 
-def agree_flags(worker: str) -> list[str]:
-    return ["--bulk"] if worker == "bulk" else ["--playable", "--oracle", AGREE_ORACLES[worker]]
+def search_flags(worker: str, seed: int, seconds: float, limits: Conditions) -> list[str]:
+    if worker in TARGETS:
+        time = f"-max_total_time={math.ceil(seconds)}"
+        return [f"-seed={seed}", time, f"-max_len={LONGEST_INPUT}"]
+    return [
+        "agree", *AGREE_FLAGS[worker], f"--seed={seed}", f"--time={seconds:.3f}s", "--jobs=1",
+        "--keep-going", f"--timeout={limits.time:.3f}s", f"--memory={limits.memory >> 20}M",
+    ]
+
+
+def from_seed(conditions: Conditions, worker: str, seed: int, seconds: float) -> Conditions:
+    """Repeats a worker's search, for twice as long in case the machine is slower now."""
+    flags = search_flags(worker, seed, 2 * seconds, conditions)
+    flags += [f"-seed_inputs={INPUT_FILE}" if worker in TARGETS else "--out=."]
+    time = 2 * seconds + Settings(timeout=conditions.time).overtime
+    return replace(conditions, arguments=flags, time=time)
 
 
 @dataclass(frozen=True)
@@ -29,14 +50,30 @@ class Settings:
     features: bool = True
     # The files of --with, and where they are compiled to.
     engines: tuple[Path, ...] = ()
-    libraries: Path = Path(".build/engines")
+    libraries: Path = Path()
     # The checkout whose programs are run.
     root: Path = ROOT
 
     @property
-    def patience(self) -> float:
+    def overtime(self) -> float:
         """How long a process may overstay: time for libFuzzer to see a hang, and to describe it."""
         return 3 * self.timeout + 10
+
+    @cached_property
+    def instruction_sets(self) -> list[str]:
+        """The best comes first."""
+        return self.names_of("targets")
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """A seed stands for the same games only as long as the generator's files stay the same."""
+        generator = [*files_in(self.root / GENERATOR), self.root / "fuzz/base/random.hpp"]
+        # The library stands for the headers that the file includes.
+        engines = {file.stem: [file, self.library(file, "speed")] for file in self.engines}
+        return {
+            name: digest(b"".join(path.read_bytes() for path in paths if path.is_file()))
+            for name, paths in {GENERATOR: generator, **engines}.items()
+        }
 
     def program(self, preset: str, name: str) -> Path:
         return self.root / ".build" / preset / "bin" / name
@@ -44,31 +81,29 @@ class Settings:
     def ruins(self, *words: str | Path) -> list[str]:
         return list(map(str, [self.program("release", "ruins"), *words]))
 
-    def plant_flags(self) -> list[str]:
-        return ["--plant", self.plant] if self.plant and self.plant not in SABOTAGE else []
-
-    def engine_flags(self) -> list[str]:
-        return [f"--with={self.library(file, 'speed')}" for file in self.engines]
-
     def fuzzer(self, target: str) -> list[str]:
         limits = [f"-timeout={math.ceil(self.timeout)}", f"-rss_limit_mb={self.memory}"]
         return [str(self.program("fuzz", f"fuzz-{target}")), *limits]
 
+    def engines_of(self, worker: str) -> tuple[Path, ...]:
+        return self.engines if worker in ("games", *AGREE_FLAGS) else ()
+
     def library(self, file: Path, purpose: str) -> Path:
         return self.libraries / purpose / f"{file.stem}.so"
 
-    def loaded_by(self, target: str, purpose: str = "fuzzing") -> str:
-        """The value of RUINS_WITH."""
-        files = self.engines if target == "games" else ()
-        return "\n".join(str(self.library(file, purpose)) for file in files)
-
-    def measurable(self) -> list[Path]:
-        """A library that came ready-made is only linked to, and has no branches to count."""
-        libraries = (self.library(file, "coverage") for file in self.engines)
-        return [library for library in libraries if not library.is_symlink()]
+    def conditions(self, worker: str) -> Conditions:
+        """For a replay that gives one input to the worker's program."""
+        is_fuzzer = worker in TARGETS
+        plant = self.plant if is_fuzzer or self.plant not in FAULTY_PLANTS else ""
+        return Conditions(
+            "run", files=list(map(str, self.engines_of(worker))), plant=plant,
+            time=self.timeout, memory=self.memory << 20, sanitized=is_fuzzer,
+            program=f"fuzz-{worker}" if is_fuzzer else "ruins",
+            arguments=[INPUT_FILE] if is_fuzzer else ["agree", "--out=.", INPUT_FILE],
+        )
 
     def compile_engines(self) -> None:
-        """Once for a run, so that editing a file does not change what the run tests."""
+        """Once for a run, so that editing a file does not change what the workers test."""
         shutil.rmtree(self.libraries, ignore_errors=True)
         for file in self.engines:
             for purpose in ("speed", "fuzzing", "coverage"):
@@ -76,10 +111,11 @@ class Settings:
                 library.parent.mkdir(parents=True, exist_ok=True)
                 output_of(self.ruins("compile", "--for", purpose, file, library))
 
-    def environment(self, **more: str) -> dict[str, str]:
+    def environment(self, worker: str = "", build: str = "fuzzing", **more: str) -> dict[str, str]:
         return {
             **{name: value for name, value in os.environ.items() if not name.startswith("RUINS_")},
             "RUINS_PLANT": self.plant,
+            "RUINS_WITH": "\n".join(str(self.library(f, build)) for f in self.engines_of(worker)),
             "RUINS_FEATURES": "on" if self.features else "off",
             "ASAN_OPTIONS": "handle_abort=1:quarantine_size_mb=64",
             "UBSAN_OPTIONS": "print_stacktrace=1",
@@ -88,18 +124,13 @@ class Settings:
         }
 
     def names_of(self, what: str) -> list[str]:
-        """From `ruins list`. Of the targets, which are instruction sets, the best comes first."""
         return [line.split()[0] for line in output_of(self.ruins("list", what)).splitlines()]
 
     def require_tools(self) -> None:
         """Starts each program once, as some are first needed when the night is over."""
-        output_of(self.ruins("--version"))
-        environment = self.environment(LLVM_PROFILE_FILE=os.devnull)
-        for target in TARGETS:
-            output_of([*self.fuzzer(target), "-help=1"], env=environment)
-            replay = self.program("coverage", f"fuzz-{target}")
-            status, _, errors = capture([replay], env=environment)
-            if "give files" not in errors:
-                raise Failure(f"cannot start {replay}: status {status}. {errors}")
         if missing := [tool for tool in LLVM_TOOLS if not shutil.which(tool)]:
             raise Failure(f"this machine lacks {', '.join(missing)}. Run `scripts/setup fuzz`.")
+        fuzzers = [self.program(p, f"fuzz-{t}") for p in ("fuzz", "coverage") for t in TARGETS]
+        environment = self.environment(LLVM_PROFILE_FILE=os.devnull)
+        for program in (self.program("release", "ruins"), *fuzzers):
+            output_of([program, "--version"], timeout=self.overtime, env=environment)

@@ -12,7 +12,7 @@ from lib.children import ROOT, capture, output_of
 from lib.ending import Failure
 from lib.files import write_whole
 
-# For recovery before the hunt, and coverage after it.
+# For recovery before the search, and coverage after it.
 SPARE_MINUTES = 20
 MERGE_MINUTES = 60
 # For the supervisor, and for a replay beside the workers.

@@ -3,10 +3,10 @@ import os
 import subprocess
 import time
 
-from lib.campaigns import bisection, corpus, coverage, display, findings, runs
-from lib.campaigns.replays import generator_digest
-from lib.campaigns.settings import Settings
-from lib.campaigns.store import TARGETS, Store, current_commit
+from lib.campaigns import bisection, corpus, coverage, display
+from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.state import RunState
+from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.campaigns.wording import clock
 from lib.campaigns.workers import Slice, harvest
@@ -27,29 +27,21 @@ class Supervisor:
     def __init__(self, store: Store, settings: Settings, shares: dict[str, int], jobs: int) -> None:
         self.store, self.settings, self.shares, self.jobs = store, settings, shares, jobs
         self.triage = Triage(store, settings)
-        self.commit = current_commit()
-        self.generator = generator_digest(settings.root)
         self.running: list[Slice] = []
         self.charged = dict.fromkeys(shares, 0.0)
 
     def run(self, seconds: float, from_empty: bool, bisection_seconds: float) -> None:
         """However it ends, short of a kill, the reports say how."""
         try:
-            job = os.environ.get("SLURM_ARRAY_JOB_ID")
-            runs.begin(self.store, slurm_job=job, commit=self.commit, plant=self.settings.plant)
-            self.set_state("running")
-            self.settings.require_tools()
-            self.settings.compile_engines()
-            self.store.state["last_run"]["vectors"] = self.triage.replayer.sets[0]
-            self.recover()
+            self.begin()
             if not from_empty:
                 self.store.seed_corpus()
-            self.hunt(seconds)
+            self.search(seconds)
             show_progress("measuring branch coverage")
-            self.store.state["branches"] = coverage.branch_coverage(self.store, self.settings)
+            self.store.state.branches = coverage.branch_coverage(self.store, self.settings)
             if bisection_seconds:
                 self.store.save()
-                bisection.bisect_news(self.store, self.commit, bisection_seconds)
+                bisection.bisect_news(self.store, bisection_seconds)
         except Interrupted:
             self.wind_up()
             self.set_state("interrupted")
@@ -60,25 +52,29 @@ class Supervisor:
             # On a full disk, this makes room to say so, or at least leaves no stale good news.
             for page in self.store.directory.glob("report.*"):
                 page.unlink()
-            self.set_state("error", error=str(error))
+            self.store.state.last_run.error = str(error)
+            self.set_state("error")
             raise
         self.set_state("finished")
 
-    def set_state(self, state: str, **details: str | None) -> None:
-        self.store.state["last_run"].update(details, state=state)
+    def set_state(self, state: RunState) -> None:
+        self.store.state.last_run.state = state
         self.store.save()
         display.write(self.store, running=state == "running")
 
-    def recover(self) -> None:
+    def begin(self) -> None:
+        run = self.store.begin_run(self.triage.commit)
+        run.slurm_job = os.environ.get("SLURM_ARRAY_JOB_ID")
+        self.set_state("running")
+        self.settings.require_tools()
+        self.settings.compile_engines()
+        run.vectors = self.settings.instruction_sets[0]
         self.store.require_room()
         for leftover in self.store.work.iterdir():
             harvest(self.store, leftover)
-        self.triage.review()
-        if self.store.unexamined():
-            self.triage.take_incoming()
-            self.triage.review()
+        self.triage.catch_up()
 
-    def hunt(self, seconds: float) -> None:
+    def search(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         length = min(
             LONGEST_SLICE, max(SHORTEST_SLICE, seconds * self.jobs / sum(self.shares.values()))
@@ -95,27 +91,20 @@ class Supervisor:
                 self.finish(work)
                 self.triage.take_incoming()
                 if work.worker in TARGETS:
-                    corpus.thin(self.store, self.settings, work.worker)
-                display.write(self.store, running=True)
+                    corpus.minimise(self.store, self.settings, work.worker)
+                self.set_state("running")
 
     def start(self, seconds: float, charge: float) -> None:
         self.store.require_room()
         worker = min(self.shares, key=lambda name: self.charged[name] / self.shares[name])
         self.charged[worker] += charge
-        origin = {"worker": worker, "seconds": seconds, "commit": self.commit}
-        origin.update(vectors=self.triage.replayer.sets[0], generator=self.generator)
-        known = findings.settled_symptoms(self.store)
-        self.running.append(Slice(self.store, self.settings, origin, known))
+        self.running.append(Slice(self.store, self.settings, worker, seconds, self.triage.commit))
 
     def finish(self, work: Slice) -> None:
         self.running.remove(work)
-        work.explain_exit()
-        done, sample = work.progress()
-        for symptom in work.take_known():
-            self.triage.count_again(symptom)
+        self.store.state.add(*work.result())
         harvest(self.store, work.directory)
-        runs.count_slice(self.store, work.worker, done)
-        self.store.record(work.worker, done, sample)
+        self.store.save()
 
     def wind_up(self) -> None:
         """Keeps the unfinished slices' work. What they found is examined by the next run."""
@@ -134,10 +123,10 @@ class Supervisor:
     def show_status(self, left: float) -> None:
         if not os.isatty(2):
             return
-        executions = sum(total["executions"] for total in self.store.totals().values())
-        executions += sum(work.progress()[0]["executions"] for work in self.running)
+        executions = sum(total.executions for total in self.store.state.totals().values())
+        executions += sum(work.counts().executions for work in self.running)
         inputs = sum(self.store.corpus_sizes().values())
-        open_findings = sum(f.record["status"] == "open" for f in findings.load_all(self.store))
+        open_findings = sum(finding.life.status == "open" for finding in self.store.findings())
         show_progress(
             f"{clock(left)} left | {executions:,} executions | {inputs} inputs | "
             f"{open_findings} open | {', '.join(work.worker for work in self.running)}"

@@ -1,190 +1,172 @@
-"""The processes that hunt: a libFuzzer target or `ruins agree`, each for one slice of time."""
-import json
-import math
+"""The processes that search: a libFuzzer target or `ruins agree`, each for one slice of time."""
 import os
-import re
 import secrets
 import shutil
 import signal
 import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from lib.campaigns.settings import AGREE_ORACLES, LONGEST_INPUT, Settings, agree_flags
-from lib.campaigns.store import WITH_REFERENCE, Store, digest, files_in
+from lib import records
+from lib.campaigns.cases import FORMAT, UNEXAMINED, Case, Origin, Signature
+from lib.campaigns.settings import AGREE_FLAGS, Settings, from_seed, search_flags
+from lib.campaigns.state import Sample, Work
+from lib.campaigns.store import Store
 from lib.children import start
 from lib.ending import Failure
-from lib.files import Json, read_json, write_json, write_whole
+from lib.files import digest, files_in, tail_of, write_json
 
-# For a hung fuzzer to say where it is, before it is killed.
-LAST_WORDS_SECONDS = 20
+# For a hung fuzzer to save its input, before it is killed.
+GRACE_SECONDS = 20
+BYTES_OF_A_FEATURE = 4
+FUZZER_FLAGS = (
+    "-reload=0", "-print_funcs=0", "-artifact_prefix=artifacts/", "-features_dir=features", "new",
+)
 
 
-def last_number(pattern: str, log: str) -> int:
-    return int((re.findall(pattern, log, re.M) or [0])[-1])
+@dataclass
+class Counts:
+    """What `ruins agree` prints, or a fuzzer keeps in counts.json."""
 
-
-def log_in(directory: Path) -> str:
-    """Its beginning and its end."""
-    with (directory / "log").open("rb") as file:
-        head = file.read(1 << 16)
-        file.seek(max(len(head), file.seek(0, os.SEEK_END) - (1 << 18)))
-        return (head + file.read()).decode(errors="replace")
+    games: int = 0
+    executions: int = 0
+    turns: int = 0
+    turns_against_reference: int = 0
+    failing_games: int = 0
+    games_answered: dict[str, int] = field(default_factory=dict)
+    peak_megabytes: float = 0
 
 
 class Slice:
     """One worker process, with a directory of its own under work/."""
 
     def __init__(
-        self, store: Store, settings: Settings, origin: Json, known_symptoms: list[str]
+        self, store: Store, settings: Settings, worker: str, seconds: float, commit: str
     ) -> None:
-        """`origin` has the worker, its seconds, and what a finding records of the run."""
-        self.worker, seconds = origin["worker"], origin["seconds"]
-        self.known_symptoms = known_symptoms
-        self.began = time.monotonic()
-        self.patience = seconds + settings.patience
-        self.asked_to_stop = False
+        self.worker, self.is_agree = worker, worker in AGREE_FLAGS
+        self.began, self.asked_to_stop = time.monotonic(), False
+        self.time_left = seconds + settings.overtime
         seed = 1 + secrets.randbelow(2**31 - 1)
-        self.directory = store.work / f"{self.worker}-{seed}"
-        new, found = self.directory / "new", self.directory / "found"
-        new.mkdir(parents=True)
-        found.mkdir()
+        self.directory = store.work / f"{worker}-{seed}"
+        for name in ("new", "found", "artifacts", "features"):
+            (self.directory / name).mkdir(parents=True)
+        found, conditions = self.directory / "found", settings.conditions(worker)
+        flags = search_flags(worker, seed, seconds, conditions)
         if self.is_agree:
-            words = settings.ruins(
-                "agree", "--json", "--jobs", "1", *agree_flags(self.worker), "--seed", str(seed),
-                "--time", f"{seconds:.3f}s", *settings.plant_flags(), *settings.engine_flags(),
-                "--out", found, "--keep-going", *(f"--known={each}" for each in known_symptoms),
-            )
+            settled = (case for each in store.findings() if each.is_settled for case in each.cases)
+            flags += {f"--known={case.symptom}" for case in settled if case.symptom}
+            flags += [f"--with={settings.library(file, 'speed')}" for file in settings.engines]
+            flags += [f"--plant={conditions.plant}"] if conditions.plant else []
+            words = settings.ruins(*flags, "--json", "--out", found)
+            # It leaves no input when it dies, but its seed gives the same games again.
+            conditions = from_seed(conditions, worker, seed, seconds)
+            # It ends an outside engine's hang by itself, and then plays that game several times.
+            self.time_left += 10 * settings.overtime * bool(settings.engines)
         else:
-            words = [
-                *settings.fuzzer(self.worker), f"-seed={seed}", f"-max_len={LONGEST_INPUT}",
-                f"-max_total_time={math.ceil(seconds)}", "-print_final_stats=1", "-print_funcs=0",
-                "-reload=0", f"-artifact_prefix={found}/", str(new), str(store.corpus(self.worker)),
-            ]
-        self.origin = {**origin, "format": 1, "seed": seed, "plant": settings.plant}
-        self.origin["with"] = list(map(str, settings.engines))
-        write_json(self.directory / "origin.json", self.origin)
-        environment = settings.environment(
-            RUINS_FINDINGS=str(found), TMPDIR=str(self.directory),
-            RUINS_WITH=settings.loaded_by(self.worker),
+            words = [*settings.fuzzer(worker), *flags, *FUZZER_FLAGS, str(store.corpus(worker))]
+        self.old_features = self.mark_features(store.corpus(worker))
+        # What the death of the process would be, but for the input.
+        self.origin = Case(
+            Signature(conditions.program, UNEXAMINED), conditions, origin=Origin(seed, commit),
+            found_by=worker, digests=settings.digests,
         )
+        write_json(self.directory / "origin.json", self.origin.as_json())
+        self.counts_file = found / "counts.json"
+        environment = settings.environment(worker, RUINS_FINDINGS=str(found), TMPDIR=".")
         # In a fuzzer, only somebody's engine prints to standard output.
-        result = self.directory / "result" if self.is_agree else Path(os.devnull)
-        with (self.directory / "log").open("wb") as log, result.open("wb") as output:
+        output = self.counts_file if self.is_agree else Path(os.devnull)
+        with (self.directory / "log").open("wb") as log, output.open("wb") as out:
             self.process = start(
-                words, stdout=output, stderr=log, process_group=0, env=environment,
-                cwd=self.directory,
+                words, stdout=out, stderr=log, process_group=0, env=environment, cwd=self.directory
             )
 
-    @property
-    def is_agree(self) -> bool:
-        return self.worker in AGREE_ORACLES
+    def mark_features(self, corpus: Path) -> set[int]:
+        """libFuzzer lists the features that each input adds in a file named after the input, and
+        renames it when it shrinks the input. So the old inputs' lists are known by their inodes."""
+        files = [self.directory / "features" / path.name for path in files_in(corpus)]
+        for file in files:
+            file.touch()
+        return {file.stat().st_ino for file in files}
 
     def stop(self) -> None:
-        """libFuzzer takes SIGUSR1 as a request to leave between two inputs, with its statistics."""
+        """libFuzzer takes SIGUSR1 as a request to leave between two inputs."""
         self.asked_to_stop = True
         self.process.send_signal(signal.SIGTERM if self.is_agree else signal.SIGUSR1)
 
     def waited(self, seconds: float) -> None:
         """Only time that we saw pass makes it overdue, and not time that the machine slept.
-        libFuzzer's own limit misses a hang in the mutator. SIGABRT gets its stack and its input."""
-        self.patience -= seconds
-        if self.patience < -LAST_WORDS_SECONDS:
+        libFuzzer's own limit misses a hang in the mutator. SIGABRT makes it save its input."""
+        self.time_left -= seconds
+        if self.time_left < -GRACE_SECONDS:
             self.process.kill()
-        elif self.patience < 0 and not self.origin.get("overdue"):
-            self.origin["overdue"] = True
-            write_json(self.directory / "origin.json", self.origin)
+        elif self.time_left < 0 <= self.time_left + seconds:
+            write_json(self.directory / "origin.json", self.origin.labelled("timeout").as_json())
             self.process.send_signal(signal.SIGKILL if self.is_agree else signal.SIGABRT)
 
-    def result(self) -> Json:
-        """What `ruins agree` printed."""
-        text = (self.directory / "result").read_bytes() if self.is_agree else b""
-        return dict(json.loads(text)) if text.endswith(b"\n") else {}
+    def counts(self) -> Counts:
+        text = self.counts_file.read_bytes() if self.counts_file.exists() else b""
+        return records.parse(Counts, text, 1, self.counts_file) if text else Counts()
 
-    def progress(self) -> tuple[Json, Json]:
-        """The work done so far, and a sample for the plots."""
-        work: Json = {"seconds": time.monotonic() - self.began}
-        sample: Json = {}
-        if self.is_agree:
-            result = self.result()
-            died = (self.process.returncode or 0) < 0 and not self.asked_to_stop
-            work.update(
-                {key: result.get(key, 0) for key in ("turns", "turns_against_reference")},
-                executions=result.get("games", 0), failing_games=result.get("failing_games", +died),
-            )
-        else:
-            log = log_in(self.directory)
-            turns = last_number(r"^stat::turns_compared: (\d+)", log)
-            features = last_number(r" ft: (\d+)", log)
-            work.update(
-                executions=last_number(r"(?:^#|executed_units: )(\d+)\s", log), turns=turns,
-                turns_against_reference=turns if self.worker in WITH_REFERENCE else 0,
-                new_features=features - (last_number(r"INITED .* ft: (\d+)", log) or features),
-            )
-            sample = {"features": features, "memory": last_number(r"peak_rss_mb: +(\d+)", log)}
-        return work, {**sample, "speed": round(work["executions"] / work["seconds"], 1)}
-
-    def take_known(self) -> list[str]:
-        """The known symptoms that it met again. Their games need no examining, and are removed."""
-        met = []
-        for finding in self.result().get("findings", []):
-            file = Path(finding["counterexample"]["file"])
-            if finding["symptom"] in self.known_symptoms:
-                met.append(finding["symptom"])
-                file.unlink()
-            elif finding["verdict"] == "timeout":
-                # As libFuzzer names it, so that it is no finding unless it happens again.
-                file.rename(file.with_name(f"timeout-{file.name}"))
-        return met
-
-    def explain_exit(self) -> None:
+    def result(self) -> tuple[Work, Sample]:
         """A worker that fails must leave a finding, or else the campaign cannot claim anything."""
-        status, found = self.process.returncode, self.directory / "found"
-        if status == 0 or self.asked_to_stop:
-            return
-        if self.is_agree and status == 1 and files_in(found):
-            return
-        if not self.is_agree and any(not p.name.startswith("slow-unit") for p in files_in(found)):
-            return
-        if status < 0 and (self.is_agree or self.origin.get("overdue")):
-            # It has no input to leave, but its seed gives the same games again.
-            write_whole(found / "run", f"seed {self.origin['seed']}\n")
-            return
-        raise Failure(
-            f"the {self.worker} worker ended with status {status} and no finding:\n"
-            f"{log_in(self.directory)[-1500:]}"
+        status = 0 if self.asked_to_stop else self.process.returncode
+        if status < 0 and (self.is_agree or self.time_left < 0) and not artifacts(self.directory):
+            (self.directory / "artifacts" / "crash").touch()
+        has_findings = self.is_agree and status == 1 and any(self.directory.rglob("finding.json"))
+        if status != 0 and not has_findings and not artifacts(self.directory):
+            raise Failure(
+                f"the {self.worker} worker ended with status {status} and no finding:\n"
+                + tail_of(self.directory / "log")
+            )
+        counts, seconds = self.counts(), time.monotonic() - self.began
+        files = [path.stat() for path in files_in(self.directory / "features")]
+        features = sum(file.st_size for file in files) // BYTES_OF_A_FEATURE
+        new = sum(file.st_size for file in files if file.st_ino not in self.old_features)
+        executions = counts.games + counts.executions
+        work = Work(
+            executions, counts.turns, counts.turns_against_reference, seconds,
+            failing_games=counts.failing_games + (self.is_agree and status < 0),
+            answered_games=min([counts.games, *counts.games_answered.values()]),
+            new_features=new // BYTES_OF_A_FEATURE,
         )
+        speed = round(executions / seconds, 1)
+        return work, Sample(self.worker, speed, features, counts.peak_megabytes)
 
 
-def case_of(path: Path, origin: Json, directory: Path) -> Json:
-    """How the failing input `path` came about."""
-    overdue = origin.get("overdue") or path.name.startswith("timeout")
-    case = {**origin, "whole_run": path.name == "run", "overdue": overdue}
-    if vectors := "".join(re.findall("^disagreement_(.*)_", path.name)):
-        return {**case, "vectors": vectors, "disagreement": True, "overdue": False}
-    if origin["worker"] in AGREE_ORACLES:
-        return {"vectors": "", **case}
-    log = log_in(directory)
-    # libFuzzer then saves the input from before the mutation, which passes.
-    if " in fuzzer::MutationDispatcher::" in log:
-        return {**case, "vectors": "", "whole_run": True, "overdue": False, "log": log[-3000:]}
-    return {**case, "vectors": ""}
+def artifacts(directory: Path) -> list[Path]:
+    """The inputs on which libFuzzer died. It names each after the cause, such as timeout-1f2e."""
+    return [path for path in files_in(directory / "artifacts") if "slow-unit" not in path.name]
+
+
+def cases_left(directory: Path, origin: Case) -> Iterator[tuple[str, Case]]:
+    """Each with a name of its own."""
+    for path in artifacts(directory):
+        case = origin.labelled(origin.signature.where or path.name.partition("-")[0])
+        case = replace(case, detail=tail_of(directory / "log"))
+        yield path.name, case.with_content(path.read_bytes())
+    for path in directory.glob("found/**/finding.json"):
+        case, own = records.read(Case, path, FORMAT), origin.conditions
+        # The worker knew the engines as compiled libraries, and a fuzzer did not know its limits.
+        conditions = case.conditions.with_engines(own.files)
+        if own.sanitized:
+            conditions = replace(conditions, time=own.time, memory=own.memory)
+        yield path.parent.name, replace(case.found_like(origin), conditions=conditions)
 
 
 def harvest(store: Store, directory: Path) -> None:
-    """Keeps what a slice found and removes the rest, also after a kill. libFuzzer names a file by
-    the digest of its content, which tells whole files from cut ones."""
-    origin_file = directory / "origin.json"
-    if origin_file.is_file():
-        origin = read_json(origin_file, ["worker"], f"Remove {directory} to go on without it.")
+    """Keeps what a slice found and removes the rest, also after a kill."""
+    if (directory / "origin.json").is_file():
+        advice = f"Remove {directory} to go on without it."
+        origin = records.read(Case, directory / "origin.json", FORMAT, advice)
+        # libFuzzer names a file by its content's digest, which tells whole files from cut ones.
         for path in files_in(directory / "new"):
             if digest(path.read_bytes()) == path.name:
-                path.replace(store.corpus(origin["worker"]) / path.name)
-        for path in files_in(directory / "found"):
-            if path.name.startswith("slow-unit"):
-                continue
-            name = f"{directory.name}-{path.stem}"
-            write_json(store.incoming / f"{name}.json", case_of(path, origin, directory))
-            path.replace(store.incoming / f"{name}.in")
+                path.replace(store.corpus(origin.found_by) / path.name)
+        for name, case in cases_left(directory, origin):
+            case.save_beside_input(store.incoming / f"{directory.name}-{name}.in")
+        # First, so that a kill cannot leave what looks like a whole slice.
+        (directory / "origin.json").unlink()
     if directory.is_dir():
         shutil.rmtree(directory)
     else:

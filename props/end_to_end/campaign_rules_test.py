@@ -1,0 +1,149 @@
+"""The rules of a campaign that need no program, as tables."""
+import functools
+import unittest
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+from campaign_support import CampaignCase
+from lib.campaigns import corpus, replays
+from lib.campaigns.cases import Case, Conditions, Evidence, Signature
+from lib.campaigns.life import Failed, Judged, Life, Merged, Passed, after
+from lib.campaigns.settings import Settings
+from lib.campaigns.store import Store
+from lib.files import digest
+
+
+def lived(*events):
+    return functools.reduce(after, events, Life("then"))
+
+
+FAIL = Failed("here", "c2", ["c1"], time=1)
+FAIL_LATER = Failed("here", "c4", ["c3", "c2", "c1"], time=5)
+FAIL_THERE = Failed("there", "c2", [], time=1)
+ACK, UNACK, PASS = Judged("ticket", time=2), Judged(None, time=3), Passed("c3")
+
+
+def merge(*events, has_all_inputs=True):
+    return Merged(lived(*events), has_all_inputs)
+
+
+def passes(**facts):
+    return replace(PASS, **facts)
+
+
+# What happens, then the status and some other fields.
+LIVES = {
+    "new": ([FAIL], "open", {"sightings": {"here": 1}, "fails_on": "c2", "clean_commits": ["c1"]}),
+    "seen again": (
+        [FAIL, FAIL_LATER], "open",
+        {"sightings": {"here": 2}, "fails_on": "c4", "clean_commits": ["c1"]},
+    ),
+    "acknowledged": ([FAIL, ACK, FAIL_LATER], "known", {"why": "ticket"}),
+    "withdrawn": ([FAIL, ACK, UNACK], "open", {"why": None}),
+    "acknowledged unseen": ([FAIL, ACK, replace(FAIL, is_first_look=True)], "open", {"why": None}),
+    "fixed": ([FAIL, PASS], "fixed", {"passes_on": "c3", "fixed_in": None}),
+    "known and fixed": ([FAIL, ACK, PASS], "fixed", {}),
+    "fixed once": ([FAIL, PASS, Passed("c4", "no CPU")], "fixed", {"passes_on": "c3"}),
+    "plant left out": ([FAIL, passes(is_planted=True)], "fixed", {"fixed_in": "c3"}),
+    "back again": (
+        [FAIL, ACK, passes(is_planted=True), FAIL_LATER], "open",
+        {"why": None, "fixed_in": None, "passes_on": None, "clean_commits": ["c3", "c2", "c1"]},
+    ),
+    "not replayed": ([FAIL, ACK, passes(obstacle="no CPU")], "known", {"doubt": "no CPU"}),
+    "doubt ends": ([FAIL, passes(obstacle="no CPU"), FAIL], "open", {"doubt": None}),
+    "older commit": ([FAIL, passes(is_older_commit=True)], "open", {}),
+    "never shown": ([FAIL, passes(was_never_shown=True)], "open", {}),
+    "flaky, same code": ([FAIL, passes(is_flaky=True, is_same_code=True)], "open", {}),
+    "nothing changed": ([FAIL, Passed("c2", is_same_code=True)], "open", {}),
+    "edited": ([FAIL, Passed("c2", is_same_code=True, may_hide_edits=True)], "fixed", {}),
+    "flaky, other code": ([FAIL, passes(is_flaky=True)], "fixed", {}),
+    "seed, same code": ([FAIL, passes(has_only_a_seed=True, is_same_code=True)], "open", {}),
+    "seed, other code": ([FAIL, passes(has_only_a_seed=True)], "fixed", {}),
+    "merged": ([FAIL, merge(FAIL_THERE)], "open", {"sightings": {"here": 1, "there": 1}}),
+    "merged copy": ([FAIL, merge(FAIL, FAIL)], "open", {"sightings": {"here": 2}}),
+    "merged reason": ([FAIL, merge(FAIL, ACK)], "known", {"why": "ticket"}),
+    "merged stale copy": ([FAIL, ACK, merge(FAIL)], "known", {}),
+    "merged stale reason": ([FAIL, ACK, UNACK, merge(FAIL, ACK)], "open", {}),
+    "merged withdrawal": ([FAIL, ACK, merge(FAIL, ACK, UNACK)], "open", {}),
+    "merged reason of before": ([FAIL, ACK, PASS, FAIL_LATER, merge(FAIL, ACK)], "open", {}),
+    "merged fix": ([FAIL, merge(FAIL, PASS)], "fixed", {"passes_on": "c3"}),
+    "merged fix, a sighting unknown": ([FAIL, FAIL, merge(FAIL, PASS)], "open", {}),
+    "merged fix, an input unknown": ([FAIL, merge(FAIL, PASS, has_all_inputs=False)], "open", {}),
+    "merged old sighting": ([FAIL, PASS, merge(FAIL)], "fixed", {}),
+    "merged new sighting": ([FAIL, PASS, merge(FAIL_THERE)], "open", {"passes_on": None}),
+    "merged return": ([FAIL, ACK, PASS, merge(FAIL, ACK, PASS, FAIL_LATER)], "open", {"why": None}),
+    "merged return, excused": (
+        [FAIL, PASS, merge(FAIL, PASS, FAIL_LATER, Judged("again", time=6))], "known",
+        {"why": "again"},
+    ),
+}
+
+
+class LifeTest(unittest.TestCase):
+    def test_lives(self):
+        for name, (events, status, fields) in LIVES.items():
+            with self.subTest(name):
+                life = lived(*events)
+                self.assertEqual(life, replace(life, status=status, **fields))
+
+    def test_merging_twice_changes_nothing(self):
+        lives = [lived(*events) for events, _, _ in LIVES.values()]
+        for ours in lives:
+            for theirs in lives:
+                once = after(ours, Merged(theirs, True))
+                self.assertEqual(after(once, Merged(theirs, True)), once)
+
+
+def case(kind="tie", turn=2, **conditions):
+    conditions = Conditions("compare", "simd", **conditions)
+    return Case(Signature("simd", kind), conditions, evidence=Evidence(turn=turn))
+
+
+class JudgingTest(unittest.TestCase):
+    def judge(self, judged, answers):
+        """`answers` has what a replay says on each instruction set on which it does not pass."""
+        def replay(_, case):
+            return answers.get(case.conditions.instruction_set, replays.Answer("passes"))
+
+        with mock.patch.object(replays, "replay", replay):
+            with mock.patch.object(Settings, "instruction_sets", ["avx2", "scalar"]):
+                return replays.judge(Settings(), judged)
+
+    def test_a_case_must_pass_on_every_instruction_set(self):
+        on_one = {"scalar": replays.Answer("fails", finding=case())}
+        for own in ("", "avx2", "scalar"):
+            self.assertTrue(self.judge(case(instruction_set=own), on_one).failure)
+        self.assertEqual(self.judge(case(), {}), replays.Verdict())
+
+    def test_a_bug_of_one_instruction_set_is_replayed_on_that_set(self):
+        finding = mock.Mock(cases=[case(instruction_set="scalar")], directory=Path())
+        self.assertIn('"instruction_set":"scalar"', replays.command_line(finding))
+
+    def test_another_failure_hides_only_what_comes_after_it(self):
+        for own, other, is_hidden in [
+            (case(), case("move", turn=1), True),
+            (case(), case("move", turn=2), True),
+            (case(), case("move", turn=3), False),
+            (case(), case("crash", turn=0), True),
+            (case("crash", turn=0), case(), True),
+            (case("outcome"), case(turn=3), True),
+        ]:
+            verdict = self.judge(own, {"": replays.Answer("fails-otherwise", finding=other)})
+            self.assertEqual((verdict.failure, verdict.other_failure), (None, other))
+            self.assertEqual(bool(verdict.obstacle), is_hidden, (own, other))
+
+
+class CorpusTest(CampaignCase):
+    def test_minimising_keeps_every_input_that_adds_coverage_and_is_not_repeated_at_once(self):
+        store, inputs = Store(self.home / "d"), [b"%d" % number for number in range(12)]
+        store.open_for_changes()
+        for content in inputs:
+            store.add_to_corpus("games", content)
+        self.enterContext(mock.patch.object(corpus, "MOST_FILES", 4))
+        with mock.patch.object(corpus, "additions", return_value=inputs[:10]) as additions:
+            for _ in range(2):
+                corpus.minimise(store, Settings(), "games")
+        kept = [path.name for path in store.corpus("games").iterdir()]
+        self.assertCountEqual(kept, map(digest, inputs[:10]))
+        additions.assert_called_once()

@@ -1,0 +1,52 @@
+"""What `git bisect run` calls: builds the commit in the current directory, and replays on it."""
+import argparse
+import sys
+from pathlib import Path
+
+from lib import revisions
+from lib.campaigns import findings, replays
+from lib.campaigns.settings import Settings
+from lib.terminal import note
+
+PASSES, FAILS, CANNOT_BE_TESTED = 0, 1, revisions.UNBUILDABLE
+
+
+def verdict_on(finding: findings.Finding) -> int:
+    # Inputs that pass since an earlier fix would lead to the earlier bug's commit.
+    cases = [case for case in finding.cases if not case.has_passed] or finding.cases
+    if fuzzers := {case.conditions.program for case in cases if case.conditions.sanitized}:
+        revisions.build(Path.cwd(), "fuzz", sorted(fuzzers))
+    verdicts = [replays.judge(Settings(root=Path.cwd()), case) for case in cases]
+    if any(verdict.failure for verdict in verdicts):
+        return FAILS
+    return CANNOT_BE_TESTED if all(verdict.obstacle for verdict in verdicts) else PASSES
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("verdicts", type=Path)
+    parser.add_argument("findings", type=Path, nargs="+")
+    parser.add_argument("--finding")
+    parser.add_argument("--fix-after", help="git then looks for the first commit that passes")
+    given, commit = parser.parse_args(), revisions.git_in(Path.cwd(), "rev-parse", "HEAD")
+    # A branch that began before the bug passes, and has fixed nothing.
+    if given.fix_after and not revisions.is_before(given.fix_after, commit):
+        return 0
+    if not (known := given.verdicts / f"{commit}-{given.finding}").exists():
+        note(f"Building {commit[:10]}.")
+        revisions.build(Path.cwd(), "release", ["ruins"])
+        # One bug may make several findings, and a replay costs less than a build.
+        for directory in given.findings:
+            verdict = verdict_on(findings.load(directory / "finding.json"))
+            known.with_name(f"{commit}-{directory.name}").write_text(str(verdict))
+    verdict = int(known.read_text())
+    return {PASSES: 1, FAILS: 0}.get(verdict, verdict) if given.fix_after else verdict
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except Exception as error:
+        # Git would take any other status for a verdict.
+        note(f"This commit cannot be tested: {error}")
+        sys.exit(CANNOT_BE_TESTED)

@@ -1,0 +1,142 @@
+"""A case is one failing input, in the form of the finding.json that our programs write."""
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from lib.files import Json, digest, write_json, write_whole
+
+FORMAT = 2
+# The kind of a failure that no replay has named yet. Its `where` says what is known of it.
+UNEXAMINED = "unexamined"
+# Where a replay puts the input for a program.
+INPUT_FILE = "input.txt"
+
+
+@dataclass(frozen=True)
+class Signature:
+    subject: str
+    kind: str
+    where: str = ""
+
+
+@dataclass(frozen=True)
+class Conditions:
+    test: str
+    subject: str = ""
+    function: str = ""
+    files: list[str] = field(default_factory=list)
+    plant: str = ""
+    oracle: str = "reference"
+    law: str = ""
+    instruction_set: str = ""
+    time: float = 2
+    memory: int = 4 << 30
+    sanitized: bool = False
+    program: str = ""
+    arguments: list[str] = field(default_factory=list)
+
+    @property
+    def engine_names(self) -> list[str]:
+        return [Path(file).stem for file in self.files]
+
+    def with_engines(self, files: Iterable[str | Path]) -> "Conditions":
+        """With those of `files` that are named like its own."""
+        return replace(self, files=[str(f) for f in files if Path(f).stem in self.engine_names])
+
+
+@dataclass(frozen=True)
+class Side:
+    output: str = ""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The part that a campaign uses. A replay gives the rest again."""
+
+    expected: Side = Side()
+    got: Side = Side()
+    turn: int = 0
+    wave: int = 0
+    legal: bool = True
+
+
+@dataclass(frozen=True)
+class Origin:
+    seed: int = 0
+    commit: str = ""
+
+
+@dataclass(frozen=True)
+class Case:
+    signature: Signature
+    conditions: Conditions
+    input: str = ""
+    input_hex: str = ""
+    evidence: Evidence = Evidence()
+    origin: Origin = Origin()
+    # A replay tries it many times if it has not failed every time.
+    failed: int = 1
+    tried: int = 1
+    # The rest is the campaign's own, and our programs ignore it.
+    found_by: str = ""
+    detail: str = ""
+    boards: str = ""
+    # Of the generator and of each outside engine, when it last failed.
+    digests: dict[str, str] = field(default_factory=dict)
+    has_passed: bool = False
+
+    @property
+    def content(self) -> bytes:
+        return bytes.fromhex(self.input_hex) or self.input.encode()
+
+    @property
+    def file_name(self) -> str:
+        return f"{digest(self.content)[:12]}.in"
+
+    @property
+    def is_named(self) -> bool:
+        return self.signature.kind != UNEXAMINED
+
+    @property
+    def was_never_shown(self) -> bool:
+        return not self.is_named and not self.failed
+
+    @property
+    def has_only_a_seed(self) -> bool:
+        return bool(self.conditions.program) and INPUT_FILE not in self.conditions.arguments
+
+    @property
+    def is_planted(self) -> bool:
+        plant = self.conditions.plant
+        return bool(plant) and (bool(self.conditions.program) or self.signature.subject == plant)
+
+    @property
+    def is_in_our_code(self) -> bool:
+        return not self.is_planted and not self.conditions.files
+
+    @property
+    def symptom(self) -> str | None:
+        """As `ruins agree` names it."""
+        is_agree = self.conditions.test == "compare" and self.is_named
+        return f"{self.signature.subject}:{self.signature.kind}" if is_agree else None
+
+    def with_content(self, content: bytes) -> "Case":
+        if content.isascii():
+            return replace(self, input=content.decode(), input_hex="")
+        return replace(self, input="", input_hex=content.hex())
+
+    def labelled(self, what_is_known: str) -> "Case":
+        return replace(self, signature=Signature(self.signature.subject, UNEXAMINED, what_is_known))
+
+    def found_like(self, other: "Case") -> "Case":
+        return replace(self, origin=other.origin, found_by=other.found_by, digests=other.digests)
+
+    def as_json(self) -> Json:
+        value = {"format": FORMAT, **asdict(self)}
+        del value["input" if self.input_hex else "input_hex"]
+        return value
+
+    def save_beside_input(self, path: Path) -> None:
+        """The input comes last, so whoever lists inputs finds their records."""
+        write_json(path.with_suffix(".json"), self.as_json())
+        write_whole(path, self.content)

@@ -1,0 +1,140 @@
+"""A finding's life, as a pure function of what happens to it.
+
+- A finding is open when it first fails. `ack` makes it known, and `unack` open again.
+- It is fixed when all its inputs pass, unless that proves nothing: see `doubt_about`.
+- A fixed finding that fails is back again. It is open, and its reason and commits are forgotten.
+- An acknowledgement does not cover a failure that nobody had seen when it was given.
+- In a merge, each campaign's sightings count once. Only a sighting that is new here brings a fixed
+  finding back, and a fix is taken over only from a campaign that knew of every sighting and input.
+  Of two acknowledgements, or their withdrawals, the later stands. Merging twice changes nothing.
+"""
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+Status = Literal["open", "known", "fixed"]
+COMMIT_FIELDS = ("first_bad_commit", "fixed_in", "passes_on", "bisection", "doubt")
+
+
+@dataclass(frozen=True)
+class Life:
+    first_seen: str
+    status: Status = "open"
+    why: str | None = None
+    # When it was last acknowledged, or that was withdrawn.
+    judged: float = 0
+    # For each campaign, by its id.
+    sightings: dict[str, int] = field(default_factory=dict)
+    # The last commit on which it failed, and those that ran before it came, the latest first.
+    fails_on: str = ""
+    clean_commits: list[str] = field(default_factory=list)
+    first_bad_commit: str | None = None
+    fixed_in: str | None = None
+    passes_on: str | None = None
+    # What a bisection, and what the last replay, could not tell.
+    bisection: str | None = None
+    doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Failed:
+    campaign: str
+    commit: str
+    earlier_commits: list[str]
+    time: float
+    is_first_look: bool = False
+
+
+@dataclass(frozen=True)
+class Passed:
+    """No input failed in a replay. `obstacle` says why one of them could not have."""
+
+    commit: str
+    obstacle: str = ""
+    is_older_commit: bool = False
+    # Of what is tested: the plant, the outside engine, or else our commit.
+    is_same_code: bool = False
+    # Whether that could have changed unseen, as among changes that are not committed.
+    may_hide_edits: bool = False
+    is_planted: bool = False
+    is_flaky: bool = False
+    has_only_a_seed: bool = False
+    was_never_shown: bool = False
+
+
+@dataclass(frozen=True)
+class Judged:
+    """`why` is None for `unack`."""
+
+    why: str | None
+    time: float
+
+
+@dataclass(frozen=True)
+class Merged:
+    other: Life
+    other_has_all_inputs: bool
+
+
+Event = Failed | Passed | Judged | Merged
+
+
+def after(life: Life, event: Event) -> Life:
+    if isinstance(event, Judged):
+        status: Status = "known" if event.why else "open"
+        return replace(life, status=status, why=event.why, judged=event.time)
+    if isinstance(event, Failed):
+        life = failing(life, event.commit, event.earlier_commits, event.time)
+        life = after(life, Judged(None, event.time)) if event.is_first_look else life
+        count = life.sightings.get(event.campaign, 0) + 1
+        return replace(life, sightings={**life.sightings, event.campaign: count})
+    if isinstance(event, Merged):
+        return merged(life, event)
+    if life.status == "fixed":
+        return life
+    if doubt := doubt_about(life, event):
+        return replace(life, doubt=doubt)
+    # Leaving out a plant stands for a fix in this commit. Bisection finds other fixes.
+    fixed_in = event.commit if event.is_planted else None
+    return replace(fixed(life), passes_on=event.commit, fixed_in=fixed_in)
+
+
+def failing(life: Life, commit: str, clean_commits: list[str], time: float) -> Life:
+    if life.status == "fixed":
+        life = Life(life.first_seen, judged=time, sightings=life.sightings)
+    clean_commits = life.clean_commits if life.fails_on else clean_commits
+    return replace(life, fails_on=commit, clean_commits=clean_commits, doubt=None)
+
+
+def fixed(life: Life) -> Life:
+    return replace(life, status="fixed", doubt=None, bisection=None)
+
+
+def doubt_about(life: Life, passed: Passed) -> str:
+    if passed.obstacle:
+        return passed.obstacle
+    if passed.was_never_shown:
+        return "No replay has shown it, so none can show that it is fixed."
+    # It may be flaky without our having seen that. A seed, without its corpus, may always miss.
+    is_unchanged = passed.commit == life.fails_on and not passed.may_hide_edits
+    if passed.is_same_code and (is_unchanged or passed.is_flaky or passed.has_only_a_seed):
+        return "It passed this time, but on the same code, so it fails only now and then."
+    if passed.is_older_commit:
+        return f"It passes here, but failed on {life.fails_on}, which is later."
+    return ""
+
+
+def merged(life: Life, event: Merged) -> Life:
+    other = event.other
+    counts = {
+        campaign: max(life.sightings.get(campaign, 0), other.sightings.get(campaign, 0))
+        for campaign in life.sightings | other.sightings
+    }
+    if other.status != "fixed" and counts != life.sightings:
+        life = failing(life, other.fails_on, other.clean_commits, life.judged)
+    elif other.status == "fixed" != life.status:
+        life = fixed(life) if counts == other.sightings and event.other_has_all_inputs else life
+    if (life.status == "fixed") == (other.status == "fixed"):
+        life = replace(life, **{k: getattr(life, k) or getattr(other, k) for k in COMMIT_FIELDS})
+        if life.status != "fixed" and other.judged > life.judged:
+            life = after(life, Judged(other.why, other.judged))
+    return replace(life, sightings=counts)
