@@ -10,7 +10,7 @@
 namespace ruins {
 
 struct Limits {
-    /// Processor time. A quarter of any time asleep counts as well, so that a sleeper ends too.
+    /// Processor time. Four times as long asleep is too much as well, so that a sleeper ends too.
     Seconds time{2};
     /// Resident bytes, of all its processes together.
     std::uint64_t memory = std::uint64_t{4} << 30;

@@ -32,7 +32,8 @@ LoadedTest load_check(const Conditions& conditions, const Stop& stop) {
             solution.subject};
 }
 
-LoadedTest load_engine_test(const Conditions& conditions, const Stop& stop) {
+LoadedTest load_engine_test(const harness::Finding& finding, const Stop& stop) {
+    const Conditions& conditions = finding.conditions;
     const auto& set = os::instruction_set_named(conditions.instruction_set);
     const harness::Subjects all =
         line_up(os::with_external_engines(harness::engines_for(set), conditions.files, stop),
@@ -40,7 +41,7 @@ LoadedTest load_engine_test(const Conditions& conditions, const Stop& stop) {
     if (conditions.test == "compare") {
         const auto subject = subject_of(conditions, all);
         const harness::Subjects pair{line_up(all, conditions.oracle).front(), subject};
-        return {comparison_test(pair, set, conditions.limits), subject};
+        return {comparison_test(pair, set, conditions.limits, finding.signature), subject};
     }
     const harness::Law& law = find_named(harness::laws(), conditions.law, "law");
     if (std::holds_alternative<harness::Law::OfGame>(law.holds)) return {law_test(law, {}, set)};
@@ -60,7 +61,7 @@ LoadedTest load_test(const harness::Finding& finding, const Stop& stop) {
     if (conditions.test != "compare" && conditions.test != "law")
         throw std::runtime_error("there is no test called '" + conditions.test + "'");
 
-    LoadedTest loaded = load_engine_test(conditions, stop);
+    LoadedTest loaded = load_engine_test(finding, stop);
     // A game that it is never given could only pass.
     if (loaded.subject && !loaded.subject->traits.takes_illegal_games &&
         !harness::is_legal(games[std::min(finding.evidence.game, games.size() - 1)]))

@@ -119,8 +119,9 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
     for (Finding& finding : result.findings) {
         if (std::ranges::count(plan.known_symptoms, finding.signature.symptom()) > 0) continue;
         const Subjects pair{plan.subjects.front(), subject_of(finding.conditions, plan.subjects)};
-        finding = minimise_and_replay(
-            finding, comparison_test(pair, plan.instruction_set, plan.limits), {}, stop);
+        const Test test =
+            comparison_test(pair, plan.instruction_set, plan.limits, finding.signature);
+        finding = minimise_and_replay(finding, test, {}, stop);
     }
     return result;
 }

@@ -79,11 +79,14 @@ Disagreements Comparison::run_outcomes(const GameBatch& batch) {
     return found;
 }
 
-std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait) {
+std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait,
+                                        const Signature& sought) {
     for (const auto& subject : subjects_) subject->restart();
     wait_ = wait;
     const Disagreements found = run_all(games);
     wait_ = Wait::kFull;
+    for (const auto& [game, one] : found)
+        if (signature_of(one) == sought) return finding_for(one, games);
     return found.empty() ? std::nullopt : std::optional(finding_for(found.begin()->second, games));
 }
 
@@ -188,7 +191,8 @@ void Comparison::add(Disagreement disagreement, Disagreements& found) const {
         found.emplace(disagreement.game, std::move(disagreement));
 }
 
-Test comparison_test(const Subjects& subjects, const InstructionSet& set, const Limits& limits) {
+Test comparison_test(const Subjects& subjects, const InstructionSet& set, const Limits& limits,
+                     const Signature& sought) {
     // A naive oracle would take minutes over the longest list of games.
     constexpr std::size_t kMostForNaiveOracle = 2048;
     Subjects quicker = subjects;
@@ -198,7 +202,7 @@ Test comparison_test(const Subjects& subjects, const InstructionSet& set, const 
     return [=, oracle = subjects.front()](std::string_view input, Wait wait) {
         const std::vector<Game> games = games_of(input);
         const bool is_long = oracle->traits.is_naive && games.size() > kMostForNaiveOracle;
-        std::optional<Finding> finding = (is_long ? quick : usual)->test(games, wait);
+        std::optional<Finding> finding = (is_long ? quick : usual)->test(games, wait, sought);
         if (finding) finding->conditions.oracle = oracle->id.name;
         return finding;
     };

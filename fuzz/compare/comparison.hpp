@@ -45,8 +45,10 @@ class Comparison {
     /// Outcomes alone.
     Disagreements run_outcomes(const GameBatch& batch);
 
-    /// The first disagreement of subjects that have played nothing else.
-    std::optional<Finding> test(std::span<const Game> games, Wait wait = Wait::kFull);
+    /// The first disagreement of subjects that have played nothing else. One with the signature
+    /// `sought` comes before all others, so that another bug does not hide it.
+    std::optional<Finding> test(std::span<const Game> games, Wait wait = Wait::kFull,
+                                const Signature& sought = {});
 
     /// `found` is from a run on `games`.
     Finding finding_for(const Disagreement& found, std::span<const Game> games) const;
@@ -85,7 +87,7 @@ class Comparison {
 };
 
 /// Compares the games of an input on `subjects`, of which the first is the oracle.
-Test comparison_test(const Subjects& subjects, const InstructionSet& set,
-                     const Limits& limits = {});
+Test comparison_test(const Subjects& subjects, const InstructionSet& set, const Limits& limits = {},
+                     const Signature& sought = {});
 
 }  // namespace ruins::harness

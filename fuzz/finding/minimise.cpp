@@ -75,7 +75,9 @@ class Minimiser {
         const std::uint64_t key = TextHash().add(input).value;
         if (!seen_.contains(key)) {
             if (is_spent()) return false;
-            const auto& shown = seen_[key] = test_(input, Wait::kShort);
+            // Until a run has finished, the test cannot tell a slow subject from one that hangs.
+            const Wait wait = runs_ == 0 && !best_.evidence.hit_limit ? Wait::kFull : Wait::kShort;
+            const auto& shown = seen_[key] = test_(input, wait);
             runs_ += 1 + (shown && shown->evidence.hit_limit ? budget_.runs / kMostLimitsHit : 0);
         }
         const std::optional<Finding>& shown = seen_[key];

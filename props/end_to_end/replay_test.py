@@ -62,6 +62,14 @@ class Replay(EngineCase):
         line = self.replay(result="fails")
         self.assertEqual((line["failed"], line["tried"]), (8, 40))
 
+    def test_another_failure_among_the_saved_games_does_not_hide_it(self):
+        mine = self.engine(ROW_FIRST, at_start("if (turn_limit == 7) return -1;"), steps=True)
+        known = ("--known", "mine:tie", "--known", "mine:range", "--known", "mine:outcome")
+        self.ruins("agree", *QUICK, "--keep-going", *known, "--with", mine, status=1)
+        lines = self.ruins("replay", "--json", "found", status=1).stdout.splitlines()
+        self.assertGreater(len(lines), 1)
+        self.assertEqual({json.loads(line)["result"] for line in lines}, {"fails"})
+
     def test_a_solution_and_a_command(self):
         path = self.solution("solution.c", check_support.ROW_FIRST)
         self.ruins("check", "--seed", 1, "--out", "found", path, status=1)

@@ -81,6 +81,20 @@ TEST(Minimise, SaysWhenTheClockCutItShort) {
     EXPECT_EQ(calls, 0);
 }
 
+TEST(Minimise, ShrinksTheGameOfASubjectThatIsSlowToStart) {
+    const Seconds needed(0.6);
+    ShortLimit short_limit;
+    const auto test = [&](std::string_view input, Wait wait) {
+        const bool times_out = short_limit.applied_to({}, wait).time < needed;
+        if (!times_out) short_limit.note(needed);
+        Finding finding = finding_on(input, times_out ? "timeout" : "outcome");
+        finding.evidence.hit_limit = times_out;
+        return finding;
+    };
+    const Finding small = minimise(finding_on(to_text(Generator(1, "full")(0))), test, {});
+    EXPECT_EQ(games_of(small.input).at(0).wall_size, kMinLegalWall);
+}
+
 TEST(Minimise, DoesNotSlipToAnotherSignature) {
     const auto test = [](std::string_view input, Wait) {
         return finding_on(input, games_of(input)[0].wall_size < 50 ? "crash" : "outcome");

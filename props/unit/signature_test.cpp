@@ -75,6 +75,19 @@ TEST(KeepGoing, PlaysEveryGameAndShrinksOnlyWhatIsNotKnown) {
     }
 }
 
+TEST(KeepGoing, ACommonBugDoesNotCostAnotherTheGamesThatItNeeds) {
+    const auto spoil = [](const GameBatch&, const Results& results) {
+        for (std::size_t i = 0; i < results.traces.size(); ++i)
+            results.traces[i][i == 7 ? 1 : 0].board[0] ^= 1;
+    };
+    const Agreement agreement = keep_going(
+        {{props::engine_named("scalar"), props::spoilt(props::engine_named("simd"), spoil)},
+         generated_feed(Generator(1), 20)});
+    const Finding& in_lane_seven = agreement.findings.at(1);
+    EXPECT_EQ(games_of(in_lane_seven.input).size(), 8U);
+    EXPECT_FALSE(in_lane_seven.is_flaky());
+}
+
 TEST(KeepGoing, InBulkACommonBugNeitherHidesARareOneNorKeepsTheReferenceBusy) {
     Subjects engines = bulk_line_up(props::engines());
     engines[1] = simd_with([](const detail::Bitboard& board, Outcome& outcome, Trace& trace) {
