@@ -4,12 +4,11 @@
 #include <fmt/format.h>
 #include <ruins/solver.hpp>
 
-#include "bench/workload.hpp"
 #include "fuzz/compare/agreement.hpp"
-#include "fuzz/games/construction.hpp"
 #include "fuzz/load/external_engines.hpp"
 #include "fuzz/load/library.hpp"
 #include "fuzz/reader/game_stream.hpp"
+#include "solver/bitboard/deposit.hpp"
 #include "solver/bitboard/relics.hpp"
 #include "solver/text.hpp"
 
@@ -27,6 +26,10 @@ struct Bench {
     std::vector<Game> games;
     detail::PackedGames packed;
     std::vector<Outcome> outcomes;
+
+    explicit Bench(std::vector<Game> given) : games(std::move(given)), outcomes(games.size()) {
+        packed.assign(games);
+    }
 
     /// Against the scalar engine throughout, and against the reference on a sample.
     Work check() const {
@@ -48,10 +51,7 @@ struct Bench {
 
 /// A job in which `play(bench)` fills the outcomes.
 Job playing(std::vector<Game> games, const auto& play) {
-    const auto bench = std::make_shared<Bench>();
-    bench->outcomes.resize(games.size());
-    bench->games = std::move(games);
-    bench->packed.assign(bench->games);
+    const auto bench = std::make_shared<Bench>(std::move(games));
     return {[=] { play(*bench); }, [=] { return bench->check(); }};
 }
 
@@ -78,8 +78,6 @@ Job library_playing(const std::string& library, std::vector<Game> games) {
     const LibraryFunctions functions = os::open_library(library);
     const Entry entry = functions.fastest();
     const auto bench = std::make_shared<Bench>(std::move(games));
-    bench->outcomes.resize(bench->games.size());
-    bench->packed.assign(bench->games);
     const std::size_t each = std::min(CallBuffer::kGames, bench->games.size());
     const auto part = [=](std::size_t buffer) {
         return std::span(bench->games).subspan(buffer * each, each);
@@ -217,7 +215,7 @@ void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
         for (const int cores : {1, 2})
             jobs.emplace_back(fmt::format("pipeline/agree/{}/jobs:{}", profile, cores), [=] {
                 return comparing({by_steps,
-                                  generated_feed(Generator(kWorkloadSeed, profile), count), cores,
+                                  generated_feed(Generator(kWorkloadSeed, profile), {count}), cores,
                                   set});
             });
     }

@@ -6,6 +6,14 @@
 
 namespace ruins::bench {
 
+/// Enough distinct games that a branch predictor cannot learn them.
+inline constexpr std::size_t kWorkloadGames = 8192;
+inline constexpr std::uint64_t kWorkloadSeed = 2024;
+
+/// Legal games. `full` has K = 10 and M = 300, `uniform` any K and M, `chains` a turn of 20 to 95
+/// waves.
+std::vector<Game> workload(const std::string& kind, std::size_t count = kWorkloadGames);
+
 /// What one run of a job did.
 struct Work {
     std::int64_t count;

@@ -1,5 +1,6 @@
-#include "bench/workload.hpp"
-
+// The fixed games that the benchmarks play. They are made here, and not by the profiles, so that no
+// change to a profile moves a baseline.
+#include "bench/jobs.hpp"
 #include "fuzz/games/unfold.hpp"
 
 namespace ruins::bench {

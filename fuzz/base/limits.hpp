@@ -1,14 +1,32 @@
-// What one game may take. The watchdog holds every process to these.
+// What ends work early: a clock, a request from outside, or the limits of one game.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 
-#include "fuzz/base/stop.hpp"
-
 namespace ruins {
 
+using Seconds = std::chrono::duration<double>;
+
+class Stopwatch {
+  public:
+    Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+
+  private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Unlike std::stop_source, it may be set from a signal handler.
+struct Stop {
+    std::atomic<int> signal = 0;
+
+    bool requested() const { return signal != 0; }
+};
+
+/// What one game may take. The watchdog holds every process to these.
 struct Limits {
     /// Processor time. Four times as long asleep is too much as well, so that a sleeper ends too.
     Seconds time{2};

@@ -2,17 +2,38 @@
 
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <map>
 #include <mutex>
-#include <optional>
+#include <vector>
 
 namespace ruins {
 
 /// Runs `work(job)` on `jobs` threads and waits for all, calling `tick` ten times a second. If one
 /// throws, `cancel` is called so that the others stop, and the exception is thrown on from here.
-void run_workers(
+inline void run_workers(
     int jobs, const std::function<void(int job)>& work, const std::function<void()>& cancel,
-    const std::function<void()>& tick = [] {});
+    const std::function<void()>& tick = [] {}) {
+    const auto cancelling_on_error = [&](const auto& task) {
+        try {
+            task();
+        } catch (...) {
+            cancel();
+            throw;
+        }
+    };
+    std::vector<std::future<void>> workers;
+    cancelling_on_error([&] {
+        for (int job = 0; job < jobs; ++job)
+            workers.push_back(std::async(std::launch::async,
+                                         [&, job] { cancelling_on_error([&] { work(job); }); }));
+        for (auto& worker : workers) {
+            while (worker.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
+                tick();
+            worker.get();
+        }
+    });
+}
 
 /// Does numbered tasks on `jobs` threads, and takes their results in order, so that the number of
 /// jobs changes nothing. `begin(job, number)` returns the task, or an empty function if there are

@@ -3,7 +3,7 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/base/workers.hpp"
-#include "fuzz/finding/replay.hpp"
+#include "fuzz/finding/finding.hpp"
 #include "fuzz/subject/engines.hpp"
 
 namespace ruins::check {

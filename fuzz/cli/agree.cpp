@@ -1,8 +1,8 @@
-#include "fuzz/cli/agree_text.hpp"
+#include <fmt/ranges.h>
+
+#include "fuzz/cli/commands.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/load/game_files.hpp"
-#include "fuzz/os/files.hpp"
-#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/finding_report.hpp"
 #include "fuzz/report/json.hpp"
 
@@ -22,14 +22,13 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
             room.first(std::min<std::uint64_t>(room.size(), count - std::min(count, first))));
     };
     if (!options.files.empty()) return harness::GameFeed{read, true};
-    if (options.shard.index >= count)
+    if (options.share.shard >= count)
         throw std::invalid_argument(fmt::format(
             "this shard holds none of the {} games. Ask for more games, or fewer shards.", count));
-    if (options.bulk)
-        return harness::BulkFeed{search.seed, {count, options.shard.index, options.shard.count}};
-    return harness::generated_feed(
-        harness::Generator(search.seed, options.profile, options.playable), count,
-        options.shard.index, options.shard.count);
+    const harness::Share share{count, options.share.shard, options.share.shards};
+    if (options.bulk) return harness::BulkFeed{search.seed, share};
+    return generated_feed(harness::Generator(search.seed, options.profile, options.playable),
+                          share);
 }
 
 /// Our own engines meet these in the tests.
@@ -41,13 +40,79 @@ std::vector<Game> stored_games_for(const Agree& options,
                                                      : harness::made_legal(harness::stored_games());
 }
 
+/// The user's engines are not counted among ours, as they may have been compared on less.
+std::string describe_yours(const Agree& options, const harness::Tally& tally,
+                           const report::EngineEffort& engine, bool interrupted) {
+    const bool skips_illegal = engine.games < tally.games && !interrupted;
+    std::string text =
+        fmt::format("{} agrees with them on its {}, in {} of those games{}", printable(engine.name),
+                    engine.tells_steps && !options.bulk ? "steps" : "scores alone",
+                    engine.games >= tally.games ? "all" : with_commas(engine.games),
+                    skips_illegal ? " (it takes only legal ones)" : "");
+    if (tally.stored_games > 0)
+        text += fmt::format(" and in {} stored ones", with_commas(tally.stored_games));
+    return fmt::format("{}. Its functions: {}.\n", text, fmt::join(engine.functions, ", "));
+}
+
+std::string describe_finding(const Agree& options, const harness::Finding& finding) {
+    const harness::Origin& origin = finding.origin;
+    const std::string symptom = finding.signature.symptom();
+    std::string text = fmt::format("{} on {}game {}", report::headline(finding),
+                                   origin.stored ? "stored " : "", origin.game);
+    if (!origin.stored)
+        text +=
+            options.files.empty() ? fmt::format(" of seed {}", origin.seed) : ", counting from 0";
+    if (std::ranges::count(options.known, symptom) > 0)
+        return text + fmt::format(", with the known symptom {}.\n", printable(symptom));
+    text += report::describe(finding);
+    return options.keep_going ? text + fmt::format("  symptom:  {}\n", printable(symptom)) : text;
+}
+
+/// For a run without a finding.
+std::string describe_agreement(const Agree& options, const harness::Tally& tally,
+                               const report::AgreeRun& run) {
+    const char* const so_far = run.incomplete ? "Before the error, " : "";
+    // In bulk, only the sample has steps to find situations in.
+    const bool with_illegal = options.playable || !options.files.empty();
+    const std::string situations =
+        options.bulk ? "" : report::situation_table(tally.census, with_illegal) + '\n';
+    int ours = 0;
+    std::string yours;
+    for (const report::EngineEffort& engine : run.engines) {
+        if (!engine.functions.empty())
+            yours += describe_yours(options, tally, engine, run.interrupted);
+        else if (!options.bulk || engine.plays_in_bulk)
+            ++ours;
+    }
+    return fmt::format(
+        "{}\n{}{}{} engines agree on {} of {} games ({} turns, {} of them against the "
+        "reference).\n{}",
+        report::speed_table(run.engines), situations,
+        run.interrupted ? "Interrupted. So far, " : so_far, ours,
+        options.bulk ? "the outcomes" : "every step", with_commas(tally.games),
+        with_commas(tally.turns), with_commas(tally.turns_against_reference), yours);
+}
+
+/// The last lines of a run that kept going.
+std::string describe_failures(const harness::Tally& tally,
+                              std::span<const report::EngineEffort> engines) {
+    std::string text = fmt::format("\n{} of {} games failed.\n", with_commas(tally.failing_games),
+                                   with_commas(tally.games));
+    for (const report::EngineEffort& engine : engines)
+        if (!engine.functions.empty() && engine.games < tally.games)
+            text += fmt::format(
+                "{} answered {} of them, so more may fail. After a hang, or many crashes, it skips "
+                "some.\n",
+                printable(engine.name), with_commas(engine.games));
+    return text;
+}
+
 report::Saved save_and_tell(const Agree& options, harness::Finding& finding,
                             const harness::Subjects& subjects, os::FindingsDirectory& findings,
                             const Stop& stop) {
     const bool in_words = !options.search.json;
     finding.origin.seed = options.search.seed;
-    if (!finding.origin.stored)
-        finding.origin.game = finding.origin.game * options.shard.count + options.shard.index;
+    if (!finding.origin.stored) finding.origin.game = options.share.index_of(finding.origin.game);
     if (in_words) os::print(describe_finding(options, finding));
     report::Saved saved{findings.free_stem("disagreement", {".in"}) + ".in"};
     os::write_new_file(saved.file, finding.input);
@@ -67,20 +132,21 @@ report::Saved save_and_tell(const Agree& options, harness::Finding& finding,
 
 }  // namespace
 
-ExitStatus run(const Agree& options, const Context& context) {
+ExitStatus run(const Agree& options, Stop& stop) {
     const Search& search = options.search;
     const Stopwatch stopwatch;
     harness::GameStream files(options.files, os::open_games);
     // A signal must still end a wait for somebody's typing.
-    if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(context.stop);
-    const harness::Subjects all =
-        os::with_external_engines(context.engines, options.with, context.stop);
+    if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(stop);
+    const auto& set = os::chosen_instruction_set();
+    const harness::Subjects ours = harness::engines_for(set);
+    const harness::Subjects all = os::with_external_engines(ours, options.with, stop);
     const harness::AgreementPlan plan{
         options.bulk ? harness::bulk_line_up(all, options.plant)
                      : harness::line_up(all, options.oracle, options.plant),
         feed_for(options, files),
         search.jobs,
-        context.instruction_set,
+        set,
         options.limits,
         search.time,
         [&](std::uint64_t games) {
@@ -88,26 +154,25 @@ ExitStatus run(const Agree& options, const Context& context) {
                                           options.keep_going ? "played" : "agree",
                                           stopwatch.elapsed().count()));
         },
-        options.keep_going ? harness::AtFinding::kKeepGoing : harness::AtFinding::kStop,
+        options.keep_going,
         options.known,
-        stored_games_for(options, std::span(all).subspan(context.engines.size()))};
+        stored_games_for(options, std::span(all).subspan(ours.size()))};
     os::FindingsDirectory findings(search.out);
     if (options.files.empty() && !search.json)
         os::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed,
-                              options.bulk ? "bulk" : options.profile,
-                              context.instruction_set.name));
+                              options.bulk ? "bulk" : options.profile, set.name));
 
-    harness::Agreement agreement = harness::run_agreement(plan, context.stop);
+    harness::Agreement agreement = harness::run_agreement(plan, stop);
     const auto engines = report::efforts_by_engine(plan.subjects, agreement, options.bulk);
     const bool one_played_none = std::ranges::any_of(engines, [&](const auto& engine) {
         return engine.games == 0 && (!options.bulk || engine.plays_in_bulk);
     });
-    report::AgreeRun result{search.seed, context.stop.requested(),
+    report::AgreeRun result{search.seed, stop.requested(),
                             one_played_none || files.error() != nullptr, engines};
     auto& saved = result.saved;
     for (harness::Finding& finding : agreement.findings) {
         if (!search.json && !saved.empty()) os::print("\n");
-        saved.push_back(save_and_tell(options, finding, plan.subjects, findings, context.stop));
+        saved.push_back(save_and_tell(options, finding, plan.subjects, findings, stop));
     }
     if (search.json)
         os::print(report::to_json(agreement, result));

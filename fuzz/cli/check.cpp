@@ -4,7 +4,6 @@
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/game_files.hpp"
 #include "fuzz/load/solution.hpp"
-#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/check_report.hpp"
 #include "fuzz/report/json.hpp"
 
@@ -114,15 +113,14 @@ check::CheckResult check_and_report(const Check& options, const check::CheckPlan
 
 }  // namespace
 
-ExitStatus run(const Check& options, const Context& context) {
+ExitStatus run(const Check& options, Stop& stop) {
     if (options.solutions.empty() == options.command.empty())
         throw std::invalid_argument(
             "give solution files, or else a command after `--`. See --help.");
     std::ranges::for_each(options.solutions, os::require_buildable);
     const check::CheckPlan plan = plan_for(options);
     os::FindingsDirectory findings(options.search.out);
-    os::stop_on_signals(context.stop);
-    const os::BuildOptions build{options.limits.memory, context.stop};
+    os::stop_on_signals(stop);
     const auto print_text = [&](const std::string& text) {
         if (!options.search.json) os::print(text);
     };
@@ -132,17 +130,18 @@ ExitStatus run(const Check& options, const Context& context) {
     const auto check = [&](const std::string& solution, const check::Submission& program) {
         print_text("\n");
         rows.push_back(
-            {solution, check_and_report(options, plan, solution, program, findings, context.stop)});
+            {solution, check_and_report(options, plan, solution, program, findings, stop)});
     };
     if (!options.command.empty())
         check(fmt::format("{}", fmt::join(options.command, " ")),
-              os::program_from_command(options.command, os::fs::current_path(), build));
+              os::program_from_command(options.command, os::fs::current_path(), stop));
     bool skipped_some = false;
     for (const std::string& file : options.solutions) {
         try {
-            const os::WatchedDirectory directory(context.stop);
-            const check::Submission program = os::build_program(file, directory.path(), build);
-            if (context.stop.requested()) break;
+            const os::WatchedDirectory directory(stop);
+            const check::Submission program =
+                os::build_program(file, directory.path(), options.limits.memory, stop);
+            if (stop.requested()) break;
             check(file, program);
         } catch (const std::runtime_error& trouble) {
             // What keeps one solution from being judged may not touch the next.

@@ -1,14 +1,13 @@
 // What each command is asked to do. main.cpp fills these in, and each `run` returns the status.
 #pragma once
 
-#include <optional>
 #include <random>
-#include <vector>
 
 #include "fuzz/base/errors.hpp"
-#include "fuzz/games/generator.hpp"
+#include "fuzz/compare/agreement.hpp"
 #include "fuzz/load/external_engines.hpp"
 #include "fuzz/os/environment.hpp"
+#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/language.hpp"
 
 namespace ruins::cli {
@@ -17,13 +16,6 @@ using Files = std::vector<std::string>;
 
 /// Short enough to type, and to survive any JSON reader.
 inline std::uint64_t fresh_seed() { return std::random_device()(); }
-
-/// What main builds for every command.
-struct Context {
-    harness::InstructionSet instruction_set;
-    harness::Subjects engines;
-    Stop& stop;
-};
 
 /// What agree and check have in common.
 struct Search {
@@ -35,14 +27,9 @@ struct Search {
     bool json = false;
 };
 
-struct Shard {
-    std::uint64_t index = 0;
-    std::uint64_t count = 1;
-};
-
 struct Agree {
     Search search;
-    Shard shard;
+    harness::Share share{};  ///< Its count is `search.games`.
     std::string profile{harness::kMix};
     bool playable = false;
     bool bulk = false;
@@ -105,18 +92,18 @@ struct List {
     std::string what;
 };
 
-ExitStatus run(const Agree& options, const Context& context);
-ExitStatus run(const Check& options, const Context& context);
-ExitStatus run(const ReplayFindings& options, const Context& context);
-ExitStatus run(const Solve& options, const Context& context);
-ExitStatus run(const Validate& options, const Context& context);
-ExitStatus run(const Gen& options, const Context& context);
-ExitStatus run(const Trace& options, const Context& context);
-ExitStatus run(const List& options, const Context& context);
+ExitStatus run(const Agree& options, Stop& stop);
+ExitStatus run(const Check& options, Stop& stop);
+ExitStatus run(const ReplayFindings& options, Stop& stop);
+ExitStatus run(const Solve& options, const Stop& stop);
+ExitStatus run(const Validate& options, const Stop& stop);
+ExitStatus run(const Gen& options, Stop& stop);
+ExitStatus run(const Trace& options, const Stop& stop);
+ExitStatus run(const List& options, const Stop& stop);
 
-inline ExitStatus run(const Compile& options, const Context& context) {
-    os::stop_on_signals(context.stop);
-    os::compile_engine(options.file, options.purpose, options.output, context.stop);
+inline ExitStatus run(const Compile& options, Stop& stop) {
+    os::stop_on_signals(stop);
+    os::compile_engine(options.file, options.purpose, options.output, stop);
     return kNothingWrong;
 }
 

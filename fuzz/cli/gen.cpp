@@ -1,8 +1,6 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/os/files.hpp"
-#include "fuzz/os/terminal.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::cli {
@@ -37,14 +35,14 @@ void save_games(const harness::Generator& generator, const Gen& options, Stop& s
 
 }  // namespace
 
-ExitStatus run(const Gen& options, const Context& context) {
+ExitStatus run(const Gen& options, Stop& stop) {
     const harness::Generator generator(options.seed, options.profile);
     if (!options.out.empty()) os::prepare_directory(options.out);
     os::note(fmt::format("seed {}", options.seed));
     if (options.out.empty())
         print_games(generator, options.count);
     else
-        save_games(generator, options, context.stop);
+        save_games(generator, options, stop);
     return kNothingWrong;
 }
 

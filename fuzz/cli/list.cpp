@@ -1,27 +1,26 @@
 #include "fuzz/check/output_forms.hpp"
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/os/terminal.hpp"
 
 namespace ruins::cli {
 namespace {
 
-using Rows = std::vector<std::pair<std::string_view, std::string_view>>;
+using Rows = std::vector<std::pair<std::string, std::string>>;
 
 Rows rows_of(const auto& entries, Rows rows = {}) {
     for (const auto& entry : entries) rows.emplace_back(entry.name, entry.summary);
     return rows;
 }
 
-Rows rows_for(const std::string& what, const Context& context) {
+Rows rows_for(const std::string& what) {
     Rows rows;
     if (what == "engines") {
-        for (const auto& engine : context.engines)
+        for (const auto& engine : harness::engines_for(detail::best_instruction_set()))
             rows.emplace_back(engine->id.name, engine->id.summary);
         return rows;
     }
     if (what == "profiles")
-        return rows_of(harness::profiles(),
-                       {{harness::kMix, "The default: all of these, weighted by the seed."}});
+        return rows_of(harness::profiles(), {{std::string(harness::kMix),
+                                              "The default: all of these, weighted by the seed."}});
     if (what == "mistakes") return rows_of(reference::catalogue());
     if (what == "output-mistakes") return rows_of(check::output_forms().subspan(1));
     if (what != "targets")
@@ -34,8 +33,8 @@ Rows rows_for(const std::string& what, const Context& context) {
 
 }  // namespace
 
-ExitStatus run(const List& options, const Context& context) {
-    const Rows rows = rows_for(options.what, context);
+ExitStatus run(const List& options, const Stop& /*stop*/) {
+    const Rows rows = rows_for(options.what);
     std::size_t width = 0;
     for (const auto& row : rows) width = std::max(width, row.first.size());
     std::string text;

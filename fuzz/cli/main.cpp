@@ -1,10 +1,69 @@
 // The command line. CLI11 is slow to compile, so no other file includes it.
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/cli/values.hpp"
-#include "fuzz/os/terminal.hpp"
 
 namespace ruins::cli {
 namespace {
+
+/// `steps`, refusing in our words. Numbers begin with a digit or a point: CLI11 would take "nan".
+CLI::Validator number(const std::string& expected, const CLI::Validator& steps) {
+    const auto check = [=](std::string& text) {
+        std::string refusal = fmt::format("'{}' is not {}", text, expected);
+        try {
+            return text.find_first_of(".0123456789") == 0 && steps(text).empty() ? "" : refusal;
+        } catch (const CLI::ValidationError&) {
+            return refusal;
+        }
+    };
+    return {check, ""};
+}
+
+CLI::Validator whole_number(std::uint64_t lowest, std::uint64_t highest = UINT64_MAX) {
+    // CLI11 alone reads "010" as eight, and rounds what is too large down to 2^64 - 1.
+    const auto in_decimal = [](std::string& text) {
+        std::uint64_t value = 0;
+        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        const bool whole = *stop == '\0' && error == std::errc{};
+        text = std::to_string(value);
+        return whole ? "" : text;
+    };
+    return number(fmt::format("a whole number from {} to {}", lowest, highest),
+                  CLI::Validator(in_decimal, "") & CLI::Range(lowest, highest));
+}
+
+using Units = std::map<std::string, double>;
+
+CLI::Validator in_seconds() {
+    const Units units{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+    return number("a time above zero, such as 500ms, 10s, 5m or 8h",
+                  CLI::AsNumberWithUnit(units) & CLI::Range(1e-12, 1e9));
+}
+
+/// Not AsSizeValue, which has no "1.5G". The result has six digits, hence the unit and the slack.
+CLI::Validator in_mebibytes() {
+    Units units;
+    for (const std::string bytes : {"", "b", "ib"})
+        units.insert({{"k" + bytes, 1.0 / 1024}, {"m" + bytes, 1}, {"g" + bytes, 1024}});
+    return number("a size from 16M to 1024G, such as 512M",
+                  CLI::AsNumberWithUnit(units, CLI::AsNumberWithUnit::Options(
+                                                   CLI::AsNumberWithUnit::CASE_INSENSITIVE |
+                                                   CLI::AsNumberWithUnit::UNIT_REQUIRED)) &
+                      CLI::Range(16.0, 1048580.0));
+}
+
+CLI::Validator a_path() {
+    return {[](const std::string& text) { return text.empty() ? "the path is empty" : ""; }, ""};
+}
+
+/// A flag takes one word each time that it is given. A bare argument has no `type`.
+CLI::Option* add_option(CLI::App& app, const std::string& name, const std::string& type,
+                        auto& target, const std::string& help) {
+    CLI::Option* const option = app.add_option(name, target, help)->type_name(type);
+    return type.empty() ? option : option->allow_extra_args(false);
+}
 
 /// An option whose text passes `validator`, and is then read as a `Value` and put in `target`.
 template <class Value, class Target>
@@ -19,12 +78,13 @@ CLI::Option* add_seed(CLI::App& app, std::uint64_t& seed) {
                                     "The same seed gives the same games (default: a fresh one)");
 }
 
-CLI::Option* add_shard(CLI::App& app, Shard& shard) {
-    const auto store = [&shard](const std::pair<std::uint64_t, std::uint64_t>& given) {
+CLI::Option* add_shard(CLI::App& app, harness::Share& share) {
+    const auto store = [&share](const std::pair<std::uint64_t, std::uint64_t>& given) {
         const auto [index, count] = given;
         if (count == 0 || index > count)
             throw CLI::ValidationError("--shard", "I goes from 0 to N - 1, or from 1 to N");
-        shard = {index % count, count};
+        share.shard = index % count;
+        share.shards = count;
     };
     return app
         .add_option_function<std::pair<std::uint64_t, std::uint64_t>>(
@@ -35,22 +95,19 @@ CLI::Option* add_shard(CLI::App& app, Shard& shard) {
 }
 
 CLI::Option* add_profile(CLI::App& app, auto& profile) {
-    return app
-        .add_option("--profile", profile,
-                    "The kind of games; see `ruins list profiles` (default: mix)")
-        ->type_name("P");
+    return add_option(app, "--profile", "P", profile,
+                      "The kind of games; see `ruins list profiles` (default: mix)");
 }
 
 CLI::Option* add_files(CLI::App& app, Files& files,
                        const std::string& help = "Games as text (default: standard input)") {
-    return app.add_option("FILE", files, help)->type_name("");
+    return add_option(app, "FILE", "", files, help);
 }
 
 void add_with(CLI::App& app, Files& files) {
-    app.add_option("--with", files, "Add your engine: a C or C++ source, or a shared library")
-        ->check(a_path())
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    add_option(app, "--with", "FILE", files,
+               "Add your engine: a C or C++ source, or a shared library")
+        ->check(a_path());
 }
 
 void add_language(CLI::App& app, report::Translator& say) {
@@ -96,26 +153,22 @@ void add_limits(CLI::App& app, Limits& limits) {
 void describe(CLI::App& app, Agree& agree) {
     app.description("Compare every step of every engine, and print their speeds");
     add_search(app, agree.search);
-    auto* shard = add_shard(app, agree.shard);
+    auto* shard = add_shard(app, agree.share);
     auto* profile = add_profile(app, agree.profile);
     auto* playable = app.add_flag("--playable", agree.playable, "Mix in games that are not legal");
-    auto* oracle = app.add_option("--oracle", agree.oracle,
-                                  "The engine to trust; a bitboard one leaves out the naive ones")
-                       ->type_name("ENGINE");
+    auto* oracle = add_option(app, "--oracle", "ENGINE", agree.oracle,
+                              "The engine to trust; a bitboard one leaves out the naive ones");
     auto* bulk = app.add_flag("--bulk", agree.bulk,
                               "Compare only the outcomes of packed games, many times faster")
                      ->excludes(profile, playable, oracle);
-    app.add_option("--plant", agree.plant,
-                   "Add an engine with this mistake; see `ruins list mistakes`")
-        ->type_name("MISTAKE");
+    add_option(app, "--plant", "MISTAKE", agree.plant,
+               "Add an engine with this mistake; see `ruins list mistakes`");
     add_with(app, agree.with);
     add_limits(app, agree.limits);
     app.add_flag("--keep-going", agree.keep_going,
                  "Go on after a finding, and show one for each symptom");
-    app.add_option("--known", agree.known,
-                   "Do not shrink a finding with this symptom, such as simd:tie")
-        ->type_name("SYMPTOM")
-        ->allow_extra_args(false);
+    add_option(app, "--known", "SYMPTOM", agree.known,
+               "Do not shrink a finding with this symptom, such as simd:tie");
     add_files(app, agree.files, "Play these games, not generated ones")
         ->excludes(shard, profile, playable, bulk);
     app.footer(
@@ -130,14 +183,12 @@ void describe(CLI::App& app, Check& check) {
     add_search(app, check.search);
     add_limits(app, check.limits);
     auto* profile = add_profile(app, check.profile);
-    app.add_option("--input", check.inputs, "Play this file's games, and no others")
-        ->type_name("FILE")
-        ->allow_extra_args(false)
+    add_option(app, "--input", "FILE", check.inputs, "Play this file's games, and no others")
         ->excludes(profile);
     app.add_flag("--sanitize", check.sanitize,
                  "Run C and C++ under ASan and UBSan even when the cause is known");
     add_language(app, check.say);
-    app.add_option("SOLUTION", check.solutions, "Files in C, C++, Python or Java")->type_name("");
+    add_option(app, "SOLUTION", "", check.solutions, "Files in C, C++, Python or Java");
     app.footer(
         "Examples:\n  ruins check solution.py                for 10 seconds or more\n"
         "  ruins check --input test.in a.cpp      on your own game\n"
@@ -150,9 +201,8 @@ void describe(CLI::App& app, ReplayFindings& replay) {
     app.description("Run saved findings again, each under its own conditions");
     app.add_flag("--json", replay.json, "Print a line of JSON for each");
     app.add_flag("--minimise", replay.minimise, "Also make each failure as simple as it can be");
-    app.add_option("FINDING", replay.paths, "A finding.json, or a folder that holds some")
-        ->required()
-        ->type_name("");
+    add_option(app, "FINDING", "", replay.paths, "A finding.json, or a folder that holds some")
+        ->required();
     app.footer(
         "Examples:\n  ruins replay found/finding.json\n  ruins replay nights/findings\n\n"
         "A finding names code to build and run. Replay only findings that you trust.");
@@ -160,9 +210,8 @@ void describe(CLI::App& app, ReplayFindings& replay) {
 
 void describe(CLI::App& app, Solve& solve) {
     app.description("Print the answer to each game");
-    app.add_option("--engine", solve.engine,
-                   "See `ruins list engines` (default: yours, or the fastest)")
-        ->type_name("E");
+    add_option(app, "--engine", "E", solve.engine,
+               "See `ruins list engines` (default: yours, or the fastest)");
     add_with(app, solve.with);
     add_files(app, solve.files);
     app.footer(
@@ -172,10 +221,10 @@ void describe(CLI::App& app, Solve& solve) {
 
 void describe(CLI::App& app, Compile& compile) {
     app.description("Build your engine as a shared library, as --with does");
-    app.add_option("--for", compile.purpose, "speed (the default), counting, fuzzing or coverage")
-        ->type_name("PURPOSE");
-    app.add_option("FILE", compile.file, "A C or C++ source")->required()->type_name("");
-    app.add_option("LIBRARY", compile.output, "Where it goes")->required()->type_name("");
+    add_option(app, "--for", "PURPOSE", compile.purpose,
+               "speed (the default), counting, fuzzing or coverage");
+    add_option(app, "FILE", "", compile.file, "A C or C++ source")->required();
+    add_option(app, "LIBRARY", "", compile.output, "Where it goes")->required();
     app.footer("Example:\n  ruins compile mine.cpp mine.so");
 }
 
@@ -201,15 +250,15 @@ void describe(CLI::App& app, Trace& trace) {
     add_value<std::string>(app, "--html", "FILE", trace.html, a_path(),
                            "Write a page to step through instead; - for standard output");
     add_language(app, trace.say);
-    app.add_option("FILE", trace.file, "A game as text (default: standard input)")->type_name("");
+    add_option(app, "FILE", "", trace.file, "A game as text (default: standard input)");
     app.footer("Examples:\n  ruins trace input.txt\n  ruins trace --html game.html input.txt");
 }
 
 void describe(CLI::App& app, List& list) {
     app.description("List names, one a line");
-    app.add_option("WHAT", list.what, "engines, profiles, mistakes, output-mistakes or targets")
-        ->required()
-        ->type_name("");
+    add_option(app, "WHAT", "", list.what,
+               "engines, profiles, mistakes, output-mistakes or targets")
+        ->required();
     app.footer("Example:\n  ruins list mistakes");
 }
 
@@ -222,14 +271,13 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
         "`ruins COMMAND --help` has examples.\n"
         "Exit status: 0 nothing wrong, 1 found something, 2 could not do the job.");
 
-    std::function<ExitStatus(const Context&)> chosen;
+    std::function<ExitStatus()> chosen;
     const auto add = [&]<class Options>(const std::string& name, const Options& defaults) {
         const auto options = std::make_shared<Options>(defaults);
         CLI::App& command = *app.add_subcommand(name);
         describe(command, *options);
-        command.callback([&chosen, options] {
-            chosen = [options](const Context& context) { return run(*options, context); };
-        });
+        command.callback(
+            [&, options] { chosen = [&stop, options] { return run(*options, stop); }; });
         return options;
     };
     add("agree", Agree());
@@ -260,12 +308,7 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
         throw std::invalid_argument(std::string(error.what()) + ". See --help.");
     }
     if (!chosen) throw std::invalid_argument("name a command. See `ruins --help`.");
-    // `list` is how to mend a wrong $RUINS_TARGET, and the others have no use for it.
-    const bool plays = !app.got_subcommand("list") && !app.got_subcommand("gen") &&
-                       !app.got_subcommand("trace") && !app.got_subcommand("check") &&
-                       !app.got_subcommand("replay");
-    const auto& set = plays ? os::chosen_instruction_set() : detail::best_instruction_set();
-    const ExitStatus status = chosen({set, harness::engines_for(set), stop});
+    const ExitStatus status = chosen();
     return stop.requested() ? 128 + stop.signal : status;
 }
 

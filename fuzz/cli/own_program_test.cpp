@@ -1,11 +1,10 @@
-#include "fuzz/cli/own_program_test.hpp"
-
 #include <fmt/ranges.h>
 
 #include <cmath>
 #include <ranges>
 
 #include "fuzz/base/text.hpp"
+#include "fuzz/cli/tests.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/ending.hpp"
 #include "fuzz/load/external_engines.hpp"

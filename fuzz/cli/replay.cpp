@@ -1,10 +1,7 @@
-#include "fuzz/finding/replay.hpp"
-
 #include "fuzz/check/naming.hpp"
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/cli/tests.hpp"
 #include "fuzz/finding/minimise.hpp"
-#include "fuzz/os/terminal.hpp"
 #include "fuzz/os/watchdog.hpp"
 #include "fuzz/report/finding_report.hpp"
 #include "fuzz/report/json.hpp"
@@ -57,12 +54,6 @@ Finding with_simplest_conditions(const Finding& finding, const Stop& stop) {
     return finding;
 }
 
-bool fails_on(const harness::InstructionSet& set, const Finding& finding, const Stop& stop) {
-    Conditions conditions = finding.conditions;
-    conditions.instruction_set = set.name;
-    return shown_under(conditions, finding, stop).has_value();
-}
-
 Finding simplified(const Finding& found, const Stop& stop) {
     // Each try starts a sanitized program, and has a stack symbolised.
     constexpr int kRunsOfAProgram = 24;
@@ -75,9 +66,13 @@ Finding simplified(const Finding& found, const Stop& stop) {
         budget.runs = conditions.arguments == os::Words{os::kInputFile} ? kRunsOfAProgram : 0;
     finding = minimise_and_replay(finding, loaded.test, budget, stop);
     if (check::can_be_named(finding)) check::name_mistakes(loaded.subject, finding, stop);
+    const auto fails_on = [&](const harness::InstructionSet& set) {
+        Conditions other = conditions;
+        other.instruction_set = set.name;
+        return shown_under(other, finding, stop).has_value();
+    };
     const auto& sets = detail::runnable_instruction_sets();
-    if (!conditions.instruction_set.empty() && fails_on(sets.front(), finding, stop) &&
-        fails_on(sets.back(), finding, stop))
+    if (!conditions.instruction_set.empty() && fails_on(sets.front()) && fails_on(sets.back()))
         finding.conditions.instruction_set.clear();
     return finding;
 }
@@ -117,7 +112,7 @@ std::string describe_replay(const os::fs::path& file, const Replayed& replayed) 
 
 }  // namespace
 
-ExitStatus run(const ReplayFindings& options, const Context& context) {
+ExitStatus run(const ReplayFindings& options, Stop& stop) {
     std::vector<os::fs::path> files;
     for (const os::fs::path path : options.paths) {
         const auto found =
@@ -125,12 +120,12 @@ ExitStatus run(const ReplayFindings& options, const Context& context) {
         if (found.empty()) throw std::invalid_argument(path.string() + " holds no finding.json.");
         files.insert(files.end(), found.begin(), found.end());
     }
-    os::stop_on_signals(context.stop);
+    os::stop_on_signals(stop);
     bool one_fails = false;
     bool one_cannot_run = false;
     for (const os::fs::path& file : files) {
-        const Replayed replayed = replay_file(file, options.minimise, context.stop);
-        if (context.stop.requested()) break;
+        const Replayed replayed = replay_file(file, options.minimise, stop);
+        if (stop.requested()) break;
         os::print(options.json ? report::to_json(file, replayed) : describe_replay(file, replayed));
         one_fails |= replayed.shown.has_value();
         one_cannot_run |= replayed.result == Replay::kCannotRunHere;

@@ -4,7 +4,6 @@
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/game_files.hpp"
-#include "fuzz/os/terminal.hpp"
 #include "solver/text.hpp"
 
 namespace ruins::cli {
@@ -14,13 +13,11 @@ using harness::GameStream;
 
 constexpr std::size_t kChunkGames = 1024;
 
-/// Hands each chunk of games to `take`, with the outcomes that `engine` gives.
-void play_files(Files files, harness::Subject& engine, const Context& context,
-                const std::function<void(const GameStream&, std::span<const Game>,
-                                         std::span<const Outcome>)>& take) {
+/// Calls `take(stream, games, outcomes)` for each chunk, with the outcomes that `engine` gives.
+void play_files(Files files, harness::Subject& engine, const auto& take) {
     if (files.empty()) files = {"-"};
     GameStream stream(files, os::open_games);
-    stream.play(engine, context.instruction_set,
+    stream.play(engine, os::chosen_instruction_set(),
                 std::ranges::any_of(files, os::is_typed) ? 1 : kChunkGames,
                 [&](auto games, auto outcomes) { take(stream, games, outcomes); });
 }
@@ -68,34 +65,27 @@ bool tell_answers_of(harness::Subject& engine, const GameStream& stream,
     return all_finished;
 }
 
-bool tell_legality(std::string& text, const GameStream& stream, std::size_t i, const Game& game,
-                   const Outcome& outcome) {
-    const auto broken = harness::broken_promises(game, outcome);
-    text += printable(stream.place(i));
-    if (!broken.empty())
-        text += fmt::format(": illegal: {}\n", fmt::join(broken, "; "));
-    else if (stream.flaw(i).empty())
-        text += ": legal\n";
-    else
-        text += fmt::format(
-            ": legal, but not in the exact layout that solutions reading by line need: {}\n",
-            stream.flaw(i));
-    return broken.empty();
+std::string legality_in_words(const std::vector<std::string>& broken, std::string_view flaw) {
+    if (!broken.empty()) return fmt::format("illegal: {}", fmt::join(broken, "; "));
+    if (flaw.empty()) return "legal";
+    return fmt::format("legal, but not in the exact layout that solutions reading by line need: {}",
+                       flaw);
 }
 
 }  // namespace
 
-ExitStatus run(const Solve& options, const Context& context) try {
+ExitStatus run(const Solve& options, const Stop& stop) try {
+    const auto& set = os::chosen_instruction_set();
     const harness::Subjects engines =
-        os::with_external_engines(context.engines, options.with, context.stop);
+        os::with_external_engines(harness::engines_for(set), options.with, stop);
     if (options.engine.empty() && options.with.size() > 1)
         throw std::invalid_argument("say with --engine which of your engines is to play.");
-    const auto fastest = harness::fastest_engine(context.instruction_set);
+    const auto fastest = harness::fastest_engine(set);
     const auto usual = options.with.empty() ? fastest : engines.back();
     const auto engine = options.engine.empty() ? usual : engine_named(engines, options.engine);
     const bool needs_ours = !engine->traits.tells_ending;
     bool all_finished = true;
-    play_files(options.files, needs_ours ? *fastest : *engine, context,
+    play_files(options.files, needs_ours ? *fastest : *engine,
                [&](const GameStream& stream, auto games, auto outcomes) {
                    all_finished &= needs_ours ? tell_answers_of(*engine, stream, games, outcomes)
                                               : tell_answers(stream, outcomes);
@@ -106,15 +96,19 @@ ExitStatus run(const Solve& options, const Context& context) try {
     return kFoundSomething;
 }
 
-ExitStatus run(const Validate& options, const Context& context) {
+ExitStatus run(const Validate& options, const Stop& /*stop*/) {
     bool all_legal = true;
-    play_files(options.files, *harness::fastest_engine(context.instruction_set), context,
-               [&](const GameStream& stream, auto games, auto outcomes) {
-                   std::string text;
-                   for (std::size_t i = 0; i < games.size(); ++i)
-                       all_legal &= tell_legality(text, stream, i, games[i], outcomes[i]);
-                   os::print(text);
-               });
+    const auto tell = [&](const GameStream& stream, auto games, auto outcomes) {
+        std::string text;
+        for (std::size_t i = 0; i < games.size(); ++i) {
+            const auto broken = harness::broken_promises(games[i], outcomes[i]);
+            text += printable(stream.place(i)) + ": " + legality_in_words(broken, stream.flaw(i)) +
+                    '\n';
+            all_legal &= broken.empty();
+        }
+        os::print(text);
+    };
+    play_files(options.files, *harness::fastest_engine(os::chosen_instruction_set()), tell);
     return all_legal ? kNothingWrong : kFoundSomething;
 }
 

@@ -1,8 +1,7 @@
 #include "fuzz/cli/tests.hpp"
 
-#include "fuzz/base/named.hpp"
+#include "fuzz/base/errors.hpp"
 #include "fuzz/check/check.hpp"
-#include "fuzz/cli/own_program_test.hpp"
 #include "fuzz/compare/comparison.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/laws/laws.hpp"
@@ -19,12 +18,12 @@ LoadedTest load_check(const Conditions& conditions, const Stop& stop) {
         throw std::runtime_error("it names no solution");
     // A command that misses its script would seem to crash.
     for (const std::string& file : conditions.files) os::open_to_read(file);
-    const os::BuildOptions options{conditions.limits.memory, stop};
     const auto directory = std::make_shared<os::WatchedDirectory>(stop);
     const harness::Submission solution =
         !conditions.arguments.empty()
-            ? os::program_from_command(conditions.arguments, conditions.directory, options)
-            : os::build_program(conditions.files.front(), directory->path(), options);
+            ? os::program_from_command(conditions.arguments, conditions.directory, stop)
+            : os::build_program(conditions.files.front(), directory->path(),
+                                conditions.limits.memory, stop);
     if (solution.compile_error)
         throw std::runtime_error("it does not compile:\n" + *solution.compile_error);
     const harness::Test test = check::check_test(solution, conditions, stop);

@@ -13,4 +13,8 @@ struct LoadedTest {
 /// Sources are built as they are now. Throws if the test cannot be run here, or not on its input.
 LoadedTest load_test(const harness::Finding& finding, const Stop& stop);
 
+/// Runs a fuzz target, or `ruins` itself, under the watchdog. The finding is the one that it saves,
+/// or else its death. Throws if that program has not been built.
+harness::Test own_program_test(const harness::Conditions& conditions, const Stop& stop);
+
 }  // namespace ruins::cli

@@ -2,8 +2,6 @@
 
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/load/game_files.hpp"
-#include "fuzz/os/files.hpp"
-#include "fuzz/os/terminal.hpp"
 #include "fuzz/report/drawing.hpp"
 #include "fuzz/report/page.hpp"
 
@@ -35,7 +33,7 @@ void write_page(const Trace& options, const std::string& title, const Game& game
 
 }  // namespace
 
-ExitStatus run(const Trace& options, const Context& /*context*/) {
+ExitStatus run(const Trace& options, const Stop& /*stop*/) {
     harness::GameReader reader = os::open_games(options.file);
     ExitStatus status = kNothingWrong;
     Game game;

@@ -3,13 +3,32 @@
 
 #include <variant>
 
-#include "fuzz/compare/bulk.hpp"
+#include "fuzz/compare/comparison.hpp"
 #include "fuzz/games/generator.hpp"
+#include "fuzz/games/situations.hpp"
 
 namespace ruins::harness {
 
 /// Enough to catch every catalogue entry, and a second or two of work.
 inline constexpr std::uint64_t kDefaultGames = 5000;
+/// A few seconds of work.
+inline constexpr std::uint64_t kDefaultBulkGames = 5'000'000;
+inline constexpr std::uint64_t kDefaultBulkGamesWithLibraries = 200'000;
+
+/// Those of the first `count` games whose index leaves `shard` when divided by `shards`.
+struct Share {
+    std::uint64_t count;
+    std::uint64_t shard = 0;
+    std::uint64_t shards = 1;
+
+    std::uint64_t index_of(std::uint64_t number) const { return number * shards + shard; }
+
+    /// How many it has from number `first` on, but no more than `most`.
+    std::size_t size_from(std::uint64_t first, std::size_t most) const {
+        const std::uint64_t own = count / shards + (shard < count % shards ? 1 : 0);
+        return std::min<std::uint64_t>(most, own - std::min(own, first));
+    }
+};
 
 /// Games numbered from 0.
 struct GameFeed {
@@ -19,11 +38,18 @@ struct GameFeed {
     bool is_file = false;
 };
 
-GameFeed generated_feed(const Generator& generator, std::uint64_t count, std::uint64_t shard = 0,
-                        std::uint64_t shards = 1);
+GameFeed generated_feed(const Generator& generator, Share share);
 
 /// It does not copy them.
 GameFeed feed_of(std::span<const Game> games);
+
+struct BulkFeed {
+    std::uint64_t seed;
+    Share share;
+};
+
+/// The reference, the engines that play in bulk, then the plant.
+Subjects bulk_line_up(const Subjects& all, std::string_view plant = "");
 
 struct AgreementPlan {
     Subjects subjects;  ///< The first is the oracle.
@@ -33,11 +59,46 @@ struct AgreementPlan {
     Limits limits{};
     std::optional<Seconds> time{};
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
-    AtFinding at_finding = AtFinding::kStop;
+    bool keep_going = false;
     /// Findings with these are left as they were found.
     std::vector<std::string> known_symptoms{};
     /// Played first.
     std::vector<Game> stored_games{};
+};
+
+struct Tally {
+    std::uint64_t games = 0;
+    std::uint64_t turns = 0;
+    std::uint64_t failing_games = 0;
+    std::uint64_t stored_games = 0;  ///< Played before those, and counted in nothing else.
+    /// Those that the reference played too. The rest are only between engines.
+    std::uint64_t games_against_reference = 0;
+    std::uint64_t turns_against_reference = 0;
+    Census census = Census(kSituations);
+
+    void operator+=(const Tally& more) {
+        games += more.games;
+        turns += more.turns;
+        failing_games += more.failing_games;
+        games_against_reference += more.games_against_reference;
+        turns_against_reference += more.turns_against_reference;
+        census += more.census;
+    }
+};
+
+struct Agreement {
+    /// If it stops at a finding, it counts the games up to that one, whatever other jobs did.
+    Tally tally{};
+    /// The first of each signature, in the order of their games.
+    std::vector<Finding> findings{};
+    std::vector<Effort> efforts{};  ///< For each subject of the line-up.
+
+    void operator+=(Agreement&& later) {
+        tally += later.tally;
+        for (Finding& finding : later.findings)
+            if (std::ranges::count(findings, finding.signature, &Finding::signature) == 0)
+                findings.push_back(std::move(finding));
+    }
 };
 
 /// The first finding is of the lowest-numbered game that fails, whatever the job count.

@@ -1,5 +1,6 @@
-#include "fuzz/compare/bulk.hpp"
-
+// The bulk comparison: only the outcomes of the quickest engines, on games that are made packed.
+// A seeded sample of the games goes through the step comparison with the whole line-up.
+#include "fuzz/compare/checker.hpp"
 #include "fuzz/games/bulk_games.hpp"
 
 namespace ruins::harness {
@@ -15,25 +16,16 @@ constexpr std::uint64_t kFirstSampled = 32;
 /// Of the failing games of a chunk, so many are sorted by signature.
 constexpr std::size_t kMostSieved = 32;
 
-Subjects those_with(bool Traits::* trait, Subjects subjects) {
-    std::erase_if(subjects, [&](const auto& subject) { return !(subject->traits.*trait); });
-    return subjects;
-}
-
-Subjects behind_scalar(Subjects subjects, const InstructionSet& set) {
-    subjects.insert(subjects.begin(), engine_named(engines_for(set), "scalar"));
-    return subjects;
+/// Adds them to `chosen`.
+Subjects those_with(bool Traits::* trait, const Subjects& all, Subjects chosen = {}) {
+    for (const auto& subject : all)
+        if (subject->traits.*trait) chosen.push_back(subject);
+    return chosen;
 }
 
 class BulkChecker : public Checker {
   public:
-    BulkChecker(const BulkFeed& feed, const Subjects& subjects, const InstructionSet& set,
-                const Limits& limits, AtFinding at_finding)
-        : Checker(Comparison(subjects, set, limits), at_finding),
-          feed_(feed),
-          source_(feed.seed),
-          outcomes_(those_with(&Traits::plays_in_bulk, subjects), set, limits),
-          sieve_(behind_scalar(those_with(&Traits::plays_packed, subjects), set), set) {}
+    using Checker::Checker;
 
     bool load(std::uint64_t chunk) override {
         first_ = chunk * kBulkChunkGames;
@@ -58,7 +50,7 @@ class BulkChecker : public Checker {
             const bool is_judged = is_sampled(i) || novel.contains(i);
             if (!(is_judged ? look_closely(i, mismatch, result) : mismatch != nullptr)) continue;
             ++result.tally.failing_games;
-            if (at_finding_ == AtFinding::kStop) break;
+            if (!plan_.keep_going) break;
         }
         return result;
     }
@@ -90,7 +82,7 @@ class BulkChecker : public Checker {
     /// pick out the games that fail in a way not met before.
     std::set<std::size_t> novel_among(const Disagreements& mismatches) {
         if (mismatches.empty()) return {};
-        if (at_finding_ == AtFinding::kStop) return {mismatches.begin()->first};
+        if (!plan_.keep_going) return {mismatches.begin()->first};
         std::vector<std::size_t> places;
         std::vector<Game> games;
         std::set<std::size_t> novel;
@@ -135,10 +127,13 @@ class BulkChecker : public Checker {
         return fails_alone || first_is_wrong || mismatch;
     }
 
-    BulkFeed feed_;
-    BulkGames source_;
-    Comparison outcomes_;
-    Comparison sieve_;
+    const BulkFeed feed_ = std::get<BulkFeed>(plan_.feed);
+    const InstructionSet& set_ = plan_.instruction_set;
+    BulkGames source_{feed_.seed};
+    Comparison outcomes_{those_with(&Traits::plays_in_bulk, steps_.subjects()), set_, plan_.limits};
+    Comparison sieve_{those_with(&Traits::plays_packed, steps_.subjects(),
+                                 {engine_named(engines_for(set_), "scalar")}),
+                      set_};
     std::set<Signature> sieved_;
     std::vector<detail::PackedGame> games_;
     std::vector<Game> plain_;  // The same, when they are needed.
@@ -158,10 +153,8 @@ Subjects bulk_line_up(const Subjects& all, std::string_view plant) {
     return line_up(chosen, all.front()->id.name, plant);
 }
 
-std::unique_ptr<Checker> bulk_checker(const BulkFeed& feed, const Subjects& subjects,
-                                      const InstructionSet& set, const Limits& limits,
-                                      AtFinding at_finding) {
-    return std::make_unique<BulkChecker>(feed, subjects, set, limits, at_finding);
+std::unique_ptr<Checker> bulk_checker(const AgreementPlan& plan) {
+    return std::make_unique<BulkChecker>(plan);
 }
 
 }  // namespace ruins::harness

@@ -4,6 +4,9 @@
 
 namespace ruins::harness {
 
+Checker::Checker(const AgreementPlan& plan)
+    : plan_(plan), steps_(for_another_job(plan.subjects), plan.instruction_set, plan.limits) {}
+
 Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t first,
                                  Comparison::Play play) {
     struct Counted {
@@ -31,7 +34,7 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
             if (!seen.insert(steps_.signature_of(found)).second) continue;
             findings.push_back(steps_.finding_for(found, round));
             findings.back().origin.game = first + numbers[i];
-            if (at_finding_ == AtFinding::kStop) break;
+            if (!plan_.keep_going) break;
         }
         for (std::size_t i = 0; i < round.size(); ++i)
             counted[numbers[i]] = {steps_.outcome(i).turns, all.contains(i),
@@ -40,7 +43,7 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
 
     tally.games = games.size();
     std::ranges::stable_sort(findings, {}, [](const Finding& one) { return one.origin.game; });
-    if (at_finding_ == AtFinding::kStop && !findings.empty()) {
+    if (!plan_.keep_going && !findings.empty()) {
         findings.erase(findings.begin() + 1, findings.end());
         tally.games = findings.front().origin.game - first + 1;
     }

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "fuzz/base/named.hpp"
+#include "fuzz/base/errors.hpp"
 #include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {

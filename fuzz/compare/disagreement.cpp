@@ -1,6 +1,6 @@
-#include "fuzz/compare/disagreement.hpp"
-
+// What a disagreement shows: its kind, and its evidence.
 #include "fuzz/base/text.hpp"
+#include "fuzz/compare/comparison.hpp"
 #include "fuzz/subject/walk.hpp"
 #include "reference/dfs_board.hpp"
 

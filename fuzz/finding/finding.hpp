@@ -4,9 +4,7 @@
 #include <ruins/detail/step.hpp>
 
 #include <functional>
-#include <string>
 
-#include "fuzz/base/limits.hpp"
 #include "fuzz/subject/subject.hpp"
 
 namespace ruins::harness {
@@ -99,6 +97,21 @@ struct Finding {
 
 /// Gives `input` to a subject that has seen nothing else, and returns what went wrong.
 using Test = std::function<std::optional<Finding>(std::string_view input, Wait)>;
+
+enum class Replay { kFails, kPasses, kFailsOtherwise, kCannotRunHere };
+
+struct Replayed {
+    Replay result = Replay::kPasses;
+    int failed = 0;  ///< The runs that gave the same signature.
+    int tried = 0;
+    /// The finding as it is now, or else the other failure.
+    std::optional<Finding> shown{};
+    std::string reason{};  ///< Why it cannot run here.
+};
+
+/// Gives the finding's input to `test`, `runs` times and with the full limits. It makes do with one
+/// run that reaches a limit, as each of those is slow. Runs that `stop` cuts short do not count.
+Replayed replay(const Finding& finding, const Test& test, int runs, const Stop& stop = {});
 
 /// None unless `text` is games in the contest's layout, and nothing else.
 std::vector<Game> games_of(std::string_view text);

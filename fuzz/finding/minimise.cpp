@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "fuzz/base/random.hpp"
-#include "fuzz/finding/replay.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/subject/engines.hpp"

@@ -1,6 +1,6 @@
 #include "fuzz/games/generator.hpp"
 
-#include "fuzz/base/named.hpp"
+#include "fuzz/base/errors.hpp"
 #include "fuzz/games/hard_boards.hpp"
 #include "fuzz/games/situations.hpp"
 #include "fuzz/games/unfold.hpp"

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "fuzz/base/stop.hpp"
+#include "fuzz/base/limits.hpp"
 
 namespace ruins::harness {
 

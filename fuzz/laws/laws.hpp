@@ -2,7 +2,6 @@
 // games to it.
 #pragma once
 
-#include <optional>
 #include <variant>
 
 #include "fuzz/base/random.hpp"

@@ -7,7 +7,7 @@ import java.util.*;
 
 /**
  * Plays one game after another, and loads the solution's classes anew for each. It declines any game
- * that a JVM of its own might end otherwise. See reused_jvm.cpp. Java 8 must compile it.
+ * that a JVM of its own might end otherwise. See java.cpp. Java 8 must compile it.
  */
 final class ReusedJvm {
     /** The packages whose classes keep nothing from one game to the next. */

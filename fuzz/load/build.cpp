@@ -36,7 +36,7 @@ std::string Build::save(const std::string& name, std::string_view text) const {
 
 Run Build::run_tool(const Words& words) const {
     const Limits generous{std::chrono::minutes(2), std::uint64_t{4} << 30};
-    Run run = Process(in_utf8({words, {{"TMPDIR", directory}}}), options.stop).run("", generous);
+    Run run = Process(in_utf8({words, {{"TMPDIR", directory}}}), stop).run("", generous);
     require_sound_machine(run.exit, words.front(), kUsualAddressSpace);
     return run;
 }
@@ -46,7 +46,7 @@ Submission Build::refused(const Run& run, const std::string& copy) const {
     const bool blames_source =
         line_with(words, {copy, "undefined reference", "relocation truncated"}) &&
         !line_with(words, {"internal compiler error"});
-    if (!blames_source && !options.stop.requested())
+    if (!blames_source && !stop.requested())
         throw std::runtime_error(
             fmt::format("{} failed without finding fault with the source: {}", tool,
                         words.empty() ? "it was stopped" : words.substr(0, 500)));
@@ -57,13 +57,13 @@ Program Build::program(Command command, const std::string& copy,
                        const std::function<Stack(const Played&)>& locate) const {
     const auto review = [=, name = file.filename().string()](Played& run, const Limits& limits) {
         if (limits.locate && run.fault && locate) run.fault->lines = locate(run);
-        for (const std::string& note : take_notes(run.errors))
+        for (const std::string& note : take_lines(run.errors, kNote))
             if (note.starts_with("open ")) note_opened_file(run, note.substr(5));
         run.errors = replaced(run.errors, copy, name);
     };
     return {{.name = file.filename(), .file = fs::absolute(file)},
             in_utf8(std::move(command)),
-            options.memory,
+            memory,
             review};
 }
 
@@ -79,14 +79,14 @@ std::string read_source(const fs::path& file) {
     }
 }
 
-Words take_notes(std::string& errors) {
-    Words notes;
-    for (std::size_t at = 0; (at = errors.find(kNote, at)) != std::string::npos;) {
-        const std::size_t length = std::min(errors.find('\n', at), errors.size()) - at;
-        notes.push_back(errors.substr(at + 1, length - 1));
-        errors.erase(at, length + 1);
+Words take_lines(std::string& text, std::string_view start) {
+    Words taken;
+    for (std::size_t at = 0; (at = text.find(start, at)) != std::string::npos;) {
+        const std::size_t length = std::min(text.find('\n', at), text.size()) - at;
+        taken.push_back(text.substr(at + start.size(), length - start.size()));
+        text.erase(at, length + 1);
     }
-    return notes;
+    return taken;
 }
 
 std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,

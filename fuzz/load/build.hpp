@@ -1,7 +1,6 @@
 // What the builds of the four languages share.
 #pragma once
 
-#include "fuzz/load/program.hpp"
 #include "fuzz/load/solution.hpp"
 
 namespace ruins::os {
@@ -9,6 +8,21 @@ namespace ruins::os {
 using harness::Played;
 using harness::Submission;
 using harness::Warning;
+
+/// Somebody's program, ready to run.
+struct Program {
+    harness::Subject::Identity identity;
+    Command command;
+    std::uint64_t address_space;  ///< What it may reserve without using it.
+    /// Adds to a run what its language lets us see.
+    std::function<void(Played&, const Limits&)> review{};
+    /// May play a game without a new process, except after a restart. All jobs share it.
+    std::function<std::optional<Played>(std::string_view input, const Limits&)> reuse{};
+};
+
+/// Its outcomes are the numbers with which its output begins. Forks, so no other thread may be
+/// running.
+std::shared_ptr<harness::Subject> subject_of(Program program, const Stop& stop);
 
 /// The lines of the user's file that are in use at one moment, innermost first.
 using Stack = std::vector<int>;
@@ -19,7 +33,8 @@ struct Build {
     std::string source;  ///< In UTF-8.
     std::string tool;
     fs::path directory;
-    BuildOptions options;
+    const Stop& stop;
+    std::uint64_t memory = 0;  ///< What the program will be allowed.
 
     /// Returns the path.
     std::string save(const std::string& name, std::string_view text) const;
@@ -65,11 +80,14 @@ JavaProgram prepare_java(const std::string& source);
 /// In UTF-8. Throws if it is too large for a solution.
 std::string read_source(const fs::path& file);
 
-/// Code of ours inside a solution leaves notes on standard error: this byte, a topic and a text.
-inline constexpr char kNote = '\x1e';
+/// The words, literals and signs of C, C++ or Java, without comments. They point into `source`.
+std::vector<std::string_view> tokens_of(std::string_view source);
 
-/// Takes the notes out of `errors`, and returns them.
-Words take_notes(std::string& errors);
+/// Code of ours inside a solution leaves notes on standard error: this byte, a topic and a text.
+inline constexpr std::string_view kNote = "\x1e";
+
+/// Takes each `start` out of `text` with the rest of its line, and returns those rests.
+Words take_lines(std::string& text, std::string_view start);
 
 /// A stack for each `heading` in `text`, of the numbers that follow `mark`.
 std::vector<Stack> stacks_in(std::string_view text, std::string_view heading,

@@ -3,11 +3,17 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstring>
 
 #include "fuzz/base/text.hpp"
 
 namespace ruins::os {
 namespace {
+
+std::string signal_name(int number) {
+    const char* const name = sigabbrev_np(number);
+    return fmt::format("SIG{} ({})", name ? name : "?", strsignal(number));
+}
 
 bool is_below(int resource, rlim_t needed) {
     rlimit limit{};
@@ -39,7 +45,7 @@ std::optional<harness::Fault> fault_in(const Exit& exit, const Limits& limits) {
         case Exit::Cause::kReturned:
             return Fault{kCrash, fmt::format("calls exit({})", exit.code), "", exit.code};
         case Exit::Cause::kSignal:
-            return Fault{kCrash, "is killed by " + signal_in(exit), signal_in(exit)};
+            return Fault{kCrash, "is killed by " + signal_name(exit.code), signal_name(exit.code)};
         case Exit::Cause::kTime:
             return Fault{kTimeout,
                          fmt::format("does not finish within {:g} s", limits.time.count())};
@@ -56,17 +62,6 @@ void require_sound_machine(const Exit& exit, std::string_view what, std::uint64_
     if (const auto cause = shortage(exit, address_space))
         throw std::runtime_error(
             fmt::format("{} failed, and this machine may be the cause: {}.", what, *cause));
-}
-
-void require_packages(const Run& run, const std::string& program) {
-    if (run.exit.cause != Exit::Cause::kReturned || run.exit.succeeded()) return;
-    if (const auto line = line_with(
-            run.errors, {"ModuleNotFoundError: ", "Error: Cannot find module",
-                         "cannot open shared object file", "Could not find or load main class"}))
-        throw std::runtime_error(fmt::format(
-            "{} lacks something that the solution needs: {}. Install it, or do without it: the "
-            "judge may lack it too.",
-            program, *line));
 }
 
 }  // namespace ruins::os

@@ -17,7 +17,4 @@ inline constexpr std::uint64_t kUsualAddressSpace = 1 << 30;
 /// `address_space` bytes.
 void require_sound_machine(const Exit& exit, std::string_view what, std::uint64_t address_space);
 
-/// Throws if `run` failed for want of a module or library that `program` does not have.
-void require_packages(const Run& run, const std::string& program);
-
 }  // namespace ruins::os

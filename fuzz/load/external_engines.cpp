@@ -5,10 +5,8 @@
 #include <sstream>
 
 #include "engine_header_text.hpp"
-#include "fuzz/base/named.hpp"
 #include "fuzz/load/build.hpp"
 #include "fuzz/load/library.hpp"
-#include "fuzz/load/library_process.hpp"
 #include "fuzz/os/environment.hpp"
 
 namespace ruins::os {
@@ -60,25 +58,17 @@ fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& di
     const std::string tool = recipe.needs_clang
                                  ? installed(is_c ? "clang-19" : "clang++-19", "clang-19")
                                  : installed(usual, usual);
-    const Build build{file, read_source(file), tool, directory, {0, stop}};
+    const Build build{file, read_source(file), tool, directory, stop};
     fs::create_directories(directory / "include/ruins");
     fs::create_directory(directory / "source");
     const std::string header = build.save("include/ruins/engine.h", kEngineHeader);
     const std::string copy =
         build.save("source/" + file.stem().string() + (is_c ? ".c" : ".cpp"), build.source);
     // Hidden, a global called `index` or `time` is the engine's own, and not the C library's.
-    const Words flags{"-shared",
-                      "-fPIC",
-                      "-fvisibility=hidden",
-                      "-pthread",
-                      "-I",
-                      directory / "include",
-                      "-include",
-                      header,
-                      fmt::format("-ffile-prefix-map={}={}", copy, fs::absolute(file).string())};
-    const Run run =
-        compile_native(build, copy, joined(flags, recipe.flags), {"20", "17", "14"}, "engine.so")
-            .run;
+    Words flags = joined({"-shared", "-fPIC", "-fvisibility=hidden", "-pthread"}, recipe.flags);
+    flags = joined(flags, {"-I", directory / "include", "-include", header});
+    flags.push_back(fmt::format("-ffile-prefix-map={}={}", copy, fs::absolute(file).string()));
+    const Run run = compile_native(build, copy, flags, {"20", "17", "14"}, "engine.so").run;
     if (run.exit.succeeded()) return directory / "engine.so";
     if (stop.requested()) throw std::runtime_error("interrupted");
     constexpr std::size_t kMostShown = 3000;
@@ -102,10 +92,7 @@ std::shared_ptr<const fs::path> library_of(const fs::path& file, const Stop& sto
 harness::Subjects with_external_engines(harness::Subjects engines,
                                         const std::vector<std::string>& files, const Stop& stop) {
     for (const fs::path file : files) {
-        const auto has_its_name = [&](const auto& engine) {
-            return engine->id.name == file.stem();
-        };
-        if (std::ranges::any_of(engines, has_its_name))
+        if (std::ranges::any_of(engines, [&](auto& one) { return one->id.name == file.stem(); }))
             throw std::invalid_argument(
                 fmt::format("there is an engine called '{}' already. Rename {}.",
                             file.stem().string(), file.string()));

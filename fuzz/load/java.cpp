@@ -1,15 +1,62 @@
-// Builds Java.
+// Builds and runs Java.
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "fuzz/load/build.hpp"
-#include "fuzz/load/reused_jvm.hpp"
-#include "fuzz/load/source.hpp"
+#include "fuzz/load/ending.hpp"
 #include "reused_jvm_text.hpp"
 
 namespace ruins::os {
 namespace {
 
 constexpr const char* kCopy = "ruins-solution.java";
+constexpr std::array kQuickStart{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"};
+
+/// To start a JVM takes far longer than to play a game, so one is kept running. One serves all
+/// jobs, as each would have to warm up.
+class ReusedJvm {
+  public:
+    /// `command` runs ReusedJvm.java.
+    ReusedJvm(const Command& command, const Stop& stop) : process_(command, stop) {}
+
+    /// Nothing for a game that a JVM of its own might end otherwise.
+    std::optional<Played> play(std::string_view input, const Limits& limits) {
+        constexpr std::uint64_t kMemory = 128 << 20;
+        constexpr int kGamesInALife = 2000;
+        constexpr Seconds kLongestThatGains{0.4};
+        const std::scoped_lock lock(mutex_);
+        if (limits.memory < kMemory || in_vain_ > 3 + played_ / 4) return std::nullopt;
+        if (!process_.is_running()) process_.run("", {Seconds(10), kMemory});
+        // The start of a JVM might take a slow game over the limit, so it gets only half here.
+        auto played = process_.is_running() ? ask(input, {limits.time / 2, kMemory}) : std::nullopt;
+        if (!played || played->time > kLongestThatGains)
+            ++in_vain_;
+        else if (++played_ % kGamesInALife == 0)
+            process_.end();
+        return played;
+    }
+
+  private:
+    std::optional<Played> ask(std::string_view input, const Limits& limits) {
+        const Stopwatch stopwatch;
+        // Whether it played, its exit status, and whether it read the game.
+        const std::string reply = process_.ask(input, limits).reply;
+        if (reply.empty() || reply[0] == 0) return std::nullopt;
+        Played played{.time = stopwatch.elapsed(), .reused = true};
+        const int status = static_cast<unsigned char>(reply.at(1));
+        if (status != 0) played.fault = fault_in({Exit::Cause::kReturned, status}, limits);
+        played.answered = status == 0 ? 1 : 0;
+        played.read_input = reply.at(2) != 0;
+        played.output = read_file(process_.scratch() / "output", SIZE_MAX);
+        return played;
+    }
+
+    Process process_;
+    std::mutex mutex_;
+    int played_ = 0;
+    int in_vain_ = 0;
+};
 
 /// Copies the Java files beside the solution to `folder`, in UTF-8 like the solution.
 void copy_neighbours(const Build& build, const fs::path& folder) {
@@ -46,17 +93,11 @@ Words launcher(const Build& build) {
     // The runtime beside the compiler is sure to understand its classes.
     const std::string beside = fs::canonical(build.tool).replace_filename("java");
     const auto runtime = find_program(fs::exists(beside) ? beside : "java");
+    Words words{runtime.value_or(beside)};
+    words.insert(words.end(), kQuickStart.begin(), kQuickStart.end());
     // A small young generation leaves the whole limit to one array, and keeps garbage from
     // counting.
-    return {runtime.value_or(beside),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-Xmn8m",
-            "-Xms24m",
-            "-Xss64m",
-            "-cp",
-            build.directory};
+    return joined(words, {"-Xmn8m", "-Xms24m", "-Xss64m", "-cp", build.directory});
 }
 
 }  // namespace
@@ -95,20 +136,11 @@ Submission build_java(const Build& build) {
     const JavaProgram java = prepare_java(build.source);
     const std::string copy = build.save(kCopy, java.source);
     // Joining strings the old way spares each run the start of java.lang.invoke.
-    const Words compiler{build.tool,
-                         "-J-XX:TieredStopAtLevel=1",
-                         "-J-XX:+UseSerialGC",
-                         "-J-XX:-UsePerfData",
-                         "-J-Xshare:auto",
-                         "-XDstringConcat=inline",
-                         "-proc:none",
-                         "-encoding",
-                         "UTF-8",
-                         "-nowarn",
-                         "-d",
-                         build.directory,
-                         copy,
-                         build.save("ruins-reused-jvm.java", kReusedJvmSource)};
+    Words compiler{build.tool, "-XDstringConcat=inline", "-J-Xshare:auto"};
+    for (const std::string option : kQuickStart) compiler.push_back("-J" + option);
+    compiler =
+        joined(compiler, {"-proc:none", "-encoding", "UTF-8", "-nowarn", "-d", build.directory,
+                          copy, build.save("ruins-reused-jvm.java", kReusedJvmSource)});
     std::vector<Warning> warnings = warnings_about(java);
     // Alone at first, as on the judge: a Queue.java beside it would hide the library's.
     if (const Run alone = build.run_tool(compiler); !alone.exit.succeeded()) {
@@ -126,21 +158,19 @@ Submission build_java(const Build& build) {
         }
     }
     const Words jvm = launcher(build);
-    const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
+    const std::string heap = fmt::format("-Xmx{}m", (build.memory >> 20) + 16);
     // A JVM that cannot start would look like a solution that crashes.
     if (const Run trial = build.run_tool(joined(jvm, {heap, "-version"}));
-        !trial.exit.succeeded() && !build.options.stop.requested())
+        !trial.exit.succeeded() && !build.stop.requested())
         throw std::runtime_error("java does not start here: " + trial.output + trial.errors);
 
     const std::string main = (java.package.empty() ? "" : java.package + '.') + java.main_class;
     Program program = build.program({joined(jvm, {heap, main})}, kCopy, java_lines);
     const Words stays{"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.reused.ReusedJvm", main};
     const auto reused = std::make_shared<ReusedJvm>(
-        in_utf8({.words = joined(jvm, stays), .stays = true}), build.options.stop);
-    program.reuse = [reused](auto input, const auto& limits) {
-        return reused->play(input, limits);
-    };
-    return {.subject = subject_of(program, build.options.stop), .warnings = warnings};
+        in_utf8({.words = joined(jvm, stays), .stays = true}), build.stop);
+    program.reuse = std::bind_front(&ReusedJvm::play, reused);
+    return {.subject = subject_of(program, build.stop), .warnings = warnings};
 }
 
 }  // namespace ruins::os

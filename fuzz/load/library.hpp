@@ -1,4 +1,4 @@
-// Somebody's shared library, inside this process.
+// Somebody's shared library as subjects: inside this process, or in processes of their own.
 #pragma once
 
 #include <sys/mman.h>
@@ -33,6 +33,12 @@ harness::Subject::Identity identity_of(const fs::path& file, harness::Entry entr
 
 /// For libFuzzer, which must see its branches. Nothing guards this process from it.
 harness::Subjects library_in_this_process(const fs::path& library);
+
+/// A subject for each function of `library`, which was made from the user's `file`. Throws unless
+/// it is an engine. Forks, so no other thread may be running.
+harness::Subjects library_in_own_processes(const fs::path& file,
+                                           const std::shared_ptr<const fs::path>& library,
+                                           const Stop& stop);
 
 /// From now on, what is written to `descriptor` goes nowhere.
 void silence(int descriptor);

@@ -1,11 +1,9 @@
-#include "fuzz/load/library_process.hpp"
-
+// A library in processes of its own. It can crash, hang, print or exit, and harm only its verdict.
 #include <fmt/format.h>
 #include <sys/resource.h>
 
 #include "fuzz/load/ending.hpp"
 #include "fuzz/load/library.hpp"
-#include "fuzz/os/usage.hpp"
 
 namespace ruins::os {
 namespace {
@@ -50,6 +48,7 @@ class LibraryFunction : public Subject {
         constexpr std::size_t kGamesInALife = 100'000;
         constexpr std::uint64_t kMostLeaked = 256 << 20;
         if (is_spent_) restart();
+        last_run_ = {};
         const std::size_t earlier = history_->size();
         Played played = play_in(state_->buffer, entry_, batch.games, results,
                                 [&](auto games) { return call(games, limits); });
@@ -66,7 +65,6 @@ class LibraryFunction : public Subject {
     void restart() override {
         process_.end();
         history_ = std::make_shared<History>();
-        last_run_ = {};
         is_spent_ = false;
     }
 
@@ -81,16 +79,15 @@ class LibraryFunction : public Subject {
         for (const Game& game : games) history_->add(game);
         state_->keeps_errors = history_->size() <= kMostWithErrors;
         if (!process_.is_running()) {
-            const Process::Answer loaded = process_.start(kLimitsToLoad);
+            const Run loaded = process_.run("", kLimitsToLoad);
             if (stop_.requested()) return std::nullopt;
-            if (const Run* const run = std::get_if<Run>(&loaded))
+            if (!process_.is_running())
                 throw std::runtime_error("the engine no longer loads: " +
-                                         run->errors.substr(0, kMostErrorsShown));
+                                         loaded.errors.substr(0, kMostErrorsShown));
         }
         if (traits.plays_together) limits.time *= 1 + games.size() / kGamesForEachLimit;
-        const Process::Answer answer = process_.ask("?", limits);
+        last_run_ = process_.ask("?", limits);
         if (process_.is_running()) return std::nullopt;
-        last_run_ = std::get<Run>(answer);
         require_sound_machine(last_run_.exit, "the engine", kUsualAddressSpace);
         return fault_in(last_run_.exit, limits);
     }
@@ -105,7 +102,7 @@ class LibraryFunction : public Subject {
                       .progress = &state_->buffer.finished()},
                      stop_};
     std::shared_ptr<History> history_ = std::make_shared<History>();
-    Run last_run_{};  // Empty while the process lives.
+    Run last_run_{};
     std::uint64_t first_peak_ = 0;
     bool is_spent_ = false;
 };
@@ -121,13 +118,12 @@ LibraryFunctions functions_in(const fs::path& file, const fs::path& library, con
             write_all(kReplies, refusal.what(), "a refusal");
         }
     };
-    const auto answer =
-        Process({.words = {file}, .body = load, .stays = true}, stop).start(kLimitsToLoad);
+    const Run run =
+        Process({.words = {file}, .body = load, .stays = true}, stop).run("", kLimitsToLoad);
     if (functions->one) return *functions;
     if (stop.requested()) throw std::runtime_error("interrupted");
-    if (const auto* const refusal = std::get_if<std::string>(&answer))
-        throw LongError(fmt::format("{} {}.\n{}", file.string(), *refusal, kSignatureToWrite));
-    const Run& run = std::get<Run>(answer);
+    if (!run.reply.empty())
+        throw LongError(fmt::format("{} {}.\n{}", file.string(), run.reply, kSignatureToWrite));
     throw LongError(fmt::format("{} {} while it is loaded, before any game.\n{}", file.string(),
                                 fault_in(run.exit, kLimitsToLoad).value().what,
                                 run.errors.substr(0, kMostErrorsShown)));

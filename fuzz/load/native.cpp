@@ -1,10 +1,7 @@
 // Builds C and C++.
 #include <fmt/format.h>
 
-#include <array>
-
 #include "fuzz/load/build.hpp"
-#include "fuzz/load/source.hpp"
 #include "fuzz/os/environment.hpp"
 
 namespace ruins::os {
@@ -24,7 +21,7 @@ Stack native_lines(const Played& run, const Build& build, const std::string& bin
     Words words{find_program("addr2line").value_or(""), "-a", "-i", "-e", binary};
     const std::size_t fixed = words.size();
     std::string errors = run.errors;
-    for (const std::string& note : take_notes(errors))
+    for (const std::string& note : take_lines(errors, kNote))
         if (note.starts_with("at ")) words.push_back("0x" + note.substr(3));
     if (words.front().empty() || words.size() == fixed) return {};
     // Each stack begins with the address 0, which -a prints back.
@@ -44,9 +41,8 @@ Submission start_native(const Build& build, const std::string& copy, const Words
             {"LD_PRELOAD", "preload.so"}};
     }
     const auto locate = [=](const Played& run) { return native_lines(run, build, binary, copy); };
-    Submission program{
-        .subject = subject_of(build.program(command, copy, locate), build.options.stop),
-        .runs_are_cheap = true};
+    Submission program{.subject = subject_of(build.program(command, copy, locate), build.stop),
+                       .runs_are_cheap = true};
     program.sanitized = [=] {
         const Run run = build.run_tool(
             joined(compiler, {"-fsanitize=address,undefined", "-D_GLIBCXX_ASSERTIONS", "-o",
@@ -56,7 +52,7 @@ Submission start_native(const Build& build, const std::string& copy, const Words
         const Command sanitized{{binary + "-sanitized"},
                                 {{"ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"},
                                  {"UBSAN_OPTIONS", "print_stacktrace=1"}}};
-        return subject_of(build.program(sanitized, copy), build.options.stop);
+        return subject_of(build.program(sanitized, copy), build.stop);
     };
     const auto tokens = tokens_of(build.source);
     for (const auto& [name, stand_in] : kMicrosoftNames)
@@ -79,12 +75,11 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
         return Compiled{command, build.run_tool(joined(command, {"-o", build.directory / output}))};
     };
     if (copy.ends_with(".c")) return compile("-std=gnu17");
-    Compiled first = compile("-std=gnu++" + standards.front());
-    if (first.run.exit.succeeded()) return first;
-    for (const std::string& standard : std::span(standards).subspan(1))
-        if (Compiled again = compile("-std=gnu++" + standard); again.run.exit.succeeded())
-            return again;
-    return first;
+    std::vector<Compiled> tries;
+    for (const std::string& standard : standards)
+        if (tries.emplace_back(compile("-std=gnu++" + standard)).run.exit.succeeded())
+            return tries.back();
+    return tries.front();
 }
 
 Submission build_native(const Build& build) {

@@ -1,15 +1,26 @@
-#include "fuzz/load/program.hpp"
-
+// Somebody's program as a subject: a process for each game.
 #include <ruins/solver.hpp>
 
 #include <sstream>
 
+#include "fuzz/base/text.hpp"
+#include "fuzz/load/build.hpp"
 #include "fuzz/load/ending.hpp"
 
 namespace ruins::os {
 namespace {
 
-using harness::Played;
+/// Throws if `run` failed for want of a module or library that `program` does not have.
+void require_packages(const Run& run, const std::string& program) {
+    if (run.exit.cause != Exit::Cause::kReturned || run.exit.succeeded()) return;
+    if (const auto line = line_with(
+            run.errors, {"ModuleNotFoundError: ", "Error: Cannot find module",
+                         "cannot open shared object file", "Could not find or load main class"}))
+        throw std::runtime_error(fmt::format(
+            "{} lacks something that the solution needs: {}. Install it, or do without it: the "
+            "judge may lack it too.",
+            program, *line));
+}
 
 class ProgramSubject : public harness::Subject {
   public:

@@ -68,13 +68,6 @@ Stack python_lines(const Played& run, const std::string& copy) {
     return {tracebacks.back().rbegin(), tracebacks.back().rend()};
 }
 
-/// The launcher's frames would only puzzle the reader of a traceback.
-void drop_own_frames(Played& run) {
-    for (std::size_t at = 0;
-         (at = run.errors.find("  File \"<string>\", line ", at)) != std::string::npos;)
-        run.errors.erase(at, std::min(run.errors.find('\n', at), run.errors.size()) + 1 - at);
-}
-
 }  // namespace
 
 Submission build_python(const Build& build) {
@@ -91,9 +84,10 @@ Submission build_python(const Build& build) {
                                     [=](const Played& ended) { return python_lines(ended, copy); });
     program.review = [review = program.review](Played& ended, const Limits& limits) {
         review(ended, limits);
-        drop_own_frames(ended);
+        // The launcher's frames would only puzzle the reader of a traceback.
+        take_lines(ended.errors, "  File \"<string>\", line ");
     };
-    Submission submission{subject_of(program, build.options.stop)};
+    Submission submission{subject_of(program, build.stop)};
     for (std::string module; std::getline(lines, module);)
         submission.warnings.push_back({Warning::Kind::kSecondFile, module});
     return submission;

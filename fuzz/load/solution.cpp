@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <csignal>
 
 #include "fuzz/load/build.hpp"
@@ -60,17 +58,16 @@ void require_buildable(const fs::path& file) {
     installed(language_of(file).tool, language_of(file).package);
 }
 
-Submission build_program(const fs::path& file, const fs::path& directory,
-                         const BuildOptions& options) {
+Submission build_program(const fs::path& file, const fs::path& directory, std::uint64_t memory,
+                         const Stop& stop) {
     const Language& language = language_of(file);
     // Under `ulimit -f`, writing the copy is then an error with a message, and not our death.
     std::signal(SIGXFSZ, SIG_IGN);
-    return language.build(
-        {file, read_source(file), installed(language.tool, language.package), directory, options});
+    return language.build({file, read_source(file), installed(language.tool, language.package),
+                           directory, stop, memory});
 }
 
-Submission program_from_command(const Words& words, const fs::path& directory,
-                                const BuildOptions& options) {
+Submission program_from_command(const Words& words, const fs::path& directory, const Stop& stop) {
     const bool is_path = words.front().find('/') != std::string::npos;
     const auto program =
         find_program(is_path ? (directory / words.front()).string() : words.front());
@@ -88,7 +85,7 @@ Submission program_from_command(const Words& words, const fs::path& directory,
     }
     if (setting("CLASSPATH").empty()) command.environment.emplace_back("CLASSPATH", directory);
     // Nothing is known of its runtime, and some reserve terabytes.
-    return {.subject = subject_of({{words.front()}, command, UINT64_MAX}, options.stop),
+    return {.subject = subject_of({{words.front()}, command, UINT64_MAX}, stop),
             .absent_arguments = absent};
 }
 

@@ -6,11 +6,6 @@
 
 namespace ruins::os {
 
-struct BuildOptions {
-    std::uint64_t memory;
-    const Stop& stop;
-};
-
 /// Throws unless `file` can be read, is in a known language, and its compiler is installed.
 void require_buildable(const fs::path& file);
 
@@ -22,10 +17,10 @@ std::string installed(const std::string& tool, std::string_view package);
 
 /// Builds a copy of `file` in `directory`, which must outlast the result.
 harness::Submission build_program(const fs::path& file, const fs::path& directory,
-                                  const BuildOptions& options);
+                                  std::uint64_t memory, const Stop& stop);
 
 /// Words that name files in `directory` become absolute paths, as the command will run elsewhere.
 harness::Submission program_from_command(const Words& words, const fs::path& directory,
-                                         const BuildOptions& options);
+                                         const Stop& stop);
 
 }  // namespace ruins::os

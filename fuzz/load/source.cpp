@@ -1,7 +1,7 @@
-#include "fuzz/load/source.hpp"
-
-#include <algorithm>
+// Splits a source into tokens.
 #include <cctype>
+
+#include "fuzz/load/build.hpp"
 
 namespace ruins::os {
 namespace {

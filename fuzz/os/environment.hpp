@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "fuzz/base/stop.hpp"
+#include "fuzz/base/limits.hpp"
 
 namespace ruins::os {
 

@@ -1,13 +1,11 @@
 #include "fuzz/os/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
-#include <ctime>
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/os/environment.hpp"
@@ -39,13 +37,6 @@ bool publish(const fs::path& path, std::string_view text, unsigned rename_flags)
     return false;
 }
 
-fs::path make_unique_directory(const fs::path& prefix) {
-    std::string name = prefix.string() + "XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr)
-        throw_errno("cannot make a directory in " + prefix.parent_path().string());
-    return name;
-}
-
 fs::path fresh_state_directory() {
     fs::path state = setting("XDG_STATE_HOME");
     const fs::path home = setting("HOME");
@@ -53,10 +44,8 @@ fs::path fresh_state_directory() {
         state = home.empty() ? fs::temp_directory_path() : home / ".local/state";
     state /= "ruins";
     prepare_directory(state);
-    const std::time_t now = std::time(nullptr);
-    std::array<char, 32> stamp{};
-    std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S-", std::localtime(&now));
-    return make_unique_directory(state / stamp.data());
+    return make_unique_directory(
+        state / fmt::format("{:%Y%m%d-%H%M%S}-", fmt::localtime(std::time(nullptr))));
 }
 
 }  // namespace
@@ -75,17 +64,19 @@ Descriptor open_to_read(const fs::path& path) {
     return file;
 }
 
+std::size_t read_some(int descriptor, std::span<char> block, const std::string& what) {
+    const ssize_t got = ::read(descriptor, block.data(), block.size());
+    if (got < 0) throw_errno("cannot read " + what);
+    return got;
+}
+
 std::string read_file(const fs::path& path, std::size_t limit) {
     const Descriptor file = open_to_read(path);
     std::string text;
     std::array<char, 1 << 16> block;
-    while (text.size() < limit) {
-        const ssize_t got =
-            ::read(file.get(), block.data(), std::min(block.size(), limit - text.size()));
-        if (got < 0) throw_errno("cannot read " + path.string());
-        if (got == 0) break;
-        text.append(block.data(), got);
-    }
+    for (std::size_t got = 1; got > 0 && text.size() < limit; text.append(block.data(), got))
+        got = read_some(file.get(), {block.data(), std::min(block.size(), limit - text.size())},
+                        path);
     return text;
 }
 
@@ -141,12 +132,11 @@ std::vector<fs::path> findings_under(const fs::path& directory) {
     return files;
 }
 
-TemporaryDirectory::TemporaryDirectory()
-    : path_(make_unique_directory(fs::absolute(fs::temp_directory_path()) / "ruins-")) {}
-
-TemporaryDirectory::~TemporaryDirectory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
+fs::path make_unique_directory(const fs::path& prefix) {
+    std::string name = prefix.string() + "XXXXXX";
+    if (::mkdtemp(name.data()) == nullptr)
+        throw_errno("cannot make a directory in " + prefix.parent_path().string());
+    return name;
 }
 
 }  // namespace ruins::os

@@ -1,21 +1,45 @@
 // Files appear whole or not at all, and never in the place of somebody else's.
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <unistd.h>
 
-#include "fuzz/os/descriptor.hpp"
+#include <filesystem>
+#include <span>
+#include <utility>
+#include <vector>
 
 namespace ruins::os {
 
 namespace fs = std::filesystem;
 
+/// Owns a file descriptor.
+class Descriptor {
+  public:
+    Descriptor() = default;
+    explicit Descriptor(int number) : number_(number) {}
+    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    ~Descriptor() {
+        if (number_ >= 0) ::close(number_);
+    }
+
+    int get() const { return number_; }
+    bool is_open() const { return number_ >= 0; }
+
+  private:
+    int number_ = -1;
+};
+
 /// Writes all of `text`, or throws an error that names `what`.
 void write_all(int descriptor, std::string_view text, const std::string& what);
 
 Descriptor open_to_read(const fs::path& path);
+
+/// Returns how much it read, which at the end is nothing. An error names `what`.
+std::size_t read_some(int descriptor, std::span<char> block, const std::string& what);
 
 /// At most the first `limit` bytes.
 std::string read_file(const fs::path& path, std::size_t limit);
@@ -51,18 +75,7 @@ class FindingsDirectory {
 /// Every finding.json in `directory` and below it, in order.
 std::vector<fs::path> findings_under(const fs::path& directory);
 
-/// A private directory that is removed with all its contents.
-class TemporaryDirectory {
-  public:
-    TemporaryDirectory();
-    TemporaryDirectory(const TemporaryDirectory&) = delete;
-    TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
-    ~TemporaryDirectory();
-
-    const fs::path& path() const { return path_; }
-
-  private:
-    fs::path path_;
-};
+/// A new, private directory whose name begins with `prefix`.
+fs::path make_unique_directory(const fs::path& prefix);
 
 }  // namespace ruins::os

@@ -7,9 +7,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include <array>
 #include <climits>
-#include <cstring>
 #include <sstream>
 
 #include "fuzz/base/errors.hpp"
@@ -56,6 +54,15 @@ std::string take_from(const Descriptor& pipe) {
     return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
+std::string file_written_in(const fs::path& scratch) {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(scratch, ignored))
+        if (entry.path().filename() != kInputFile && entry.is_regular_file(ignored) &&
+            entry.file_size(ignored) > 0)
+            return entry.path().filename();
+    return "";
+}
+
 [[noreturn]] void throw_not_started(const std::string& program, int error) {
     // For a script, "no such file" is about the interpreter that its first line names.
     const std::string start = error == ENOENT && fs::exists(program) ? read_file(program, 256) : "";
@@ -82,12 +89,6 @@ std::optional<std::string> find_program(const std::string& name) {
     return std::nullopt;
 }
 
-std::string signal_in(const Exit& exit) {
-    if (exit.cause != Exit::Cause::kSignal) return "";
-    const char* const name = sigabbrev_np(exit.code);
-    return fmt::format("SIG{} ({})", name ? name : "?", strsignal(exit.code));
-}
-
 Process::Process(const Command& command, const Stop& stop)
     : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
     std::array<int, 2> ends{};
@@ -101,37 +102,37 @@ Process::Process(const Command& command, const Stop& stop)
         replies_ = make_pipe();
         descriptors.insert(descriptors.end(), {requests_[0].get(), replies_[1].get()});
     }
+    scratch_ = make_unique_directory(fs::absolute(fs::temp_directory_path()) / "ruins-");
     watchdog_ = ::fork();
-    if (watchdog_ < 0) throw_errno("cannot start a process");
-    if (watchdog_ == 0) serve_as_watchdog(command, scratch_.path(), descriptors);
+    if (watchdog_ == 0) serve_as_watchdog(command, scratch_, descriptors);
+    if (watchdog_ > 0) return;
+    ::rmdir(scratch_.c_str());
+    throw_errno("cannot start a process");
 }
 
 Process::~Process() {
     ::shutdown(socket_.get(), SHUT_RDWR);
     ::waitpid(watchdog_, nullptr, 0);
+    std::error_code ignored;
+    fs::remove_all(scratch_, ignored);  // The watchdog has done so, unless it was killed.
 }
 
 Run Process::run(std::string_view input, const Limits& limits) {
     if (stop_.requested()) return {{Exit::Cause::kInterrupt}};
-    prepare_scratch(input);
-    send({Order::Kind::kStart, limits});
-    return std::get<Run>(await());
-}
-
-Process::Answer Process::start(const Limits& limits) {
-    if (stop_.requested()) return Run{{Exit::Cause::kInterrupt}};
     // The last process may have died with either of them unread.
     take_from(requests_[0]);
     take_from(replies_[0]);
-    prepare_scratch("");
+    fs::create_directory(scratch_);
+    for (const auto& entry : fs::directory_iterator(scratch_)) fs::remove_all(entry);
+    write_new_file(scratch_ / kInputFile, input);
     send({Order::Kind::kStart, limits});
     return await();
 }
 
-Process::Answer Process::ask(std::string_view request, const Limits& limits) {
+Run Process::ask(std::string_view request, const Limits& limits) {
     send({Order::Kind::kNewLimits, limits});
     write_all(requests_[1].get(), request, "to " + program_);
-    Answer answer = await();
+    Run answer = await();
     if (is_running_) send({Order::Kind::kNewLimits, {Seconds::max(), limits.memory}});
     return answer;
 }
@@ -146,13 +147,13 @@ void Process::send(const Order& order) {
     ::send(socket_.get(), &order, sizeof order, MSG_NOSIGNAL);
 }
 
-Process::Answer Process::await() {
+Run Process::await() {
     constexpr int kPollMilliseconds = 50;
     constexpr off_t kErrorsKept = 1 << 15;
     std::array<pollfd, 2> events{{{replies_[0].get(), POLLIN, 0}, {socket_.get(), POLLIN, 0}}};
     while (::poll(events.data(), events.size(), kPollMilliseconds) <= 0)
         if (stop_.requested()) send({Order::Kind::kEnd});
-    if (events[0].revents != 0) return take_from(replies_[0]);
+    if (events[0].revents != 0) return {.exit = {}, .reply = take_from(replies_[0])};
 
     is_running_ = false;
     Exit exit{Exit::Cause::kInterrupt};
@@ -160,23 +161,8 @@ Process::Answer Process::await() {
         throw std::runtime_error("the process that watches over " + program_ + " has been killed");
     if (exit.cause == Exit::Cause::kNotStarted) throw_not_started(program_, exit.code);
     Run run{exit, drain(output_, kMostOutput), drain(errors_, kErrorsKept)};
-    if (run.output.empty()) run.written_file = written_file();
+    if (run.output.empty()) run.written_file = file_written_in(scratch_);
     return run;
-}
-
-std::string Process::written_file() const {
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(scratch_.path(), ignored))
-        if (entry.path().filename() != kInputFile && entry.is_regular_file(ignored) &&
-            entry.file_size(ignored) > 0)
-            return entry.path().filename();
-    return "";
-}
-
-void Process::prepare_scratch(std::string_view input) const {
-    fs::create_directory(scratch_.path());
-    for (const auto& entry : fs::directory_iterator(scratch_.path())) fs::remove_all(entry);
-    write_new_file(scratch_.path() / kInputFile, input);
 }
 
 }  // namespace ruins::os

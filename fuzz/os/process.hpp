@@ -2,24 +2,22 @@
 #pragma once
 
 #include <array>
-#include <variant>
 
 #include "fuzz/os/watchdog.hpp"
 
 namespace ruins::os {
 
+/// How a process ended, unless it has replied and goes on.
 struct Run {
     Exit exit;
     std::string output{};
     std::string errors{};        ///< Its start and its end, if it is long.
     std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
+    std::string reply{};
 };
 
 /// The program that `name` means in a shell, as an absolute path.
 std::optional<std::string> find_program(const std::string& name);
-
-/// The name of the one that killed it, if any did.
-std::string signal_in(const Exit& exit);
 
 class Process {
   public:
@@ -30,28 +28,22 @@ class Process {
     ~Process();
 
     /// Runs the command in a directory that holds only input.txt, which is also standard input.
+    /// One that stays is left running after its first reply, which says that it is ready.
     Run run(std::string_view input, const Limits& limits);
 
-    /// From a command that stays: its reply, or else how it ended.
-    using Answer = std::variant<std::string, Run>;
-
-    /// Its first reply says that it is ready.
-    Answer start(const Limits& limits);
-    Answer ask(std::string_view request, const Limits& limits);
+    Run ask(std::string_view request, const Limits& limits);
     void end();
     bool is_running() const { return is_running_; }
 
-    const fs::path& scratch() const { return scratch_.path(); }
+    const fs::path& scratch() const { return scratch_; }
 
   private:
-    void prepare_scratch(std::string_view input) const;
-    std::string written_file() const;
     void send(const Order& order);
-    Answer await();
+    Run await();
 
     std::string program_;
     const Stop& stop_;
-    TemporaryDirectory scratch_;
+    fs::path scratch_;
     Descriptor output_;
     Descriptor errors_;
     Descriptor socket_;

@@ -10,12 +10,9 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <thread>
-
-#include "fuzz/os/usage.hpp"
 
 namespace ruins::os {
 namespace {
@@ -51,25 +48,17 @@ bool has_ended(pid_t child) {
 
 /// The one rule for time. Waiting for a core is not a program's doing, nor is a suspended machine.
 /// So it is charged its processor time, or a quarter of the ticks that it slept through.
-class Clock {
-  public:
-    void restart() {
-        start_.reset();
-        asleep_ = charged_ = {};
-    }
+struct Clock {
+    /// The processor time that went before. If it is not known, the first tick takes it.
+    std::optional<Seconds> start{};
+    Seconds asleep{};
+    Seconds charged{};
 
     void tick(const Usage& usage) {
-        if (!start_) start_ = usage.time;
-        if (!usage.is_awake) asleep_ += kTick;
-        charged_ = std::max(usage.time - *start_, asleep_ / 4);
+        if (!start) start = usage.time;
+        if (!usage.is_awake) asleep += kTick;
+        charged = std::max(usage.time - *start, asleep / 4);
     }
-
-    Seconds charged() const { return charged_; }
-
-  private:
-    std::optional<Seconds> start_ = Seconds();
-    Seconds asleep_{};
-    Seconds charged_{};
 };
 
 /// Waits for the child to end, or for a reason to end it.
@@ -85,17 +74,17 @@ std::optional<Cause> watch(pid_t child, const Command& command, Limits limits, C
             ::recv(kSocket, &order, sizeof order, 0);
             if (order.kind == Order::Kind::kEnd) return Cause::kInterrupt;
             limits = order.limits;
-            clock.restart();
+            clock = {};
             continue;
         }
         if (command.progress && *command.progress != progress) {
             progress = *command.progress;
-            clock.restart();
+            clock = {};
         }
         const Usage usage = usage_of_descendants();
         clock.tick(usage);
         if (wrote_too_much()) return Cause::kOutput;
-        if (clock.charged() > limits.time) return Cause::kTime;
+        if (clock.charged > limits.time) return Cause::kTime;
         if (usage.resident_bytes > limits.memory) return Cause::kMemory;
     }
 }
@@ -152,7 +141,7 @@ Exit run_once(const Command& command, const Limits& limits) {
     pid_t child = 0;
     if (const int error = spawn(command, child)) return {Cause::kNotStarted, error};
 
-    Clock clock;
+    Clock clock{.start = Seconds(0)};
     std::optional<Cause> cause = watch(child, command, limits, clock);
     if (limits.locate && cause && cause != Cause::kInterrupt) ask_for_stacks(child);
     ::kill(-child, SIGKILL);
@@ -166,7 +155,7 @@ Exit run_once(const Command& command, const Limits& limits) {
     if (!cause && took_too_much(usage, limits)) cause = Cause::kMemory;
     const auto seconds = [](const timeval& time) { return 1s * time.tv_sec + 1us * time.tv_usec; };
     const Seconds time =
-        std::max<Seconds>(clock.charged(), seconds(usage.ru_utime) + seconds(usage.ru_stime));
+        std::max<Seconds>(clock.charged, seconds(usage.ru_utime) + seconds(usage.ru_stime));
     Exit exit{cause.value_or(WIFSIGNALED(status) ? Cause::kSignal : Cause::kReturned), 0, time};
     if (!cause) exit.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     struct stat input{};

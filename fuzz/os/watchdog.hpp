@@ -3,9 +3,7 @@
 // way. This is no security sandbox.
 #pragma once
 
-#include <atomic>
 #include <functional>
-#include <vector>
 
 #include "fuzz/base/limits.hpp"
 #include "fuzz/os/files.hpp"
@@ -43,6 +41,20 @@ struct Exit {
 
     bool succeeded() const { return cause == Cause::kReturned && code == 0; }
 };
+
+/// What the processes under this one are doing.
+struct Usage {
+    std::vector<pid_t> processes;
+    Seconds time{};  ///< On a processor, with that of the children that they have waited for.
+    std::uint64_t resident_bytes = 0;
+    bool is_awake = false;  ///< Whether any thread has a core, or is waiting for one.
+};
+
+/// For a process with one thread.
+Usage usage_of_descendants();
+
+/// Of this process itself.
+std::uint64_t peak_resident_bytes();
 
 /// What the watchdog is sent. It sends back an Exit for each start.
 struct Order {

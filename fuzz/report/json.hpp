@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/check/check.hpp"
-#include "fuzz/finding/replay.hpp"
+#include "fuzz/finding/finding.hpp"
 #include "fuzz/report/agree_report.hpp"
 
 namespace ruins::report {

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "fuzz/base/named.hpp"
+#include "fuzz/base/errors.hpp"
 #include "reference/dfs.hpp"
 #include "reference/reference.hpp"
 #include "solver/engines/engines.hpp"

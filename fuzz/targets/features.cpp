@@ -1,7 +1,6 @@
-#include "fuzz/targets/features.hpp"
-
 #include "fuzz/games/situations.hpp"
 #include "fuzz/subject/walk.hpp"
+#include "fuzz/targets/support.hpp"
 
 namespace ruins::fuzzing {
 namespace {

@@ -1,5 +1,4 @@
 // A plain main for the fuzz targets, so that ordinary builds run the corpus as a test.
-#include <fmt/format.h>
 
 #include <cstdlib>
 

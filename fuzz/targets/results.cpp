@@ -1,13 +1,11 @@
-#include "fuzz/targets/results.hpp"
-
+// What a fuzz target leaves behind: its findings, and for a campaign its counts.
 #include <cinttypes>
 #include <cstdlib>
-#include <map>
 
 #include "fuzz/os/environment.hpp"
 #include "fuzz/os/terminal.hpp"
-#include "fuzz/os/usage.hpp"
 #include "fuzz/os/watchdog.hpp"
+#include "fuzz/targets/support.hpp"
 
 namespace ruins::fuzzing {
 namespace {

@@ -1,5 +1,5 @@
 // Is a shrunk game no larger, still failing, and still legal? A known mistake makes it fail.
-#include "fuzz/base/named.hpp"
+#include "fuzz/base/errors.hpp"
 #include "fuzz/targets/support.hpp"
 
 const std::size_t ruins::fuzzing::kMostGames = 1;

@@ -3,17 +3,13 @@
 #include <ruins/solver.hpp>
 
 #include <cstdlib>
-#include <map>
 #include <set>
 #include <thread>
 
-#include "fuzz/base/errors.hpp"
 #include "fuzz/load/external_engines.hpp"
 #include "fuzz/load/library.hpp"
 #include "fuzz/os/environment.hpp"
 #include "fuzz/reader/reader.hpp"
-#include "fuzz/targets/features.hpp"
-#include "fuzz/targets/results.hpp"
 
 namespace ruins::fuzzing {
 namespace {
@@ -46,7 +42,10 @@ std::span<const detail::InstructionSet> sets_for(std::string_view input) {
     return {&sets[random_from(input).below(static_cast<int>(sets.size()))], 1};
 }
 
-harness::Comparison comparison_on(std::string_view oracle, const detail::InstructionSet& set) {
+harness::Comparison& kept_comparison(std::string_view oracle, const detail::InstructionSet& set) {
+    static std::map<std::pair<std::string, std::string>, harness::Comparison> comparisons;
+    const std::pair key(std::string(oracle), set.name);
+    if (comparisons.contains(key)) return comparisons.at(key);
     const std::string plant = setting("RUINS_PLANT");
     const bool is_fault = plant == "crash" || plant == "hang" || plant == "hog";
     harness::Subjects all = harness::engines_for(set);
@@ -54,14 +53,7 @@ harness::Comparison comparison_on(std::string_view oracle, const detail::Instruc
         std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
     harness::Subjects subjects = harness::line_up(all, oracle, is_fault ? "" : plant);
     if (is_fault) subjects.push_back(faulty_engine(plant));
-    return harness::Comparison(std::move(subjects), set);
-}
-
-harness::Comparison& kept_comparison(std::string_view oracle, const detail::InstructionSet& set) {
-    static std::map<std::pair<std::string, std::string>, harness::Comparison> comparisons;
-    const std::pair key(std::string(oracle), set.name);
-    if (!comparisons.contains(key)) comparisons.emplace(key, comparison_on(oracle, set));
-    return comparisons.at(key);
+    return comparisons.try_emplace(key, std::move(subjects), set).first->second;
 }
 
 /// False if they all agree.

@@ -7,7 +7,6 @@
 //   RUINS_FEATURES=off      gives libFuzzer only edge coverage
 #pragma once
 
-#include "fuzz/base/random.hpp"
 #include "fuzz/compare/comparison.hpp"
 #include "fuzz/laws/laws.hpp"
 
@@ -40,5 +39,23 @@ void require_law(const harness::Law& law, const Game& game, std::string_view inp
 /// target stops there and one bug makes one finding.
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input);
+
+/// Tells libFuzzer what happened in a game. Branch-free engines take the same path whatever
+/// happens, so edge coverage alone would keep almost nothing.
+void note_features(const Game& game, const Outcome& outcome, const detail::Trace& trace);
+
+std::string program_name();
+
+/// A common bug is saved only a few times.
+bool is_wanted(const harness::Signature& signature);
+
+/// Adds this program to the finding's conditions, and saves it in $RUINS_FINDINGS. Without that, it
+/// saves it where `ruins` would, says so, and aborts.
+void report(harness::Finding finding);
+
+void count_turns(int turns, bool against_reference);
+
+/// Also keeps counts.json in $RUINS_FINDINGS up to date.
+void count_execution();
 
 }  // namespace ruins::fuzzing

@@ -139,7 +139,7 @@ TEST(Comparison, KeepsTheOtherGamesThatAFailureNeeds) {
     const auto seventh_lane = each_spoilt(
         [](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });
     const auto agreement = harness::run_agreement(
-        {{engine_named("scalar"), seventh_lane}, generated_feed(harness::Generator(5), 20)});
+        {{engine_named("scalar"), seventh_lane}, generated_feed(harness::Generator(5), {20})});
     EXPECT_EQ(agreement.findings.at(0).origin.game, 7U);
     EXPECT_EQ(harness::games_of(agreement.findings.at(0).input).size(), 8U);
 }

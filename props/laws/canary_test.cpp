@@ -45,9 +45,9 @@ TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
         std::vector<harness::Finding> findings;
         for (const std::uint64_t games : {std::uint64_t{50}, harness::kDefaultGames})
             if (findings.empty())
-                findings =
-                    harness::run_agreement({engines, generated_feed(harness::Generator(1), games)})
-                        .findings;
+                findings = harness::run_agreement(
+                               {engines, generated_feed(harness::Generator(1), {games})})
+                               .findings;
         ASSERT_FALSE(findings.empty()) << mistake.name;
         const Game game = parse(findings[0].input);
         EXPECT_EQ(findings[0].signature.subject, mistake.name);
@@ -59,7 +59,7 @@ TEST(Canary, AgreeCatchesAndShrinksEveryEntry) {
 TEST(Canary, AShrunkFindingStillShowsWhatTheMistakePrints) {
     const auto engines = harness::line_up(props::engines(), "scalar", "tie-row-first");
     const auto agreement =
-        harness::run_agreement({engines, generated_feed(harness::Generator(1), 50)});
+        harness::run_agreement({engines, generated_feed(harness::Generator(1), {50})});
     EXPECT_FALSE(agreement.findings.at(0).evidence.ran_off_wall);
 }
 

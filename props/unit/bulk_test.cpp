@@ -97,7 +97,7 @@ TEST(Comparison, PlaysGamesThatBeginWithARelicApart) {
             kinds_seen.merge(kinds);
         });
     const Agreement agreement =
-        run_agreement({{watcher}, generated_feed(Generator(1, kMix, true), 2000)});
+        run_agreement({{watcher}, generated_feed(Generator(1, kMix, true), {2000})});
     EXPECT_EQ(kinds_seen.size(), 2U);
     EXPECT_EQ(agreement.tally.games, 2000U);
     EXPECT_EQ(agreement.tally.turns_against_reference, 0U);

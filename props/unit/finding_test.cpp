@@ -3,10 +3,9 @@
 
 #include "fuzz/compare/comparison.hpp"
 #include "fuzz/finding/minimise.hpp"
-#include "fuzz/finding/replay.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
-#include "fuzz/load/program.hpp"
+#include "fuzz/load/build.hpp"
 
 namespace ruins::harness {
 namespace {

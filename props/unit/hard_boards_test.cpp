@@ -120,7 +120,7 @@ TEST(HardBoards, TheDefaultGamesExposeEveryShortcutOnFirstAndLaterTurns) {
 TEST(HardBoards, TheDefaultGamesReachEverySituation) {
     for (const std::uint64_t seed : {1, 2, 3}) {
         const Census census =
-            run_agreement({{fastest_engine()}, generated_feed(Generator(seed), kDefaultGames)})
+            run_agreement({{fastest_engine()}, generated_feed(Generator(seed), {kDefaultGames})})
                 .tally.census;
         for (int situation = 0; situation < kLegalSituations; ++situation)
             EXPECT_GT(census[situation], 0U) << situation_name(situation) << ", seed " << seed;

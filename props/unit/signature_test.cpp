@@ -4,11 +4,11 @@
 
 #include <set>
 
-#include "fuzz/base/named.hpp"
+#include "fuzz/base/errors.hpp"
 #include "fuzz/compare/agreement.hpp"
 #include "fuzz/finding/minimise.hpp"
 #include "fuzz/os/environment.hpp"
-#include "fuzz/os/files.hpp"
+#include "fuzz/os/process.hpp"
 #include "props/support/arbitrary.hpp"
 
 namespace ruins::harness {
@@ -21,7 +21,7 @@ std::shared_ptr<Subject> plant(std::string_view name) {
 }
 
 Agreement keep_going(AgreementPlan plan) {
-    plan.at_finding = AtFinding::kKeepGoing;
+    plan.keep_going = true;
     return run_agreement(plan);
 }
 
@@ -62,7 +62,7 @@ TEST(KeepGoing, PlaysEveryGameAndShrinksOnlyWhatIsNotKnown) {
     const Subjects engines{props::engine_named("scalar"), plant("tie-row-first"),
                            plant("wall-reset")};
     const Agreement agreement = keep_going({.subjects = engines,
-                                            .feed = generated_feed(Generator(1), 100),
+                                            .feed = generated_feed(Generator(1), {100}),
                                             .known_symptoms = {"wall-reset:refill"}});
     EXPECT_EQ(agreement.tally.games, 100U);
     EXPECT_GT(agreement.tally.failing_games, 2U);
@@ -82,7 +82,7 @@ TEST(KeepGoing, ACommonBugDoesNotCostAnotherTheGamesThatItNeeds) {
     };
     const Agreement agreement = keep_going(
         {{props::engine_named("scalar"), props::spoilt(props::engine_named("simd"), spoil)},
-         generated_feed(Generator(1), 20)});
+         generated_feed(Generator(1), {20})});
     const Finding& in_lane_seven = agreement.findings.at(1);
     EXPECT_EQ(games_of(in_lane_seven.input).size(), 8U);
     EXPECT_FALSE(in_lane_seven.is_flaky());
@@ -131,7 +131,8 @@ void expect_agreement_with_wrong_steps() {
 }
 
 TEST(ClearestExample, APropertySaysWhenNoAnswerChanges) {
-    const os::TemporaryDirectory findings;
+    const Stop stop;
+    const os::WatchedDirectory findings(stop);
     const std::string before = os::setting("XDG_STATE_HOME");
     setenv("XDG_STATE_HOME", findings.path().c_str(), 1);
     EXPECT_NONFATAL_FAILURE(expect_agreement_with_wrong_steps(), "No legal game was found");
