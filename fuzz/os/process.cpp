@@ -130,11 +130,9 @@ Run Process::run(std::string_view input, const Limits& limits) {
 }
 
 Run Process::ask(std::string_view request, const Limits& limits) {
-    send({Order::Kind::kNewLimits, limits});
     write_all(requests_[1].get(), request, "to " + program_);
-    Run answer = await();
-    if (is_running_) send({Order::Kind::kNewLimits, {Seconds::max(), limits.memory}});
-    return answer;
+    send({Order::Kind::kNewLimits, limits});
+    return await();
 }
 
 void Process::end() {
@@ -153,7 +151,10 @@ Run Process::await() {
     std::array<pollfd, 2> events{{{replies_[0].get(), POLLIN, 0}, {socket_.get(), POLLIN, 0}}};
     while (::poll(events.data(), events.size(), kPollMilliseconds) <= 0)
         if (stop_.requested()) send({Order::Kind::kEnd});
-    if (events[0].revents != 0) return {.exit = {}, .reply = take_from(replies_[0])};
+    if (events[0].revents != 0) {
+        send({Order::Kind::kIdle});
+        return {.exit = {}, .reply = take_from(replies_[0])};
+    }
 
     is_running_ = false;
     Exit exit{Exit::Cause::kInterrupt};

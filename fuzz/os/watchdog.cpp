@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -40,6 +41,11 @@ bool wrote_too_much() {
     return file_size(STDOUT_FILENO) > kMostOutput || file_size(STDERR_FILENO) > 32 * kMostOutput;
 }
 
+bool has_unread_reply() {
+    int bytes = 0;
+    return ::ioctl(kReplies, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
 bool has_ended(pid_t child) {
     siginfo_t ended{};
     ::waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT);
@@ -73,7 +79,8 @@ std::optional<Cause> watch(pid_t child, const Command& command, Limits limits, C
             Order order{Order::Kind::kEnd};
             ::recv(kSocket, &order, sizeof order, 0);
             if (order.kind == Order::Kind::kEnd) return Cause::kInterrupt;
-            limits = order.limits;
+            limits = order.kind == Order::Kind::kIdle ? Limits{Seconds::max(), limits.memory}
+                                                      : order.limits;
             clock = {};
             continue;
         }
@@ -81,6 +88,8 @@ std::optional<Cause> watch(pid_t child, const Command& command, Limits limits, C
             progress = *command.progress;
             clock = {};
         }
+        // It is then waiting for us, who may have been stopped by Ctrl-Z.
+        if (command.stays && has_unread_reply()) clock = {};
         const Usage usage = usage_of_descendants();
         clock.tick(usage);
         if (wrote_too_much()) return Cause::kOutput;

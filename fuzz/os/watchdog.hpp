@@ -58,7 +58,8 @@ std::uint64_t peak_resident_bytes();
 
 /// What the watchdog is sent. It sends back an Exit for each start.
 struct Order {
-    enum class Kind { kStart, kNewLimits, kEnd };
+    /// Between a reply and the next request, a process that stays is idle, and has no time limit.
+    enum class Kind { kStart, kNewLimits, kIdle, kEnd };
 
     Kind kind;
     Limits limits{};

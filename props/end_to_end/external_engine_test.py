@@ -1,6 +1,7 @@
 """`--with FILE`: somebody else's engine in agree, solve and the laws."""
 import json
 import signal
+import time
 from pathlib import Path
 
 from engine_support import MINE, ROW_FIRST, EngineCase, after_turn, at_start, beside
@@ -81,6 +82,20 @@ class RightEngines(Agreeing):
         no_wall = "1 0\n" + "".join(EXAMPLE.read_text().splitlines(True)[1:6]) + "\n"
         solved = self.ruins("solve", "--with", whole, input=no_wall, status=1)
         self.assertIn("wall exhausted", solved.stderr)
+
+    def test_ctrl_z_is_no_timeout(self):
+        mark = self.home / "mark"
+        mine = self.engine(at_start(
+            f'static int calls; if (++calls == 1) symlink("x", "{mark}");'
+            "if (calls < 20) usleep(10000);"
+        ))
+        words = ("--profile", "tiny", "--games", 3000, "--jobs", 1, "--timeout", "100ms")
+        process = self.start(RUINS, "agree", *QUICK, *words, "--json", "--with", mine)
+        self.wait_until(mark.is_symlink)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(2)
+        process.send_signal(signal.SIGCONT)
+        self.assertEqual(json.loads(process.communicate(timeout=60)[0])["verdict"], "agrees")
 
     def test_shards_share_the_games(self):
         shards = [self.agree(MINE, "--shard", f"{i}/2", games=301) for i in (0, 1)]
