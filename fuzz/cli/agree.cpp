@@ -107,6 +107,13 @@ std::string describe_failures(const harness::Tally& tally,
     return text;
 }
 
+std::string describe_end(const Agree& options, const harness::Tally& tally,
+                         const report::AgreeRun& run, bool one_played_none) {
+    if (!run.saved.empty()) return options.keep_going ? describe_failures(tally, run.engines) : "";
+    if (!one_played_none) return describe_agreement(options, tally, run);
+    return run.interrupted ? "Interrupted before there was anything to tell.\n" : "";
+}
+
 report::Saved save_and_tell(const Agree& options, harness::Finding& finding,
                             const harness::Subjects& subjects, os::FindingsDirectory& findings,
                             const Stop& stop) {
@@ -174,14 +181,8 @@ ExitStatus run(const Agree& options, Stop& stop) {
         if (!search.json && !saved.empty()) os::print("\n");
         saved.push_back(save_and_tell(options, finding, plan.subjects, findings, stop));
     }
-    if (search.json)
-        os::print(report::to_json(agreement, result));
-    else if (saved.empty() && !one_played_none)
-        os::print(describe_agreement(options, agreement.tally, result));
-    else if (saved.empty() && result.interrupted)
-        os::print("Interrupted before there was anything to tell.\n");
-    else if (!saved.empty() && options.keep_going)
-        os::print(describe_failures(agreement.tally, engines));
+    os::print(search.json ? report::to_json(agreement, result)
+                          : describe_end(options, agreement.tally, result, one_played_none));
     try {
         if (files.error()) std::rethrow_exception(files.error());
     } catch (const std::exception& error) {

@@ -47,11 +47,11 @@ CLI::Validator in_mebibytes() {
     Units units;
     for (const std::string bytes : {"", "b", "ib"})
         units.insert({{"k" + bytes, 1.0 / 1024}, {"m" + bytes, 1}, {"g" + bytes, 1024}});
+    using Parser = CLI::AsNumberWithUnit;
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): its values are flags.
+    const auto flags = Parser::Options(Parser::CASE_INSENSITIVE | Parser::UNIT_REQUIRED);
     return number("a size from 16M to 1024G, such as 512M",
-                  CLI::AsNumberWithUnit(units, CLI::AsNumberWithUnit::Options(
-                                                   CLI::AsNumberWithUnit::CASE_INSENSITIVE |
-                                                   CLI::AsNumberWithUnit::UNIT_REQUIRED)) &
-                      CLI::Range(16.0, 1048580.0));
+                  Parser(units, flags) & CLI::Range(16.0, 1048580.0));
 }
 
 CLI::Validator a_path() {
@@ -273,7 +273,7 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
 
     std::function<ExitStatus()> chosen;
     const auto add = [&]<class Options>(const std::string& name, const Options& defaults) {
-        const auto options = std::make_shared<Options>(defaults);
+        auto options = std::make_shared<Options>(defaults);
         CLI::App& command = *app.add_subcommand(name);
         describe(command, *options);
         command.callback(

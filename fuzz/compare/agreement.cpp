@@ -45,7 +45,7 @@ Agreement play_feed(const AgreementPlan& plan, Agreement result, const Stop& sto
     if (ends(plan, result)) return result;
     const Stopwatch stopwatch;
     const auto* const feed = std::get_if<GameFeed>(&plan.feed);
-    const bool is_file = feed && feed->is_file;
+    const bool is_file = feed != nullptr && feed->is_file;
     std::atomic<bool> is_ending = false;
     std::vector<std::unique_ptr<Checker>> checkers(plan.jobs);
     for (auto& checker : checkers)

@@ -124,7 +124,7 @@ class BulkChecker : public Checker {
         // The bulk comparison counts every game for itself.
         alone.tally.games = alone.tally.turns = alone.tally.failing_games = 0;
         result += std::move(alone);
-        return fails_alone || first_is_wrong || mismatch;
+        return fails_alone || first_is_wrong || mismatch != nullptr;
     }
 
     const BulkFeed feed_ = std::get<BulkFeed>(plan_.feed);

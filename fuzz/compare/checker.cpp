@@ -1,5 +1,7 @@
 #include "fuzz/compare/checker.hpp"
 
+#include <tuple>
+
 #include "fuzz/games/legality.hpp"
 
 namespace ruins::harness {
@@ -24,9 +26,7 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
     std::vector<Counted> counted(games.size());
     for (const auto& numbers : rounds) {
         if (numbers.empty()) continue;
-        std::vector<Game> copies;
-        if (numbers.size() < games.size())
-            for (const std::size_t number : numbers) copies.push_back(games[number]);
+        const std::vector<Game> copies = copies_unless_all(games, numbers);
         const std::span<const Game> round = copies.empty() ? games : copies;
         const Disagreements all = steps_.run_all(round, play);
         std::set<Signature> seen = reported_;
@@ -42,7 +42,8 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
     }
 
     tally.games = games.size();
-    std::ranges::stable_sort(findings, {}, [](const Finding& one) { return one.origin.game; });
+    std::ranges::sort(findings, {},
+                      [](const Finding& one) { return std::tie(one.origin.game, one.signature); });
     if (!plan_.keep_going && !findings.empty()) {
         findings.erase(findings.begin() + 1, findings.end());
         tally.games = findings.front().origin.game - first + 1;

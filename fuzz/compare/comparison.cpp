@@ -34,6 +34,14 @@ Subjects line_up(const Subjects& all, std::string_view oracle, std::string_view 
     return chosen;
 }
 
+std::vector<Game> copies_unless_all(std::span<const Game> games,
+                                    std::span<const std::size_t> places) {
+    std::vector<Game> copies;
+    if (places.size() < games.size())
+        for (const std::size_t place : places) copies.push_back(games[place]);
+    return copies;
+}
+
 Comparison::Comparison(Subjects subjects, InstructionSet set, const Limits& limits)
     : subjects_(std::move(subjects)),
       set_(std::move(set)),
@@ -131,10 +139,8 @@ std::size_t Comparison::compare(std::size_t subject, GameBatch batch, bool watch
     if (!player.traits.takes_illegal_games) {
         for (std::size_t i = 0; i < batch.size(); ++i)
             if (keeps_promises(batch.games[i], expected_.outcomes[i])) places.push_back(i);
-        if (places.size() < batch.size()) {
-            for (const std::size_t i : places) legal.push_back(batch.games[i]);
-            batch = {legal};
-        }
+        legal = copies_unless_all(batch.games, places);
+        if (places.size() < batch.size()) batch = {legal};
     }
     // Each fault costs a new process, so a common one is not met again and again.
     const int most_faults = player.traits.plays_together ? 1 : 16;
@@ -144,29 +150,32 @@ std::size_t Comparison::compare(std::size_t subject, GameBatch batch, bool watch
         const auto game_at = [&, first = answered + faults](std::size_t at) {
             return places.empty() ? first + at : places[first + at];
         };
-        const auto blame = [&](std::size_t at, const std::optional<Fault>& fault) {
-            const std::size_t game = game_at(at);
-            const Playthrough got{got_.outcomes[at], watched ? got_.traces[at] : Trace()};
-            add({game,
-                 subject,
-                 {outcome(game), trace(game)},
-                 fault ? Playthrough() : got,
-                 watched,
-                 fault,
-                 fault ? played.errors : "",
-                 played.history,
-                 played.history ? played.history->size() : 0,
-                 played.earlier + at},
-                found);
-        };
         for (std::size_t at = 0; at < played.answered; ++at)
-            if (!is_right(player, at, game_at(at), watched)) blame(at, std::nullopt);
+            if (!is_right(player, at, game_at(at), watched))
+                add(blame(subject, played, at, game_at(at), watched), found);
         answered += played.answered;
-        if (played.fault) blame(played.answered, played.fault);
-        if (!played.fault || played.hit_limit()) break;
+        if (!played.fault) break;
+        add(blame(subject, played, played.answered, game_at(played.answered), watched), found);
+        if (played.hit_limit()) break;
         batch = {batch.games.subspan(played.answered + 1)};
     }
     return answered;
+}
+
+Disagreement Comparison::blame(std::size_t subject, const Played& played, std::size_t answer,
+                               std::size_t game, bool watched) const {
+    const bool is_fault = answer == played.answered;
+    const Playthrough got{got_.outcomes[answer], watched ? got_.traces[answer] : Trace()};
+    return {game,
+            subject,
+            {outcome(game), trace(game)},
+            is_fault ? Playthrough() : got,
+            watched,
+            is_fault ? played.fault : std::nullopt,
+            is_fault ? played.errors : "",
+            played.history,
+            played.history ? played.history->size() : 0,
+            played.earlier + answer};
 }
 
 inline bool Comparison::is_right(const Subject& subject, std::size_t answer, std::size_t game,

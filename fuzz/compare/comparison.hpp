@@ -24,6 +24,10 @@ struct Disagreement {
     std::size_t earlier = 0;
 };
 
+/// The games at these places, or none if `games` can serve as it is.
+std::vector<Game> copies_unless_all(std::span<const Game> games,
+                                    std::span<const std::size_t> places);
+
 /// The kind of the fault, or of the first step that differs: `move` (one that takes fewer pieces,
 /// or none), `tie`, `rotation`, `relics`, `refill` or `stop`. It is `outcome` if no step differs.
 const char* kind_of(const Disagreement& found);
@@ -95,6 +99,8 @@ class Comparison {
     Played play_on(std::size_t subject, const GameBatch& batch, const Results& results);
     /// Returns how many games it answered.
     std::size_t compare(std::size_t subject, GameBatch batch, bool watched, Disagreements& found);
+    Disagreement blame(std::size_t subject, const Played& played, std::size_t answer,
+                       std::size_t game, bool watched) const;
     bool is_right(const Subject& subject, std::size_t answer, std::size_t game, bool watched) const;
     void add(Disagreement disagreement, Disagreements& found) const;
 

@@ -85,7 +85,8 @@ class LibraryFunction : public Subject {
                 throw std::runtime_error("the engine no longer loads: " +
                                          loaded.errors.substr(0, kMostErrorsShown));
         }
-        if (traits.plays_together) limits.time *= 1 + games.size() / kGamesForEachLimit;
+        const std::size_t limits_given = 1 + games.size() / kGamesForEachLimit;
+        if (traits.plays_together) limits.time *= limits_given;
         last_run_ = process_.ask("?", limits);
         if (process_.is_running()) return std::nullopt;
         require_sound_machine(last_run_.exit, "the engine", kUsualAddressSpace);
