@@ -33,8 +33,9 @@ Range read_range() {
     HardBoards all;
     for (std::string_view text = kHardBoardsText; !text.empty();
          text.remove_prefix(detail::kCells + 1)) {
+        const Bitboard board = detail::to_bitboard(board_of(text));
         for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
-            const Bitboard image = reflected(detail::to_bitboard(board_of(text)), symmetry);
+            const Bitboard image = reflected(board, symmetry);
             all.push_back({image, contest_on(image)});
         }
     }

@@ -56,7 +56,7 @@ constexpr Bitboard to_bitboard(const Board& board) {
     return bits;
 }
 
-constexpr Board to_board(const Bitboard& bits) {
+[[gnu::always_inline]] constexpr Board to_board(const Bitboard& bits) {
     Board board{};
     for (int row = 0; row < kSide; ++row) {
         std::uint64_t pieces = 0;
