@@ -258,8 +258,9 @@ bool hard_boards(Game& game, Random& random) {
     return true;
 }
 
-/// A playable game that most likely breaks a promise of the statement.
-void make_illegal(Game& game, Random& random) {
+/// A playable game that most likely breaks a promise of the statement. Inlined, its stack frame
+/// would slow the making of every legal game.
+[[gnu::noinline]] void make_illegal(Game& game, Random& random) {
     if (random.one_in(3)) {
         // A wall that is only just too short.
         until_it_works("a legal game", [&] { return tight_walls(game, random); });
