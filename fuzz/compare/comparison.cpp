@@ -164,18 +164,17 @@ std::size_t Comparison::compare(std::size_t subject, GameBatch batch, bool watch
 
 Disagreement Comparison::blame(std::size_t subject, const Played& played, std::size_t answer,
                                std::size_t game, bool watched) const {
-    const bool is_fault = answer == played.answered;
-    const Playthrough got{got_.outcomes[answer], watched ? got_.traces[answer] : Trace()};
-    return {game,
-            subject,
-            {outcome(game), trace(game)},
-            is_fault ? Playthrough() : got,
-            watched,
-            is_fault ? played.fault : std::nullopt,
-            is_fault ? played.errors : "",
-            played.history,
-            played.history ? played.history->size() : 0,
-            played.earlier + answer};
+    Disagreement found{game, subject, {outcome(game), trace(game)}, {}, watched};
+    if (answer == played.answered) {
+        found.fault = played.fault;
+        found.errors = played.errors;
+    } else {
+        found.got = {got_.outcomes[answer], watched ? got_.traces[answer] : Trace()};
+    }
+    found.history = played.history;
+    found.history_size = played.history ? played.history->size() : 0;
+    found.earlier = played.earlier + answer;
+    return found;
 }
 
 inline bool Comparison::is_right(const Subject& subject, std::size_t answer, std::size_t game,
