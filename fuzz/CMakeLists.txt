@@ -69,14 +69,16 @@ target_compile_definitions(ruins PRIVATE RUINS_VERSION="${PROJECT_VERSION}")
 set_target_properties(ruins PROPERTIES UNITY_BUILD ${RUINS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS ruins)
 
-# It is loaded into solutions, so it gets none of this build's flags, such as a sanitizer's.
-set(preload ${PROJECT_BINARY_DIR}/lib/ruins/preload.so)
+# These are loaded into solutions, so they get none of this build's flags, such as a sanitizer's.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ruins)
-add_custom_command(OUTPUT ${preload} DEPENDS load/preload.c VERBATIM
-  COMMAND ${CMAKE_CXX_COMPILER} -x c ${CMAKE_CURRENT_SOURCE_DIR}/load/preload.c -o ${preload}
-          -w -shared -fPIC -static-libgcc -Wl,--as-needed -ldl)
-target_sources(ruins PRIVATE ${preload})
-install(FILES ${preload} DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+foreach(name preload large_stack)
+  set(library ${PROJECT_BINARY_DIR}/lib/ruins/${name}.so)
+  add_custom_command(OUTPUT ${library} DEPENDS load/${name}.c VERBATIM
+    COMMAND ${CMAKE_CXX_COMPILER} -x c ${CMAKE_CURRENT_SOURCE_DIR}/load/${name}.c -o ${library}
+            -w -shared -fPIC -pthread -static-libgcc -Wl,--as-needed -ldl)
+  target_sources(ruins PRIVATE ${library})
+  install(FILES ${library} DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+endforeach()
 
 # No turn is played in these, so optimising them would cost minutes and save milliseconds.
 foreach(target ruins ruins_cold ruins_report)

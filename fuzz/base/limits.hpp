@@ -36,6 +36,11 @@ struct Limits {
     bool locate = false;
 };
 
+/// Sanitized code is slower and larger, through no fault of its own.
+inline Limits with_room_for_sanitizers(const Limits& limits) {
+    return {10 * limits.time, 8 * limits.memory};
+}
+
 /// A search tries hundreds of games, and cannot wait out each one that hangs. A timeout after a
 /// short wait proves nothing.
 enum class Wait { kFull, kShort };

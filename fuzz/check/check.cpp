@@ -121,10 +121,28 @@ CheckResult examine_again(ProgramRunner& runner, const Submission& submission, C
     return first;
 }
 
+bool is_cured_by_more_stack(const Submission& submission, const CheckPlan& plan,
+                            const Attempt& failure, const Stop& stop) {
+    if (failure.verdict != Verdict::kCrash || !submission.with_large_stack) return false;
+    const bool may_be_the_stack = failure.run.fault->signal.starts_with("SIGSEGV") ||
+                                  line_with(failure.run.errors, {"StackOverflowError"});
+    return may_be_the_stack && ProgramRunner(submission.with_large_stack(), plan.limits, 1, stop)
+                                   .attempt(failure.game)
+                                   .answered();
+}
+
+/// A program that catches an exception may print too little, which is no fault of any stage.
+void blame_exception(CheckResult& result) {
+    const Attempt& failure = *result.counterexample;
+    if (failure.answered() && shows_exception(failure.run.errors) && !exact_model(result.cause))
+        result.cause = {.observations = {kPrintsException}};
+}
+
 /// The second build costs as much as all the rest, so it is left out where the cause is known.
 bool wants_sanitizers(const CheckPlan& plan, const CheckResult& result) {
-    if (plan.sanitize || !result.counterexample) return true;
-    if (exact_model(result.cause) || result.counterexample->hit_limit()) return false;
+    if (plan.sanitize || !result.counterexample) return plan.sanitize.value_or(true);
+    if (exact_model(result.cause) || result.needs_more_stack || result.counterexample->hit_limit())
+        return false;
     const bool is_placed = result.cause.stages.size() == 1 || result.cause.stages.size() == 2;
     return result.verdict == Verdict::kCrash || result.verdict == Verdict::kNondeterministic ||
            (result.verdict == Verdict::kWrongAnswer && !is_placed &&
@@ -134,7 +152,7 @@ bool wants_sanitizers(const CheckPlan& plan, const CheckResult& result) {
 }  // namespace
 
 std::optional<int> CheckResult::line() const {
-    if (counterexample && counterexample->run.line()) return counterexample->run.line();
+    if (counterexample && counterexample->line()) return counterexample->line();
     for (const Attempt& failure : also)
         if (failure.run.line() && !cause.may_explain(failure)) return failure.run.line();
     return std::nullopt;
@@ -144,6 +162,10 @@ harness::Finding CheckResult::finding(const harness::Conditions& conditions) con
     harness::Finding found = *finding_of(*counterexample);
     found.signature.subject = conditions.subject;
     found.conditions = conditions;
+    if (verdict == Verdict::kMemoryError) {
+        found.conditions.sanitized = true;
+        found.conditions.limits = with_room_for_sanitizers(conditions.limits);
+    }
     if (cause.diagnosis) found.evidence.mistakes = cause.diagnosis->model.names();
     found.tried = second_opinion ? 2 : 1;
     found.failed = second_opinion && second_opinion->verdict == counterexample->verdict ? 2 : 1;
@@ -157,7 +179,8 @@ harness::Test check_test(const Submission& submission, const harness::Conditions
         std::make_shared<ProgramRunner>(submission.subject, conditions.limits, 1, stop);
     return [=](std::string_view input, Wait wait) -> std::optional<harness::Finding> {
         Attempt attempt = runner->attempt(parse(input), wait);
-        if (attempt.run.fault && wait == Wait::kFull) attempt = runner->locate(attempt);
+        if (attempt.run.fault && wait == Wait::kFull && !conditions.sanitized)
+            attempt = runner->locate(attempt);
         if (!attempt.failed()) return std::nullopt;
         return CheckResult{.counterexample = attempt}.finding(conditions);
     };
@@ -170,11 +193,21 @@ CheckResult check(const Submission& submission, const CheckPlan& plan, const Sto
     CheckResult result = examine(runner, submission, plan, plan.own_games.empty());
     if (runner.saw_reused_process() && !confirm(runner, result))
         result = examine_again(runner, submission, plan, std::move(result));
+    const auto& [slowest, most_memory, exception] = runner.right_runs();
+    result.slowest_run = slowest;
+    result.most_memory = most_memory;
+    if (result.counterexample) {
+        blame_exception(result);
+        result.needs_more_stack =
+            is_cured_by_more_stack(submission, plan, *result.counterexample, stop);
+    } else if (!exception.empty()) {
+        result.warnings.push_back({Warning::Kind::kException, abridged(exception)});
+    }
     if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
-        std::ranges::copy(sanitizer_warnings(submission, plan, result.counterexample, stop),
-                          std::back_inserter(result.warnings));
+        add_sanitized_pass(submission, plan, result, stop);
     const std::uint64_t due = plan.own_games.empty() ? fewest_games() : plan.own_games.size();
     result.interrupted = stop.requested();
+    if (result.interrupted && !result.counterexample) result.verdict = Verdict::kIncomplete;
     result.cut_short |=
         result.interrupted || (!result.counterexample && plan.time && result.games < due);
     return result;

@@ -27,6 +27,9 @@ struct CheckResult {
     Verdict verdict = Verdict::kAgrees;
     std::uint64_t games = 0;  ///< Up to and with the first that failed.
     Seconds search_took{};
+    int sanitized_games = 0;
+    Seconds slowest_run{};
+    std::uint64_t most_memory = 0;
     /// The compiler's words, or the missing file.
     std::string detail{};
     std::optional<Attempt> counterexample{};
@@ -36,6 +39,7 @@ struct CheckResult {
     Attempts also{};
     /// Whether the solution passes the counterexample once its wall is made longer.
     bool needs_short_wall = false;
+    bool needs_more_stack = false;
     Cause cause{};
     std::vector<Warning> warnings{};
     /// Whether a clock, a signal, hangs or the user's own games ended the search for a failure,

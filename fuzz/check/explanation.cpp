@@ -80,13 +80,20 @@ Evidence gather_evidence(const Case& c) {
     cause.diagnosis = form_alone(seen);
     const ScoreReader read = score_reader(seen);
     const auto misplays = [&](const Attempt& a) {
-        return is_wrong_answer(a) && Printed(a.run.output).*read != words_of(a.answer);
+        const Printed printed(a.run.output);
+        return is_wrong_answer(a) && printed.*read != words_of(a.answer) &&
+               !(cause.diagnosis &&
+                 cause.diagnosis->model.form->prints(words_of(a.answer), printed));
     };
-    const bool noisy = cause.diagnosis && cause.diagnosis->model.form->name == kDebugPrints;
+    const bool noisy = is_mostly_noise(seen);
+    if (noisy && !cause.diagnosis) {
+        cause.observations = {kAnswerNotInOutput};
+        return evidence;
+    }
     cause.has_no_name =
         !naming.cut_short && !noisy && read != nullptr && std::ranges::any_of(seen, misplays);
     if (read && ever_ends) {
-        cause.placement = find_stage(c.runner, read, noisy);
+        cause.placement = find_stage(c.runner, read, noisy || prints_one_number(seen));
         cause.stages = cause.placement->stages;
         cause.cut_short |= cause.placement->cut_short;
         append(seen, cause.placement->attempts);
@@ -137,29 +144,6 @@ Attempt soonest_failure(Verdict kind, const Attempts& seen, const std::optional<
     });
 }
 
-/// The same failure on a smaller game. `model`, if it sees the failure, spares most of the runs.
-Attempt minimised(const Case& c, const Attempt& failure, const std::optional<Model>& model,
-                  int runs, bool& cut_short) {
-    std::map<std::string, Attempt> failures{{to_text(failure.game), failure}};
-    const auto test = [&](std::string_view input, Wait wait) -> std::optional<harness::Finding> {
-        const Attempt tried = c.runner.attempt(parse(input), wait);
-        // Running off a short wall would be another failure, and of our making.
-        const bool lost_padding =
-            failure.game == padded(failure.game) && tried.game != padded(tried.game);
-        if (tried.verdict == failure.verdict && lost_padding &&
-            !c.runner.attempt(padded(tried.game), wait).behaved_like(tried))
-            return std::nullopt;
-        if (tried.failed()) failures.emplace(input, tried);
-        return finding_of(tried);
-    };
-    const auto is_promising = [&](const Game& game) { return !model || model->shows_on(game); };
-    const harness::Finding small = minimise(
-        *finding_of(failure), test,
-        {runs, c.plan.search_time / 6, harness::Polish::kNone, is_promising}, c.runner.stop());
-    cut_short |= small.cut_short;
-    return failures.at(small.input);
-}
-
 /// Failures of one kind that might be shown, the best first.
 Attempts candidates_for(const Case& c, Verdict kind, Evidence& evidence, bool is_main) {
     auto& [cause, seen] = evidence;
@@ -170,7 +154,7 @@ Attempts candidates_for(const Case& c, Verdict kind, Evidence& evidence, bool is
         candidates.push_back(*cause.placement->example);
     } else if (seen.size() > 1 && c.plan.own_games.empty() && !cause.may_explain(soonest)) {
         const bool explained = model && is_wrong_answer(soonest) && model->shows_on(soonest.game);
-        candidates.push_back(minimised(c, soonest, explained ? model : std::nullopt,
+        candidates.push_back(minimised(c.runner, c.plan, soonest, explained ? model : std::nullopt,
                                        c.budget.shrinking / (is_main ? 1 : 5), cause.cut_short));
     }
     // A smaller game may hang only for want of time.
@@ -199,6 +183,32 @@ std::optional<Attempt> example_of(const Case& c, Verdict kind, Evidence& evidenc
 }
 
 }  // namespace
+
+Attempt minimised(ProgramRunner& runner, const CheckPlan& plan, const Attempt& failure,
+                  const std::optional<Model>& model, int runs, bool& cut_short) {
+    std::map<std::string, Attempt> failures{{to_text(failure.game), failure}};
+    // More numbers than turns may be an echo of the input, which changes with the wall.
+    const bool may_echo = std::ssize(Printed(failure.run.output).numbers) > failure.game.turn_limit;
+    const auto test = [&](std::string_view input, Wait wait) -> std::optional<harness::Finding> {
+        const Attempt tried = runner.attempt(parse(input), wait);
+        // Running off a short wall would be another failure, and of our making.
+        const bool lost_padding =
+            failure.game == padded(failure.game) && tried.game != padded(tried.game);
+        if (tried.verdict == failure.verdict && lost_padding) {
+            const Attempt longer = runner.attempt(padded(tried.game), wait);
+            if (may_echo ? longer.verdict != tried.verdict : !longer.behaved_like(tried))
+                return std::nullopt;
+        }
+        if (tried.failed()) failures.emplace(input, tried);
+        return finding_of(tried);
+    };
+    const auto is_promising = [&](const Game& game) { return !model || model->shows_on(game); };
+    const harness::Finding small =
+        minimise(*finding_of(failure), test,
+                 {runs, plan.search_time / 6, harness::Polish::kNone, is_promising}, runner.stop());
+    cut_short |= small.cut_short;
+    return failures.at(small.input);
+}
 
 std::optional<Model> exact_model(const Cause& cause) {
     return cause.diagnosis && !cause.diagnosis->form_only ? std::optional(cause.diagnosis->model)

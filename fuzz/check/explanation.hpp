@@ -28,6 +28,10 @@ struct Case {
 /// Its verdict is kAgrees if the failure turns out to be the machine's.
 CheckResult explain(const Case& c);
 
+/// The same failure on a smaller game. `model`, if it sees the failure, spares most of the runs.
+Attempt minimised(ProgramRunner& runner, const CheckPlan& plan, const Attempt& failure,
+                  const std::optional<Model>& model, int runs, bool& cut_short);
+
 /// The model that gives every output, if one is known.
 std::optional<Model> exact_model(const Cause& cause);
 

@@ -44,6 +44,14 @@ inline constexpr Observation kIgnoresTheBoard{
     "ignores-the-board",
     "Its output does not depend on the board. Is a fixed board left in the source?",
     "격자가 달라져도 출력이 같습니다. 코드에 고정된 격자가 남아 있지 않나요?"};
+inline constexpr Observation kPrintsException{
+    "prints-exception",
+    "It prints an exception, though it ends with status 0. Its standard error shows where.",
+    "종료 코드는 0이지만 예외를 출력합니다. 표준 오류에 그 위치가 있습니다."};
+inline constexpr Observation kAnswerNotInOutput{
+    "answer-not-in-output",
+    "It prints other text, in which no answer was found. Print the scores, and nothing else.",
+    "다른 내용을 출력하는데, 그 안에서 정답을 찾지 못했습니다. 턴별 점수만 출력하세요."};
 
 using Observations = std::vector<Observation>;
 

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "fuzz/games/legality.hpp"
+
 namespace ruins::check {
 namespace {
 
@@ -95,6 +97,23 @@ bool is_growing_list(const Printed& printed, const Attempt& /*attempt*/) {
            std::ranges::adjacent_find(printed.lines, breaks) == printed.lines.end();
 }
 
+/// Another mistake changes the total, but it stays above what any one turn scores.
+bool is_near_the_sum(const Printed& printed, const Attempt& attempt) {
+    const int number = std::atoi(printed.words.front().substr(0, 6).c_str());
+    const int sum = harness::pieces_used(attempt.answer);
+    return number > std::ranges::max(attempt.answer.turn_scores()) && number < 2 * sum;
+}
+
+bool holds_the_answer(const Printed& printed, const Attempt& attempt) {
+    auto next = printed.numbers.begin();
+    for (const std::string& score : words_of(attempt.answer)) {
+        next = std::find(next, printed.numbers.end(), score);
+        if (next == printed.numbers.end()) return false;
+        ++next;
+    }
+    return true;
+}
+
 bool is_noisy(const Printed& printed, const Attempt& attempt) {
     return has_other_text(printed, attempt.game.turn_limit);
 }
@@ -129,9 +148,38 @@ const OutputForm* evident_form(std::span<const Attempt> attempts) {
         if (share_of(attempts, is_column) == 1) return form_named("one-per-line");
         if (share_of(attempts, is_growing_list) == 1) return form_named("bad-output-repeated");
     }
+    // One score, or any that could be a piece, may turn up anywhere by chance.
+    Attempts longer;
+    std::ranges::copy_if(attempts, std::back_inserter(longer), [](const Attempt& attempt) {
+        const auto scores = attempt.answer.turn_scores();
+        return scores.size() > 1 && std::ranges::max(scores) > kColours;
+    });
+    const auto share_in = [&](const OutputForm* form) {
+        return share_of(longer, [&](const Printed& printed, const Attempt& attempt) {
+            return form->prints(words_of(attempt.answer), printed);
+        });
+    };
+    if (is_mostly_noise(attempts))
+        return share_of(longer, holds_the_answer) > 0.25 ? form_named(kDebugPrints) : nullptr;
+    if (!prints_one_number(attempts)) return nullptr;
+    if (share_in(form_named("first-turn-only")) > 0.5) return form_named("first-turn-only");
+    if (share_in(form_named("bad-output")) > 0.1) return form_named("bad-output");
+    return share_of(longer, is_near_the_sum) > 0.5 ? form_named("sum-only") : nullptr;
+}
+
+bool is_mostly_noise(std::span<const Attempt> attempts) {
     // A longer column may be the scores of waves, which are no other text.
-    const bool noisy = share_of(attempts, is_noisy) > 0.5 && share_of(attempts, is_column) < 1;
-    return noisy ? form_named(kDebugPrints) : nullptr;
+    return share_of(attempts, is_noisy) > 0.5 && share_of(attempts, is_column) < 1;
+}
+
+bool prints_one_number(std::span<const Attempt> attempts) {
+    constexpr int kFewestLongGames = 5;
+    const auto is_one_number = [](const Printed& printed, const Attempt&) {
+        return printed.words.size() == 1 && printed.numbers == printed.words;
+    };
+    const auto is_long = [](const Attempt& one) { return one.answered() && one.answer.turns > 1; };
+    return share_of(attempts, is_one_number) == 1 &&
+           std::ranges::count_if(attempts, is_long) >= kFewestLongGames;
 }
 
 ScoreReader score_reader(std::span<const Attempt> attempts) {

@@ -63,6 +63,11 @@ bool has_other_text(const Printed& printed, std::size_t turn_limit);
 /// The mistaken form that the outputs have whatever their numbers are, if there is one.
 const OutputForm* evident_form(std::span<const Attempt> attempts);
 
+bool is_mostly_noise(std::span<const Attempt> attempts);
+
+/// Whether it prints one number, however many turns score.
+bool prints_one_number(std::span<const Attempt> attempts);
+
 using ScoreReader = Words Printed::*;
 
 /// Where to find the scores in these outputs. Null if other text leaves that in doubt.

@@ -19,8 +19,9 @@ struct CheckPlan {
     std::vector<Game> own_games{};
     Limits limits{};
     int jobs = 1;
-    /// Use the sanitizers even where the cause is known without them.
-    bool sanitize = false;
+    /// Whether to use the sanitizers. Unless told, it does where the cause is not known without
+    /// them.
+    std::optional<bool> sanitize{};
     std::function<void(std::uint64_t games)> on_progress = [](std::uint64_t) {};
     std::function<void(std::uint64_t number, Verdict)> on_failure = [](std::uint64_t, Verdict) {};
 };

@@ -121,6 +121,12 @@ Attempt ProgramRunner::noted(Attempt attempt) {
     saw_reused_process_ |= attempt.run.reused;
     if (attempt.hit_limit() || attempt.is_doubtful()) return attempt;
     short_limit_.note(time);
+    if (auto& [slowest, most_memory, exception] = right_runs_; !attempt.failed()) {
+        slowest = std::max(slowest, time);
+        most_memory = std::max(most_memory, attempt.run.memory);
+        if (exception.empty() && shows_exception(attempt.run.errors))
+            exception = attempt.run.errors;
+    }
     if (!quickest_ || time < quickest_->run.time) quickest_ = attempt;
     return attempt;
 }

@@ -47,6 +47,13 @@ class ProgramRunner {
 
     /// The doubtful runs that did not end so when repeated.
     int stalls() const { return stalls_; }
+    /// Of the runs with a right answer.
+    struct RightRuns {
+        Seconds slowest{};
+        std::uint64_t most_memory = 0;
+        std::string exception{};  ///< The standard error of the first that printed one.
+    };
+    const RightRuns& right_runs() const { return right_runs_; }
     bool saw_reused_process() const { return saw_reused_process_; }
     int jobs() const { return static_cast<int>(subjects_.size()); }
     const Stop& stop() const { return stop_; }
@@ -62,6 +69,7 @@ class ProgramRunner {
     const Stop& stop_;
     Seconds time_left_ = Seconds::max();
     std::optional<Attempt> quickest_;  // Of the runs that hit no limit.
+    RightRuns right_runs_;
     int stalls_ = 0;
     bool may_reuse_ = false;
     bool saw_reused_process_ = false;

@@ -27,16 +27,16 @@ class StageSearch {
   public:
     StageSearch(ProgramRunner& runner, ScoreReader read) : runner_(runner), read_(read) {}
 
-    Placement run(bool has_other_text) && {
+    Placement run(bool single_turns_only) && {
         for (const Level level : kLevels) {
-            if (has_other_text && level == Level::kTurns) break;
+            if (single_turns_only && level == Level::kTurns) break;
             LevelResult result = play(level, probes(level));
             if (result.wrong.empty() && 2 * result.right.size() >= probes(level).size()) {
                 placement_.passed.push_back(std::move(result));
                 continue;
             }
             if (result.wrong.empty() ||
-                (has_other_text && std::ranges::all_of(result.wrong, prints_score)))
+                (single_turns_only && std::ranges::all_of(result.wrong, prints_score)))
                 break;
             placement_.stages = blame(result);
             if (runner_.time_is_up()) placement_.stages.clear();
@@ -303,8 +303,8 @@ std::string_view name_of(Stage stage) {
     return kNames[static_cast<int>(stage)];
 }
 
-Placement find_stage(ProgramRunner& runner, ScoreReader read, bool has_other_text) {
-    return StageSearch(runner, read).run(has_other_text);
+Placement find_stage(ProgramRunner& runner, ScoreReader read, bool single_turns_only) {
+    return StageSearch(runner, read).run(single_turns_only);
 }
 
 Stages stages_of(const reference::Rules& rules) {

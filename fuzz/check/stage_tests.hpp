@@ -34,9 +34,9 @@ struct Placement {
     bool cut_short = false;
 };
 
-/// Among other text, `read` is trusted only for a single turn, and only if the right score is not
-/// printed somewhere else.
-Placement find_stage(ProgramRunner& runner, ScoreReader read, bool has_other_text);
+/// Where the form of the output hides later turns, `read` is trusted only for a single turn, and
+/// only if the right score is not printed somewhere else.
+Placement find_stage(ProgramRunner& runner, ScoreReader read, bool single_turns_only);
 
 /// The stages that `rules` change.
 Stages stages_of(const reference::Rules& rules);

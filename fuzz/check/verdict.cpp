@@ -8,6 +8,8 @@ namespace {
 
 Verdict by_ending(const Played& run, const Outcome& answer) {
     using enum harness::Fault::Kind;
+    if (std::ranges::any_of(run.reports, &harness::SanitizerReport::is_stray_access))
+        return Verdict::kMemoryError;
     if (run.fault) {
         const auto kind = run.fault->kind;
         if (kind == kTimeout) return Verdict::kTimeout;
@@ -24,10 +26,25 @@ Verdict by_ending(const Played& run, const Outcome& answer) {
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-    constexpr std::array kNames{"agrees",       "wrong-answer",    "wrong-format", "crash",
-                                "timeout",      "memory-limit",    "output-limit", "compile-error",
-                                "missing-file", "nondeterministic"};
+    constexpr std::array kNames{"agrees",       "wrong-answer",     "wrong-format", "crash",
+                                "timeout",      "memory-limit",     "output-limit", "compile-error",
+                                "missing-file", "nondeterministic", "memory-error", "incomplete"};
     return kNames[static_cast<int>(verdict)];
+}
+
+const harness::SanitizerReport* Attempt::stray_access() const {
+    const auto found =
+        std::ranges::find_if(run.reports, &harness::SanitizerReport::is_stray_access);
+    return found == run.reports.end() ? nullptr : &*found;
+}
+
+std::optional<int> Attempt::line() const {
+    return stray_access() != nullptr && stray_access()->line > 0 ? stray_access()->line
+                                                                 : run.line();
+}
+
+bool shows_exception(std::string_view errors) {
+    return line_with(errors, {"Traceback (most recent call last)", "\tat "}).has_value();
 }
 
 std::optional<std::string> missing_file_complaint(std::string_view errors) {
@@ -56,15 +73,19 @@ std::optional<int> first_wrong_turn(const Attempt& attempt) {
 std::optional<harness::Finding> finding_of(const Attempt& attempt) {
     if (!attempt.failed()) return std::nullopt;
     const Played& run = attempt.run;
+    const std::string fault = attempt.stray_access()
+                                  ? "is stopped by a sanitizer: " + attempt.stray_access()->what
+                              : run.fault ? run.fault->what
+                                          : "";
     return harness::Finding{{"", std::string(name_of(attempt.verdict))},
                             {.test = "check"},
                             to_text(attempt.game),
                             {.expected = {line_of(attempt.answer)},
                              .got = {abridged(without_trailing_space(run.output))},
                              .turn = first_wrong_turn(attempt).value_or(0),
-                             .fault = run.fault ? run.fault->what : "",
+                             .fault = fault,
                              .errors = abridged(run.errors),
-                             .line = run.line().value_or(0),
+                             .line = attempt.line().value_or(0),
                              .hit_limit = run.hit_limit()}};
 }
 

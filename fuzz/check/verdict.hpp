@@ -20,6 +20,8 @@ enum class Verdict {
     kCompileError,
     kMissingFile,
     kNondeterministic,
+    kMemoryError,
+    kIncomplete,
 };
 
 std::string_view name_of(Verdict verdict);
@@ -41,6 +43,9 @@ struct Attempt {
         return verdict == Verdict::kTimeout ||
                (run.fault && run.fault->signal.starts_with("SIGKILL"));
     }
+    /// The sanitizer's report that makes it a memory error, if there is one.
+    const harness::SanitizerReport* stray_access() const;
+    std::optional<int> line() const;
     bool behaved_like(const Attempt& other) const {
         return verdict == other.verdict && (!answered() || run.output == other.run.output);
     }
@@ -56,6 +61,9 @@ std::optional<int> first_wrong_turn(const Attempt& attempt);
 
 /// Nothing unless it failed. Only the caller can fill in the subject and the conditions.
 std::optional<harness::Finding> finding_of(const Attempt& attempt);
+
+/// Whether a program has printed an exception's stack, as Python and Java do.
+bool shows_exception(std::string_view errors);
 
 /// The line in which a program complains of a file that is not there.
 std::optional<std::string> missing_file_complaint(std::string_view errors);

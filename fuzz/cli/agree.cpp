@@ -9,17 +9,22 @@
 namespace ruins::cli {
 namespace {
 
+/// The first games of files are `kept`, as standard input cannot be read twice.
 std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options,
-                                                            harness::GameStream& files) {
+                                                            harness::GameStream& files,
+                                                            std::vector<Game>& kept) {
     const Search& search = options.search;
     const bool unbounded = search.time || !options.files.empty();
     const std::uint64_t in_bulk =
         options.with.empty() ? harness::kDefaultBulkGames : harness::kDefaultBulkGamesWithLibraries;
     const std::uint64_t usual = options.bulk ? in_bulk : harness::kDefaultGames;
     const std::uint64_t count = search.games.value_or(unbounded ? UINT64_MAX : usual);
-    const auto read = [&files, count](std::uint64_t first, std::span<Game> room) {
-        return files.fill(
+    const auto read = [&, count](std::uint64_t first, std::span<Game> room) {
+        const std::size_t size = files.fill(
             room.first(std::min<std::uint64_t>(room.size(), count - std::min(count, first))));
+        if (kept.size() < harness::kDefaultGames)
+            kept.insert(kept.end(), room.begin(), room.begin() + size);
+        return size;
     };
     if (!options.files.empty()) return harness::GameFeed{read, true};
     if (options.share.shard >= count)
@@ -51,7 +56,16 @@ std::string describe_yours(const Agree& options, const harness::Tally& tally,
                     skips_illegal ? " (it takes only legal ones)" : "");
     if (tally.stored_games > 0)
         text += fmt::format(" and in {} stored ones", with_commas(tally.stored_games));
-    return fmt::format("{}. Its functions: {}.\n", text, fmt::join(engine.functions, ", "));
+    std::vector<std::string> functions;
+    for (const auto& [function, games] : engine.functions)
+        functions.push_back(games == engine.games
+                                ? function
+                                : fmt::format("{} (in {} games)", function, with_commas(games)));
+    text += fmt::format(". Its functions: {}. ", fmt::join(functions, ", "));
+    return text + (engine.sanitized_games == 0
+                       ? "It was not run under the sanitizers.\n"
+                       : fmt::format("It played {} games under the sanitizers too.\n",
+                                     with_commas(engine.sanitized_games)));
 }
 
 std::string describe_finding(const Agree& options, const harness::Finding& finding) {
@@ -114,27 +128,73 @@ std::string describe_end(const Agree& options, const harness::Tally& tally,
     return run.interrupted ? "Interrupted before there was anything to tell.\n" : "";
 }
 
-report::Saved save_and_tell(const Agree& options, harness::Finding& finding,
-                            const harness::Subjects& subjects, os::FindingsDirectory& findings,
-                            const Stop& stop) {
+std::exception_ptr thrown_by(const std::function<void()>& work) try {
+    work();
+    return nullptr;
+} catch (const std::exception&) {
+    return std::current_exception();
+}
+
+void tell(const Agree& options, harness::Finding& finding, const harness::Subjects& subjects,
+          const Stop& stop) {
     const bool in_words = !options.search.json;
     finding.origin.seed = options.search.seed;
     if (!finding.origin.stored) finding.origin.game = options.share.index_of(finding.origin.game);
     if (in_words) os::print(describe_finding(options, finding));
+    if (!check::can_be_named(finding)) return;
+    const check::Naming naming =
+        check::name_mistakes(subject_of(finding.conditions, subjects), finding, stop);
+    if (in_words) os::print(report::lesson(parse(finding.input), naming, os::output_has_colour()));
+}
+
+report::Saved save(const harness::Finding& finding, os::FindingsDirectory& findings,
+                   bool in_words) {
     report::Saved saved{findings.free_stem("disagreement", {".in"}) + ".in"};
     os::write_new_file(saved.file, finding.input);
-    if (check::can_be_named(finding)) {
-        const check::Naming naming =
-            check::name_mistakes(subject_of(finding.conditions, subjects), finding, stop);
-        if (in_words)
-            os::print(report::lesson(parse(finding.input), naming, os::output_has_colour()));
-    }
     saved.finding = findings.save_finding(to_json_text(finding));
     saved.replay = os::replay_command(saved.finding);
     if (in_words)
         os::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(saved.file),
                               saved.replay));
     return saved;
+}
+
+/// Plays the first games again, on sanitized builds of the user's sources. That comes last, as most
+/// bugs show sooner without it. Throws if it cannot tell.
+void add_sanitized_pass(const Agree& options, harness::AgreementPlan plan,
+                        std::span<const Game> from_files, harness::Agreement& agreement,
+                        std::span<report::EngineEffort> engines, const Stop& stop) try {
+    const harness::Subjects sanitized = os::sanitized_builds_of(plan.subjects, stop);
+    if (sanitized.empty()) return;
+    // Sanitized code is several times slower, so a long run gives it a tenth of the games.
+    const std::uint64_t played = agreement.tally.games;
+    const std::uint64_t count = std::max(std::min(played, harness::kDefaultGames), played / 10);
+    const harness::Share share{count * options.share.shards, options.share.shard,
+                               options.share.shards};
+    const harness::Generator generator(options.search.seed, options.profile, options.playable);
+    plan.feed =
+        from_files.empty() ? generated_feed(generator, share) : harness::feed_of(from_files);
+    plan.subjects = {engine_named(harness::engines_for(plan.instruction_set), "simd")};
+    plan.subjects.insert(plan.subjects.end(), sanitized.begin(), sanitized.end());
+    plan.limits = with_room_for_sanitizers(plan.limits);
+    for (const harness::Finding& finding : agreement.findings)
+        plan.known_symptoms.push_back(finding.signature.symptom());
+
+    harness::Agreement pass = harness::run_agreement(plan, stop);
+    for (const harness::Finding& finding : pass.findings)
+        if (finding.evidence.hit_limit && agreement.findings.empty())
+            throw std::runtime_error(finding.signature.subject + ' ' + finding.evidence.fault);
+    for (const auto& effort : report::efforts_by_engine(plan.subjects, pass, false))
+        for (report::EngineEffort& engine : engines)
+            if (engine.name == effort.name)
+                engine.sanitized_games = effort.games + pass.tally.stored_games;
+    agreement += {{.failing_games = agreement.findings.empty() ? pass.tally.failing_games : 0},
+                  std::move(pass.findings)};
+} catch (const std::runtime_error& error) {
+    if (stop.requested()) return;
+    throw LongError(fmt::format(
+        "the pass under ASan and UBSan could not be made, and --no-sanitize leaves it out: {}",
+        error.what()));
 }
 
 }  // namespace
@@ -148,10 +208,11 @@ ExitStatus run(const Agree& options, Stop& stop) {
     const auto& set = os::chosen_instruction_set();
     const harness::Subjects ours = harness::engines_for(set);
     const harness::Subjects all = os::with_external_engines(ours, options.with, stop);
+    std::vector<Game> from_files;
     const harness::AgreementPlan plan{
         options.bulk ? harness::bulk_line_up(all, options.plant)
                      : harness::line_up(all, options.oracle, options.plant),
-        feed_for(options, files),
+        feed_for(options, files, from_files),
         search.jobs,
         set,
         options.limits,
@@ -170,24 +231,41 @@ ExitStatus run(const Agree& options, Stop& stop) {
                               options.bulk ? "bulk" : options.profile, set.name));
 
     harness::Agreement agreement = harness::run_agreement(plan, stop);
-    const auto engines = report::efforts_by_engine(plan.subjects, agreement, options.bulk);
-    const bool one_played_none = std::ranges::any_of(engines, [&](const auto& engine) {
+    report::AgreeRun result{
+        .seed = search.seed,
+        .engines = report::efforts_by_engine(plan.subjects, agreement, options.bulk)};
+    const bool one_played_none = std::ranges::any_of(result.engines, [&](const auto& engine) {
         return engine.games == 0 && (!options.bulk || engine.plays_in_bulk);
     });
-    report::AgreeRun result{search.seed, stop.requested(),
-                            one_played_none || files.error() != nullptr, engines};
+    // What was found is told before any of these errors is.
+    std::exception_ptr error = files.error();
+    std::exception_ptr unsaved;
+    const auto may_go_on = [&](const harness::Finding& finding) {
+        return options.keep_going && finding.evidence.fault.empty();
+    };
+    if (options.sanitize && !error && !one_played_none && !stop.requested() &&
+        std::ranges::all_of(agreement.findings, may_go_on))
+        error = thrown_by([&] {
+            add_sanitized_pass(options, plan, from_files, agreement, result.engines, stop);
+        });
+    result.interrupted = stop.requested();
+    result.incomplete = one_played_none || error != nullptr;
     auto& saved = result.saved;
     for (harness::Finding& finding : agreement.findings) {
         if (!search.json && !saved.empty()) os::print("\n");
-        saved.push_back(save_and_tell(options, finding, plan.subjects, findings, stop));
+        tell(options, finding, plan.subjects, stop);
+        saved.emplace_back();
+        if (!unsaved)
+            unsaved = thrown_by([&] { saved.back() = save(finding, findings, !search.json); });
     }
     os::print(search.json ? report::to_json(agreement, result)
                           : describe_end(options, agreement.tally, result, one_played_none));
+    if (unsaved) std::rethrow_exception(unsaved);
     try {
-        if (files.error()) std::rethrow_exception(files.error());
-    } catch (const std::exception& error) {
+        if (error) std::rethrow_exception(error);
+    } catch (const std::exception& trouble) {
         if (saved.empty()) throw;
-        os::note(error.what());
+        os::note(trouble.what());
     }
     if (saved.empty() && one_played_none && !result.interrupted)
         throw std::invalid_argument(

@@ -45,6 +45,18 @@ check::CheckPlan plan_for(const Check& options) {
             .sanitize = options.sanitize};
 }
 
+os::BuildOptions build_options_for(const Check& options) {
+    const auto has = [&](std::string_view tool) {
+        return std::ranges::count(options.solutions, tool, os::compiler_for) > 0;
+    };
+    if (!options.flags.empty() && !has("gcc") && !has("g++"))
+        throw std::invalid_argument("--flags is for C and C++ files, and none is given.");
+    if (!options.interpreter.empty() && !has("python3"))
+        throw std::invalid_argument("--interpreter is for Python files, and none is given.");
+    return {options.limits.memory, options.flags,
+            options.flags.empty() ? "" : os::fs::current_path(), options.interpreter};
+}
+
 check::CheckPlan with_progress(check::CheckPlan plan, const Check& options,
                                const std::string& solution) {
     plan.on_progress = [&](std::uint64_t games) {
@@ -62,7 +74,10 @@ harness::Conditions conditions_of(const Check& options, const harness::Subject& 
     harness::Conditions conditions = conditions_for(subject, {}, options.limits);
     conditions.test = "check";
     conditions.arguments = options.command;
-    if (!options.command.empty()) conditions.directory = os::fs::current_path();
+    conditions.flags = options.flags;
+    conditions.interpreter = os::find_program(options.interpreter).value_or("");
+    if (!options.command.empty() || !options.flags.empty())
+        conditions.directory = os::fs::current_path();
     std::error_code no_path;
     for (const std::string& word : options.command)
         if (word != os::kInputFile && os::fs::is_regular_file(word, no_path))
@@ -82,24 +97,27 @@ report::Saved save(os::FindingsDirectory& findings, const check::Attempt& attemp
 check::CheckResult check_and_report(const Check& options, const check::CheckPlan& plan,
                                     const std::string& solution, const check::Submission& program,
                                     os::FindingsDirectory& findings, const Stop& stop) {
-    if (options.sanitize && !program.sanitized && !program.compile_error)
+    if (options.sanitize == true && !program.sanitized && !program.compile_error)
         os::note("ruins: note: --sanitize applies only to C and C++ source files.");
     check::CheckResult result = check::check(program, with_progress(plan, options, solution), stop);
     report::Page page = report::check_page(solution, result, plan, options.say);
     const bool passed = result.verdict == check::Verdict::kAgrees;
-    if (passed && result.interrupted)
-        page.title = printable(solution) + options.say(": interrupted", ": 중단됨");
     if (!options.search.json) os::print(report::to_terminal(page, passed, os::output_has_colour()));
 
     const std::string next = report::next_step(result, plan, options.say);
     page.paragraphs.push_back(next);
     report::Saved saved;
-    if (!page.plays.empty()) saved = save(findings, *result.counterexample, page, options.say);
-    if (result.counterexample) {
-        harness::Finding finding = result.finding(conditions_of(options, *program.subject));
-        finding.origin = {.seed = plan.seed, .game = result.games - 1};
-        saved.finding = findings.save_finding(to_json_text(finding));
-        saved.replay = os::replay_command(saved.finding);
+    try {
+        if (!page.plays.empty()) saved = save(findings, *result.counterexample, page, options.say);
+        if (result.counterexample) {
+            harness::Finding finding = result.finding(conditions_of(options, *program.subject));
+            finding.origin = {.seed = plan.seed, .game = result.games - 1};
+            saved.finding = findings.save_finding(to_json_text(finding));
+            saved.replay = os::replay_command(saved.finding);
+        }
+    } catch (const std::runtime_error&) {
+        if (options.search.json) os::print(report::to_json(solution, result, plan.seed, saved));
+        throw;
     }
     if (options.search.json)
         os::print(report::to_json(solution, result, plan.seed, saved));
@@ -117,7 +135,8 @@ ExitStatus run(const Check& options, Stop& stop) {
     if (options.solutions.empty() == options.command.empty())
         throw std::invalid_argument(
             "give solution files, or else a command after `--`. See --help.");
-    std::ranges::for_each(options.solutions, os::require_buildable);
+    const os::BuildOptions build = build_options_for(options);
+    for (const std::string& file : options.solutions) os::require_buildable(file, build);
     const check::CheckPlan plan = plan_for(options);
     os::FindingsDirectory findings(options.search.out);
     os::stop_on_signals(stop);
@@ -140,7 +159,7 @@ ExitStatus run(const Check& options, Stop& stop) {
         try {
             const os::WatchedDirectory directory(stop);
             const check::Submission program =
-                os::build_program(file, directory.path(), options.limits.memory, stop);
+                os::build_program(file, directory.path(), build, stop);
             if (stop.requested()) break;
             check(file, program);
         } catch (const std::runtime_error& trouble) {
@@ -150,11 +169,11 @@ ExitStatus run(const Check& options, Stop& stop) {
         }
     }
     if (rows.size() > 1) print_text('\n' + report::summary_table(rows, options.say));
-    if (skipped_some) return kCouldNotDoTheJob;
-    const auto passed = [](const auto& row) {
-        return row.result.verdict == check::Verdict::kAgrees;
+    const auto count = [&](check::Verdict verdict) {
+        return std::ranges::count(rows, verdict, [](auto& row) { return row.result.verdict; });
     };
-    return std::ranges::all_of(rows, passed) ? kNothingWrong : kFoundSomething;
+    if (skipped_some || count(check::Verdict::kIncomplete) > 0) return kCouldNotDoTheJob;
+    return count(check::Verdict::kAgrees) == std::ssize(rows) ? kNothingWrong : kFoundSomething;
 }
 
 }  // namespace ruins::cli

@@ -34,6 +34,7 @@ struct Agree {
     bool playable = false;
     bool bulk = false;
     bool keep_going = false;
+    bool sanitize = true;
     std::vector<std::string> known;
     std::string oracle = "reference";
     std::string plant;
@@ -45,7 +46,9 @@ struct Agree {
 struct Check {
     Search search;
     Limits limits{.memory = 512 << 20};
-    bool sanitize = false;
+    std::optional<bool> sanitize;
+    std::vector<std::string> flags;
+    std::string interpreter;
     std::optional<std::string> profile;
     Files inputs;
     report::Translator say{};

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "fuzz/cli/commands.hpp"
+#include "fuzz/load/library.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -150,6 +151,8 @@ void add_limits(CLI::App& app, Limits& limits) {
         ->type_name("SIZE");
 }
 
+constexpr const char* kNoSanitize = "Leave out the pass of your source under ASan and UBSan";
+
 void describe(CLI::App& app, Agree& agree) {
     app.description("Compare every step of every engine, and print their speeds");
     add_search(app, agree.search);
@@ -165,6 +168,7 @@ void describe(CLI::App& app, Agree& agree) {
                "Add an engine with this mistake; see `ruins list mistakes`");
     add_with(app, agree.with);
     add_limits(app, agree.limits);
+    app.add_flag_callback("--no-sanitize", [&agree] { agree.sanitize = false; }, kNoSanitize);
     app.add_flag("--keep-going", agree.keep_going,
                  "Go on after a finding, and show one for each symptom");
     add_option(app, "--known", "SYMPTOM", agree.known,
@@ -185,8 +189,21 @@ void describe(CLI::App& app, Check& check) {
     auto* profile = add_profile(app, check.profile);
     add_option(app, "--input", "FILE", check.inputs, "Play this file's games, and no others")
         ->excludes(profile);
-    app.add_flag("--sanitize", check.sanitize,
-                 "Run C and C++ under ASan and UBSan even when the cause is known");
+    auto* sanitize = app.add_flag_callback(
+        "--sanitize", [&check] { check.sanitize = true; },
+        "Run C and C++ under ASan and UBSan even when the cause is known");
+    app.add_flag_callback(
+           "--no-sanitize", [&check] { check.sanitize = false; }, kNoSanitize)
+        ->excludes(sanitize);
+    const auto add_flags = [&check](const std::string& words) {
+        std::ranges::copy(CLI::detail::split_up(words), std::back_inserter(check.flags));
+    };
+    app.add_option_function<std::string>("--flags", add_flags,
+                                         "Add these to the C or C++ compiler's")
+        ->trigger_on_parse()
+        ->type_name("WORDS");
+    add_value<std::string>(app, "--interpreter", "PATH", check.interpreter, a_path(),
+                           "Run Python with this, such as pypy3");
     add_language(app, check.say);
     add_option(app, "SOLUTION", "", check.solutions, "Files in C, C++, Python or Java");
     app.footer(
@@ -263,6 +280,8 @@ void describe(CLI::App& app, List& list) {
 }
 
 int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
+    if (!arguments.empty() && arguments.front() == os::kServeCommand)
+        return os::serve_sanitized_library({arguments.begin() + 1, arguments.end()}), kNothingWrong;
     CLI::App app("Solver and stress tester for the contest problem Ancient Ruin Exploration.",
                  "ruins");
     app.set_version_flag("--version", "ruins " RUINS_VERSION);

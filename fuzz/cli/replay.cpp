@@ -60,7 +60,7 @@ Finding simplified(const Finding& found, const Stop& stop) {
     Finding finding = with_simplest_conditions(found, stop);
     const Conditions& conditions = finding.conditions;
     const LoadedTest loaded = load_test(finding, stop);
-    harness::Budget budget;
+    harness::Budget budget = budget_for(conditions);
     // A whole run is played again from its seed, and has no input to shrink.
     if (!conditions.program.empty())
         budget.runs = conditions.arguments == os::Words{os::kInputFile} ? kRunsOfAProgram : 0;

@@ -19,13 +19,15 @@ LoadedTest load_check(const Conditions& conditions, const Stop& stop) {
     // A command that misses its script would seem to crash.
     for (const std::string& file : conditions.files) os::open_to_read(file);
     const auto directory = std::make_shared<os::WatchedDirectory>(stop);
-    const harness::Submission solution =
+    const os::BuildOptions options{conditions.limits.memory, conditions.flags, conditions.directory,
+                                   conditions.interpreter};
+    harness::Submission solution =
         !conditions.arguments.empty()
             ? os::program_from_command(conditions.arguments, conditions.directory, stop)
-            : os::build_program(conditions.files.front(), directory->path(),
-                                conditions.limits.memory, stop);
+            : os::build_program(conditions.files.front(), directory->path(), options, stop);
     if (solution.compile_error)
         throw std::runtime_error("it does not compile:\n" + *solution.compile_error);
+    if (conditions.sanitized && solution.sanitized) solution.subject = solution.sanitized();
     const harness::Test test = check::check_test(solution, conditions, stop);
     return {[test, directory](std::string_view input, Wait wait) { return test(input, wait); },
             solution.subject};
@@ -38,7 +40,9 @@ LoadedTest load_engine_test(const harness::Finding& finding, const Stop& stop) {
         line_up(os::with_external_engines(harness::engines_for(set), conditions.files, stop),
                 "reference", conditions.plant);
     if (conditions.test == "compare") {
-        const auto subject = subject_of(conditions, all);
+        auto subject = subject_of(conditions, all);
+        if (conditions.sanitized)
+            subject = subject_of(conditions, os::sanitized_builds_of({subject}, stop));
         const harness::Subjects pair{line_up(all, conditions.oracle).front(), subject};
         return {comparison_test(pair, set, conditions.limits, finding.signature), subject};
     }

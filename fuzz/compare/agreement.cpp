@@ -108,7 +108,7 @@ Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
         const Subjects pair{plan.subjects.front(), subject_of(finding.conditions, plan.subjects)};
         const Test test =
             comparison_test(pair, plan.instruction_set, plan.limits, finding.signature);
-        finding = minimise_and_replay(finding, test, {}, stop);
+        finding = minimise_and_replay(finding, test, budget_for(finding.conditions), stop);
     }
     return result;
 }

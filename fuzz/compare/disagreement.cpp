@@ -64,6 +64,7 @@ Evidence evidence_of(const Disagreement& found, const Traits& traits) {
     if (found.fault) {
         evidence.got.step = evidence.fault = found.fault->what;
         evidence.errors = abridged(found.errors);
+        evidence.line = found.fault->lines.empty() ? 0 : found.fault->lines.front();
         evidence.hit_limit = found.fault->is_limit();
         return evidence;
     }

@@ -11,7 +11,8 @@ Conditions conditions_for(const Subject& subject, const InstructionSet& set, con
             .files = id.file.empty() ? std::vector<std::string>() : std::vector{id.file},
             .plant = id.plant,
             .instruction_set = subject.traits.plays_packed ? set.name : "",
-            .limits = limits};
+            .limits = limits,
+            .sanitized = id.sanitized};
 }
 
 std::shared_ptr<Subject> subject_of(const Conditions& conditions, const Subjects& subjects) {

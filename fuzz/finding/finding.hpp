@@ -33,11 +33,14 @@ struct Conditions {
     std::string instruction_set{};  ///< Empty if any will do.
     Limits limits{};
     bool sanitized = false;
+    /// What `check` was told about building the solution.
+    std::vector<std::string> flags{};
+    std::string interpreter{};
     /// The program of ours that must run the test, such as a fuzz target.
     std::string program{};
-    /// For that program. Without one: the command that `check` was given, and where.
+    /// For that program. Without one: the command that `check` was given.
     std::vector<std::string> arguments{};
-    std::string directory{};
+    std::string directory{};  ///< Where `check` was run, if the command or the flags may need it.
 };
 
 Conditions conditions_for(const Subject& subject, const InstructionSet& set, const Limits& limits);

@@ -15,6 +15,11 @@ struct Budget {
     std::function<bool(const Game&)> is_promising = [](const Game&) { return true; };
 };
 
+/// A sanitized process is slow to start, and slower to report.
+inline Budget budget_for(const Conditions& conditions) {
+    return conditions.sanitized ? Budget{.runs = 60} : Budget{};
+}
+
 /// A finding with the same signature on as few and as small games as can be found: if possible one
 /// legal game, whose printed answer differs. It was seen after a short wait, so replay it.
 Finding minimise(Finding finding, const Test& test, const Budget& budget, const Stop& stop = {});

@@ -15,6 +15,11 @@
 namespace ruins::harness {
 namespace {
 
+/// Thrown where a law cannot be tried on this engine with this game.
+struct NotTried {
+    const char* reason;
+};
+
 bool colours_can_be_renamed(const Game& game, Subject& engine, Random& random) {
     std::array<Piece, kColours + 1> name{};
     std::iota(name.begin(), name.end(), 0);
@@ -38,13 +43,15 @@ bool smaller_k_gives_prefix(const Game& game, Subject& engine, Random& random) {
 
 bool extra_wall_is_unused(const Game& game, Subject& engine, Random& random) {
     const Outcome before = outcome_of(game, engine);
+    const int longest = engine.traits.takes_illegal_games ? kMaxWall : kMaxLegalWall;
     const Outcome after =
-        outcome_of(with_wall_size(game, random.between(game.wall_size, kMaxWall)), engine);
+        outcome_of(with_wall_size(game, random.between(game.wall_size, longest)), engine);
     if (before.ending != Ending::kWallExhausted) return after == before;
     return after.turns >= before.turns &&
            Outcome{before.turns, before.ending, after.scores} == before;
 }
 
+/// A library finds no litter, but a page that it may not read.
 bool litter_is_unread(const Game& game, Subject& engine, Random& random) {
     Game littered = game;
     std::fill(littered.wall.begin() + game.wall_size, littered.wall.end(), random.below(256));
@@ -63,14 +70,12 @@ std::vector<Step> turn_ends(const Playthrough& played) {
 }
 
 bool scores_sum_to_pieces_used(const Game& game, Subject& engine, Random& /*random*/) {
-    if (!engine.traits.tells_steps) return true;
     const Playthrough played = playthrough_of(game, engine);
     const auto ends = turn_ends(played);
     return pieces_used(played.outcome) == (ends.empty() ? 0 : ends.back().wall_used);
 }
 
 bool turns_leave_no_relic(const Game& game, Subject& engine, Random& /*random*/) {
-    if (!engine.traits.tells_steps) return true;
     return std::ranges::all_of(turn_ends(playthrough_of(game, engine)), [](const Step& end) {
         return reference::find_relics(detail::to_board(end.board)).empty();
     });
@@ -90,8 +95,10 @@ bool resuming_gives_the_rest(const Game& game, Subject& engine, Random& random) 
 bool other_games_do_not_matter(const Game& game, Subject& engine, Random& random) {
     constexpr int kMoreThanARound = 600;
     constexpr int kSeveral = 64;
-    if (engine.traits.is_naive) return true;
-    static const std::vector<Game> others = Generator(6, kMix, true).first(kMoreThanARound);
+    if (engine.traits.is_naive) throw NotTried{"it is too slow for many games"};
+    static const std::array lists{Generator(6).first(kSeveral),
+                                  Generator(6, kMix, true).first(kMoreThanARound)};
+    const std::vector<Game>& others = lists[engine.traits.takes_illegal_games ? 1 : 0];
     const int count = random.between(1, engine.traits.plays_packed ? kMoreThanARound : kSeveral);
     std::vector<Game> games(others.begin(), others.begin() + count);
     const int place = random.below(count);
@@ -238,38 +245,26 @@ constexpr auto kLaws = std::to_array<Law>({
     {"AShrunkGameStillShowsItsMistake", shrinking_keeps_a_mistake},
 });
 
-/// `subject` as the laws need it: restarted for each call, taking any game, and saying how each
-/// ended. Our fastest engine is the fallback for what it cannot do. A Fault is thrown.
-std::shared_ptr<Subject> with_fallback(Subject& subject, const Limits& limits) {
-    const auto play_afresh = [&subject, limits](const GameBatch& batch, const Results& results) {
+/// `subject` as the laws need it: restarted for each call, and saying how each game ended. A Fault
+/// is thrown, and so is NotTried. `scored` is set once it has given any score.
+std::shared_ptr<Subject> for_laws(Subject& subject, const Limits& limits, bool& scored) {
+    const auto play = [&, limits](const GameBatch& batch, const Results& results) {
+        const Traits& traits = subject.traits;
+        if (!results.traces.empty() && !traits.tells_steps)
+            throw NotTried{"it does not define ruins_play_steps"};
+        std::vector<Outcome> ours(traits.tells_ending ? 0 : batch.size());
+        if (!traits.tells_ending) fastest_engine()->play(batch, {ours}, {});
+        for (std::size_t i = 0; i < ours.size(); ++i)
+            if (!traits.takes_illegal_games && !keeps_promises(batch.games[i], ours[i]))
+                throw NotTried{"it takes only legal games"};
         subject.restart();
         if (const auto fault = subject.play(batch, results, limits).fault) throw Fault(*fault);
+        for (std::size_t i = 0; i < ours.size(); ++i)
+            if (std::ranges::equal(results.outcomes[i].turn_scores(), ours[i].turn_scores()))
+                results.outcomes[i] = ours[i];
+        scored |= std::ranges::any_of(results.outcomes, &Outcome::turns);
     };
-    const Traits& traits = subject.traits;
-    if (traits.takes_illegal_games && traits.tells_ending)
-        return make_engine(subject.id, play_afresh, traits);
-
-    const auto play = [=](const GameBatch& batch, const Results& ours) {
-        fastest_engine()->play(batch, ours, {});
-        std::vector<std::size_t> places;
-        std::vector<Game> games;
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            if (!traits.takes_illegal_games && !keeps_promises(batch.games[i], ours.outcomes[i]))
-                continue;
-            places.push_back(i);
-            games.push_back(batch.games[i]);
-        }
-        std::vector<Outcome> outcomes(games.size());
-        std::vector<Trace> traces(ours.traces.empty() ? 0 : games.size());
-        play_afresh({games}, {outcomes, traces});
-        for (std::size_t i = 0; i < games.size(); ++i) {
-            Outcome& outcome = ours.outcomes[places[i]];
-            if (!std::ranges::equal(outcome.turn_scores(), outcomes[i].turn_scores()))
-                outcome = outcomes[i];
-            if (!traces.empty()) ours.traces[places[i]] = traces[i];
-        }
-    };
-    return make_engine(subject.id, play, traits);
+    return make_engine(subject.id, play, subject.traits);
 }
 
 }  // namespace
@@ -277,7 +272,7 @@ std::shared_ptr<Subject> with_fallback(Subject& subject, const Limits& limits) {
 std::span<const Law> laws() { return kLaws; }
 
 std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& subjects,
-                              const InstructionSet& set, const Limits& limits) {
+                              const InstructionSet& set, const Limits& limits, LawCases* cases) {
     const std::string input = to_text(game);
     const Random choices(TextHash().add(input).value);
     const auto finding = [&](Conditions conditions) {
@@ -292,9 +287,18 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
     }
     for (const auto& subject : subjects) {
         Random random = choices;
+        CasesOfAnEngine uncounted;
+        CasesOfAnEngine& own = cases ? (*cases)[subject->id.name] : uncounted;
         try {
-            if (!std::get<Law::OfEngine>(law.holds)(game, *with_fallback(*subject, limits), random))
+            bool scored = false;
+            if (!std::get<Law::OfEngine>(law.holds)(game, *for_laws(*subject, limits, scored),
+                                                    random))
                 return finding(conditions_for(*subject, set, limits));
+            // Most laws hold for an engine that never answers.
+            if (!scored) throw NotTried{"it gave no score"};
+            ++own.tried;
+        } catch (const NotTried& refusal) {
+            ++own.left_out[refusal.reason];
         } catch (const Fault& fault) {
             Finding failure = finding(conditions_for(*subject, set, limits));
             failure.signature.kind = kind_of(fault);
@@ -307,11 +311,11 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
 }
 
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
-              const Limits& limits) {
+              const Limits& limits, LawCases* cases) {
     return [=, short_limit = ShortLimit()](std::string_view input, Wait wait) mutable {
         const Stopwatch stopwatch;
         std::optional<Finding> finding =
-            breach(law, parse(input), subjects, set, short_limit.applied_to(limits, wait));
+            breach(law, parse(input), subjects, set, short_limit.applied_to(limits, wait), cases);
         if (!finding || !finding->evidence.hit_limit) short_limit.note(stopwatch.elapsed());
         if (finding) finding->conditions.limits = limits;
         return finding;

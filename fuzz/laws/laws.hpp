@@ -2,6 +2,7 @@
 // games to it.
 #pragma once
 
+#include <map>
 #include <variant>
 
 #include "fuzz/base/random.hpp"
@@ -20,12 +21,21 @@ struct Law {
 
 std::span<const Law> laws();
 
+struct CasesOfAnEngine {
+    int tried = 0;                          ///< Those in which it played every game itself.
+    std::map<std::string, int> left_out{};  ///< The others, under their reason.
+};
+
+/// By the engine's name. A law that was never tried on an engine says nothing about it.
+using LawCases = std::map<std::string, CasesOfAnEngine>;
+
 /// For the first of `subjects` with which `game` breaks `law`. A law draws its choices from the
 /// game, so the game alone replays a failure.
 std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& subjects,
-                              const InstructionSet& set, const Limits& limits = {});
+                              const InstructionSet& set, const Limits& limits = {},
+                              LawCases* cases = nullptr);
 
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
-              const Limits& limits = {});
+              const Limits& limits = {}, LawCases* cases = nullptr);
 
 }  // namespace ruins::harness

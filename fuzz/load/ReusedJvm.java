@@ -46,6 +46,7 @@ final class ReusedJvm {
     private static final class Run extends ClassLoader {
         final ByteArrayInputStream input;
         final Output output = new Output();
+        final Output errors = new Output();
         /** As it was at the end: a real exit runs no `finally` block that might add to it. */
         byte[] printed;
         int status;
@@ -59,7 +60,7 @@ final class ReusedJvm {
         void play(String mainClass) {
             System.setIn(Standard.in = new BufferedInputStream(input));
             System.setOut(Standard.out = new PrintStream(new BufferedOutputStream(output), true));
-            System.setErr(Standard.err = new PrintStream(new Output()));
+            System.setErr(Standard.err = new PrintStream(errors));
             try {
                 Method main = loadClass(mainClass).getMethod("main", String[].class);
                 if (main.getReturnType() != void.class) return;
@@ -75,7 +76,8 @@ final class ReusedJvm {
         }
 
         void end(int code) {
-            if (printed != null || declined) return;
+            // A stack trace must be shown, and only a JVM of its own gives the true one.
+            if (printed != null || declined || errors.kept.toString().contains("\tat ")) return;
             printed = output.kept.toByteArray();
             status = code;
         }

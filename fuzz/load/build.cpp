@@ -2,6 +2,7 @@
 
 #include "fuzz/base/text.hpp"
 #include "fuzz/load/ending.hpp"
+#include "fuzz/os/environment.hpp"
 #include "fuzz/reader/decoder.hpp"
 
 namespace ruins::os {
@@ -29,6 +30,26 @@ Command in_utf8(Command command) {
     return command;
 }
 
+Command preloading(const fs::path& library, Command command) {
+    const fs::path path = fs::path(own_program()).parent_path() / "../lib/ruins" / library;
+    if (!fs::exists(path)) return command;
+    const auto prepend = [&](const char* variable, const std::string& entry) {
+        std::string others = setting(variable);
+        for (const auto& [name, value] : command.environment)
+            if (name == variable) others = value;
+        command.environment.emplace_back(variable, entry + (others.empty() ? "" : ':' + others));
+    };
+    // By its bare name, as LD_PRELOAD cannot hold a space.
+    prepend("LD_LIBRARY_PATH", path.parent_path());
+    prepend("LD_PRELOAD", path.filename());
+    return command;
+}
+
+Command with_large_stack(Command command) {
+    command.environment.emplace_back("JDK_JAVA_OPTIONS", "-Xss256m");
+    return preloading("large_stack.so", std::move(command));
+}
+
 std::string Build::save(const std::string& name, std::string_view text) const {
     write_new_file(directory / name, text);
     return directory / name;
@@ -36,7 +57,9 @@ std::string Build::save(const std::string& name, std::string_view text) const {
 
 Run Build::run_tool(const Words& words) const {
     const Limits generous{std::chrono::minutes(2), std::uint64_t{4} << 30};
-    Run run = Process(in_utf8({words, {{"TMPDIR", directory}}}), stop).run("", generous);
+    const Command command{
+        .words = words, .environment = {{"TMPDIR", directory}}, .directory = options.directory};
+    Run run = Process(in_utf8(command), stop).run("", generous);
     require_sound_machine(run.exit, words.front(), kUsualAddressSpace);
     return run;
 }
@@ -63,7 +86,7 @@ Program Build::program(Command command, const std::string& copy,
     };
     return {{.name = file.filename(), .file = fs::absolute(file)},
             in_utf8(std::move(command)),
-            memory,
+            options.memory,
             review};
 }
 

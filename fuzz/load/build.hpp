@@ -24,6 +24,9 @@ struct Program {
 /// running.
 std::shared_ptr<harness::Subject> subject_of(Program program, const Stop& stop);
 
+/// With what any program has.
+Submission submission_of(const Program& program, const Stop& stop);
+
 /// The lines of the user's file that are in use at one moment, innermost first.
 using Stack = std::vector<int>;
 
@@ -34,7 +37,7 @@ struct Build {
     std::string tool;
     fs::path directory;
     const Stop& stop;
-    std::uint64_t memory = 0;  ///< What the program will be allowed.
+    BuildOptions options{};
 
     /// Returns the path.
     std::string save(const std::string& name, std::string_view text) const;
@@ -53,6 +56,12 @@ struct Build {
 
 /// Class and file names may be Korean whatever the user's locale is.
 Command in_utf8(Command command);
+
+/// `library` goes before any that `command` preloads already. A bare name is one of ours, and is
+/// left out if it is not installed.
+Command preloading(const fs::path& library, Command command);
+
+Command with_large_stack(Command command);
 
 struct Compiled {
     Words command;  ///< All but its output.

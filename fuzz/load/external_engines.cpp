@@ -7,6 +7,7 @@
 #include "engine_header_text.hpp"
 #include "fuzz/load/build.hpp"
 #include "fuzz/load/library.hpp"
+#include "fuzz/load/sanitizers.hpp"
 #include "fuzz/os/environment.hpp"
 
 namespace ruins::os {
@@ -65,7 +66,7 @@ fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& di
     const std::string copy =
         build.save("source/" + file.stem().string() + (is_c ? ".c" : ".cpp"), build.source);
     // Hidden, a global called `index` or `time` is the engine's own, and not the C library's.
-    Words flags = joined({"-shared", "-fPIC", "-fvisibility=hidden", "-pthread"}, recipe.flags);
+    Words flags = joined({"-shared", "-fPIC", "-fvisibility=hidden", "-fopenmp"}, recipe.flags);
     flags = joined(flags, {"-I", directory / "include", "-include", header});
     flags.push_back(fmt::format("-ffile-prefix-map={}={}", copy, fs::absolute(file).string()));
     const Run run = compile_native(build, copy, flags, {"20", "17", "14"}, "engine.so").run;
@@ -78,13 +79,45 @@ fs::path compiled(const fs::path& file, const Recipe& recipe, const fs::path& di
 }
 
 /// One that we compile has no name on the disk, so that not even a kill leaves it behind.
-std::shared_ptr<const fs::path> library_of(const fs::path& file, const Stop& stop) {
-    if (!is_source(file)) return std::make_shared<fs::path>(fs::absolute(file));
+std::shared_ptr<LibraryFile> library_of(const fs::path& file, const Recipe& recipe,
+                                        const Stop& stop) {
+    if (!is_source(file))
+        return std::make_shared<LibraryFile>(LibraryFile{file, fs::absolute(file)});
     const WatchedDirectory directory(stop);
-    const auto open = std::make_shared<std::pair<Descriptor, fs::path>>();
-    open->first = open_to_read(compiled(file, recipe_for("speed"), directory.path(), stop));
-    open->second = fmt::format("/proc/{}/fd/{}", ::getpid(), open->first.get());
-    return {open, &open->second};
+    Descriptor open = open_to_read(compiled(file, recipe, directory.path(), stop));
+    return std::make_shared<LibraryFile>(
+        LibraryFile{file, path_of(open), Linking::kWithOurs, "", std::move(open)});
+}
+
+std::shared_ptr<LibraryFile> sanitized_library_of(const fs::path& file, const Stop& stop) {
+    // Below -O2, a plain `inline` function may fail to link.
+    const Words flags{"-O2",
+                      kThisProcessor,
+                      "-Wl,-z,defs",
+                      "-g1",
+                      "-D_GLIBCXX_ASSERTIONS",
+                      "-fsanitize=address,undefined",
+                      "-fno-sanitize-recover=all"};
+    try {
+        return library_of(file, {false, flags}, stop);
+    } catch (const LongError&) {
+        return library_of(file, {false, joined(flags, {kFewerChecks})}, stop);
+    }
+}
+
+std::string output_of(const std::string& tool, std::string_view package, const Words& arguments,
+                      const Stop& stop) {
+    const Command command = in_utf8({joined({installed(tool, package)}, arguments)});
+    return Process(command, stop).run("", {Seconds(30)}).output;
+}
+
+/// It is not loaded to find out, as it may be built for another program, or crash.
+bool is_engine_library(const fs::path& file, const Stop& stop) {
+    if (!fs::is_regular_file(file)) return false;
+    const std::string facts =
+        output_of("readelf", "binutils", {"-Wl", "--dyn-syms", fs::absolute(file)}, stop);
+    const auto has = [&](std::string_view text) { return facts.find(text) != std::string::npos; };
+    return has(" ruins_play\n") && !has("UND ruins_play\n") && !has(" INTERP ");
 }
 
 }  // namespace
@@ -96,35 +129,52 @@ harness::Subjects with_external_engines(harness::Subjects engines,
             throw std::invalid_argument(
                 fmt::format("there is an engine called '{}' already. Rename {}.",
                             file.stem().string(), file.string()));
-        std::ranges::move(library_in_own_processes(file, library_of(file, stop), stop),
-                          std::back_inserter(engines));
+        const auto library = library_of(file, recipe_for("speed"), stop);
+        const harness::LibraryFunctions functions = functions_in(*library, stop);
+        for (const harness::Entry entry : functions.entries())
+            engines.push_back(in_own_processes(library, entry, functions.traits_of(entry), stop));
     }
     return engines;
+}
+
+harness::Subjects sanitized_builds_of(const harness::Subjects& engines, const Stop& stop) {
+    harness::Subjects sanitized;
+    std::shared_ptr<LibraryFile> library;
+    for (const auto& engine : engines) {
+        const fs::path file = engine->id.file;
+        if (file.empty() || !is_source(file)) continue;
+        if (!library || library->file != file) {
+            library = sanitized_library_of(file, stop);
+            const std::string runtime =
+                output_of("gcc", "gcc", {"-print-file-name=libasan.so"}, stop);
+            library->sanitizer_runtime = runtime.substr(0, runtime.find('\n'));
+        }
+        sanitized.push_back(in_own_processes(library, harness::entry_named(engine->id.function),
+                                             engine->traits, stop));
+    }
+    return sanitized;
 }
 
 void compile_engine(const fs::path& file, std::string_view purpose, const fs::path& output,
                     const Stop& stop) {
     const Recipe recipe = recipe_for(purpose);
-    const WatchedDirectory directory(stop);
-    const auto require_engine = [&](const fs::path& library) {
-        library_in_own_processes(file, std::make_shared<fs::path>(library), stop);
-    };
-    const bool is_library = fs::is_regular_file(output) && read_file(output, 4) == "\177ELF";
-    if (fs::exists(output) && (!is_library || fs::equivalent(file, output)) &&
-        !fs::is_symlink(output))
-        throw std::invalid_argument(output.string() + " exists already. Write elsewhere.");
-    if (!is_source(file)) {
-        const fs::path library = fs::canonical(file);
-        require_engine(library);
-        fs::remove(output);
-        fs::create_symlink(library, output);
+    const bool is_built = is_source(file);
+    if (fs::exists(output) && (!is_engine_library(output, stop) ||
+                               (fs::equivalent(file, output) && !fs::is_symlink(output))))
+        throw std::invalid_argument(
+            output.string() +
+            " exists already, and is no earlier build of an engine. Write elsewhere.");
+    // Sanitized code loads only into a sanitized program.
+    const auto plain = library_of(file, recipe.needs_clang ? recipe_for("speed") : recipe, stop);
+    functions_in(*plain, stop);
+    if (is_built) {
+        const auto library = recipe.needs_clang ? library_of(file, recipe, stop) : plain;
+        replace_file(output, read_file(library->path, SIZE_MAX));
         return;
     }
-    // Sanitized code loads only into a sanitized program.
-    if (recipe.needs_clang) require_engine(*library_of(file, stop));
-    const fs::path library = compiled(file, recipe, directory.path(), stop);
-    if (!recipe.needs_clang) require_engine(library);
-    replace_file(output, read_file(library, SIZE_MAX));
+    const fs::path library = fs::canonical(file);
+    fs::remove(output);
+    fs::create_symlink(library, output);
 }
 
 std::vector<std::string> engine_files_in_environment() {

@@ -11,8 +11,12 @@ namespace ruins::os {
 harness::Subjects with_external_engines(harness::Subjects engines,
                                         const std::vector<std::string>& files, const Stop& stop);
 
+/// Those of `engines` that have a source, built again with ASan and UBSan. Forks too.
+harness::Subjects sanitized_builds_of(const harness::Subjects& engines, const Stop& stop);
+
 /// Leaves the engine in `file` as the shared library `output`. A source is compiled for `purpose`:
-/// speed, counting, fuzzing or coverage. A library gets a link.
+/// speed, counting, fuzzing or coverage. A library gets a link. Only an engine's library is
+/// ever replaced.
 void compile_engine(const fs::path& file, std::string_view purpose, const fs::path& output,
                     const Stop& stop);
 

@@ -97,7 +97,7 @@ Words launcher(const Build& build) {
     words.insert(words.end(), kQuickStart.begin(), kQuickStart.end());
     // A small young generation leaves the whole limit to one array, and keeps garbage from
     // counting.
-    return joined(words, {"-Xmn8m", "-Xms24m", "-Xss64m", "-cp", build.directory});
+    return joined(words, {"-Xmn8m", "-Xms24m", "-cp", build.directory});
 }
 
 }  // namespace
@@ -158,7 +158,7 @@ Submission build_java(const Build& build) {
         }
     }
     const Words jvm = launcher(build);
-    const std::string heap = fmt::format("-Xmx{}m", (build.memory >> 20) + 16);
+    const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
     // A JVM that cannot start would look like a solution that crashes.
     if (const Run trial = build.run_tool(joined(jvm, {heap, "-version"}));
         !trial.exit.succeeded() && !build.stop.requested())
@@ -170,7 +170,9 @@ Submission build_java(const Build& build) {
     const auto reused = std::make_shared<ReusedJvm>(
         in_utf8({.words = joined(jvm, stays), .stays = true}), build.stop);
     program.reuse = std::bind_front(&ReusedJvm::play, reused);
-    return {.subject = subject_of(program, build.stop), .warnings = warnings};
+    Submission submission = submission_of(program, build.stop);
+    submission.warnings = warnings;
+    return submission;
 }
 
 }  // namespace ruins::os

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <iostream>
 
+#include "fuzz/load/guarded_inputs.hpp"
+
 namespace ruins::os {
 namespace {
 
@@ -21,7 +23,7 @@ class FunctionInThisProcess : public Subject {
 
     Played play(const GameBatch& batch, const Results& results, const Limits& /*limits*/) override {
         return play_in(*buffer_, entry_, batch.games, results, [&](auto /*games*/) {
-            without_output([&] { buffer_->call(functions_, entry_); });
+            without_output([&] { buffer_->call(functions_, entry_, guarded_inputs()); });
             return std::nullopt;
         });
     }
@@ -33,14 +35,17 @@ class FunctionInThisProcess : public Subject {
   private:
     LibraryFunctions functions_;
     Entry entry_;
-    std::shared_ptr<CallBuffer> buffer_ = shared_zeros<CallBuffer>();
+    std::shared_ptr<CallBuffer> buffer_ = shared<CallBuffer>();
 };
 
 }  // namespace
 
-LibraryFunctions open_library(const fs::path& library, bool is_first_look) {
+LibraryFunctions open_library(const fs::path& library, Linking linking, bool is_first_look) {
     const std::string path = fs::absolute(library);
-    void* const handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* handle =
+        linking == Linking::kApart ? ::dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW) : nullptr;
+    // One that was built for libFuzzer needs the runtimes in this program.
+    if (!handle) handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (!handle) {
         std::string_view cause = ::dlerror();
         if (cause.starts_with(path + ": ")) cause.remove_prefix(path.size() + 2);
@@ -72,6 +77,13 @@ LibraryFunctions open_library(const fs::path& library, bool is_first_look) {
     if (!functions.one) throw std::runtime_error("has no function ruins_play");
     functions.takes_illegal_games = takes_illegal_games != nullptr && takes_illegal_games() != 0;
     return functions;
+}
+
+void* mapped(std::size_t size, const Descriptor& file) {
+    void* const memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                                MAP_SHARED | (file.is_open() ? 0 : MAP_ANONYMOUS), file.get(), 0);
+    if (memory == MAP_FAILED) throw_errno("cannot get memory to share with an engine");
+    return memory;
 }
 
 Subject::Identity identity_of(const fs::path& file, Entry entry) {

@@ -15,17 +15,23 @@ inline constexpr const char* kSignatureToWrite =
     "  int ruins_play(int turn_limit, const uint8_t* board, const uint8_t* wall, int wall_size,\n"
     "                 int* scores);";
 
+/// Whether a library gets its own copy of the C library, so that a function of its own called
+/// `step` or `random` is the one that it calls. One that we build hides its names, and is quicker
+/// without.
+enum class Linking { kApart, kWithOurs };
+
 /// Loads it for good. Throws, with words to follow its name, unless it is an engine of our version.
 /// The first look also reads the whole file, for functions that were meant to be ours.
-harness::LibraryFunctions open_library(const fs::path& library, bool is_first_look = false);
+harness::LibraryFunctions open_library(const fs::path& library, Linking linking = Linking::kApart,
+                                       bool is_first_look = false);
 
-/// A `Plain` of all zeros, whose pages cost nothing until used, and which forked processes share.
+/// Memory that forked processes share: that of `file`, or else zeros that cost nothing until used.
+void* mapped(std::size_t size, const Descriptor& file = {});
+
 template <class Plain>
-std::shared_ptr<Plain> shared_zeros() {
-    void* const memory =
-        ::mmap(nullptr, sizeof(Plain), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw_errno("cannot get memory to share with an engine");
-    return {static_cast<Plain*>(memory), [](Plain* plain) { ::munmap(plain, sizeof(Plain)); }};
+std::shared_ptr<Plain> shared(const Descriptor& file = {}) {
+    return {static_cast<Plain*>(mapped(sizeof(Plain), file)),
+            [](Plain* plain) { ::munmap(plain, sizeof(Plain)); }};
 }
 
 /// An engine is named after its file's stem.
@@ -34,11 +40,26 @@ harness::Subject::Identity identity_of(const fs::path& file, harness::Entry entr
 /// For libFuzzer, which must see its branches. Nothing guards this process from it.
 harness::Subjects library_in_this_process(const fs::path& library);
 
-/// A subject for each function of `library`, which was made from the user's `file`. Throws unless
-/// it is an engine. Forks, so no other thread may be running.
-harness::Subjects library_in_own_processes(const fs::path& file,
-                                           const std::shared_ptr<const fs::path>& library,
-                                           const Stop& stop);
+/// The library that was made from the user's `file`, or is that file.
+struct LibraryFile {
+    fs::path file;
+    fs::path path;
+    Linking linking = Linking::kApart;
+    fs::path sanitizer_runtime{};  ///< If it needs one.
+    Descriptor kept_open{};        ///< If it has no name on the disk.
+};
+
+/// Throws unless it is an engine. Forks, so no other thread may be running.
+harness::LibraryFunctions functions_in(const LibraryFile& library, const Stop& stop);
+
+/// A subject for one function. Forks, so no other thread may be running.
+std::shared_ptr<harness::Subject> in_own_processes(std::shared_ptr<const LibraryFile> library,
+                                                   harness::Entry entry,
+                                                   const harness::Traits& traits, const Stop& stop);
+
+/// The life of a sanitized library's process. It is no fork, as the runtime must be there first.
+void serve_sanitized_library(const std::vector<std::string>& arguments);
+inline constexpr const char* kServeCommand = "serve-sanitized-library";
 
 /// From now on, what is written to `descriptor` goes nowhere.
 void silence(int descriptor);

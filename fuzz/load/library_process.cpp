@@ -1,9 +1,13 @@
 // A library in processes of its own. It can crash, hang, print or exit, and harm only its verdict.
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
 
 #include "fuzz/load/ending.hpp"
+#include "fuzz/load/guarded_inputs.hpp"
 #include "fuzz/load/library.hpp"
+#include "fuzz/load/sanitizers.hpp"
+#include "fuzz/os/environment.hpp"
 
 namespace ruins::os {
 namespace {
@@ -20,22 +24,31 @@ struct SharedState {
 };
 
 /// The life of a library's process. Requests and replies only say whose turn it is.
-void serve(const fs::path& library, Entry entry, SharedState& state) {
+void serve(const fs::path& library, Linking linking, Entry entry, SharedState& state) {
     silence(STDOUT_FILENO);
-    const LibraryFunctions functions = open_library(library);
+    const LibraryFunctions functions = open_library(library, linking);
+    Inputs& inputs = guarded_inputs();
     for (char turn = 0; ::write(kReplies, &turn, 1) == 1 &&
                         TEMP_FAILURE_RETRY(::read(kRequests, &turn, 1)) == 1;) {
         if (!state.keeps_errors) silence(STDERR_FILENO);
-        state.buffer.call(functions, entry);
+        // Only the last call's are of any use.
+        if (::ftruncate(STDERR_FILENO, 0) == 0) ::lseek(STDERR_FILENO, 0, SEEK_SET);
+        state.buffer.call(functions, entry, inputs);
         state.peak_bytes = peak_resident_bytes();
     }
 }
 
+Subject::Identity identity_of(const LibraryFile& library, Entry entry) {
+    Subject::Identity identity = os::identity_of(library.file, entry);
+    identity.sanitized = !library.sanitizer_runtime.empty();
+    return identity;
+}
+
 class LibraryFunction : public Subject {
   public:
-    LibraryFunction(Identity identity, Traits given, std::shared_ptr<const fs::path> library,
-                    Entry entry, const Stop& stop)
-        : Subject(std::move(identity), given),
+    LibraryFunction(std::shared_ptr<const LibraryFile> library, Entry entry, Traits given,
+                    const Stop& stop)
+        : Subject(identity_of(*library, entry), given),
           library_(std::move(library)),
           entry_(entry),
           stop_(stop) {
@@ -69,20 +82,35 @@ class LibraryFunction : public Subject {
     }
 
     std::shared_ptr<Subject> for_another_job() const override {
-        return std::make_shared<LibraryFunction>(id, traits, library_, entry_, stop_);
+        return std::make_shared<LibraryFunction>(library_, entry_, traits, stop_);
     }
 
   private:
+    Command command() {
+        Command command{.words = {"the engine"},
+                        // Threads that spin while they wait would take the cores of other jobs.
+                        .environment = {{"OMP_WAIT_POLICY", "passive"}},
+                        .stays = true,
+                        .progress = &state_->buffer.finished()};
+        if (!id.sanitized) {
+            command.body = [this] { serve(library_->path, library_->linking, entry_, *state_); };
+            return command;
+        }
+        command.words = {own_program(), kServeCommand, library_->path,
+                         std::to_string(static_cast<int>(entry_)), path_of(state_file_)};
+        return preloading(library_->sanitizer_runtime, under_sanitizers(command));
+    }
+
     std::optional<Fault> call(std::span<const Game> games, Limits limits) {
         constexpr std::size_t kMostWithErrors = 16;
         constexpr int kGamesForEachLimit = 256;
         for (const Game& game : games) history_->add(game);
-        state_->keeps_errors = history_->size() <= kMostWithErrors;
+        state_->keeps_errors = id.sanitized || history_->size() <= kMostWithErrors;
         if (!process_.is_running()) {
             const Run loaded = process_.run("", kLimitsToLoad);
             if (stop_.requested()) return std::nullopt;
             if (!process_.is_running())
-                throw std::runtime_error("the engine no longer loads: " +
+                throw std::runtime_error("the engine does not start: " +
                                          loaded.errors.substr(0, kMostErrorsShown));
         }
         const std::size_t limits_given = 1 + games.size() / kGamesForEachLimit;
@@ -90,31 +118,35 @@ class LibraryFunction : public Subject {
         last_run_ = process_.ask("?", limits);
         if (process_.is_running()) return std::nullopt;
         require_sound_machine(last_run_.exit, "the engine", kUsualAddressSpace);
-        return fault_in(last_run_.exit, limits);
+        const auto reports = sanitizer_reports(last_run_.errors, library_->file.filename());
+        if (!id.sanitized || reports.empty()) return fault_in(last_run_.exit, limits);
+        return Fault{.kind = Fault::Kind::kCrash,
+                     .what = "is stopped by a sanitizer: " + reports.back().what,
+                     .lines = {reports.back().line}};
     }
 
-    std::shared_ptr<const fs::path> library_;
+    std::shared_ptr<const LibraryFile> library_;
     Entry entry_;
     const Stop& stop_;
-    std::shared_ptr<SharedState> state_ = shared_zeros<SharedState>();
-    Process process_{{.words = {"the engine"},
-                      .body = [this] { serve(*library_, entry_, *state_); },
-                      .stays = true,
-                      .progress = &state_->buffer.finished()},
-                     stop_};
+    Descriptor state_file_ = id.sanitized ? memory_file(sizeof(SharedState)) : Descriptor();
+    std::shared_ptr<SharedState> state_ = shared<SharedState>(state_file_);
+    Process process_{command(), stop_};
     std::shared_ptr<History> history_ = std::make_shared<History>();
     Run last_run_{};
     std::uint64_t first_peak_ = 0;
     bool is_spent_ = false;
 };
 
+}  // namespace
+
 /// Even loading runs the library's code, so that is tried apart too.
-LibraryFunctions functions_in(const fs::path& file, const fs::path& library, const Stop& stop) {
-    const auto functions = shared_zeros<LibraryFunctions>();
+LibraryFunctions functions_in(const LibraryFile& library, const Stop& stop) {
+    const fs::path& file = library.file;
+    const auto functions = shared<LibraryFunctions>();
     const auto load = [&] {
         silence(STDOUT_FILENO);
         try {
-            *functions = open_library(library, true);
+            *functions = open_library(library.path, library.linking, true);
         } catch (const std::runtime_error& refusal) {
             write_all(kReplies, refusal.what(), "a refusal");
         }
@@ -130,22 +162,20 @@ LibraryFunctions functions_in(const fs::path& file, const fs::path& library, con
                                 run.errors.substr(0, kMostErrorsShown)));
 }
 
-}  // namespace
-
-Subjects library_in_own_processes(const fs::path& file,
-                                  const std::shared_ptr<const fs::path>& library,
-                                  const Stop& stop) {
+std::shared_ptr<Subject> in_own_processes(std::shared_ptr<const LibraryFile> library, Entry entry,
+                                          const Traits& traits, const Stop& stop) {
     // Each subject takes seven descriptors, and each job some subjects.
     rlimit descriptors{};
     ::getrlimit(RLIMIT_NOFILE, &descriptors);
     descriptors.rlim_cur = descriptors.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &descriptors);
-    const LibraryFunctions functions = functions_in(file, *library, stop);
-    Subjects subjects;
-    for (const Entry entry : functions.entries())
-        subjects.push_back(std::make_shared<LibraryFunction>(
-            identity_of(file, entry), functions.traits_of(entry), library, entry, stop));
-    return subjects;
+    return std::make_shared<LibraryFunction>(std::move(library), entry, traits, stop);
+}
+
+void serve_sanitized_library(const Words& arguments) {
+    const auto state = shared<SharedState>(Descriptor(::open(arguments.at(2).c_str(), O_RDWR)));
+    serve(arguments.at(0), Linking::kWithOurs, static_cast<Entry>(std::stoi(arguments.at(1))),
+          *state);
 }
 
 }  // namespace ruins::os

@@ -1,8 +1,8 @@
 // Builds C and C++.
 #include <fmt/format.h>
 
-#include "fuzz/load/build.hpp"
-#include "fuzz/os/environment.hpp"
+#include "fuzz/base/text.hpp"
+#include "fuzz/load/sanitizers.hpp"
 
 namespace ruins::os {
 namespace {
@@ -28,32 +28,32 @@ Stack native_lines(const Played& run, const Build& build, const std::string& bin
     return lines_in(stacks_in(build.run_tool(words).output, "0x0000000000000000\n", copy + ':'));
 }
 
+std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const std::string& copy,
+                                                    const Words& compiler) {
+    const std::string binary = build.directory / "sanitized";
+    // Hidden, a global called `read` is not taken for the C library's function.
+    const Words command = joined(compiler, {"-fvisibility=hidden", "-fsanitize=address,undefined",
+                                            "-D_GLIBCXX_ASSERTIONS", "-o", binary});
+    Run run = build.run_tool(command);
+    if (!run.exit.succeeded()) run = build.run_tool(joined(command, {kFewerChecks}));
+    if (!run.exit.succeeded())
+        throw std::runtime_error(run.errors.substr(0, run.errors.find('\n')));
+    Program program = build.program(under_sanitizers({{binary}}), copy);
+    program.review = [=, review = program.review](Played& ended, const Limits& limits) {
+        ended.reports = sanitizer_reports(ended.errors, copy, build.source);
+        review(ended, limits);
+    };
+    return subject_of(program, build.stop);
+}
+
 Submission start_native(const Build& build, const std::string& copy, const Words& compiler) {
     const std::string binary = build.directory / "solution";
-    Command command{{binary}};
-    // Without it, only lines and the names of opened files are lost.
-    const fs::path ours = fs::path(own_program()).parent_path() / "../lib/ruins";
-    if (fs::exists(ours / "preload.so")) {
-        const std::string others = setting("LD_LIBRARY_PATH");
-        // The library's bare name, as LD_PRELOAD cannot hold a space.
-        command.environment = {
-            {"LD_LIBRARY_PATH", ours.string() + (others.empty() ? "" : ':' + others)},
-            {"LD_PRELOAD", "preload.so"}};
-    }
     const auto locate = [=](const Played& run) { return native_lines(run, build, binary, copy); };
-    Submission program{.subject = subject_of(build.program(command, copy, locate), build.stop),
-                       .runs_are_cheap = true};
-    program.sanitized = [=] {
-        const Run run = build.run_tool(
-            joined(compiler, {"-fsanitize=address,undefined", "-D_GLIBCXX_ASSERTIONS", "-o",
-                              binary + "-sanitized"}));
-        if (!run.exit.succeeded())
-            throw std::runtime_error(run.errors.substr(0, run.errors.find('\n')));
-        const Command sanitized{{binary + "-sanitized"},
-                                {{"ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"},
-                                 {"UBSAN_OPTIONS", "print_stacktrace=1"}}};
-        return subject_of(build.program(sanitized, copy), build.stop);
-    };
+    // Without the library, only lines and the names of opened files are lost.
+    Submission program = submission_of(
+        build.program(preloading("preload.so", {{binary}}), copy, locate), build.stop);
+    program.runs_are_cheap = true;
+    program.sanitized = [=] { return sanitized_subject(build, copy, compiler); };
     const auto tokens = tokens_of(build.source);
     for (const auto& [name, stand_in] : kMicrosoftNames)
         if (std::ranges::count(tokens, name) > 0)
@@ -71,7 +71,7 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
     for (const auto& [name, stand_in] : kMicrosoftNames)
         common.push_back(fmt::format("-D{}{}", name, stand_in));
     const auto compile = [&](const std::string& standard) {
-        const Words command = joined(common, {standard});
+        const Words command = joined(joined(common, {standard}), build.options.flags);
         return Compiled{command, build.run_tool(joined(command, {"-o", build.directory / output}))};
     };
     if (copy.ends_with(".c")) return compile("-std=gnu17");
@@ -79,18 +79,32 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
     for (const std::string& standard : standards)
         if (tries.emplace_back(compile("-std=gnu++" + standard)).run.exit.succeeded())
             return tries.back();
-    return tries.front();
+    // One that got as far as the linker had the right standard.
+    const auto linked = std::ranges::find_if(tries, [](const Compiled& one) {
+        return line_with(one.run.errors, {"undefined reference"}).has_value();
+    });
+    return linked == tries.end() ? tries.front() : *linked;
 }
 
 Submission build_native(const Build& build) {
     const std::string copy =
         build.save(compiler_for(build.file) == "gcc" ? "solution.c" : "solution.cpp", build.source);
-    // Unoptimised, lines are exact, and a function that lacks its `return` still returns.
-    const Words flags{"-O0", "-g1", "-DONLINE_JUDGE"};
     // A quicker linker would put other things beside its arrays than the judge's does.
-    const Compiled compiled = compile_native(build, copy, flags, {"17", "20", "14"}, "solution");
-    return compiled.run.exit.succeeded() ? start_native(build, copy, compiled.command)
-                                         : build.refused(compiled.run, copy);
+    const auto compile = [&](const char* level) {
+        return compile_native(build, copy, {level, "-g1", "-DONLINE_JUDGE"}, {"17", "20", "14"},
+                              "solution");
+    };
+    // Unoptimised, lines are exact, and a function that lacks its `return` still returns.
+    const Compiled plain = compile("-O0");
+    if (plain.run.exit.succeeded()) return start_native(build, copy, plain.command);
+    // A plain `inline` function or a `static const` member may link only as on the judge.
+    const auto complaint = line_with(plain.run.errors, {"undefined reference"});
+    const Compiled optimised = complaint ? compile("-O2") : plain;
+    if (!optimised.run.exit.succeeded()) return build.refused(optimised.run, copy);
+    Submission program = start_native(build, copy, optimised.command);
+    program.warnings.push_back({Warning::Kind::kNeedsOptimiser,
+                                complaint->substr(complaint->find("undefined reference"))});
+    return program;
 }
 
 }  // namespace ruins::os

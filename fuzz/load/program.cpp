@@ -62,6 +62,7 @@ class ProgramSubject : public harness::Subject {
                       .time = run.exit.time,
                       .output = std::move(run.output),
                       .errors = std::move(run.errors),
+                      .memory = run.exit.memory,
                       .read_input = run.exit.read_input,
                       .read_by_name = run.exit.read_by_name,
                       .written_file = run.written_file};
@@ -79,6 +80,14 @@ class ProgramSubject : public harness::Subject {
 
 std::shared_ptr<harness::Subject> subject_of(Program program, const Stop& stop) {
     return std::make_shared<ProgramSubject>(std::move(program), stop);
+}
+
+Submission submission_of(const Program& program, const Stop& stop) {
+    const auto on_large_stack = [program, &stop] {
+        return subject_of(
+            {program.identity, with_large_stack(program.command), program.address_space}, stop);
+    };
+    return {.subject = subject_of(program, stop), .with_large_stack = on_large_stack};
 }
 
 }  // namespace ruins::os

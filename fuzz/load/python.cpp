@@ -87,7 +87,7 @@ Submission build_python(const Build& build) {
         // The launcher's frames would only puzzle the reader of a traceback.
         take_lines(ended.errors, "  File \"<string>\", line ");
     };
-    Submission submission{subject_of(program, build.stop)};
+    Submission submission = submission_of(program, build.stop);
     for (std::string module; std::getline(lines, module);)
         submission.warnings.push_back({Warning::Kind::kSecondFile, module});
     return submission;

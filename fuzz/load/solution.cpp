@@ -40,6 +40,13 @@ const Language& language_of(const fs::path& file) {
                                 "use `ruins check -- COMMAND`.");
 }
 
+std::string tool_for(const Language& language, const BuildOptions& options) {
+    if (language.build != build_python || options.interpreter.empty())
+        return installed(language.tool, language.package);
+    if (const auto path = find_program(options.interpreter)) return *path;
+    throw std::invalid_argument("cannot find the interpreter " + options.interpreter);
+}
+
 }  // namespace
 
 std::string_view compiler_for(const fs::path& file) {
@@ -53,18 +60,18 @@ std::string installed(const std::string& tool, std::string_view package) {
         fmt::format("{} is not installed. On Debian: apt install {}", tool, package));
 }
 
-void require_buildable(const fs::path& file) {
+void require_buildable(const fs::path& file, const BuildOptions& options) {
     read_source(file);
-    installed(language_of(file).tool, language_of(file).package);
+    tool_for(language_of(file), options);
 }
 
-Submission build_program(const fs::path& file, const fs::path& directory, std::uint64_t memory,
-                         const Stop& stop) {
+Submission build_program(const fs::path& file, const fs::path& directory,
+                         const BuildOptions& options, const Stop& stop) {
     const Language& language = language_of(file);
     // Under `ulimit -f`, writing the copy is then an error with a message, and not our death.
     std::signal(SIGXFSZ, SIG_IGN);
-    return language.build({file, read_source(file), installed(language.tool, language.package),
-                           directory, stop, memory});
+    return language.build(
+        {file, read_source(file), tool_for(language, options), directory, stop, options});
 }
 
 Submission program_from_command(const Words& words, const fs::path& directory, const Stop& stop) {
@@ -85,8 +92,9 @@ Submission program_from_command(const Words& words, const fs::path& directory, c
     }
     if (setting("CLASSPATH").empty()) command.environment.emplace_back("CLASSPATH", directory);
     // Nothing is known of its runtime, and some reserve terabytes.
-    return {.subject = subject_of({{words.front()}, command, UINT64_MAX}, stop),
-            .absent_arguments = absent};
+    Submission submission = submission_of({{words.front()}, command, UINT64_MAX}, stop);
+    submission.absent_arguments = absent;
+    return submission;
 }
 
 }  // namespace ruins::os

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
+#include <sys/mman.h>
 
 #include <array>
 #include <csignal>
@@ -62,6 +63,17 @@ Descriptor open_to_read(const fs::path& path) {
     Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file.is_open()) throw_errno("cannot read " + path.string());
     return file;
+}
+
+Descriptor memory_file(std::size_t size) {
+    Descriptor file(::memfd_create("ruins", MFD_CLOEXEC));
+    if (!file.is_open() || ::ftruncate(file.get(), static_cast<off_t>(size)) != 0)
+        throw_errno("cannot make a file in memory");
+    return file;
+}
+
+fs::path path_of(const Descriptor& file) {
+    return fmt::format("/proc/{}/fd/{}", ::getpid(), file.get());
 }
 
 std::size_t read_some(int descriptor, std::span<char> block, const std::string& what) {

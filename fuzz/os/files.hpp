@@ -38,6 +38,12 @@ void write_all(int descriptor, std::string_view text, const std::string& what);
 
 Descriptor open_to_read(const fs::path& path);
 
+/// A file of `size` zeros that has no name, and is never on a disk.
+Descriptor memory_file(std::size_t size = 0);
+
+/// By which another process can open it.
+fs::path path_of(const Descriptor& file);
+
 /// Returns how much it read, which at the end is nothing. An error names `what`.
 std::size_t read_some(int descriptor, std::span<char> block, const std::string& what);
 

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -15,12 +14,6 @@
 
 namespace ruins::os {
 namespace {
-
-Descriptor memory_file() {
-    Descriptor file(::memfd_create("ruins", MFD_CLOEXEC));
-    if (!file.is_open()) throw_errno("cannot make a file in memory");
-    return file;
-}
 
 std::string read_part(const Descriptor& file, off_t offset, off_t size) {
     std::string text(size, '\0');

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -111,10 +112,11 @@ void ask_for_stacks(pid_t child) {
     }
 }
 
+std::uint64_t peak_of(const rusage& child) { return child.ru_maxrss * 1024; }
+
 /// A child's peak starts from that of its parent, so only a higher one is its own.
 bool took_too_much(const rusage& child, const Limits& limits) {
-    const std::uint64_t peak = child.ru_maxrss * 1024;
-    return peak > peak_resident_bytes() && peak > limits.memory;
+    return peak_of(child) > std::max(peak_resident_bytes(), limits.memory);
 }
 
 /// In a process group of its own. Returns 0 or errno.
@@ -147,6 +149,8 @@ Exit run_once(const Command& command, const Limits& limits) {
     // Reading the file, by whatever name, brings its time of access back to the present.
     const std::array<timespec, 2> long_ago{{{0, 0}, {0, UTIME_OMIT}}};
     const bool dated = ::futimens(STDIN_FILENO, long_ago.data()) == 0;
+    if (!command.directory.empty() && ::chdir(command.directory.c_str()) != 0)
+        return {Cause::kNotStarted, errno};
     pid_t child = 0;
     if (const int error = spawn(command, child)) return {Cause::kNotStarted, error};
 
@@ -165,7 +169,8 @@ Exit run_once(const Command& command, const Limits& limits) {
     const auto seconds = [](const timeval& time) { return 1s * time.tv_sec + 1us * time.tv_usec; };
     const Seconds time =
         std::max<Seconds>(clock.charged, seconds(usage.ru_utime) + seconds(usage.ru_stime));
-    Exit exit{cause.value_or(WIFSIGNALED(status) ? Cause::kSignal : Cause::kReturned), 0, time};
+    Exit exit{cause.value_or(WIFSIGNALED(status) ? Cause::kSignal : Cause::kReturned), 0, time,
+              peak_of(usage)};
     if (!cause) exit.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     struct stat input{};
     const bool accessed = dated && ::fstat(STDIN_FILENO, &input) == 0 && input.st_atime != 0;
@@ -197,7 +202,7 @@ void take_over(const Command& command, std::vector<int> kept) {
     ::closefrom(next);
 
     set_limit(RLIMIT_CORE, 0);
-    set_limit(RLIMIT_STACK, 64 << 20);
+    if (command.fixed_addresses) ::personality(ADDR_NO_RANDOMIZE);
     set_limit(RLIMIT_FSIZE, kLargestFile);
     for (const auto& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);
 }

@@ -28,6 +28,8 @@ struct Command {
     bool stays = false;  ///< Whether it serves one request after another.
     /// In shared memory. The time limit starts again whenever it changes.
     const std::atomic<std::size_t>* progress = nullptr;
+    bool fixed_addresses = false;  ///< Whether to ask the kernel not to place memory at random.
+    fs::path directory{};          ///< Where it runs, if not in its scratch directory.
 };
 
 struct Exit {
@@ -36,6 +38,7 @@ struct Exit {
     Cause cause = Cause::kReturned;
     int code = 0;  ///< The exit status, the signal, or errno if it did not start.
     Seconds time{};
+    std::uint64_t memory = 0;   ///< Its peak, or the watchdog's if that is higher.
     bool read_input = false;    ///< Whether it took anything from standard input or input.txt.
     bool read_by_name = false;  ///< Whether it did so from input.txt alone.
 

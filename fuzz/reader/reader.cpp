@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fuzz/base/errors.hpp"
+#include "reference/dfs_board.hpp"
 #include "solver/bitboard/playable.hpp"
 #include "solver/text.hpp"
 
@@ -270,7 +271,27 @@ Game GameReader::read_loose() {
             parts[1].number,
             "the wall may stand before the board here. Put the board first, as five rows.");
     flaw_ = flaw_of(parts);
-    return parse_parts(parts);
+    const Game game = parse_parts(parts);
+    refuse_rival_order(game);
+    return game;
+}
+
+/// Nothing but their order tells two unlabelled lines of 25 pieces apart.
+void GameReader::refuse_rival_order(const Game& game) const {
+    const auto is_bare_board = [](const Line& line) {
+        return line.numbers.size() == kBoardNumbers && line.names.empty();
+    };
+    if (std::ranges::count_if(taken_, is_bare_board) != 2) return;
+    Game swapped = game;
+    for (std::size_t i = 0; i < kBoardNumbers; ++i)
+        std::swap(swapped.board[i / kSide][i % kSide], swapped.wall[i]);
+    const Outcome outcome = play(swapped);
+    if (reference::find_relics(swapped.board).empty() && outcome.turns > 0 &&
+        outcome.ending != Ending::kWallExhausted && swapped != game)
+        source_.fail(taken_.back().number,
+                     fmt::format("this may be the board too, as may line {}. Write the board as "
+                                 "five rows.",
+                                 taken_[taken_.size() - 2].number));
 }
 
 std::string_view GameReader::flaw_of(const std::vector<Line>& parts) const {
@@ -307,6 +328,27 @@ void GameReader::read_board(std::vector<Line>& parts, Line& pending) {
     }
 }
 
+/// The line that was taken for the wall may be an old one, or a second board, marked in a way that
+/// we do not know. Then the true wall follows.
+void GameReader::refuse_rival_wall(const Line& wall, int turn_limit) {
+    const Line& next = peek(0);
+    const bool is_alike = next.is_commented() == wall.is_commented() || in_comment_;
+    const bool may_be_wall =
+        is_alike && next.numbers.size() > kSide && next.is_run_of_pieces() &&
+        !next.could_be_scores(turn_limit) &&
+        (wall.follows_gap || in_comment_ || next.numbers.size() == wall.numbers.size());
+    if (may_be_wall)
+        source_.fail(next.number, fmt::format("this may be the wall too, as may line {}. Keep one "
+                                              "board and one wall.",
+                                              wall.number));
+    const auto is_board = [](const Line& line) { return line.names.ends_with('B'); };
+    const auto first = std::ranges::find_if(taken_, is_board);
+    if (is_board(wall) && first->number != wall.number)
+        source_.fail(wall.number, fmt::format("this may be the board too, as may line {}. Keep one "
+                                              "board and one wall.",
+                                              first->number));
+}
+
 /// Extends a short wall with the lines of pieces directly below it. One that is wrapped or in a
 /// comment goes on past its `size`, to be refused, unless what follows could be its answer.
 GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_limit) {
@@ -320,10 +362,7 @@ GameReader::Line GameReader::read_wall(Line wall, std::int64_t size, int turn_li
         last_line = more.number;
         append(wall, take());
     }
-    // What stood above this wall may have marked it as an old one, in a way that we do not know.
-    if (wall.follows_gap && count_at(0) > kSide && peek(0).is_run_of_pieces() &&
-        peek(0).is_commented() == wall.is_commented() && !peek(0).could_be_scores(turn_limit))
-        source_.fail(peek(0).number, "this may be the wall too. Keep one of the two.");
+    refuse_rival_wall(wall, turn_limit);
     wall.joined = last_line != wall.number;
     if (wall.joined)
         note(wall.number,

@@ -53,9 +53,11 @@ class GameReader {
     void refuse_rival_header(const Game& game) const;
     bool wall_comes_first(const std::vector<Line>& parts) const;
     Game read_loose();
+    void refuse_rival_order(const Game& game) const;
     std::string_view flaw_of(const std::vector<Line>& parts) const;
     Line take_part();
     void read_board(std::vector<Line>& parts, Line& pending);
+    void refuse_rival_wall(const Line& wall, int turn_limit);
     Line read_wall(Line wall, std::int64_t size, int turn_limit);
     Game parse_parts(const std::vector<Line>& parts, std::string_view where_cut = "") const;
 

@@ -24,7 +24,7 @@ std::vector<EngineEffort> efforts_by_engine(const harness::Subjects& subjects,
         if (engines.empty() || engines.back().name != subject.id.name)
             engines.push_back({.name = subject.id.name, .games = effort.games});
         EngineEffort& engine = engines.back();
-        if (!subject.id.function.empty()) engine.functions.push_back(subject.id.function);
+        if (!subject.id.function.empty()) engine.functions[subject.id.function] = effort.games;
         engine.turns_per_second = std::max(engine.turns_per_second, effort.turns_per_second());
         if (!in_bulk) engine.games = std::min(engine.games, effort.games);
         if (in_bulk && subject.traits.plays_in_bulk) engine.games = effort.games;

@@ -8,9 +8,11 @@ namespace ruins::report {
 /// An engine's functions, taken together.
 struct EngineEffort {
     std::string name;
-    std::vector<std::string> functions{};  ///< Only the user's engines have any.
+    /// With the games that each answered. Only the user's engines have any.
+    std::map<std::string, std::uint64_t> functions{};
     double turns_per_second = 0;
     std::uint64_t games = 0;  ///< That each function answered, or in bulk the fastest.
+    std::uint64_t sanitized_games = 0;
     bool tells_steps = false;
     bool plays_in_bulk = false;
 };

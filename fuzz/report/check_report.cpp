@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "fuzz/base/text.hpp"
 
 namespace ruins::report {
@@ -18,7 +20,8 @@ std::string describe_verdict(const CheckResult& result, const check::CheckPlan& 
     if (result.verdict == Verdict::kNondeterministic)
         return say("It answers the same game differently when run again.",
                    "같은 게임인데 실행할 때마다 결과가 다릅니다.");
-    if (result.counterexample) return describe(*result.counterexample, plan.limits, say);
+    if (result.counterexample && result.verdict != Verdict::kMemoryError)
+        return describe(*result.counterexample, plan.limits, say);
     if (result.games == 0) return say("No game was finished.", "끝난 게임이 없습니다.");
     std::string text =
         result.games == 1
@@ -26,10 +29,18 @@ std::string describe_verdict(const CheckResult& result, const check::CheckPlan& 
             : say("It gave the right answer on all {} games, in {:.1f} s.",
                   "게임 {}개를 모두 맞혔습니다({:.1f}초).", with_commas(result.games),
                   result.search_took.count());
+    if (result.counterexample)
+        return text + ' ' + describe(*result.counterexample, plan.limits, say);
     if (result.games < check::fewest_games() && plan.own_games.empty())
         text += say(" That is too few to clear it: a full check plays at least {}.",
                     " 맞는 풀이라고 하기에는 적습니다. 전체 검사는 {}개 이상입니다.",
                     check::fewest_games());
+    text += say("\nIts slowest run took {:.0f} ms, and none took over {} MiB.",
+                "\n가장 느린 실행은 {:.0f} ms였고, 메모리는 {} MiB 이하였습니다.",
+                std::ceil(1000 * result.slowest_run.count()), (result.most_memory >> 20) + 1);
+    if (result.sanitized_games > 0)
+        text += say(" It also finished {} games under the sanitizers.",
+                    " 새니타이저를 켜고도 게임 {}개를 마쳤습니다.", result.sanitized_games);
     return text;
 }
 
@@ -54,6 +65,11 @@ void add_cause(Page& page, const CheckResult& result, const check::CheckPlan& pl
         add(say("It writes to the file {}. Print to standard output instead.",
                 "{} 파일에 출력합니다. 표준 출력으로 출력하세요.",
                 printable(attempt.run.written_file)));
+        return;
+    }
+    if (result.needs_more_stack) {
+        add(say("It runs out of stack: with 256 MiB of it, it finishes this game.",
+                "스택이 모자랍니다. 스택을 256 MiB로 늘리면 이 게임을 끝냅니다."));
         return;
     }
     if (cause.diagnosis) add_diagnosis(page, result, say);
@@ -87,7 +103,7 @@ void add_run(Page& page, const std::string& label, const Attempt& attempt, Trans
     const bool silent = attempt.run.output.empty();
     page.listings.push_back(
         {label, silent ? say("(nothing)", "(없음)") : abridged(attempt.run.output)});
-    if (!attempt.answered() && !attempt.run.errors.empty())
+    if (!attempt.run.errors.empty())
         page.listings.push_back({say("Standard error", "표준 오류"), abridged(attempt.run.errors)});
 }
 
@@ -116,6 +132,12 @@ void add_counterexample(Page& page, const CheckResult& result, const check::Chec
                         Translator say) {
     const Attempt& attempt = *result.counterexample;
     page.plays.push_back({say("By the rules", "규칙대로 진행"), tell(attempt.game, say)});
+    if (result.verdict == Verdict::kMemoryError) {
+        page.listings.push_back({say("Input", "입력"), to_text(attempt.game)});
+        page.listings.push_back(
+            {say("The sanitizer says", "새니타이저 메시지"), attempt.stray_access()->what});
+        return;
+    }
     add_failure(page, attempt, say("Input", "입력"), say);
     if (result.second_opinion) {
         add_run(page, say("Your output, run again", "다시 실행한 출력"), *result.second_opinion,

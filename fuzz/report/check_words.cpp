@@ -48,6 +48,9 @@ std::string describe_ending(const Attempt& failure, const Limits& limits, Transl
         case Verdict::kOutputLimit:
             return say("It prints far too much on this game.",
                        "이 게임에서 출력이 지나치게 많습니다.");
+        case Verdict::kMemoryError:
+            return say("But on this game it reads or writes outside an array or another object.",
+                       "하지만 이 게임에서 배열이나 객체의 범위 밖을 읽거나 씁니다.");
         case Verdict::kMissingFile:
             return say("It opens some other file in place of its input.",
                        "입력 대신 다른 파일을 엽니다.");
@@ -75,6 +78,17 @@ std::string after_failing(const check::CheckResult& result, const check::CheckPl
     if (result.verdict == Verdict::kCompileError)
         return say("Mend the first error, and check again.",
                    "첫 번째 오류를 고친 뒤 다시 검사하세요.");
+    if (result.verdict == Verdict::kIncomplete)
+        return result.interrupted
+                   ? say("Check again, and let it finish.", "끝날 때까지 다시 검사하세요.")
+                   : say("Mend what kept the sanitized build from running, or give --no-sanitize.",
+                         "새니타이저 빌드가 실행되도록 고치거나 --no-sanitize를 주세요.");
+    if (result.verdict == Verdict::kMemoryError)
+        return say("Mend that access, which may be a runtime error on the judge, and check again.",
+                   "채점기에서 런타임 에러가 날 수 있으니, 그 접근을 고친 뒤 다시 검사하세요.");
+    if (result.needs_more_stack)
+        return say("Make large local arrays global or the recursion shallower, and check again.",
+                   "큰 지역 배열을 전역으로 옮기거나 재귀 깊이를 줄인 뒤 다시 검사하세요.");
     if (result.verdict == Verdict::kMissingFile)
         return say("Read standard input instead, and check again.",
                    "표준 입력에서 읽도록 고친 뒤 다시 검사하세요.");
@@ -122,9 +136,9 @@ std::string after_failing(const check::CheckResult& result, const check::CheckPl
 
 std::string describe(const Attempt& failure, const Limits& limits, Translator say) {
     std::string ending = describe_ending(failure, limits, say);
-    const std::optional<int> line = failure.run.line();
+    const std::optional<int> line = failure.line();
     if (!line) return ending;
-    if (failure.verdict == Verdict::kCrash)
+    if (failure.verdict == Verdict::kCrash || failure.verdict == Verdict::kMemoryError)
         return say("{} That happens at line {}.", "{} {}번째 줄에서 일어납니다.", ending, *line);
     ending =
         say("{} It was stopped at line {}.", "{} {}번째 줄에서 중단되었습니다.", ending, *line);
@@ -171,6 +185,12 @@ std::string describe(const check::Warning& warning, Translator say) {
         case kReadsInputFile:
             return say("It reads input.txt. On the judge, it must read standard input.",
                        "input.txt에서 읽습니다. 채점기에서는 표준 입력에서 읽어야 합니다.");
+        case kNeedsOptimiser:
+            return say("It links only when optimised, as with -O2. Otherwise: {}.",
+                       "-O2처럼 최적화를 켜야만 링크됩니다. 끄면: {}.", subject);
+        case kException:
+            return say("A run with a right answer printed an exception:\n{}",
+                       "답은 맞았지만 예외를 출력한 실행이 있습니다:\n{}", subject);
         case kStalled: break;
     }
     return say(

@@ -47,6 +47,7 @@ Json finding_in(const harness::Finding& finding, const Saved& saved) {
             {"engine", finding.signature.subject},
             {"symptom", finding.signature.symptom()},
             {"function", finding.conditions.function},
+            {"line", evidence.line > 0 ? Json(evidence.line) : Json()},
             {"mistakes", evidence.mistakes},
             {"repeats", finding.tried == 0 ? Json() : Json(!finding.is_flaky())},
             {"search", finding.cut_short ? "cut-short" : "complete"},
@@ -71,8 +72,8 @@ Json finding_in(const harness::Finding& finding, const Saved& saved) {
 
 std::string to_json(const harness::Agreement& agreement, const AgreeRun& run) {
     const auto& [tally, findings, efforts] = agreement;
-    Json json =
-        opening(run.incomplete ? "incomplete" : "agrees", run.seed, tally.games, run.interrupted);
+    Json json = opening(run.incomplete || run.interrupted ? "incomplete" : "agrees", run.seed,
+                        tally.games, run.interrupted);
     json["stored_games"] = tally.stored_games;
     json["failing_games"] = tally.failing_games;
     json["games_against_reference"] = tally.games_against_reference;
@@ -80,7 +81,10 @@ std::string to_json(const harness::Agreement& agreement, const AgreeRun& run) {
     json["turns_against_reference"] = tally.turns_against_reference;
     for (const EngineEffort& engine : run.engines) {
         json["turns_per_second"][engine.name] = engine.turns_per_second;
-        if (!engine.functions.empty()) json["games_answered"][engine.name] = engine.games;
+        if (engine.functions.empty()) continue;
+        json["games_answered"][engine.name] = engine.games;
+        json["games_by_function"][engine.name] = engine.functions;
+        json["sanitized_games"][engine.name] = engine.sanitized_games;
     }
     for (int situation = 0; situation < harness::kSituations; ++situation)
         json["situations"][harness::situation_name(situation)] = tally.census[situation];
@@ -119,6 +123,10 @@ std::string to_json(const std::string& solution, const check::CheckResult& resul
     json["stages"] = Json::array();
     for (const check::Stage stage : result.cause.stages) json["stages"].push_back(name_of(stage));
     json["line"] = or_null(result.line());
+    json["needs_more_stack"] = result.needs_more_stack;
+    json["slowest_seconds"] = result.slowest_run.count();
+    json["most_memory"] = result.most_memory;
+    json["sanitized_games"] = result.sanitized_games;
     json["search"] = result.cut_short ? "cut-short" : "complete";
     json["warnings"] = Json::array();
     for (const check::Warning& warning : result.warnings)

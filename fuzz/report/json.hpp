@@ -7,7 +7,7 @@
 
 namespace ruins::report {
 
-/// Where a finding was saved, and the command that shows it again.
+/// Where a finding was saved, if it could be, and the command that shows it again.
 struct Saved {
     std::string file{};  ///< Its games, as contest text.
     std::string finding{};
@@ -18,8 +18,8 @@ struct Saved {
 /// How a run of `agree` went, besides its tally and its findings.
 struct AgreeRun {
     std::uint64_t seed;
-    bool interrupted;
-    bool incomplete;
+    bool interrupted = false;
+    bool incomplete = false;
     std::vector<EngineEffort> engines;
     std::vector<Saved> saved{};  ///< For each finding.
 };

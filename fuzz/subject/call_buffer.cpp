@@ -5,6 +5,8 @@
 namespace ruins::harness {
 namespace {
 
+constexpr std::array kEntryNames{"ruins_play_steps", "ruins_play_many", "ruins_play"};
+
 /// No score comes near it, nor does it plus a score.
 constexpr int kBlank = 0x5A5A5A5A;
 
@@ -26,14 +28,25 @@ Step step_from(const ruins_step& told, int wall_used) {
     return step;
 }
 
+std::optional<Fault> fault_of(const StrayAccess& access, const char* array, int size) {
+    if (!access.happened) return std::nullopt;
+    const char* const where = access.index < 0      ? "before the start of"
+                              : access.index < size ? "to"
+                                                    : "past the end of";
+    return Fault{Fault::Kind::kOverrun, fmt::format("{} {} the {}: {}[{}], of {} pieces",
+                                                    access.is_write ? "writes" : "reads", where,
+                                                    array, array, access.index, size)};
+}
+
 /// The callback of <ruins/engine.h> has no argument for it.
 void* steps_being_told = nullptr;
 
 }  // namespace
 
-const char* name_of(Entry entry) {
-    constexpr std::array kNames{"ruins_play_steps", "ruins_play_many", "ruins_play"};
-    return kNames[static_cast<int>(entry)];
+const char* name_of(Entry entry) { return kEntryNames[static_cast<int>(entry)]; }
+
+Entry entry_named(std::string_view name) {
+    return static_cast<Entry>(std::ranges::find(kEntryNames, name) - kEntryNames.begin());
 }
 
 Traits LibraryFunctions::traits_of(Entry entry) const {
@@ -54,8 +67,6 @@ std::vector<Entry> LibraryFunctions::entries() const {
 }
 
 void CallBuffer::lay_out(std::span<const Game> games, Entry entry) {
-    // An engine that runs off the wall finds the same there among any other games.
-    constexpr int kClearedPastWall = 128;
     count_ = games.size();
     finished_ = 0;
     for (std::size_t i = 0; i < games.size(); ++i) {
@@ -64,8 +75,7 @@ void CallBuffer::lay_out(std::span<const Game> games, Entry entry) {
         copy.turn_limit = game.turn_limit;
         copy.wall_size = game.wall_size;
         copy.board = game.board;
-        std::fill_n(std::ranges::copy(game.wall_pieces(), copy.wall.begin()).out,
-                    std::min(kClearedPastWall, kMaxWall - game.wall_size), 0);
+        std::ranges::copy(game.wall_pieces(), copy.wall.begin());
         slots_[i].scores.fill(kBlank);
         turns_[i] = kBlank;
         if (entry == Entry::kSteps) steps_[i].count = 0;
@@ -79,25 +89,35 @@ void CallBuffer::tell(const ruins_step* step) {
     ++count;
 }
 
-void CallBuffer::call(const LibraryFunctions& functions, Entry entry) {
-    const auto game_at = [&](std::size_t i) {
-        auto& [game, scores] = slots_[i];
-        return ruins_game{game.turn_limit, reinterpret_cast<const Piece*>(&game.board),
-                          game.wall.data(), game.wall_size, &scores[kFence]};
+void CallBuffer::call(const LibraryFunctions& functions, Entry entry, Inputs& inputs) {
+    const auto game_at = [&](std::size_t i, std::size_t place) {
+        const Game& game = slots_[i].game;
+        const std::span board(reinterpret_cast<const Piece*>(&game.board), detail::kCells);
+        // Most slips run past an end. The game decides, so that it fails alike when it is alone.
+        const bool guard_end = (board.front() + 3 * board.back() + game.wall_size) % 16 != 1;
+        return ruins_game{game.turn_limit, inputs.copy(2 * place, board, guard_end),
+                          inputs.copy(2 * place + 1, game.wall_pieces(), guard_end), game.wall_size,
+                          &slots_[i].scores[kFence]};
+    };
+    const auto note_accesses = [&](std::size_t i, std::size_t place) {
+        slots_[i].in_board = inputs.take_stray_access(2 * place);
+        slots_[i].in_wall = inputs.take_stray_access(2 * place + 1);
     };
     const std::size_t count = count_;
     const Stopwatch stopwatch;
     if (entry == Entry::kMany) {
         std::vector<ruins_game> games(count);
-        for (std::size_t i = 0; i < count; ++i) games[i] = game_at(i);
+        for (std::size_t i = 0; i < count; ++i) games[i] = game_at(i, i);
         functions.many(games.data(), static_cast<int>(count), turns_.data());
+        for (std::size_t i = 0; i < count; ++i) note_accesses(i, i);
     }
     for (std::size_t i = 0; i < count && entry != Entry::kMany; ++i) {
-        const auto [turn_limit, board, wall, wall_size, scores] = game_at(i);
+        const auto [turn_limit, board, wall, wall_size, scores] = game_at(i, 0);
         steps_being_told = &steps_[i];
         turns_[i] = entry == Entry::kOne
                         ? functions.one(turn_limit, board, wall, wall_size, scores)
                         : functions.steps(turn_limit, board, wall, wall_size, scores, tell);
+        note_accesses(i, 0);
         finished_.store(i + 1, std::memory_order_release);
     }
     time_ = stopwatch.elapsed();
@@ -137,7 +157,10 @@ std::optional<Fault> CallBuffer::fault_in(std::size_t i, const Game& game, Outco
     outcome.turns = turns;
     outcome.ending = turns == game.turn_limit ? Ending::kTurnLimit : Ending::kDeadTurn;
     if (taken > game.wall_size) outcome.ending = Ending::kWallExhausted;
-    return std::nullopt;
+    if (auto fault = fault_of(slots_[i].in_board, "board", detail::kCells)) return fault;
+    // Its answer is then wrong, and says more of the cause than the read does.
+    if (taken > game.wall_size) return std::nullopt;
+    return fault_of(slots_[i].in_wall, "wall", game.wall_size);
 }
 
 Played CallBuffer::read(std::span<const Game> games, Entry entry, const Results& results) const {

@@ -14,6 +14,7 @@ namespace ruins::harness {
 enum class Entry { kSteps, kMany, kOne };
 
 const char* name_of(Entry entry);
+Entry entry_named(std::string_view name);
 
 /// Null where a library does not have one.
 struct LibraryFunctions {
@@ -27,6 +28,23 @@ struct LibraryFunctions {
     Traits traits_of(Entry entry) const;
 };
 
+/// A write to a board or a wall, or any access outside one.
+struct StrayAccess {
+    bool happened = false;
+    bool is_write = false;
+    int index = 0;
+};
+
+/// Numbered places that hold boards and walls for a library, and notice a stray access.
+class Inputs {
+  public:
+    virtual ~Inputs() = default;
+
+    /// A place can guard only the end or only the start of what it holds.
+    virtual const Piece* copy(std::size_t place, std::span<const Piece> pieces, bool guard_end) = 0;
+    virtual StrayAccess take_stray_access(std::size_t place) = 0;
+};
+
 /// It must begin as all zeros, and is too large for the stack.
 class CallBuffer {
   public:
@@ -36,7 +54,7 @@ class CallBuffer {
     void lay_out(std::span<const Game> games, Entry entry);
 
     /// The one function that runs the library's code.
-    void call(const LibraryFunctions& functions, Entry entry);
+    void call(const LibraryFunctions& functions, Entry entry, Inputs& inputs);
 
     /// The games that the library has returned from. It may be read during the call.
     const std::atomic<std::size_t>& finished() const { return finished_; }
@@ -54,6 +72,7 @@ class CallBuffer {
     struct Slot {
         Game game;
         std::array<int, kFence + kRoom> scores;
+        StrayAccess in_board, in_wall;
     };
     struct Steps {
         int count;

@@ -42,7 +42,8 @@ inline constexpr Traits kProgramTraits{
 
 /// What a subject did in place of answering.
 struct Fault {
-    /// An overrun is a write outside the scores. Range is a count or a score that no game gives.
+    /// An overrun is an access outside the arguments, or a write to an input. Range is a count or a
+    /// score that no game gives.
     enum class Kind { kCrash, kTimeout, kMemory, kOutput, kOverrun, kRange };
 
     Kind kind;
@@ -55,6 +56,12 @@ struct Fault {
     bool is_limit() const {
         return kind == Kind::kTimeout || kind == Kind::kMemory || kind == Kind::kOutput;
     }
+};
+
+struct SanitizerReport {
+    std::string what;
+    int line = 0;                  ///< In the user's file; 0 if it is not known.
+    bool is_stray_access = false;  ///< Whether it shows a read or a write outside an object.
 };
 
 /// The games that one process has been given. There can be 100,000, so unused wall takes no room.
@@ -102,7 +109,9 @@ struct Played {
 
     /// What a process did on the last game that it was given.
     std::string output{};
-    std::string errors{};        ///< Its start and its end, if it is long.
+    std::string errors{};  ///< Its start and its end, if it is long.
+    std::vector<SanitizerReport> reports{};
+    std::uint64_t memory = 0;    ///< No less than its peak, if that is known.
     bool read_input = true;      ///< Whether it took anything from standard input or input.txt.
     bool read_by_name = false;   ///< Whether it did so from input.txt alone.
     std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
@@ -125,6 +134,7 @@ class Subject {
         std::string file{};      ///< That it was built or loaded from.
         std::string function{};  ///< Of a library. All of a library's subjects have one name.
         std::string plant{};     ///< The mistake that it makes on purpose.
+        bool sanitized = false;
     };
 
     Subject(Identity identity, Traits given) : id(std::move(identity)), traits(given) {}

@@ -16,7 +16,9 @@ struct Warning {
         kSecondFile,  ///< The detail is a module or class from outside the file.
         kMicrosoftName,
         kReadsInputFile,
-        kStalled,  ///< The detail is the number of runs.
+        kNeedsOptimiser,  ///< The detail is the linker's complaint without it.
+        kException,       ///< The detail is the standard error of a right run.
+        kStalled,         ///< The detail is the number of runs.
     };
 
     Kind kind;
@@ -30,6 +32,8 @@ struct Submission {
     std::optional<std::string> compile_error{};
     /// Builds the same program under ASan and UBSan, or throws. Only C and C++ have it.
     std::function<std::shared_ptr<Subject>()> sanitized{};
+    /// The same program, on a stack of 256 MiB.
+    std::function<std::shared_ptr<Subject>()> with_large_stack{};
     /// Whether a run costs so little that there is no need to be sparing.
     bool runs_are_cheap = false;
     std::vector<Warning> warnings{};

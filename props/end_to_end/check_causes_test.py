@@ -131,18 +131,6 @@ class Causes(Case):
             self.solution("solution.py", ("def main():", "def main(")), verdict="compile-error"
         )
 
-    def test_sanitizer_reports_are_only_warnings(self):
-        path = self.solution("solution.c", at_start("volatile int past = 400; m = wall[past];"))
-        self.assertIn(
-            "solution.c:", self.check("--sanitize", path, verdict="agrees")["warnings"][0]
-        )
-
-    def test_a_slip_on_a_dead_turn_is_warned_of_without_a_flag(self):
-        slip = ("if (best == 0) break;", "if (best == 0) { mark[best - 1][0] = 0; break; }")
-        result = self.check(self.solution("solution.c", slip, name="a b.cpp"), verdict="agrees")
-        line = line_of("solution.c", slip[0])
-        self.assertIn(f"a b.cpp:{line}: runtime error: index -1", result["warnings"][0])
-
     def test_a_vague_stage_comes_with_the_index_that_is_out_of_range(self):
         path = self.solution("solution.c", ("c > 4 ||", "c > 5 ||"))
         line = line_of("solution.c", "c > 4 ||")

@@ -72,8 +72,9 @@ class Verdicts(Case):
             result = self.ruins("check", "--jobs", 4, right, status=2, preexec_fn=limit)
             self.assertRegex(result.stderr, "ulimit -[fn]|File too large|Too many open files")
         result = self.ruins_json(
-            "check", "--games", 3, right, preexec_fn=limited(resource.RLIMIT_AS, 2 << 30)
+            "check", "--games", 3, right, preexec_fn=limited(resource.RLIMIT_AS, 2 << 30), status=2
         )
+        self.assertEqual(result["verdict"], "incomplete")
         self.assertIn("The sanitized build could not run", result["warnings"][0])
 
         needy = self.solution("solution.py", ("from coll", "import not_installed\nfrom coll"))

@@ -1,7 +1,16 @@
 """Engines made from the manual's example, by small changes."""
+import json
+
 from support import ROOT, Case
 
 MINE = ROOT / "docs/example/mine.c"
+QUICK = ("--oracle", "scalar", "--seed", 1, "--no-sanitize")
+MANY = """void ruins_play_many(const ruins_game* g, int count, int* turns) {
+    for (int i = 0; i < count; ++i) {
+        turns[i] = ruins_play(g[i].turn_limit, g[i].board, g[i].wall, g[i].wall_size, g[i].scores);
+        %s
+    }
+}"""
 HEADERS = ("#include <string.h>", "".join(
     f"#include <{name}.h>\n" for name in ("assert", "stdio", "stdlib", "string", "unistd")
 ))
@@ -30,3 +39,23 @@ class EngineCase(Case):
     def engine(self, *changes, name="mine.c", steps=False, **more):
         changes = (HEADERS, *changes, *(() if steps else SCORES_ONLY))
         return self.solution(MINE, *changes, name=name, **more)
+
+
+class Agreeing(EngineCase):
+    def agree(self, path, *flags, verdict="agrees", games=1500, sanitize=False):
+        quick = QUICK[:-1] if sanitize else QUICK
+        result = self.ruins_json(
+            "agree", *quick, "--games", games, "--with", path, *flags,
+            status=int(verdict != "agrees"),
+        )
+        self.assertEqual(result["verdict"], verdict, result)
+        if example := result.get("counterexample"):
+            replayed = self.call("bash", "-c", example["replay"] + " --json", status=1)
+            self.assertEqual(json.loads(replayed.stdout)["symptom"], result["symptom"])
+        return result
+
+    def fails(self, path, verdict, words, *flags):
+        example = self.agree(path, *flags, verdict=verdict)["counterexample"]
+        self.assertIn(words, example["step"]["got"])
+        self.assertEqual(self.ruins("validate", example["file"]).stdout.count(": legal"), 1)
+        return example

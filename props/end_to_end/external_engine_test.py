@@ -4,37 +4,13 @@ import signal
 import time
 from pathlib import Path
 
-from engine_support import MINE, ROW_FIRST, EngineCase, after_turn, at_start, beside
+from engine_support import (
+    MANY, MINE, QUICK, ROW_FIRST, Agreeing, EngineCase, after_turn, at_start, beside,
+)
 from support import BIN, EXAMPLE, ROOT, RUINS, processes_mentioning
 
-QUICK = ("--oracle", "scalar", "--seed", 1)
 SIGNATURE = "int ruins_play(int turn_limit,"
 ILLEGAL = EXAMPLE.read_text().replace("2", "11", 1)
-MANY = """void ruins_play_many(const ruins_game* g, int count, int* turns) {
-    for (int i = 0; i < count; ++i) {
-        turns[i] = ruins_play(g[i].turn_limit, g[i].board, g[i].wall, g[i].wall_size, g[i].scores);
-        %s
-    }
-}"""
-
-
-class Agreeing(EngineCase):
-    def agree(self, path, *flags, verdict="agrees", games=1500):
-        result = self.ruins_json(
-            "agree", *QUICK, "--games", games, "--with", path, *flags,
-            status=int(verdict != "agrees"),
-        )
-        self.assertEqual(result["verdict"], verdict, result)
-        if example := result.get("counterexample"):
-            replayed = self.call("bash", "-c", example["replay"] + " --json", status=1)
-            self.assertEqual(json.loads(replayed.stdout)["symptom"], result["symptom"])
-        return result
-
-    def fails(self, path, verdict, words, *flags):
-        example = self.agree(path, *flags, verdict=verdict)["counterexample"]
-        self.assertIn(words, example["step"]["got"])
-        self.assertEqual(self.ruins("validate", example["file"]).stdout.count(": legal"), 1)
-        return example
 
 
 class RightEngines(Agreeing):
@@ -50,7 +26,8 @@ class RightEngines(Agreeing):
                      "*(volatile char*)malloc(9999) = 1;"),
             name="my habits.c", encode=lambda text: text.encode("utf-16"),
         )
-        self.assertEqual(self.agree(habits)["games_answered"], {"my habits": 1500})
+        result = self.agree(habits, games=300, sanitize=True)
+        self.assertEqual(result["games_answered"], {"my habits": 300})
 
     def test_cpp_needs_no_header_and_a_library_no_compiler(self):
         source = self.home / "plus.cpp"
@@ -66,7 +43,7 @@ class RightEngines(Agreeing):
     def test_illegal_games_go_only_to_an_engine_that_asks(self):
         strict = self.engine(at_start("assert(turn_limit <= 10 && wall_size >= 10);"))
         for flag in ("--playable", "--bulk"):
-            flags = ("--seed", 1, "--games", 1500, "--with", strict, flag)
+            flags = ("--seed", 1, "--games", 1500, "--no-sanitize", "--with", strict, flag)
             answered = self.ruins_json("agree", *flags)["games_answered"]
             self.assertIn(answered["mine"], range(1, 1500))
         refusal = self.ruins("agree", "--with", strict, "-", input=ILLEGAL, status=2)

@@ -325,6 +325,27 @@ TEST(Check, RecognisesHabits) {
               Observations{kIgnoresTheBoard});
 }
 
+TEST(Check, NamesTheSumBesideAnUnknownMistake) {
+    const CheckResult result = check_of([](const Game& game) {
+        return printing(std::to_string(harness::pieces_used(play(game)) + game.board[2][2] % 3));
+    });
+    EXPECT_EQ(names_in(result), Words{"sum-only"});
+    EXPECT_TRUE(result.cause.has_no_name);
+}
+
+TEST(Check, DoesNotTakeAnyOneNumberForTheSum) {
+    const CheckResult result =
+        check_of([](const Game& game) { return printing(std::to_string(play(game).turns)); });
+    EXPECT_EQ(names_in(result), Words{});
+}
+
+TEST(Check, SaysThatOtherTextIsBesideTheAnswerOnlyIfTheAnswerIsThere) {
+    const CheckResult result = check_of(
+        [](const Game& game) { return printing("best " + std::to_string(game.board[0][0])); });
+    EXPECT_EQ(names_in(result), Words{});
+    EXPECT_EQ(result.cause.observations, Observations{kAnswerNotInOutput});
+}
+
 TEST(Check, SaysWhenTheSanitizersCouldNotRun) {
     const auto warnings_with =
         [](const std::function<std::shared_ptr<harness::Subject>()>& sanitized) {

@@ -4,7 +4,6 @@
 #include "fuzz/check/diagnosis.hpp"
 #include "fuzz/check/observations.hpp"
 #include "fuzz/check/plan.hpp"
-#include "fuzz/check/sanitizers.hpp"
 #include "fuzz/games/generator.hpp"
 #include "props/unit/fake_solution.hpp"
 #include "reference/dfs.hpp"
@@ -98,22 +97,6 @@ TEST(Observations, AreWorthMoreGamesOnlyWhileTheyMayHold) {
         evidence_of({.choice = {.ties = {{{kAngle, true}, {kColumn}, {kRow}}}}})));
     EXPECT_TRUE(may_yet_show_a_stage(evidence_of({.faults = {.dead_turn_tests = 0}})));
     EXPECT_FALSE(may_yet_show_a_stage(evidence_of({.relics = {.smallest = 2}})));
-}
-
-TEST(Sanitizers, ReportTheUsersLineAlsoFromInsideTheLibrary) {
-    const auto reports = sanitizer_reports(
-        "a.cc:7:3: runtime error: index 9 out of bounds\n    #0 0x1 in f a.cc:7\n    #1 0x2 in "
-        "main a.cc:20\n"
-        "/usr/include/stl_vector.h:1123: Assertion '__n < size()' failed.\n"
-        "==1==ERROR: AddressSanitizer: ABRT on unknown address\n    #3 0x3 in at vector:9\n    #4 "
-        "0x4 in main a.cc:70\n"
-        "==1==ERROR: AddressSanitizer: stack-overflow on address 0x5\n    #0 0x5 in g a.cc:12\n"
-        "==1==ERROR: AddressSanitizer: SEGV on unknown address\n",
-        "a.cc");
-    ASSERT_EQ(reports.size(), 3U);
-    EXPECT_EQ(reports[0].text, "a.cc:7: runtime error: index 9 out of bounds");
-    EXPECT_EQ(reports[1].text, "a.cc:70: Assertion '__n < size()' failed.");
-    EXPECT_EQ(reports[2].text, "a.cc:12: AddressSanitizer: stack-overflow");
 }
 
 TEST(Verdict, BlamesAFileOnlyIfTheGameWasNotRead) {

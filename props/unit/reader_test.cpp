@@ -60,6 +60,22 @@ void expect_games(const std::vector<std::string>& texts, std::size_t count, bool
     }
 }
 
+TEST(Reader, RefusesASecondBoardOrWallBeforeItGivesTheGame) {
+    const std::string board = replaced(kBoard, "\n", " ") + '\n';
+    for (const std::string& text : {
+             "# 2 25\n# # " + board + "# " + board + "# " + board,
+             "2 25\n" + board + board + board,
+             "# 1 25\n# " + board + "# " + replaced(replaced(board, "1", "2"), "7", "3"),
+             "K, M = 2, 25\nboard = " + board + "board = " + board,
+             "// 2 12\n// " + board + "// " + kWall + "// " + kWall,
+             "# 2 12\n# " + board + "# " + kWall + kWall,
+         }) {
+        const Reading reading = read(text);
+        EXPECT_TRUE(reading.games.empty()) << text;
+        EXPECT_NE(reading.error.find("too, as may line "), std::string::npos) << reading.error;
+    }
+}
+
 TEST(Reader, TakesAnyMarkedEncodingAndLineEnd) {
     std::vector<std::string> texts{kClean,
                                    "\xEF\xBB\xBF" + kClean,

@@ -1,0 +1,77 @@
+#include "fuzz/load/sanitizers.hpp"
+
+#include <sstream>
+
+#include "fuzz/base/text.hpp"
+
+namespace ruins::os {
+namespace {
+
+/// What a report that begins with `line` is about. Empty for any other line.
+std::string topic_of(const std::string& line) {
+    for (const std::string_view sign : {"runtime error: ", "Assertion '"})
+        if (const std::size_t at = line.find(sign); at != std::string::npos) return line.substr(at);
+    constexpr std::string_view kTool = "AddressSanitizer: ";
+    const std::size_t at = line.find(kTool);
+    // An abort is reported only for the sake of the stack of a failed assertion.
+    if (at == std::string::npos || !line_with(line, {"ERROR: "}) || line_with(line, {"ABRT"}))
+        return "";
+    return line.substr(at, line.find(' ', at + kTool.size()) - at);
+}
+
+bool takes_an_address(const std::string& source, int line) {
+    std::istringstream lines(source);
+    std::string text;
+    while (line-- > 0) std::getline(lines, text);
+    std::erase_if(text, [](char c) { return c == ' ' || c == '\t'; });
+    return line_with(text, {"(&", ",&", "=&"}).has_value();
+}
+
+/// ASan sees accesses, while the others see only an index. A right program may use one that is out
+/// of range to name the end of an array: `&v[n]`, or `grid[5]` for a grid of five rows.
+bool is_stray_access(const std::string& topic, bool may_name_an_end) {
+    if (topic.starts_with("AddressSanitizer"))
+        return line_with(topic, {"buffer-", "use-after-", "container-", "negative-size", "SEGV",
+                                 "unknown-crash"})
+            .has_value();
+    if (may_name_an_end) return false;
+    if (topic.starts_with("Assertion")) return line_with(topic, {"size()", "empty()"}).has_value();
+    const std::vector<int> index = numbers_after("index ", topic);
+    const std::vector<int> sizes = numbers_after("[", topic);
+    const bool is_row_past_the_end = sizes.size() > 1 && index == std::vector{sizes.front()};
+    return line_with(topic, {"out of bounds for type"}) && !is_row_past_the_end;
+}
+
+}  // namespace
+
+Command under_sanitizers(Command command) {
+    // Their frames are larger than the program's own.
+    command = with_large_stack(std::move(command));
+    command.environment.emplace_back("ASAN_OPTIONS",
+                                     "detect_leaks=0:handle_abort=1:verify_asan_link_order=0");
+    command.environment.emplace_back("UBSAN_OPTIONS", "");
+    // Older runtimes die at random where the kernel spreads addresses widely, as on WSL 2.
+    command.fixed_addresses = true;
+    return command;
+}
+
+std::vector<harness::SanitizerReport> sanitizer_reports(const std::string& errors,
+                                                        const std::string& file,
+                                                        const std::string& source) {
+    std::vector<harness::SanitizerReport> reports;
+    std::istringstream lines(errors);
+    for (std::string line; std::getline(lines, line);) {
+        if (const std::string topic = topic_of(line); !topic.empty()) reports.push_back({topic});
+        // A slip inside the standard library has the user's line further down its stack.
+        const std::vector<int> numbers = numbers_after(file + ':', line);
+        if (!reports.empty() && reports.back().line == 0 && !numbers.empty())
+            reports.back().line = numbers.front();
+    }
+    for (auto& [what, line, is_access] : reports)
+        is_access = line > 0 ? is_stray_access(what, takes_an_address(source, line))
+                             // The runtime itself may have crashed.
+                             : is_stray_access(what, false) && !what.ends_with("SEGV");
+    return reports;
+}
+
+}  // namespace ruins::os

@@ -1,0 +1,130 @@
+"""Engines whose answers are right, and which are wrong or right in other ways."""
+import json
+import shutil
+import signal
+
+from engine_support import MANY, MINE, QUICK, Agreeing, after_turn, at_start, beside
+from support import BIN, EXAMPLE, ROOT, RUINS
+
+HEADER = ROOT / "solver/include"
+
+
+class Misdeeds(Agreeing):
+    def library(self, source):
+        self.call("gcc", "-O2", "-shared", "-fPIC", "-I", HEADER, source, "-o", "mine.so")
+        return self.home / "mine.so"
+
+    def test_a_library_may_only_read_its_board_and_its_wall(self):
+        byte = "((volatile uint8_t*){})[{}]".format
+        for code, words in (
+            (f"{byte('board', 3)} = board[3];", "writes to the board: board[3]"),
+            (f"{byte('wall', 0)} = wall[0];", "writes to the wall: wall[0]"),
+            (f"{byte('board', 25)};", "reads past the end of the board: board[25]"),
+            (f"{byte('wall', 'wall_size')};", "reads past the end of the wall: wall[10]"),
+            (f"{byte('wall', 'wall_size')} = 0;", "writes past the end of the wall"),
+            (f"{byte('board', -1)};", "reads before the start of the board: board[-1]"),
+        ):
+            with self.subTest(code):
+                self.fails(self.library(self.engine(at_start(code))), "crash", words)
+
+    def test_each_game_of_a_batch_is_guarded(self):
+        code = "if (i == 2) ((volatile uint8_t*)g[i].wall)[g[i].wall_size];"
+        result = self.agree(self.engine(beside(MANY % code)), verdict="crash")
+        self.assertEqual(result["function"], "ruins_play_many")
+        self.assertEqual(result["symptom"], "mine:overrun")
+
+    def test_a_sanitizers_report_is_a_finding_with_its_line(self):
+        for code, words in (
+            ("volatile int key = 2147483647; key += board[0] == 7;", "signed integer overflow"),
+            ("static int weight[7]; ++*(volatile int*)(weight + board[0]);", "sanitizer"),
+        ):
+            mine = self.engine(at_start(code))
+            result = self.agree(mine, verdict="crash", games=10, sanitize=True)
+            self.assertIn(words, result["counterexample"]["step"]["got"])
+            self.assertIn(code, mine.read_text().splitlines()[result["line"] - 1])
+        self.assertEqual(self.agree(mine)["sanitized_games"], {"mine": 0})
+        slip = EXAMPLE.read_text()
+        self.ruins("agree", "--with", mine, "-", input=slip, status=1)
+
+    def test_openmp_is_obeyed(self):
+        twice = "\n#pragma omp parallel num_threads(2)\n__sync_fetch_and_add(scores + turn, 1);"
+        self.agree(self.engine(after_turn(f"--scores[turn]; {twice}")), verdict="disagrees")
+
+    def test_a_library_calls_its_own_functions(self):
+        own = "int step(void) { return 0; }\nlong random(void) { return 0; }"
+        mine = self.engine(beside(own), after_turn("scores[turn] += step() + random();"),
+                           ("enum {", "int step(void);\nenum {"))
+        self.agree(self.library(mine))
+
+    def test_a_library_in_cpp_may_print_throw_and_start_threads(self):
+        (self.home / "plus.cpp").write_text(f"""#include <iostream>
+            #include <thread>
+            #include <ruins/engine.h>
+            #define ruins_play play
+            #include "{MINE}"
+            #undef ruins_play
+            int ruins_play(int k, const uint8_t* b, const uint8_t* w, int m, int* scores) {{
+                std::cout << k << std::endl;
+                std::thread([&] {{ k = play(k, b, w, m, scores); }}).join();
+                try {{ throw k; }} catch (int turns) {{ return turns; }}
+            }}""")
+        self.call("g++", "-w", "-shared", "-fPIC", "-I", HEADER, "plus.cpp", "-o", "plus.so")
+        self.agree("./plus.so", games=20)
+
+
+class Reports(Agreeing):
+    def test_it_says_what_each_function_played(self):
+        flags = ("--seed", 1, "--bulk", "--games", 200, "--with", MINE)
+        result = self.ruins_json("agree", *flags)
+        played = result["games_by_function"]["mine"]
+        self.assertLess(played["ruins_play_steps"], 50)
+        self.assertGreater(played["ruins_play"], 100)
+        self.assertGreater(result["sanitized_games"]["mine"], 200)
+        text = self.ruins("agree", "--no-sanitize", *flags).stdout
+        self.assertIn(f"ruins_play_steps (in {played['ruins_play_steps']} games)", text)
+
+    def test_an_interrupted_run_is_incomplete(self):
+        mark = self.home / "mark"
+        mine = self.engine(at_start(f'static int n; if (++n == 3000) symlink("x", "{mark}");'))
+        process = self.start(RUINS, "agree", *QUICK, "--json", "--time", "1h", "--with", mine)
+        self.wait_until(mark.is_symlink)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(json.loads(process.communicate(timeout=60)[0])["verdict"], "incomplete")
+
+    def test_a_finding_that_cannot_be_saved_is_still_printed(self):
+        self.environment["XDG_STATE_HOME"] = "/dev/null"
+        for words in (("agree", "--plant", "no-270"), ("check", "--", "echo", 1)):
+            result = self.ruins_json(*words, status=2)
+            self.assertIn("\n", result["counterexample"]["input"])
+            self.assertEqual(result["counterexample"]["finding"], "")
+
+    def test_a_law_that_tried_nothing_is_skipped(self):
+        def results(mine):
+            self.environment.update(RUINS_WITH=str(mine), RC_PARAMS="seed=1 max_success=20")
+            words = (BIN / "ruins-props", "--gtest_filter=Law.*", "--gtest_output=json:laws.json")
+            self.start(*words).communicate()
+            [suite] = json.loads((self.home / "laws.json").read_text())["testsuites"]
+            return [
+                test["name"] for test in suite["testsuite"]
+                if test["result"] == "COMPLETED" and "failures" not in test
+            ]
+
+        self.assertEqual(results(self.engine(at_start("return 0;"))), [])
+        self.assertEqual(len(results(self.engine())), 6)
+        self.assertEqual(len(results(MINE)), 8)
+
+    def test_compile_replaces_only_an_engines_library(self):
+        (self.home / "other.c").write_text("int ruins_play(); int main() { return ruins_play(); }")
+        self.call("gcc", "-shared", "-fPIC", "other.c", "-o", "caller.so")
+        self.call("gcc", "-I", HEADER, "-c", MINE, "-o", "object.o")
+        self.call("gcc", "-rdynamic", "other.c", "object.o", "-o", "program")
+        shutil.copy("/bin/true", self.home)
+        (self.home / "link").symlink_to("true")
+        for name in ("caller.so", "object.o", "program", "true", "link"):
+            before = (self.home / name).read_bytes()
+            self.assertIn("exists already", self.ruins("compile", MINE, name, status=2).stderr)
+            self.assertEqual((self.home / name).read_bytes(), before)
+        for _ in range(2):
+            self.ruins("compile", MINE, "mine.so")
+            self.ruins("compile", "mine.so", "alias.so")
+        self.ruins("compile", "mine.so", "mine.so", status=2)
