@@ -51,9 +51,8 @@ class Misdeeds(Agreeing):
         self.agree(self.engine(after_turn(f"--scores[turn]; {twice}")), verdict="disagrees")
 
     def test_a_library_calls_its_own_functions(self):
-        own = "int step(void) { return 0; }\nlong random(void) { return 0; }"
-        mine = self.engine(beside(own), after_turn("scores[turn] += step() + random();"),
-                           ("enum {", "int step(void);\nenum {"))
+        own = "int advance(void) { return 0; }\nlong random(void) { return 0; }\nenum {"
+        mine = self.engine(("enum {", own), after_turn("scores[turn] += advance() + random();"))
         self.agree(self.library(mine))
 
     def test_a_library_in_cpp_may_print_throw_and_start_threads(self):
