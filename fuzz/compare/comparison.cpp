@@ -76,6 +76,7 @@ Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
         if (play == Play::kWatchedAndNot && traits.tells_steps && traits.plays_unwatched)
             compare(subject, batch, false, found);
     }
+    mark_acknowledged(games, found);
     return found;
 }
 
@@ -84,12 +85,33 @@ Disagreements Comparison::run_outcomes(const GameBatch& batch) {
     efforts_[0].games += play_on(0, batch, expected_.cleared(batch.size(), false)).answered;
     for (std::size_t subject = 1; subject < subjects_.size(); ++subject)
         efforts_[subject].games += compare(subject, batch, false, found);
+    mark_acknowledged(batch.games, found);
     return found;
+}
+
+void Comparison::mark_acknowledged(std::span<const Game> games, Disagreements& found) const {
+    for (std::size_t place = 0; place < subjects_.size(); ++place)
+        for (const auto& build : subjects_[place]->acknowledged) {
+            const auto is_unmarked = [place](const auto& one) {
+                return one.second.subject == place && !one.second.shared_with;
+            };
+            if (std::ranges::none_of(found, is_unmarked)) break;
+            // It plays all the games, as a failure may need those before it.
+            Comparison then({fastest_engine(set_), build}, set_,
+                            short_limit_.applied_to(limits_, wait_));
+            for (const auto& [game, old] : then.run_all(games))
+                for (auto [now, end] = found.equal_range(game); now != end; ++now)
+                    if (is_unmarked(*now) && std::strcmp(kind_of(now->second), kind_of(old)) == 0)
+                        now->second.shared_with = build.get();
+        }
 }
 
 std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait,
                                         const Signature& sought) {
-    for (const auto& subject : subjects_) subject->restart();
+    for (const auto& subject : subjects_) {
+        subject->restart();
+        for (const auto& build : subject->acknowledged) build->restart();
+    }
     wait_ = wait;
     const Disagreements found = run_all(games);
     wait_ = Wait::kFull;
@@ -99,7 +121,8 @@ std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait,
 }
 
 Signature Comparison::signature_of(const Disagreement& found) const {
-    return {subjects_[found.subject]->id.name, kind_of(found)};
+    const Subject& subject = found.shared_with ? *found.shared_with : *subjects_[found.subject];
+    return {subject.id.name, kind_of(found)};
 }
 
 Finding Comparison::finding_for(const Disagreement& found, std::span<const Game> games) const {

@@ -22,6 +22,8 @@ struct Disagreement {
     std::shared_ptr<const History> history{};
     std::size_t history_size = 0;
     std::size_t earlier = 0;
+    /// The acknowledged build that fails this game in the same way, if there is one.
+    const Subject* shared_with = nullptr;
 };
 
 /// The games at these places, or none if `games` can serve as it is.
@@ -103,6 +105,7 @@ class Comparison {
                        std::size_t game, bool watched) const;
     bool is_right(const Subject& subject, std::size_t answer, std::size_t game, bool watched) const;
     void add(Disagreement disagreement, Disagreements& found) const;
+    void mark_acknowledged(std::span<const Game> games, Disagreements& found) const;
 
     Subjects subjects_;
     InstructionSet set_;

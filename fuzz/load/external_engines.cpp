@@ -99,7 +99,25 @@ harness::Subjects with_external_engines(harness::Subjects engines,
         std::ranges::move(library_in_own_processes(file, library_of(file, stop), stop),
                           std::back_inserter(engines));
     }
+    add_acknowledged(engines, [&](const fs::path& file) {
+        return library_in_own_processes(file, library_of(file, stop), stop);
+    });
     return engines;
+}
+
+void add_acknowledged(const harness::Subjects& engines,
+                      const std::function<harness::Subjects(const fs::path&)>& load) {
+    for (const fs::path file : engine_files_in_environment("RUINS_ACKNOWLEDGED")) {
+        harness::Subjects functions;
+        for (const auto& engine : engines) {
+            if (engine->id.name != file.parent_path().filename()) continue;
+            if (functions.empty()) functions = load(file);
+            // The last is ruins_play, which stands in for a function that came later.
+            engine->acknowledged.push_back(*std::find_if(
+                functions.begin(), functions.end() - 1,
+                [&](const auto& old) { return old->id.function == engine->id.function; }));
+        }
+    }
 }
 
 void compile_engine(const fs::path& file, std::string_view purpose, const fs::path& output,
@@ -127,9 +145,9 @@ void compile_engine(const fs::path& file, std::string_view purpose, const fs::pa
     replace_file(output, read_file(library, SIZE_MAX));
 }
 
-std::vector<std::string> engine_files_in_environment() {
+std::vector<std::string> engine_files_in_environment(const char* variable) {
     std::vector<std::string> files;
-    std::istringstream lines(setting("RUINS_WITH"));
+    std::istringstream lines(setting(variable));
     for (std::string file; std::getline(lines, file);)
         if (!file.empty()) files.push_back(file);
     return files;

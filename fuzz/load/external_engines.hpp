@@ -11,13 +11,18 @@ namespace ruins::os {
 harness::Subjects with_external_engines(harness::Subjects engines,
                                         const std::vector<std::string>& files, const Stop& stop);
 
+/// For a campaign. $RUINS_ACKNOWLEDGED has a line NAME/BUILD.so for each earlier build of the
+/// engine NAME, under any folder. A failure that such a build shares has the subject BUILD.
+void add_acknowledged(const harness::Subjects& engines,
+                      const std::function<harness::Subjects(const fs::path&)>& load);
+
 /// Leaves the engine in `file` as the shared library `output`. A source is compiled for `purpose`:
 /// speed, counting, fuzzing or coverage. A library gets a link.
 void compile_engine(const fs::path& file, std::string_view purpose, const fs::path& output,
                     const Stop& stop);
 
-/// The files that $RUINS_WITH names, one on each line.
-std::vector<std::string> engine_files_in_environment();
+/// The files that the variable names, one on each line.
+std::vector<std::string> engine_files_in_environment(const char* variable = "RUINS_WITH");
 
 /// The one of that name, or with no name the fastest. Throws if this CPU does not have it.
 const harness::InstructionSet& instruction_set_named(const std::string& name);

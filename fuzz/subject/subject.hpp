@@ -141,12 +141,18 @@ class Subject {
 
     const Identity id;
     const Traits traits;
+    /// The same function in earlier builds, whose failures a campaign has acknowledged.
+    std::vector<std::shared_ptr<Subject>> acknowledged;
 };
 
 using Subjects = std::vector<std::shared_ptr<Subject>>;
 
 inline Subjects for_another_job(Subjects subjects) {
-    for (auto& subject : subjects) subject = subject->for_another_job();
+    for (auto& subject : subjects) {
+        Subjects acknowledged = for_another_job(subject->acknowledged);
+        subject = subject->for_another_job();
+        subject->acknowledged = std::move(acknowledged);
+    }
     return subjects;
 }
 
