@@ -51,6 +51,7 @@ harness::Comparison& kept_comparison(std::string_view oracle, const detail::Inst
     harness::Subjects all = harness::engines_for(set);
     for (const std::string& library : os::engine_files_in_environment())
         std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
+    os::add_acknowledged(all, os::library_in_this_process);
     harness::Subjects subjects = harness::line_up(all, oracle, is_fault ? "" : plant);
     if (is_fault) subjects.push_back(faulty_engine(plant));
     return comparisons.try_emplace(key, std::move(subjects), set).first->second;

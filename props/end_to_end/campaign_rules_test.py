@@ -21,6 +21,7 @@ def lived(*events):
 FAIL = Failed("here", "c2", ["c1"], time=1)
 FAIL_LATER = Failed("here", "c4", ["c3", "c2", "c1"], time=5)
 FAIL_THERE = Failed("there", "c2", [], time=1)
+WITH_A, WITH_B = replace(FAIL, kept=["a"]), replace(FAIL, kept=["b"])
 ACK, UNACK, PASS = Judged("ticket", time=2), Judged(None, time=3), Passed("c3")
 
 
@@ -54,12 +55,14 @@ LIVES = {
     "doubt ends": ([FAIL, passes(obstacle="no CPU"), FAIL], "open", {"doubt": None}),
     "older commit": ([FAIL, passes(is_older_commit=True)], "open", {}),
     "never shown": ([FAIL, passes(was_never_shown=True)], "open", {}),
-    "flaky, same code": ([FAIL, passes(is_flaky=True, is_same_code=True)], "open", {}),
     "nothing changed": ([FAIL, Passed("c2", is_same_code=True)], "open", {}),
-    "edited": ([FAIL, Passed("c2", is_same_code=True, may_hide_edits=True)], "fixed", {}),
-    "flaky, other code": ([FAIL, passes(is_flaky=True)], "fixed", {}),
-    "seed, same code": ([FAIL, passes(has_only_a_seed=True, is_same_code=True)], "open", {}),
-    "seed, other code": ([FAIL, passes(has_only_a_seed=True)], "fixed", {}),
+    "same code, later commit": ([FAIL, passes(is_same_code=True)], "open", {}),
+    "edited": ([FAIL, Passed("c2")], "fixed", {}),
+    "keeps the last engine": ([WITH_A, WITH_B, FAIL, ACK], "known", {"kept": ["b"]}),
+    "keeps the acknowledged one": ([WITH_A, ACK, WITH_B], "known", {"kept": ["a"]}),
+    "had kept none": ([FAIL, ACK, WITH_A, WITH_B], "known", {"kept": ["a"]}),
+    "merged engine": ([WITH_B, merge(WITH_A, ACK)], "known", {"kept": ["a"]}),
+    "merged later engine": ([WITH_A, ACK, merge(WITH_A, WITH_B)], "known", {"kept": ["a"]}),
     "merged": ([FAIL, merge(FAIL_THERE)], "open", {"sightings": {"here": 1, "there": 1}}),
     "merged copy": ([FAIL, merge(FAIL, FAIL)], "open", {"sightings": {"here": 2}}),
     "merged reason": ([FAIL, merge(FAIL, ACK)], "known", {"why": "ticket"}),
@@ -119,6 +122,10 @@ class JudgingTest(unittest.TestCase):
     def test_a_bug_of_one_instruction_set_is_replayed_on_that_set(self):
         finding = mock.Mock(cases=[case(instruction_set="scalar")], directory=Path())
         self.assertIn('"instruction_set":"scalar"', replays.command_line(finding))
+
+    def test_a_sanitized_engine_needs_no_fuzzer(self):
+        finding = mock.Mock(cases=[case("crash", sanitized=True)], directory=Path())
+        self.assertNotIn("scripts/build", replays.command_line(finding))
 
     def test_another_failure_hides_only_what_comes_after_it(self):
         for own, other, is_hidden in [

@@ -1,4 +1,5 @@
 """What the tests of campaigns share."""
+import hashlib
 import json
 import os
 import signal
@@ -22,6 +23,14 @@ class CampaignCase(Case):
     def night(self, name, *more, time="100ms", status=0):
         self.call(*self.words(name, *more, time=time), status=status)
         return self.report(name)
+
+    def add_games(self, name, inputs):
+        """To the corpus of `games`, which plays them first on any machine."""
+        if not (self.home / name).exists():
+            self.night(name, "--only", "bulk")
+        for content in inputs:
+            file = self.home / name / "corpus/games" / hashlib.sha1(content).hexdigest()
+            file.write_bytes(content)
 
     def report(self, name):
         return json.loads((self.home / name / "report.json").read_text())

@@ -114,6 +114,8 @@ class Campaign(CampaignCase):
             process.kill()
             process.wait()
             self.assertIn("No verdict", self.campaign("status", "d", status=2).stdout)
+            merged = self.campaign("merge", "all", "--no-build", "d", status=2)
+            self.assertIn("did not finish", merged.stdout)
             self.night("d", "--only", "agree")
 
     def test_a_hang_is_a_finding(self):

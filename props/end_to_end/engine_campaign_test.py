@@ -1,7 +1,15 @@
 """Campaigns on an engine from outside."""
+import os
+import signal
+import time
+from unittest import mock
+
 from campaign_support import CampaignCase
 from engine_support import ROW_FIRST, EngineCase, at_start
-from support import ROOT
+from lib.campaigns import corpus
+from lib.campaigns.settings import Settings
+from lib.campaigns.store import Store
+from support import EXAMPLE, ROOT, processes_mentioning
 
 # No answer changes, so only a sanitizer sees it.
 READS_TOO_FAR = at_start("volatile uint8_t few[9] = {0}; (void)few[turn_limit - 1];")
@@ -55,6 +63,40 @@ class EngineCampaign(CampaignCase, EngineCase):
         self.assertIn("fails only now and then", finding["doubt"])
         self.engine()
         self.assertEqual(self.night(*words)["last_run"]["fixed"], [finding["id"]])
+
+    def test_a_flaky_hang_in_a_fuzzer_is_a_finding(self):
+        mine = self.engine(once(self.home / "mark", "for (;;) pause();"))
+        self.add_games("d", [EXAMPLE.read_bytes()])
+        report = self.night("d", "--with", mine, "--only", "games", "--timeout", "1s", status=1)
+        self.assertEqual([each["summary"] for each in report["findings"]], ["fuzz-games hangs"])
+
+    def test_a_fuzzer_that_was_stopped_has_not_hung(self):
+        mine = self.engine(
+            ("#include <unistd.h>", "#include <unistd.h>\n#include <signal.h>"),
+            once(self.home / "mark", "{ raise(SIGSTOP); for (;;) pause(); }"),
+        )
+        self.add_games("d", [EXAMPLE.read_bytes()])
+        run = self.start(*self.words("d", "--with", mine, "--only", "games", "--timeout", "1s"))
+        self.wait_until((self.home / "mark").is_symlink)
+        [worker] = processes_mentioning(self.home / "d/corpus/games")
+        time.sleep(1.5)
+        os.kill(int(worker), signal.SIGCONT)
+        self.assertEqual((run.wait(), self.report("d")["last_run"]["stalls"]), (0, 1))
+
+    def test_minimising_keeps_what_it_cannot_measure(self):
+        mine = self.engine(at_start("if (turn_limit == 7) abort();"))
+        rest = EXAMPLE.read_bytes().partition(b" ")[2]
+        deadly, alike = b"7 " + rest, [b"1 " + rest + b"x%03d" % n for n in range(40)]
+        self.night("d", "--with", mine, "--only", "reader")
+        self.add_games("d", [deadly, *alike])
+        store = Store(self.home / "d").load()
+        self.enterContext(mock.patch.object(corpus, "MOST_FILES", 4))
+        corpus.minimise(store, Settings(), "games")
+        self.assertEqual(store.corpus_sizes()["games"], 41)
+        corpus.minimise(store, Settings(engines=(mine,), libraries=store.libraries), "games")
+        left = [path.read_bytes() for path in store.corpus("games").iterdir()]
+        self.assertIn(deadly, left)
+        self.assertLess(len(left), 41)
 
     def test_a_rate_counts_only_independent_games_that_the_engine_answered(self):
         words = ("d", "--with", self.engine(), "--only", "agree", "--only", "bulk", "--jobs", 2)

@@ -149,3 +149,30 @@ class Migration(CampaignCase, EngineCase):
         report = self.night("d", "--only", "reader", "--with", mine)
         [known] = [each for each in report["findings"] if each["status"] == "known"]
         self.assertEqual((known["why"], known["doubt"], known["count"]), ("ticket 7", None, 2))
+
+    def copy_with_a_known_engine(self):
+        directory = self.copy("second_release")
+        shutil.rmtree(directory / "incoming")
+        for finding in directory.glob("findings/*"):
+            if not finding.name.startswith("mine-disagrees"):
+                shutil.rmtree(finding)
+        (directory / "engines/speed").mkdir(parents=True)
+        return directory / "engines/speed/mine.so"
+
+    def test_an_old_acknowledgement_covers_the_engine_of_its_last_run(self):
+        self.ruins("compile", self.engine(ROW_FIRST, steps=True), self.copy_with_a_known_engine())
+        self.campaign("merge", "all", "--no-build", "d")
+        self.night("all", "--only", "agree", "--with", self.engine(ROW_FIRST, steps=True))
+        last_wins = ("score > most", "score > most || (score && score == most && board[0] == 5)")
+        mine = self.engine(ROW_FIRST, last_wins, steps=True)
+        report = self.night("d", "--only", "agree", "--with", mine, status=1)
+        ties = [each["status"] for each in report["findings"] if each["symptom"] == "mine:tie"]
+        self.assertEqual(ties, ["open", "known"])
+
+    def test_an_old_acknowledgement_of_a_library_that_has_changed_since_is_withdrawn(self):
+        link = self.copy_with_a_known_engine()
+        self.ruins("compile", self.engine(ROW_FIRST, steps=True), "mine.so")
+        link.symlink_to(self.home / "mine.so")
+        self.campaign("status", "d")
+        os.utime(link, (0, 0), follow_symlinks=False)
+        self.campaign("status", "d", status=1)

@@ -17,9 +17,9 @@ class WithCommits(Story, CampaignCase):
 
     def test_bisection_says_what_it_cannot_tell(self):
         self.night(0)
-        self.checkout.change("small.c", "#undef", "#error")
+        self.checkout.change(Small.FILE, "#undef", "#error")
         broken = self.checkout.commit("Break the build")
-        self.checkout.change("small.c", "#error", "#undef")
+        self.checkout.change(Small.FILE, "#error", "#undef")
         self.checkout.change("wrapper.py", "result.stdout.", "json.dumps({'format': 0}).")
         other_format = self.checkout.commit("Speak another format")
         self.checkout.change("wrapper.py", "json.dumps({'format': 0}).", "result.stdout.")
@@ -58,7 +58,7 @@ class WithCommits(Story, CampaignCase):
         self.campaign("ack", self.found["relics"]["id"], "--why", "ticket 7")
         # The second bug spares the first one's boards, and fails far more often.
         first = "relics_bug && board[0] == 3"
-        self.checkout.change("small.c", first, f"({first}) || board[0] > 3")
+        self.checkout.change(Small.FILE, first, f"({first}) || board[0] > 3")
         second_cause = self.checkout.commit("Add a second bug")
         self.night(0)
         self.land("relics", False)
@@ -92,6 +92,28 @@ class WithCommits(Story, CampaignCase):
         [finding] = self.report()["findings"]
         self.assertEqual(finding["summary"], "fuzz-games hangs")
         self.assertIn(f"-seed={finding['seed']}", finding["replay"])
+
+    def test_a_night_that_does_not_build_is_not_the_last_nights_success(self):
+        self.night(0)
+        (self.checkout.path / "scripts/setup").write_text("#!/bin/sh\nexit 1\n")
+        self.campaign("run", "--time", "100ms", status=2)
+        self.campaign("status", status=2)
+
+    def test_a_flaky_failure_is_not_fixed_by_a_change_elsewhere(self):
+        mark = self.home / "mark"
+        flaky = f'relics_bug && !access("{mark}", F_OK) &&'
+        self.checkout.change(Small.FILE, "relics_bug &&", flaky)
+        self.checkout.change(Small.FILE, "#define", "#include <unistd.h>\n#define")
+        mark.touch()
+        self.land("relics", True)
+        self.night(1)
+        mark.unlink()
+        self.checkout.commit("Do no harm")
+        self.checkout.change(".gitignore", ".build", ".build*")
+        self.night(1)
+        self.assertIn("only now and then", self.found["relics"]["doubt"])
+        self.checkout.set_bug("relics", False)
+        self.campaign("run", *Small.NIGHT, "--no-bisect")
 
     def test_a_resumed_campaign_takes_up_new_regressions(self):
         self.night(0)

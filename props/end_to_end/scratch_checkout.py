@@ -58,7 +58,7 @@ class Clone(Checkout):
 class Small(Checkout):
     """small_project/, with this checkout's scripts and programs."""
 
-    FILE, ENGINE = "small.c", "small"
+    FILE, ENGINE = "solver/small.c", "small"
     BUGS = {name: (f"{name}_bug = 0", f"{name}_bug = 1") for name in ("relics", "rotation")}
     NIGHT = ("--time", "100ms", "--no-build", "--empty", "--only", "agree", "--jobs", 1)
 

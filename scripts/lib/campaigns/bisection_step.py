@@ -14,7 +14,7 @@ PASSES, FAILS, CANNOT_BE_TESTED = 0, 1, revisions.UNBUILDABLE
 def verdict_on(finding: findings.Finding) -> int:
     # Inputs that pass since an earlier fix would lead to the earlier bug's commit.
     cases = [case for case in finding.cases if not case.has_passed] or finding.cases
-    if fuzzers := {case.conditions.program for case in cases if case.conditions.sanitized}:
+    if fuzzers := {case.conditions.program for case in cases if case.conditions.is_in_a_fuzzer}:
         revisions.build(Path.cwd(), "fuzz", sorted(fuzzers))
     verdicts = [replays.judge(Settings(root=Path.cwd()), case) for case in cases]
     if any(verdict.failure for verdict in verdicts):

@@ -36,6 +36,10 @@ class Conditions:
     arguments: list[str] = field(default_factory=list)
 
     @property
+    def is_in_a_fuzzer(self) -> bool:
+        return self.sanitized and bool(self.program)
+
+    @property
     def engine_names(self) -> list[str]:
         return [Path(file).stem for file in self.files]
 
@@ -55,6 +59,7 @@ class Evidence:
 
     expected: Side = Side()
     got: Side = Side()
+    game: int = 0
     turn: int = 0
     wave: int = 0
     legal: bool = True
@@ -81,9 +86,11 @@ class Case:
     found_by: str = ""
     detail: str = ""
     boards: str = ""
-    # Of the generator and of each outside engine, when it last failed.
+    # Of the generator, of our code and of each outside engine, when it last failed.
     digests: dict[str, str] = field(default_factory=dict)
     has_passed: bool = False
+    # The digest of an acknowledged copy of its engine that failed it in the same way.
+    shared_with: str = ""
 
     @property
     def content(self) -> bytes:
@@ -129,7 +136,12 @@ class Case:
         return replace(self, signature=Signature(self.signature.subject, UNEXAMINED, what_is_known))
 
     def found_like(self, other: "Case") -> "Case":
-        return replace(self, origin=other.origin, found_by=other.found_by, digests=other.digests)
+        """For what a program wrote, whose subject may be the copy that shares the failure."""
+        case = replace(self, origin=other.origin, found_by=other.found_by, digests=other.digests)
+        named, own = self.signature.subject, self.conditions.subject
+        if self.conditions.test != "compare" or named == own:
+            return case
+        return replace(case, signature=replace(self.signature, subject=own), shared_with=named)
 
     def as_json(self) -> Json:
         value = {"format": FORMAT, **asdict(self)}

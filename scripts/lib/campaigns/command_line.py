@@ -47,13 +47,14 @@ def parse_arguments() -> argparse.Namespace:
     add("run submit merge", "--plant", plants, default="", metavar="MISTAKE")
     add("run submit merge", "--with", "add your engine", dest="engines", metavar="FILE", **many)
     add("run", "--jobs", "workers at a time", type=count, default=len(os.sched_getaffinity(0)))
-    add("run", "--timeout", "when an input has hung", type=duration, default=Settings.timeout)
-    add("run", "--memory", "MB for one fuzzer", type=at_least(256), default=Settings.memory)
+    add("run submit", "--timeout", "when a game has hung", type=duration, default=Settings.timeout)
+    add("run submit", "--memory", "MB for a worker", type=at_least(256), default=Settings.memory)
     add("run", "--only", "run just these workers", choices=SHARES, action="append")
     add("run", "--empty", "do not start from the committed corpus", action=on)
     add("run", "--no-features", "give libFuzzer only edge coverage", action=on)
     add("run", "--bisect-time", "the most to spend after the search", type=duration, default="20m")
     add("run", "--no-bisect", "leave that to `bisect`", action=on)
+    add("run", "--shard-of", argparse.SUPPRESS, type=Path)
     add("ack unack bisect", "id", "the finding, as `status` names it", metavar="ID")
     add("ack", "--why", "the reason, such as a ticket", required=True, metavar="TEXT")
     add("bisect", "--good", "a commit that passes (default: the last clean run's)", metavar="REV")
@@ -79,6 +80,7 @@ def settings_of(store: Store, arguments: argparse.Namespace) -> Settings:
     return Settings(
         **{key: given[key] for key in ("plant", "timeout", "memory") if key in given},
         features=not given.get("no_features"), engines=engines, libraries=store.libraries,
+        kept=store.kept,
     )
 
 
@@ -94,11 +96,16 @@ def prepare(settings: Settings, arguments: argparse.Namespace) -> None:
 
 
 def run(store: Store, settings: Settings, arguments: argparse.Namespace) -> int:
+    def before_search() -> None:
+        prepare(settings, arguments)
+        if arguments.shard_of:
+            merging.inherit(store, settings, Store(arguments.shard_of).load())
+
     shares = {worker: SHARES[worker] for worker in arguments.only or SHARES}
     supervisor = Supervisor(store, settings, shares, arguments.jobs)
     bisection_seconds = 0 if arguments.no_bisect else arguments.bisect_time
     try:
-        supervisor.run(arguments.time, arguments.empty, bisection_seconds)
+        supervisor.run(before_search, arguments.time, arguments.empty, bisection_seconds)
     except Interrupted:
         display.show(store)
         raise
@@ -142,9 +149,9 @@ def main() -> int:
         change_finding(store, arguments)
         display.write(store)
         return NOTHING_WRONG
-    prepare(settings, arguments)
     if command == "run":
         return run(store, settings, arguments)
+    prepare(settings, arguments)
     if command == "merge":
         merging.merge(store, settings, others, arguments.shards or 0, arguments.job)
         display.write(store)

@@ -1,6 +1,7 @@
 """Has libFuzzer choose among inputs."""
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from lib.campaigns.settings import Settings
@@ -44,7 +45,12 @@ def minimise(store: Store, settings: Settings, target: str) -> None:
     files = files_in(store.corpus(target))
     if len(files) <= max(MOST_FILES, store.state.minimised.get(target, 0) * 4 // 3):
         return
-    kept = set(map(digest, additions(settings, target, [], files, store.work)))
+    # What an input adds cannot be told without the code that it was kept for.
+    if not {*store.state.guided_by} <= settings.guides:
+        return
+    # The flag keeps an input that crashes, whose coverage is not known either.
+    settings, flag = replace(settings, features=True), "-artifact_prefix=old/"
+    kept = set(map(digest, additions(settings, target, [], files, store.work, flag)))
     store.state.minimised[target] = len(kept)
     for path in files:
         if kept and path.name not in kept:

@@ -1,5 +1,6 @@
 """The findings of a campaign: one directory for each bug, with a few inputs that show it."""
 import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import get_args
@@ -65,6 +66,10 @@ class Finding:
         return self.life.status == "fixed"
 
     @property
+    def is_known(self) -> bool:
+        return self.life.status == "known"
+
+    @property
     def is_new(self) -> bool:
         """Whether a failure with its signature would be news."""
         return self.is_fixed or not self.cases
@@ -73,7 +78,7 @@ class Finding:
     def is_settled(self) -> bool:
         """A known one takes no more inputs: that of a later bug would inherit its excuse."""
         failing = sum(not case.has_passed for case in self.cases)
-        return self.life.status == "known" or (not self.is_fixed and failing >= MOST_CASES)
+        return self.is_known or (not self.is_fixed and failing >= MOST_CASES)
 
     @property
     def file(self) -> Path:
@@ -127,28 +132,30 @@ def load_all(folder: Path) -> list[Finding]:
     return sorted(found, key=lambda finding: get_args(Status).index(finding.life.status))
 
 
-def find(folder: Path, signature: Signature, life: Life, name: str = "") -> Finding:
-    """The finding with this signature, or a new one with this life that exists once it is saved."""
-    for finding in load_all(folder):
-        if finding.has(signature):
+def find(
+    folder: Path, signature: Signature, fits: Callable[[Finding], bool], life: Life, name: str = ""
+) -> Finding:
+    """One with this signature that fits, or a new one with this life that exists once it is saved.
+    A known one comes first, as it fits only what its acknowledgement covers."""
+    for finding in sorted(load_all(folder), key=lambda finding: not finding.is_known):
+        if finding.has(signature) and fits(finding):
             return finding
     summary = summary_of(signature)
     words = re.sub("[^a-z0-9]+", "-", summary.lower())[:40].strip("-")
     name = name or f"{words}-{digest(summary.encode())[:6]}"
-    # A finding keeps its id when a replay gives it another signature.
     while (folder / name / "finding.json").exists():
         name += "-again"
     return Finding(folder / name, life, [])
 
 
-def absorb(folder: Path, other: Finding) -> None:
-    """A finding of the same id is the same one, unless replays have named the two apart."""
+def absorb(folder: Path, other: Finding, fits: Callable[[Finding], bool]) -> None:
+    """A finding of the same id is the same one, unless replays have told the two apart."""
     path, theirs = folder / other.id / "finding.json", other.cases[0]
     finding = load(path) if path.exists() else None
-    if not finding or (
+    if not finding or not fits(finding) or (
         theirs.is_named and finding.cases[0].is_named and not finding.has(theirs.signature)
     ):
-        finding = find(folder, theirs.signature, other.life, other.id)
+        finding = find(folder, theirs.signature, fits, other.life, other.id)
     inputs, was_new = {case.content for case in finding.cases}, finding.is_new
     finding.note(Merged(other.life, inputs <= {case.content for case in other.cases}))
     takes_all = not inputs or (was_new and not finding.is_fixed)

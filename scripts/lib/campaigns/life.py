@@ -3,7 +3,8 @@
 - A finding is open when it first fails. `ack` makes it known, and `unack` open again.
 - It is fixed when all its inputs pass, unless that proves nothing: see `doubt_about`.
 - A fixed finding that fails is back again. It is open, and its reason and commits are forgotten.
-- An acknowledgement does not cover a failure that nobody had seen when it was given.
+- An acknowledgement does not cover a failure that nobody had seen when it was given. It holds on to
+  the copies of the outside engines that had last failed: see acknowledgements.py.
 - In a merge, each campaign's sightings count once. Only a sighting that is new here brings a fixed
   finding back, and a fix is taken over only from a campaign that knew of every sighting and input.
   Of two acknowledgements, or their withdrawals, the later stands. Merging twice changes nothing.
@@ -22,6 +23,7 @@ class Life:
     why: str | None = None
     # When it was last acknowledged, or that was withdrawn.
     judged: float = 0
+    kept: list[str] = field(default_factory=list)
     # For each campaign, by its id.
     sightings: dict[str, int] = field(default_factory=dict)
     # The last commit on which it failed, and those that ran before it came, the latest first.
@@ -42,6 +44,7 @@ class Failed:
     earlier_commits: list[str]
     time: float
     is_first_look: bool = False
+    kept: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,9 @@ class Passed:
     commit: str
     obstacle: str = ""
     is_older_commit: bool = False
-    # Of what is tested: the plant, the outside engine, or else our commit.
+    # Of what is tested: the plant, the outside engine, or else our own.
     is_same_code: bool = False
-    # Whether that could have changed unseen, as among changes that are not committed.
-    may_hide_edits: bool = False
     is_planted: bool = False
-    is_flaky: bool = False
-    has_only_a_seed: bool = False
     was_never_shown: bool = False
 
 
@@ -86,7 +85,8 @@ def after(life: Life, event: Event) -> Life:
         life = failing(life, event.commit, event.earlier_commits, event.time)
         life = after(life, Judged(None, event.time)) if event.is_first_look else life
         count = life.sightings.get(event.campaign, 0) + 1
-        return replace(life, sightings={**life.sightings, event.campaign: count})
+        kept = life.kept if life.status == "known" and life.kept else event.kept or life.kept
+        return replace(life, sightings={**life.sightings, event.campaign: count}, kept=kept)
     if isinstance(event, Merged):
         return merged(life, event)
     if life.status == "fixed":
@@ -114,9 +114,7 @@ def doubt_about(life: Life, passed: Passed) -> str:
         return passed.obstacle
     if passed.was_never_shown:
         return "No replay has shown it, so none can show that it is fixed."
-    # It may be flaky without our having seen that. A seed, without its corpus, may always miss.
-    is_unchanged = passed.commit == life.fails_on and not passed.may_hide_edits
-    if passed.is_same_code and (is_unchanged or passed.is_flaky or passed.has_only_a_seed):
+    if passed.is_same_code:
         return "It passed this time, but on the same code, so it fails only now and then."
     if passed.is_older_commit:
         return f"It passes here, but failed on {life.fails_on}, which is later."
@@ -131,10 +129,11 @@ def merged(life: Life, event: Merged) -> Life:
     }
     if other.status != "fixed" and counts != life.sightings:
         life = failing(life, other.fails_on, other.clean_commits, life.judged)
+        life = life if life.status == "known" else replace(life, kept=other.kept or life.kept)
     elif other.status == "fixed" != life.status:
         life = fixed(life) if counts == other.sightings and event.other_has_all_inputs else life
     if (life.status == "fixed") == (other.status == "fixed"):
         life = replace(life, **{k: getattr(life, k) or getattr(other, k) for k in COMMIT_FIELDS})
         if life.status != "fixed" and other.judged > life.judged:
-            life = after(life, Judged(other.why, other.judged))
+            life = replace(after(life, Judged(other.why, other.judged)), kept=other.kept)
     return replace(life, sightings=counts)

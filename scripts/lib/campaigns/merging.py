@@ -1,5 +1,9 @@
 """Joins campaigns. The others are only read."""
-from lib.campaigns import corpus, coverage, findings
+from pathlib import Path
+
+from lib.campaigns import copies, corpus, coverage, findings, migration
+from lib.campaigns.acknowledgements import covers, covers_all
+from lib.campaigns.findings import Finding
 from lib.campaigns.settings import TARGETS, Settings
 from lib.campaigns.state import DeadShard
 from lib.campaigns.store import Store
@@ -10,24 +14,51 @@ from lib.revisions import current_commit
 from lib.terminal import note
 
 
-def absorb(store: Store, other: Store) -> None:
+def absorb_finding(store: Store, settings: Settings, other: Store, theirs: Finding) -> None:
+    def fits(ours: Finding) -> bool:
+        """Two findings of one campaign stay two, and an `ack` excuses only what it covers."""
+        if ours.id != theirs.id and (other.directory / "findings" / ours.id).exists():
+            return False
+        pairs = (ours, theirs), (theirs, ours)
+        return all(covers_all(settings, one, two) for one, two in pairs if one.is_known)
+
+    for name in map(copies.digest_in, theirs.life.kept):
+        for path in filter(Path.is_file, (other.kept / name).rglob("*")):
+            copies.write(store.kept / path.relative_to(other.kept), path.read_bytes())
+    for ours in store.findings() if theirs.life.status == "open" else ():
+        if ours.is_known and ours.has(theirs.cases[0].signature):
+            news = [case for case in theirs.cases if not covers(settings, ours, case)]
+            theirs.cases = news or theirs.cases
+    findings.absorb(store.directory / "findings", theirs, fits)
+
+
+def inherit(store: Store, settings: Settings, whole: Store) -> None:
+    """A shard can look past a known bug only with the engine that was acknowledged."""
+    for finding in whole.findings():
+        if finding.life.kept and (finding.is_known or finding.life.judged):
+            absorb_finding(store, settings, whole, finding)
+
+
+def absorb(store: Store, settings: Settings, other: Store) -> None:
     for source, ledger in other.state.ledgers.items():
         if ledger.seconds >= store.state.ledgers.get(source, ledger).seconds:
             store.state.ledgers[source] = ledger
     for target in TARGETS:
         for path in files_in(other.corpus(target)):
             store.add_to_corpus(target, path.read_bytes())
+    store.state.guided_by = sorted({*store.state.guided_by, *other.state.guided_by})
+    migration.keep_engines(other.directory, store.kept)
     for finding in other.findings():
-        findings.absorb(store.directory / "findings", finding)
+        absorb_finding(store, settings, other, finding)
     for path, case in other.unexamined().items():
         case.save_beside_input(store.incoming / path.name)
     store.save()
 
 
-def absorb_shard(store: Store, number: int, job: str) -> None:
+def absorb_shard(store: Store, settings: Settings, number: int, job: str) -> None:
     """Takes whatever a shard of a Slurm job saved, and then fails if it did not finish."""
     shard = Store(store.directory / "shards" / str(number)).load()
-    absorb(store, shard)
+    absorb(store, settings, shard)
     run = shard.state.last_run
     if run.slurm_job != job:
         raise Failure("it never started.")
@@ -39,12 +70,16 @@ def merge(store: Store, settings: Settings, others: list[Store], shards: int, jo
     run, errors = store.begin_run(current_commit()), []
     run.mixed_commits = bool(others)
     for other in others:
-        absorb(store, other)
-        if error := other.state.last_run.error:
-            errors.append(f"{other.directory}: {error}")
+        absorb(store, settings, other)
+        last = other.state.last_run
+        # To ask about our own lock would release it.
+        is_ours = other.directory == store.directory
+        is_killed = last.state == "running" and (is_ours or not other.in_use())
+        if last.error or last.dead_shards or is_killed:
+            errors.append(f"{other.directory}: {last.error or 'its last run did not finish.'}")
     for number in range(shards):
         try:
-            absorb_shard(store, number, job)
+            absorb_shard(store, settings, number, job)
         except Failure as failure:
             run.dead_shards.append(DeadShard(number, str(failure)))
     # All is saved by now, and a machine that lacks a tool must not hold back the night's report.

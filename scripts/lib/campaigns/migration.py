@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from lib import records
+from lib.campaigns import copies
 from lib.campaigns.cases import (
     FORMAT, UNEXAMINED, Case, Conditions, Evidence, Origin, Side, Signature,
 )
@@ -27,6 +28,7 @@ def migrate(directory: Path) -> None:
     """campaign.json comes last, so it stays in format 1 until all is done."""
     if not upgraded(directory / "campaign.json"):
         return
+    keep_engines(directory, directory / "kept")
     for origin in directory.glob("work/*/origin.json"):
         if upgraded(origin):
             move_to_incoming(origin.parent, directory / "incoming")
@@ -35,6 +37,18 @@ def migrate(directory: Path) -> None:
     for path in [*origins, *left, *found, directory / "campaign.json"]:
         if value := upgraded(path, f"Restore it, or move it out of {directory}."):
             write_json(path, value)
+
+
+def last_engines(directory: Path) -> list[Path]:
+    """The libraries that its last run tested. A link's target may have been built again since."""
+    libraries = filter(Path.is_file, files_in(directory / "engines" / "speed"))
+    return [each for each in libraries if each.stat().st_mtime <= each.lstat().st_mtime]
+
+
+def keep_engines(directory: Path, kept: Path) -> None:
+    """Format 1 kept no copy with an acknowledgement, so these stand in for it."""
+    for library in last_engines(directory) if upgraded(directory / "campaign.json") else ():
+        copies.make(library, kept)
 
 
 def move_to_incoming(work: Path, incoming: Path) -> None:
@@ -127,6 +141,13 @@ def finding_of(old: Json, directory: Path) -> Json:
     first = cases[0].conditions
     if old["status"] == "known" and first.program in twin and not first.files:
         cases.append(replace(cases[0], conditions=replace(first, program=twin[first.program])))
-    life = asdict(records.from_json(Life, {"fails_on": cases[0].origin.commit, **old}, directory))
-    record = {"life": life, "other_cases": list(map(asdict, cases[1:]))}
+    life = records.from_json(Life, {"fails_on": cases[0].origin.commit, **old}, directory)
+    # Only a symptom shows without the sanitizers.
+    library = directory.parents[1] / "engines" / "speed" / f"{symptom.rpartition(':')[0]}.so"
+    if library in last_engines(directory.parents[1]):
+        life = replace(life, kept=[f"{copies.digest_of(library)}/{library.name}"])
+    elif library.is_file() and life.status == "known":
+        # It has changed since it was tested, and nothing is left to say how.
+        life = replace(life, status="open", why=None)
+    record = {"life": asdict(life), "other_cases": list(map(asdict, cases[1:]))}
     return {**cases[0].as_json(), "campaign": record}

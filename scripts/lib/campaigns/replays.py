@@ -2,6 +2,7 @@
 import json
 import shlex
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -36,13 +37,16 @@ class Verdict:
     other_failure: Case | None = None
 
 
-def replay(settings: Settings, case: Case, *flags: str) -> Answer:
+def replay(
+    settings: Settings, case: Case, *flags: str, acknowledged: Iterable[Path] = ()
+) -> Answer:
     # Only a hang in one of our own engines keeps a replay from ending by itself.
     limit = 300 + 30 * case.conditions.time
     with tempfile.TemporaryDirectory() as scratch:
         write_json(file := Path(scratch, "finding.json"), case.as_json())
         words = settings.ruins("replay", "--json", *flags, file)
-        status, output, errors = capture(words, limit, env=settings.environment(TMPDIR=scratch))
+        environment = settings.environment(acknowledged=acknowledged, TMPDIR=scratch)
+        status, output, errors = capture(words, limit, env=environment)
     if status not in (0, 1, 2) or not output:
         ending = "did not end" if status is None else f"ended with status {status}"
         return Answer("cannot-run-here", f"`ruins replay` {ending}. {errors[-500:]}".strip())
@@ -58,7 +62,7 @@ def variants(settings: Settings, case: Case) -> list[Case]:
     own = case.conditions.with_engines(settings.engines)
     own = replace(own, plant=own.plant if own.plant == settings.plant else "")
     # A fuzzer plays all the sets unless it is given one. A whole run takes too long for all.
-    sets = [] if case.has_only_a_seed else [""] if own.sanitized else settings.instruction_sets
+    sets = [] if case.has_only_a_seed else [""] if own.is_in_a_fuzzer else settings.instruction_sets
     others = (replace(own, instruction_set=name) for name in sets if name != own.instruction_set)
     return [replace(case, conditions=own), *(replace(case, conditions=c, tried=0) for c in others)]
 
@@ -102,6 +106,6 @@ def command_line(finding: Finding) -> str:
         keys = ("format", "signature", "conditions", "input", "input_hex", "failed", "tried")
         text = json.dumps({key: whole[key] for key in keys if key in whole}, separators=(",", ":"))
         line = f"printf %s {shlex.quote(text)} | scripts/run replay /dev/stdin"
-    if case.conditions.sanitized:
+    if case.conditions.is_in_a_fuzzer:
         line = f"scripts/build fuzz {shlex.quote(case.conditions.program)} && {line}"
     return f"(test -x scripts/run || cd {shlex.quote(str(ROOT))}; {line})"

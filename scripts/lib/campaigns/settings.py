@@ -2,14 +2,16 @@
 import math
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from lib.campaigns import copies
 from lib.campaigns.cases import INPUT_FILE, Conditions
 from lib.children import ROOT, output_of
 from lib.ending import Failure
-from lib.files import digest, files_in
+from lib.files import digest
 
 TARGETS = ("games", "batches", "reader", "shrinker")
 AGREE_FLAGS = {
@@ -20,7 +22,12 @@ AGREE_FLAGS = {
 # These plants misbehave in a fuzz target's process. `ruins` does not know them.
 FAULTY_PLANTS = ("crash", "hang", "hog")
 LONGEST_INPUT = 4096
-GENERATOR = "fuzz/games"
+# Keys of `digests`. No engine's name has a slash.
+GENERATOR, OUR_CODE = "fuzz/games", "./"
+SOURCES = {
+    GENERATOR: ("fuzz/games/[!.]*", "fuzz/base/random.hpp"),
+    OUR_CODE: ("CMake*", "solver/**/[!.]*", "reference/**/[!.]*", "fuzz/**/[!.]*"),
+}
 LLVM_TOOLS = ("llvm-symbolizer-19", "llvm-profdata-19", "llvm-cov-19")
 
 
@@ -48,9 +55,10 @@ class Settings:
     timeout: float = 30
     memory: int = 2048
     features: bool = True
-    # The files of --with, and where they are compiled to.
+    # The files of --with, where they are compiled to, and where copies of them are kept.
     engines: tuple[Path, ...] = ()
     libraries: Path = Path()
+    kept: Path = Path()
     # The checkout whose programs are run.
     root: Path = ROOT
 
@@ -64,16 +72,18 @@ class Settings:
         """The best comes first."""
         return self.names_of("targets")
 
+    @property
+    def guides(self) -> set[str]:
+        return {*self.instruction_sets, *(file.stem for file in self.engines)}
+
     @cached_property
     def digests(self) -> dict[str, str]:
         """A seed stands for the same games only as long as the generator's files stay the same."""
-        generator = [*files_in(self.root / GENERATOR), self.root / "fuzz/base/random.hpp"]
-        # The library stands for the headers that the file includes.
-        engines = {file.stem: [file, self.library(file, "speed")] for file in self.engines}
-        return {
-            name: digest(b"".join(path.read_bytes() for path in paths if path.is_file()))
-            for name, paths in {GENERATOR: generator, **engines}.items()
-        }
+        digests = {file.stem: copies.digest_of(file) for file in self.engines}
+        for name, patterns in SOURCES.items():
+            paths = (path for pattern in patterns for path in sorted(self.root.glob(pattern)))
+            digests[name] = digest(b"".join(path.read_bytes() for path in paths if path.is_file()))
+        return digests
 
     def program(self, preset: str, name: str) -> Path:
         return self.root / ".build" / preset / "bin" / name
@@ -111,11 +121,15 @@ class Settings:
                 library.parent.mkdir(parents=True, exist_ok=True)
                 output_of(self.ruins("compile", "--for", purpose, file, library))
 
-    def environment(self, worker: str = "", build: str = "fuzzing", **more: str) -> dict[str, str]:
+    def environment(
+        self, worker: str = "", build: str = "fuzzing", acknowledged: Iterable[Path] = (),
+        **more: str,
+    ) -> dict[str, str]:
         return {
             **{name: value for name, value in os.environ.items() if not name.startswith("RUINS_")},
             "RUINS_PLANT": self.plant,
             "RUINS_WITH": "\n".join(str(self.library(f, build)) for f in self.engines_of(worker)),
+            "RUINS_ACKNOWLEDGED": "\n".join(map(str, acknowledged)),
             "RUINS_FEATURES": "on" if self.features else "off",
             "ASAN_OPTIONS": "handle_abort=1:quarantine_size_mb=64",
             "UBSAN_OPTIONS": "print_stacktrace=1",

@@ -56,7 +56,10 @@ def submit(directory: Path, settings: Settings, request: argparse.Namespace) -> 
     settings.require_tools()
     settings.compile_engines()
     shards, seconds, jobs = request.shards, request.time, request.jobs
-    run = command("run", "--time", f"{seconds:.3f}s", "--jobs", jobs, "--no-bisect")
+    run = command(
+        "run", "--time", f"{seconds:.3f}s", "--jobs", jobs, "--no-bisect", "--shard-of", directory,
+        "--timeout", f"{settings.timeout:.3f}s", "--memory", settings.memory,
+    )
     run += f' --dir {shlex.quote(str(directory))}/shards/"$SLURM_ARRAY_TASK_ID"'
     minutes = math.ceil(seconds / 60) + SPARE_MINUTES
     size = [f"--array=0-{shards - 1}", f"--cpus-per-task={jobs}", f"--time={minutes}"]

@@ -121,6 +121,8 @@ class State:
     branches: dict[str, Branches] = field(default_factory=dict)
     # For each fuzzer, the files that were left when its corpus was last minimised.
     minimised: dict[str, int] = field(default_factory=dict)
+    # The outside engines and instruction sets whose coverage the corpus has.
+    guided_by: list[str] = field(default_factory=list)
 
     def add(self, work: Work, sample: Sample) -> None:
         """Counts one slice."""

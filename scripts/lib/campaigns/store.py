@@ -6,7 +6,7 @@ import uuid
 from pathlib import Path
 
 from lib import records
-from lib.campaigns import findings, migration
+from lib.campaigns import copies, findings, migration
 from lib.campaigns.cases import FORMAT, Case
 from lib.campaigns.findings import Finding
 from lib.campaigns.settings import TARGETS
@@ -30,6 +30,7 @@ class Store:
         self.work = self.directory / "work"
         self.incoming = self.directory / "incoming"
         self.libraries = self.directory / "engines"
+        self.kept = self.directory / "kept"
         self.state = State("", {}, Run())
 
     def load(self) -> "Store":
@@ -73,6 +74,14 @@ class Store:
 
     def findings(self) -> list[Finding]:
         return findings.load_all(self.directory / "findings")
+
+    def keep_engines(self, files: tuple[Path, ...]) -> list[str]:
+        """Copies them, and removes the copies that no finding needs."""
+        needed = {copies.digest_in(copy) for each in self.findings() for copy in each.life.kept}
+        for folder in files_in(self.kept):
+            if folder.name not in needed:
+                shutil.rmtree(folder)
+        return [copies.make(file, self.kept) for file in files]
 
     def unexamined(self) -> dict[Path, Case]:
         advice = "Move it and its input away to go on without them."

@@ -2,6 +2,7 @@
 import os
 import subprocess
 import time
+from collections.abc import Callable
 
 from lib.campaigns import bisection, corpus, coverage, display
 from lib.campaigns.settings import TARGETS, Settings
@@ -30,10 +31,13 @@ class Supervisor:
         self.running: list[Slice] = []
         self.charged = dict.fromkeys(shares, 0.0)
 
-    def run(self, seconds: float, from_empty: bool, bisection_seconds: float) -> None:
+    def run(
+        self, prepare: Callable[[], None], seconds: float, from_empty: bool,
+        bisection_seconds: float,
+    ) -> None:
         """However it ends, short of a kill, the reports say how."""
         try:
-            self.begin()
+            self.begin(prepare)
             if not from_empty:
                 self.store.seed_corpus()
             self.search(seconds)
@@ -62,13 +66,15 @@ class Supervisor:
         self.store.save()
         display.write(self.store, running=state == "running")
 
-    def begin(self) -> None:
+    def begin(self, prepare: Callable[[], None]) -> None:
         run = self.store.begin_run(self.triage.commit)
         run.slurm_job = os.environ.get("SLURM_ARRAY_JOB_ID")
         self.set_state("running")
+        prepare()
         self.settings.require_tools()
         self.settings.compile_engines()
         run.vectors = self.settings.instruction_sets[0]
+        self.store.state.guided_by = sorted({*self.store.state.guided_by, *self.settings.guides})
         self.store.require_room()
         for leftover in self.store.work.iterdir():
             harvest(self.store, leftover)

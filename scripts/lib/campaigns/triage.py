@@ -1,13 +1,14 @@
 """Files what the workers left as findings, and replays the findings at the start of a run."""
 import time
 from dataclasses import replace
+from pathlib import Path
 
-from lib.campaigns import findings
-from lib.campaigns.cases import Case
+from lib.campaigns import acknowledgements, findings
+from lib.campaigns.cases import Case, Signature
 from lib.campaigns.findings import Finding
 from lib.campaigns.life import Failed, Life, Passed
 from lib.campaigns.replays import judge, replay
-from lib.campaigns.settings import TARGETS, Settings, from_seed
+from lib.campaigns.settings import OUR_CODE, TARGETS, Settings, from_seed
 from lib.campaigns.store import Store, now
 from lib.children import capture
 from lib.files import digest, write_whole
@@ -30,9 +31,11 @@ def is_worth_minimising(case: Case, finding: Finding) -> bool:
 class Triage:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store, self.settings, self.commit = store, settings, current_commit()
+        self.copies: list[str] = []
 
     def catch_up(self) -> None:
         """The review comes first, as it names the findings that a failure may belong to."""
+        self.copies = self.store.keep_engines(self.settings.engines)
         self.review()
         if self.store.unexamined():
             self.take_incoming()
@@ -53,7 +56,7 @@ class Triage:
             path.with_suffix(".json").unlink()
 
     def examine(self, left: Case) -> Case | None:
-        """Names what a dying worker left. None for a timeout that no replay can bring about."""
+        """Names what a dying worker left. None if only its clock jumped, as after a sleep."""
         answer = replay(self.settings, left)
         if answer.result == "passes" and not left.has_only_a_seed:
             answer = replay(self.settings, replace(left, failed=0))
@@ -64,22 +67,41 @@ class Triage:
             answer = again if again.finding and again.finding.has_only_a_seed else answer
         if answer.finding or (answer.result == "passes" and left.signature.where == "timeout"):
             return answer.finding
+        has_hung = left.signature.where == "hang" and not left.has_only_a_seed
+        if has_hung and answer.result == "passes":
+            hang = Signature(left.conditions.program, "timeout")
+            return replace(left, signature=hang, failed=1, tried=1 + answer.tried)
         what = "did not happen again" if answer.result == "passes" else "cannot be replayed here"
         left = left.labelled(f"failure of {left.found_by} that {what}")
         # On another commit, a replay that passes may well have met a fix.
         shown = int(left.origin.commit != self.commit)
         return replace(left, failed=shown, tried=shown, detail=f"{answer.reason}\n{left.detail}")
 
-    def find(self, case: Case) -> Finding:
-        return findings.find(self.store.directory / "findings", case.signature, Life(now()))
+    def find(self, case: Case, is_final: bool = True) -> Finding:
+        def fits(it: Finding) -> bool:
+            return not it.is_known or acknowledgements.covers(self.settings, it, case, is_final)
 
-    def file(self, case: Case) -> Finding:
-        if is_worth_minimising(case, self.find(case)):
-            answer = replay(self.settings, case, "--minimise")
+        return findings.find(self.store.directory / "findings", case.signature, fits, Life(now()))
+
+    def minimised(self, case: Case, known: list[Finding]) -> Case:
+        libraries = acknowledgements.libraries(self.settings, known)
+        answer = replay(self.settings, case, "--minimise", acknowledged=libraries)
+        if not (small := answer.finding):
             # The worker saw it fail. If no replay does, it is flaky.
             detail = answer.reason or "The worker failed, but a replay passed."
-            case = answer.finding or replace(case, failed=1, tried=1 + answer.tried, detail=detail)
-        finding = self.find(case)
+            return replace(case, failed=1, tried=1 + answer.tried, detail=detail)
+        # A fuzzer that dies cannot ask a copy, so its input may have been shrunk into a known bug.
+        if small.conditions.test == "run" and self.find(small).is_known:
+            return replace(small.with_content(case.content), evidence=case.evidence)
+        return small
+
+    def file(self, case: Case) -> Finding:
+        known = [it for it in self.store.findings() if it.is_known and it.has(case.signature)]
+        finding = self.find(case, is_final=False)
+        if is_worth_minimising(case, finding):
+            finding = self.find(case := self.minimised(case, known))
+        if ids := ", ".join(each.id for each in known if each.has(case.signature)):
+            case = replace(case, detail=f"{case.detail}\nThe `ack` of {ids} does not cover this.\n")
         if finding.is_new:
             note(f"Finding: {findings.summary_of(case.signature)}")
         if not finding.is_settled:
@@ -88,10 +110,13 @@ class Triage:
         return finding
 
     def saw(self, finding: Finding, commit: str, is_first_look: bool = False) -> None:
-        state = self.store.state
-        finding.note(Failed(state.id, commit, state.earlier_commits(), time.time(), is_first_look))
+        state, case = self.store.state, finding.cases[0]
+        kept = [copy for copy in self.copies if Path(copy).stem in case.conditions.engine_names]
+        if finding.is_known and kept and not finding.life.kept:
+            note(f"No engine was kept with the `ack` of {finding.id}. Today's stands in for it.")
+        earlier = state.earlier_commits()
+        finding.note(Failed(state.id, commit, earlier, time.time(), is_first_look, kept))
         finding.save()
-        case = finding.cases[0]
         is_a_game = case.symptom or (case.evidence.legal and not case.has_only_a_seed)
         if is_a_game and not finding.page.exists():
             trace = self.settings.ruins("trace", "--lang", "en", "--html", "-", finding.file.name)
@@ -137,9 +162,7 @@ class Triage:
         finding.note(Passed(
             self.commit, obstacle, is_older_commit=case.is_in_our_code and is_before(*commits),
             is_same_code=self.is_same_code(finding), is_planted=case.is_planted,
-            is_flaky=any(each.failed < each.tried for each in finding.cases if not each.has_passed),
-            may_hide_edits=not case.conditions.files and not is_exact(self.commit),
-            has_only_a_seed=case.has_only_a_seed, was_never_shown=case.was_never_shown,
+            was_never_shown=case.was_never_shown,
         ))
         if finding.is_fixed:
             finding.cases = [replace(each, has_passed=True) for each in finding.cases]
@@ -156,6 +179,8 @@ class Triage:
         case, digests = finding.cases[0], self.settings.digests
         if case.is_planted and case.conditions.plant != self.settings.plant:
             return False
-        if names := case.conditions.engine_names:
-            return all(case.digests.get(name) == digests.get(name) for name in names)
-        return finding.life.fails_on == self.commit
+        names = case.conditions.engine_names or [OUR_CODE]
+        if any(all(it.digests.get(n, "") == digests.get(n) for n in names) for it in finding.cases):
+            return True
+        # Format 1 had no digests.
+        return OUR_CODE in names and finding.life.fails_on == self.commit and is_exact(self.commit)

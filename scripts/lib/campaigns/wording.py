@@ -90,7 +90,10 @@ def about(finding: Finding) -> list[str]:
     ]
     if 0 < case.failed < case.tried:
         lines += [f"It is flaky: it failed {counted(case.failed, 'time')} in {case.tried}."]
-    lines += [f"Known: {life.why}"] if life.status == "known" else []
+    if finding.is_known:
+        kept = " and ".join(f"kept/{copy}" for copy in life.kept)
+        covered = f"what {kept} fails in the same way" if kept else "all with this signature"
+        lines += [f"Known: {life.why}", f"That covers {covered}."]
     lines += [f"First bad commit: {life.first_bad_commit}."] if life.first_bad_commit else []
     if life.fixed_in:
         lines += [f"Fixed in {life.fixed_in}."]

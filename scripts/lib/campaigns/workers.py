@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lib import records
+from lib.campaigns import acknowledgements
 from lib.campaigns.cases import FORMAT, UNEXAMINED, Case, Origin, Signature
 from lib.campaigns.settings import AGREE_FLAGS, Settings, from_seed, search_flags
 from lib.campaigns.state import Sample, Work
@@ -45,6 +46,8 @@ class Slice:
         self, store: Store, settings: Settings, worker: str, seconds: float, commit: str
     ) -> None:
         self.worker, self.is_agree = worker, worker in AGREE_FLAGS
+        findings = store.findings()
+        acknowledged = acknowledgements.libraries(settings, findings)
         self.began, self.asked_to_stop = time.monotonic(), False
         self.time_left = seconds + settings.overtime
         seed = 1 + secrets.randbelow(2**31 - 1)
@@ -54,8 +57,9 @@ class Slice:
         found, conditions = self.directory / "found", settings.conditions(worker)
         flags = search_flags(worker, seed, seconds, conditions)
         if self.is_agree:
-            settled = (case for each in store.findings() if each.is_settled for case in each.cases)
+            settled = [case for each in findings if each.is_settled for case in each.cases]
             flags += {f"--known={case.symptom}" for case in settled if case.symptom}
+            flags += {f"--known={a.stem}:{c.signature.kind}" for a in acknowledged for c in settled}
             flags += [f"--with={settings.library(file, 'speed')}" for file in settings.engines]
             flags += [f"--plant={conditions.plant}"] if conditions.plant else []
             words = settings.ruins(*flags, "--json", "--out", found)
@@ -73,7 +77,9 @@ class Slice:
         )
         write_json(self.directory / "origin.json", self.origin.as_json())
         self.counts_file = found / "counts.json"
-        environment = settings.environment(worker, RUINS_FINDINGS=str(found), TMPDIR=".")
+        environment = settings.environment(
+            worker, acknowledged=acknowledged, RUINS_FINDINGS=str(found), TMPDIR="."
+        )
         # In a fuzzer, only somebody's engine prints to standard output.
         output = self.counts_file if self.is_agree else Path(os.devnull)
         with (self.directory / "log").open("wb") as log, output.open("wb") as out:
@@ -95,13 +101,18 @@ class Slice:
         self.process.send_signal(signal.SIGTERM if self.is_agree else signal.SIGUSR1)
 
     def waited(self, seconds: float) -> None:
-        """Only time that we saw pass makes it overdue, and not time that the machine slept.
+        """Only time that we saw pass makes it overdue, and not time asleep or stopped.
         libFuzzer's own limit misses a hang in the mutator. SIGABRT makes it save its input."""
+        stopped_or_ended = os.WSTOPPED | os.WEXITED | os.WNOHANG | os.WNOWAIT
+        if os.waitid(os.P_PID, self.process.pid, stopped_or_ended):
+            return
         self.time_left -= seconds
         if self.time_left < -GRACE_SECONDS:
             self.process.kill()
         elif self.time_left < 0 <= self.time_left + seconds:
-            write_json(self.directory / "origin.json", self.origin.labelled("timeout").as_json())
+            # A fuzzer may only be slow to play its corpus: see `was_stuck`.
+            late = self.origin.labelled("hang" if self.is_agree else "timeout")
+            write_json(self.directory / "origin.json", late.as_json())
             self.process.send_signal(signal.SIGKILL if self.is_agree else signal.SIGABRT)
 
     def counts(self) -> Counts:
@@ -139,11 +150,19 @@ def artifacts(directory: Path) -> list[Path]:
     return [path for path in files_in(directory / "artifacts") if "slow-unit" not in path.name]
 
 
+def was_stuck(directory: Path, limit: float) -> bool:
+    """Whether a fuzzer really spent its time on one input, and was not stopped or asleep."""
+    file = directory / "found" / "stuck"
+    return file.exists() and int(file.read_text() or 0) / 1000 >= limit / 2
+
+
 def cases_left(directory: Path, origin: Case) -> Iterator[tuple[str, Case]]:
     """Each with a name of its own."""
     for path in artifacts(directory):
-        case = origin.labelled(origin.signature.where or path.name.partition("-")[0])
-        case = replace(case, detail=tail_of(directory / "log"))
+        cause = origin.signature.where or path.name.partition("-")[0]
+        if cause == "timeout" and was_stuck(directory, origin.conditions.time):
+            cause = "hang"
+        case = replace(origin.labelled(cause), detail=tail_of(directory / "log"))
         yield path.name, case.with_content(path.read_bytes())
     for path in directory.glob("found/**/finding.json"):
         case, own = records.read(Case, path, FORMAT), origin.conditions

@@ -2,7 +2,7 @@
 #include <ruins/engine.h>
 
 #define ruins_play_steps play_rightly
-#include "mine.c"
+#include "../mine.c"
 #undef ruins_play_steps
 
 static const int relics_bug = 0;

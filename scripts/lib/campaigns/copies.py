@@ -1,0 +1,56 @@
+"""Copies of outside engines. A copy is named DIGEST/PATH, and lies in a campaign's kept/."""
+import functools
+import os
+import re
+from pathlib import Path
+
+from lib.children import capture
+from lib.files import digest, write_whole
+
+
+def is_library(file: Path) -> bool:
+    return file.read_bytes().startswith(b"\x7fELF")
+
+
+def needed_by(file: Path) -> list[str]:
+    """Its headers or shared libraries, without the system's."""
+    if is_library(file):
+        return re.findall(r"=> (?!/lib|/usr/lib)(/.*) \(0x", capture(["ldd", file])[1])
+    language = "c" if file.suffix == ".c" else "c++"
+    words = ["gcc", "-MM", "-MG", "-march=native", "-iquote", f"{file.parent}", "-x", language]
+    rule = capture([*words, file])[1].replace("$$", "$")
+    return [re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r" (/(?:\\ |\S)+)", rule)]
+
+
+@functools.cache
+def parts_of(file: Path) -> dict[Path, bytes]:
+    """Read once, so that a later edit is not taken for what this run tested."""
+    paths = (Path(os.path.normpath(path)) for path in (str(file), *needed_by(file)))
+    return {path: path.read_bytes() for path in paths if path.is_file()}
+
+
+def digest_of(file: Path) -> str:
+    return digest("".join(map(digest, parts_of(file).values())).encode())[:12]
+
+
+def digest_in(copy: str) -> str:
+    return Path(copy).parts[0]
+
+
+def write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, content)
+
+
+def make(file: Path, kept: Path) -> str:
+    """A copy of a library would still load the originals of those that it needs."""
+    paths = [file] if is_library(file) else list(parts_of(file))
+    top, folder = os.path.commonpath([path.parent for path in paths]), Path(digest_of(file))
+    for path in paths:
+        write(kept / folder / path.relative_to(top), parts_of(file)[path])
+    return str(folder / file.relative_to(top))
+
+
+def is_unchanged(copy: str, kept: Path) -> bool:
+    """Also in what it needs from elsewhere, which could bring a later bug into it."""
+    return (kept / copy).is_file() and digest_of(kept / copy) == digest_in(copy)
