@@ -97,8 +97,7 @@ void Comparison::mark_acknowledged(std::span<const Game> games, Disagreements& f
             };
             if (std::ranges::none_of(found, is_unmarked)) break;
             // It plays all the games, as a failure may need those before it.
-            Comparison then({fastest_engine(set_), build}, set_,
-                            short_limit_.applied_to(limits_, wait_));
+            Comparison then({fastest_engine(set_), build}, set_, limits_);
             for (const auto& [game, old] : then.run_all(games))
                 for (auto [now, end] = found.equal_range(game); now != end; ++now)
                     if (is_unmarked(*now) && std::strcmp(kind_of(now->second), kind_of(old)) == 0)

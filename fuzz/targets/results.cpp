@@ -1,10 +1,5 @@
 // What a fuzz target leaves behind: its findings, and for a campaign its counts.
-#include <fcntl.h>
-#include <pthread.h>
-#include <sys/time.h>
-
 #include <cinttypes>
-#include <climits>
 #include <cstdlib>
 
 #include "fuzz/os/environment.hpp"
@@ -32,37 +27,6 @@ void write_counts() {
                   counts.executions, counts.turns, counts.turns_against_reference,
                   os::peak_resident_bytes() >> 20);
     os::replace_file(os::setting("RUINS_FINDINGS") + "/counts.json", json.data());
-}
-
-std::atomic<int> stuck_milliseconds;
-int stuck_file;
-
-/// Keeps the file `stuck` up to date with the time since the last input began. That is below zero
-/// after a pause of the process or the machine, which libFuzzer would take for a hang.
-#if RUINS_LIBFUZZER
-[[clang::no_sanitize("coverage")]]
-#endif
-void* count_stuck_time(void* /*unused*/) {
-    constexpr int kTick = 100;
-    for (timeval before{}, after{};; before = after) {
-        ::gettimeofday(&after, nullptr);
-        const auto gap =
-            (after.tv_sec - before.tv_sec) * 1000 + (after.tv_usec - before.tv_usec) / 1000;
-        if (before.tv_sec != 0 && gap > 9L * kTick) stuck_milliseconds.store(INT_MIN);
-        ::lseek(stuck_file, 0, SEEK_SET);
-        ::dprintf(stuck_file, "%11d", stuck_milliseconds.fetch_add(kTick));
-        ::usleep(1000 * kTick);
-    }
-}
-
-bool start_counting() {
-    const std::string directory = os::setting("RUINS_FINDINGS");
-    if (directory.empty()) return false;
-    stuck_file = ::open((directory + "/stuck").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    // The branches of a std::thread would pass for some input's coverage.
-    pthread_t thread{};
-    ::pthread_create(&thread, nullptr, count_stuck_time, nullptr);
-    return std::atexit(write_counts) == 0;
 }
 
 }  // namespace
@@ -98,11 +62,11 @@ void count_turns(int turns, bool against_reference) {
 void count_execution() {
     // A signal or a crash skips `atexit`, so the file is also written twice a second. The first
     // input writes it too, so that libFuzzer does not credit a later one with that code.
-    static const bool is_wanted = start_counting();
+    static const bool is_wanted =
+        !os::setting("RUINS_FINDINGS").empty() && std::atexit(write_counts) == 0;
     static const Stopwatch stopwatch;
     static Seconds due{};
     ++counts.executions;
-    stuck_milliseconds = 0;
     if (!is_wanted || stopwatch.elapsed() < due) return;
     due = stopwatch.elapsed() + Seconds(0.5);
     write_counts();
