@@ -1,4 +1,8 @@
-add_library(ruins_fuzzing STATIC features.cpp results.cpp support.cpp)
+add_library(ruins_fuzzing STATIC features.cpp results.cpp stuck.cpp support.cpp)
+if(RUINS_LIBFUZZER)
+  # The branches of its thread would pass for some input's coverage.
+  set_source_files_properties(stuck.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
 target_compile_definitions(ruins_fuzzing PRIVATE
   RUINS_VERSION="${PROJECT_VERSION}" RUINS_LIBFUZZER=$<BOOL:${RUINS_LIBFUZZER}>)
 set_target_properties(ruins_fuzzing PROPERTIES UNITY_BUILD ${RUINS_UNITY})

@@ -5,6 +5,7 @@
 #include "fuzz/os/environment.hpp"
 #include "fuzz/os/terminal.hpp"
 #include "fuzz/os/watchdog.hpp"
+#include "fuzz/targets/stuck.hpp"
 #include "fuzz/targets/support.hpp"
 
 namespace ruins::fuzzing {
@@ -66,7 +67,9 @@ void count_execution() {
         !os::setting("RUINS_FINDINGS").empty() && std::atexit(write_counts) == 0;
     static const Stopwatch stopwatch;
     static Seconds due{};
-    ++counts.executions;
+    if (++counts.executions == 1 && is_wanted)
+        count_stuck_time(os::setting("RUINS_FINDINGS") + "/stuck");
+    stuck_milliseconds = 0;
     if (!is_wanted || stopwatch.elapsed() < due) return;
     due = stopwatch.elapsed() + Seconds(0.5);
     write_counts();

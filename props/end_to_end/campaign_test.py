@@ -244,6 +244,17 @@ class Campaign(CampaignCase):
         self.environment["PATH"] = str(self.home / "bin")
         self.assertIn("llvm-cov-19", self.call(*self.words("d", time="1h"), status=2).stderr)
 
+    def test_shards_get_the_limits_and_the_acknowledgements(self):
+        (self.home / "bin").mkdir()
+        for tool in ("sbatch", "sinfo"):
+            (self.home / "bin" / tool).write_text("#!/bin/sh\necho 7\n")
+            (self.home / "bin" / tool).chmod(0o755)
+        self.environment["PATH"] = f"{self.home}/bin:{os.environ['PATH']}"
+        limits = ("--timeout", "2s", "--memory", 512)
+        self.campaign("submit", "d", "--no-build", "--shards", 1, "--time", "1s", *limits)
+        script = (self.home / "d/slurm/shard.sh").read_text()
+        self.assertIn(f"--shard-of {self.home / 'd'} --timeout 2.000s --memory 512", script)
+
     def test_a_disk_that_takes_no_more_is_an_error(self):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))

@@ -2,6 +2,7 @@
 import os
 import signal
 import time
+from pathlib import Path
 from unittest import mock
 
 from campaign_support import CampaignCase
@@ -79,6 +80,7 @@ class EngineCampaign(CampaignCase, EngineCase):
         run = self.start(*self.words("d", "--with", mine, "--only", "games", "--timeout", "1s"))
         self.wait_until((self.home / "mark").is_symlink)
         [worker] = processes_mentioning(self.home / "d/corpus/games")
+        self.wait_until(lambda: ") T " in Path(f"/proc/{worker}/stat").read_text())
         time.sleep(1.5)
         os.kill(int(worker), signal.SIGCONT)
         self.assertEqual((run.wait(), self.report("d")["last_run"]["stalls"]), (0, 1))

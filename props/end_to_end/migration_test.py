@@ -16,6 +16,10 @@ from support import HERE
 OLD = sorted(path.parent.name for path in HERE.glob("old_campaigns/*/campaign.json"))
 OF_FINDING = ("status", "why", "count", "commit", "seed", "input", "first_seen", "fixed_in")
 OF_RUN = ("began", "commit", "executions", "turns_by_evidence", "new", "fixed", "corpus", "fuzzers")
+STAYS_ON_THE_WALL = (
+    "step.board[cell] = wall[used++];",
+    "{ if (used == wall_size) return turn; step.board[cell] = wall[used++]; }",
+)
 
 
 def files_of(directory):
@@ -160,11 +164,14 @@ class Migration(CampaignCase, EngineCase):
         return directory / "engines/speed/mine.so"
 
     def test_an_old_acknowledgement_covers_the_engine_of_its_last_run(self):
-        self.ruins("compile", self.engine(ROW_FIRST, steps=True), self.copy_with_a_known_engine())
+        known = ROW_FIRST, STAYS_ON_THE_WALL
+        self.ruins("compile", self.engine(*known, steps=True), self.copy_with_a_known_engine())
         self.campaign("merge", "all", "--no-build", "d")
-        self.night("all", "--only", "agree", "--with", self.engine(ROW_FIRST, steps=True))
+        [finding] = self.report("all")["findings"]
+        self.assertTrue((self.home / "all/kept" / finding["kept"][0]).is_file())
+        self.night("all", "--only", "agree", "--with", self.engine(*known, steps=True))
         last_wins = ("score > most", "score > most || (score && score == most && board[0] == 5)")
-        mine = self.engine(ROW_FIRST, last_wins, steps=True)
+        mine = self.engine(*known, last_wins, steps=True)
         report = self.night("d", "--only", "agree", "--with", mine, status=1)
         ties = [each["status"] for each in report["findings"] if each["symptom"] == "mine:tie"]
         self.assertEqual(ties, ["open", "known"])

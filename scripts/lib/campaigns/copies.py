@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from lib.children import capture
+from lib.children import ROOT, capture
 from lib.files import digest, write_whole
 
 
@@ -18,6 +18,7 @@ def needed_by(file: Path) -> list[str]:
         return re.findall(r"=> (?!/lib|/usr/lib)(/.*) \(0x", capture(["ldd", file])[1])
     language = "c" if file.suffix == ".c" else "c++"
     words = ["gcc", "-MM", "-MG", "-march=native", "-iquote", f"{file.parent}", "-x", language]
+    words += ["-isystem", f"{ROOT}/solver/include", "-include", "ruins/engine.h"]
     rule = capture([*words, file])[1].replace("$$", "$")
     return [re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r" (/(?:\\ |\S)+)", rule)]
 
