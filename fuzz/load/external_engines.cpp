@@ -89,6 +89,15 @@ std::shared_ptr<LibraryFile> library_of(const fs::path& file, const Recipe& reci
         LibraryFile{file, path_of(open), Linking::kWithOurs, "", std::move(open)});
 }
 
+harness::Subjects subjects_of(const fs::path& file, const Stop& stop) {
+    const auto library = library_of(file, recipe_for("speed"), stop);
+    const harness::LibraryFunctions functions = functions_in(*library, stop);
+    harness::Subjects subjects;
+    for (const harness::Entry entry : functions.entries())
+        subjects.push_back(in_own_processes(library, entry, functions.traits_of(entry), stop));
+    return subjects;
+}
+
 std::shared_ptr<LibraryFile> sanitized_library_of(const fs::path& file, const Stop& stop) {
     // Below -O2, a plain `inline` function may fail to link.
     const Words flags{"-O2",
@@ -129,11 +138,9 @@ harness::Subjects with_external_engines(harness::Subjects engines,
             throw std::invalid_argument(
                 fmt::format("there is an engine called '{}' already. Rename {}.",
                             file.stem().string(), file.string()));
-        const auto library = library_of(file, recipe_for("speed"), stop);
-        const harness::LibraryFunctions functions = functions_in(*library, stop);
-        for (const harness::Entry entry : functions.entries())
-            engines.push_back(in_own_processes(library, entry, functions.traits_of(entry), stop));
+        std::ranges::move(subjects_of(file, stop), std::back_inserter(engines));
     }
+    add_acknowledged(engines, [&](const fs::path& file) { return subjects_of(file, stop); });
     return engines;
 }
 
@@ -153,6 +160,21 @@ harness::Subjects sanitized_builds_of(const harness::Subjects& engines, const St
                                              engine->traits, stop));
     }
     return sanitized;
+}
+
+void add_acknowledged(const harness::Subjects& engines,
+                      const std::function<harness::Subjects(const fs::path&)>& load) {
+    for (const fs::path file : engine_files_in_environment("RUINS_ACKNOWLEDGED")) {
+        harness::Subjects functions;
+        for (const auto& engine : engines) {
+            if (engine->id.name != file.parent_path().filename()) continue;
+            if (functions.empty()) functions = load(file);
+            // The last is ruins_play, which stands in for a function that came later.
+            engine->acknowledged.push_back(*std::find_if(
+                functions.begin(), functions.end() - 1,
+                [&](const auto& old) { return old->id.function == engine->id.function; }));
+        }
+    }
 }
 
 void compile_engine(const fs::path& file, std::string_view purpose, const fs::path& output,
@@ -177,9 +199,9 @@ void compile_engine(const fs::path& file, std::string_view purpose, const fs::pa
     fs::create_symlink(library, output);
 }
 
-std::vector<std::string> engine_files_in_environment() {
+std::vector<std::string> engine_files_in_environment(const char* variable) {
     std::vector<std::string> files;
-    std::istringstream lines(setting("RUINS_WITH"));
+    std::istringstream lines(setting(variable));
     for (std::string file; std::getline(lines, file);)
         if (!file.empty()) files.push_back(file);
     return files;

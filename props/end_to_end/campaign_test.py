@@ -114,6 +114,8 @@ class Campaign(CampaignCase):
             process.kill()
             process.wait()
             self.assertIn("No verdict", self.campaign("status", "d", status=2).stdout)
+            merged = self.campaign("merge", "all", "--no-build", "d", status=2)
+            self.assertIn("did not finish", merged.stdout)
             self.night("d", "--only", "agree")
 
     def test_a_hang_is_a_finding(self):
@@ -241,6 +243,17 @@ class Campaign(CampaignCase):
         (self.home / "bin").mkdir()
         self.environment["PATH"] = str(self.home / "bin")
         self.assertIn("llvm-cov-19", self.call(*self.words("d", time="1h"), status=2).stderr)
+
+    def test_shards_get_the_limits_and_the_acknowledgements(self):
+        (self.home / "bin").mkdir()
+        for tool in ("sbatch", "sinfo"):
+            (self.home / "bin" / tool).write_text("#!/bin/sh\necho 7\n")
+            (self.home / "bin" / tool).chmod(0o755)
+        self.environment["PATH"] = f"{self.home}/bin:{os.environ['PATH']}"
+        limits = ("--timeout", "2s", "--memory", 512)
+        self.campaign("submit", "d", "--no-build", "--shards", 1, "--time", "1s", *limits)
+        script = (self.home / "d/slurm/shard.sh").read_text()
+        self.assertIn(f"--shard-of {self.home / 'd'} --timeout 2.000s --memory 512", script)
 
     def test_a_disk_that_takes_no_more_is_an_error(self):
         def limit_files():
