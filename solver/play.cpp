@@ -47,11 +47,12 @@ class HeldOutcomes {
 
 }  // namespace
 
-Outcome play(const Game& game) {
-    if (!detail::is_playable(game)) detail::refuse_unplayable();
+Outcome play(const Game& game) { return detail::play_one(game, detail::best_instruction_set()); }
+
+Outcome detail::play_one(const Game& game, const InstructionSet& set) {
+    if (!is_playable(game)) refuse_unplayable();
     Outcome outcome;
-    detail::play_simd(detail::PackedSingle(game).view(), {{&outcome, 1}},
-                      detail::best_instruction_set());
+    play_simd(PackedSingle(game).view(), {{&outcome, 1}}, set);
     return outcome;
 }
 

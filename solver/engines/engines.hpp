@@ -25,7 +25,8 @@ inline void play_fastest(const Packed& packed, const Results& results, const Ins
     (packed.games.size() < kFewestForBatch ? play_simd : play_batch)(packed, results, set);
 }
 
-/// The public play() of many games, in the form for `set`.
+/// The public play() of one game and of many, in the form for `set`.
+Outcome play_one(const Game& game, const InstructionSet& set);
 void play_many(std::span<const Game> games, std::span<Outcome> outcomes, const InstructionSet& set);
 
 struct Choice {
