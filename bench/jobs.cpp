@@ -73,41 +73,79 @@ void add_engines(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
     }
 }
 
-/// The games are laid out beforehand, as ours are packed beforehand.
-Job library_playing(const std::string& library, std::vector<Game> games) {
-    const LibraryFunctions functions = os::open_library(library);
-    const Entry entry = functions.fastest();
-    const auto bench = std::make_shared<Bench>(std::move(games));
-    const std::size_t each = std::min(CallBuffer::kGames, bench->games.size());
-    const auto part = [=](std::size_t buffer) {
-        return std::span(bench->games).subspan(buffer * each, each);
-    };
-    std::vector<std::shared_ptr<CallBuffer>> buffers(bench->games.size() / each);
-    for (std::size_t i = 0; i < buffers.size(); ++i)
-        (buffers[i] = os::shared_zeros<CallBuffer>())->lay_out(part(i), entry);
+/// Games as a library takes them. They are laid out beforehand, as ours are packed beforehand, and
+/// have none of the guards of `ruins agree`, whose cost would hide the library's own.
+class LibraryCalls {
+  public:
+    LibraryCalls(const LibraryFunctions& functions, std::vector<Game> games)
+        : functions_(functions),
+          games_(std::move(games)),
+          scores_(games_.size()),
+          turns_(games_.size()) {
+        for (std::size_t i = 0; i < games_.size(); ++i)
+            arguments_.push_back({games_[i].turn_limit,
+                                  reinterpret_cast<const Piece*>(&games_[i].board),
+                                  games_[i].wall.data(), games_[i].wall_size, scores_[i].data()});
+    }
+
+    void play(std::size_t first, std::size_t count) {
+        if (functions_.many)
+            functions_.many(&arguments_[first], static_cast<int>(count), &turns_[first]);
+        for (std::size_t i = first; i < first + count && !functions_.many; ++i) {
+            const auto [turn_limit, board, wall, wall_size, scores] = arguments_[i];
+            turns_[i] = functions_.one(turn_limit, board, wall, wall_size, scores);
+        }
+    }
+
+    Work check(std::size_t count) const {
+        Bench bench({games_.begin(), games_.begin() + static_cast<std::ptrdiff_t>(count)});
+        for (std::size_t i = 0; i < count; ++i) {
+            require(turns_[i] >= 0 && turns_[i] <= games_[i].turn_limit);
+            Outcome& outcome = bench.outcomes[i];
+            outcome.turns = turns_[i];
+            if (outcome.turns < games_[i].turn_limit) outcome.ending = Ending::kDeadTurn;
+            std::copy_n(scores_[i].begin(), outcome.turns, outcome.scores.begin());
+        }
+        return bench.check();
+    }
+
+  private:
+    LibraryFunctions functions_;
+    std::vector<Game> games_;
+    std::vector<std::array<int, kMaxLegalTurns>> scores_;
+    std::vector<int> turns_;
+    std::vector<ruins_game> arguments_;
+};
+
+Job library_playing(const std::string& library, const std::string& kind, Purpose purpose) {
+    constexpr Seconds kLongEnough{0.1};
+    const std::size_t most = kWorkloadGames / (purpose == Purpose::kCounting ? 32 : 1);
+    const std::size_t each = std::min(CallBuffer::kGames, most);
+    const auto calls =
+        std::make_shared<LibraryCalls>(os::open_library(library), workload(kind, most));
+    std::size_t count = 0;
+    os::without_output([&] {
+        // Tables that it builds on its first call are no cost of a turn.
+        calls->play(0, 1);
+        // A slow engine gets fewer games, so that it can be timed many times over.
+        const Stopwatch stopwatch;
+        for (; count == 0 || (count < most && stopwatch.elapsed() < kLongEnough); count += each)
+            calls->play(count, each);
+    });
     const auto run = [=] {
         os::without_output([&] {
-            for (const auto& buffer : buffers) buffer->call(functions, entry);
+            for (std::size_t first = 0; first < count; first += each) calls->play(first, each);
         });
     };
-    // Tables that it builds on its first call are no cost of a turn.
-    run();
-    return {run, [=] {
-                for (std::size_t i = 0; i < buffers.size(); ++i) {
-                    const Results results{std::span(bench->outcomes).subspan(i * each)};
-                    require(buffers[i]->read(part(i), entry, results).answered == each);
-                }
-                return bench->check();
-            }};
+    return {run, [=] { return calls->check(count); }};
 }
 
 void add_external_engines(Jobs& jobs, Purpose purpose) {
-    const std::size_t count = kWorkloadGames / (purpose == Purpose::kCounting ? 32 : 1);
     for (const std::string& library : os::engine_files_in_environment())
         for (const std::string kind : {"full", "uniform", "chains"})
             jobs.emplace_back(
                 fmt::format("turns/{}/{}", os::fs::path(library).stem().string(), kind),
-                [=] { return library_playing(library, workload(kind, count)); });
+                [=] { return library_playing(library, kind, purpose); });
 }
 
 void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
@@ -117,10 +155,10 @@ void add_library(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
         return playing(workload("full", many),
                        [=](Bench& on) { detail::play_many(on.games, on.outcomes, set); });
     });
-    jobs.emplace_back("play/one", [] {
-        return playing(workload("full"), [](Bench& on) {
+    jobs.emplace_back("play/one", [=] {
+        return playing(workload("full"), [=](Bench& on) {
             std::ranges::transform(on.games, on.outcomes.begin(),
-                                   [](const Game& game) { return play(game); });
+                                   [&](const Game& game) { return detail::play_one(game, set); });
         });
     });
     jobs.emplace_back("pack/full", [=] {

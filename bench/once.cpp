@@ -6,7 +6,7 @@
 
 using namespace ruins;
 
-/// Callgrind collects only inside the function of this name, and on the threads that it starts.
+/// Callgrind counts what all threads do between the start and the end of the function of this name.
 extern "C" [[gnu::noinline]] void counted_play(const bench::Job& job) {
     job.run();
     // Keeps the call above from becoming a jump, which Callgrind would take for a return.
