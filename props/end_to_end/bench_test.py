@@ -1,11 +1,9 @@
-"""The regression gate and the history. Nothing here depends on a measured time."""
+"""The regression gate and the history. One test reads a clock, for an engine that sleeps."""
 import copy
 import json
-import math
-import random
 import sys
 
-from engine_support import ROW_FIRST, EngineCase, at_start
+from engine_support import ROW_FIRST, EngineCase, at_start, beside
 from support import BIN, HERE, ROOT, Case
 
 BENCH = ROOT / "scripts/bench"
@@ -13,8 +11,23 @@ FORMAT_1 = HERE / "benchmarks_of_format_1"
 FIRST_RELEASE = FORMAT_1 / "baseline-18d970c.json"
 sys.path.insert(0, str(BENCH.parent))
 
-from lib.benchmarks import baseline, compare, history, measure, speeds  # noqa: E402
+from lib.benchmarks import baseline, history, measure, old_builds, speeds  # noqa: E402
 from lib.ending import Failure  # noqa: E402
+
+BUSY = "for (volatile int i = 0; i < 9999; ++i) {}"
+# A thread that is older than the counted call does the work.
+POOL = """
+#include <pthread.h>
+#include <semaphore.h>
+static sem_t asked, done;
+static void* serve(void* unused) { for (;;) { sem_wait(&asked); %s sem_post(&done); } }
+static void delegate(void) {
+    static pthread_t thread;
+    if (!thread)
+        sem_init(&asked, 0, 0), sem_init(&done, 0, 0), pthread_create(&thread, 0, serve, 0);
+    sem_post(&asked), sem_wait(&done);
+}
+""" % BUSY
 
 
 def leaves(value, *keys):
@@ -29,16 +42,48 @@ def leaves(value, *keys):
 class UserEngines(EngineCase):
     def test_an_engine_is_gated_against_a_baseline_beside_it(self):
         ours = baseline.PATH.read_bytes(), speeds.MANUAL.read_bytes()
-        mine = self.engine(at_start('puts("noise");'), name="a+b.c")
+        mine = self.engine(at_start('puts("noise");' + BUSY), name="a+b.c")
         saved = self.call(BENCH, "run", "--with", mine, "--save", "--rounds", 1, "--json").stdout
         self.assertGreater(json.loads(saved)["engines"]["a+b"]["instructions_per_turn"], 1000)
         self.assertTrue(mine.with_name("a+b.baseline.json").exists())
         self.assertEqual((baseline.PATH.read_bytes(), speeds.MANUAL.read_bytes()), ours)
-        self.call(BENCH, "check", "--with", mine)
-        self.engine(at_start("for (volatile int i = 0; i < 9999; ++i) {}"), name="a+b.c")
-        self.assertIn("more instr", self.call(BENCH, "check", "--with", mine, status=1).stdout)
+        self.assertIn("same code", self.call(BENCH, "check", "--with", mine).stdout)
+        # Some ten times as slow, with fewer instructions.
+        self.engine(at_start("usleep(500);"), name="a+b.c")
+        verdict = self.call(BENCH, "check", "--with", mine, status=1).stdout
+        self.assertRegex(verdict, r"(?s)full +[\d,.]+ +[\d,.]+ +-\d.* is slower")
+        self.assertNotIn("gain", verdict)
         self.engine(ROW_FIRST, name="a+b.c")
         self.assertIn("tie-row-first", self.call(BENCH, "run", "--with", mine, status=1).stderr)
+
+    def build_of(self, source, *compiler):
+        library, build = source.with_suffix(".so"), measure.build_working_tree()
+        flags = ("-shared", "-fPIC", "-I", ROOT / "solver/include")
+        self.call(*compiler, *flags, source, "-o", library)
+        build.externals = {"counting": [library]}
+        return build
+
+    def test_work_on_another_thread_is_counted(self):
+        def count(*changes):
+            build = self.build_of(self.engine(*changes), "gcc", "-O2", "-fopenmp")
+            return build.count("turns/mine/full").instructions
+
+        here = count(at_start(BUSY))
+        pool = count(at_start("delegate();"), ("enum {", POOL + "enum {"))
+        team = f"\n#pragma omp parallel num_threads(2)\nif (omp_get_thread_num() == 1) {BUSY}"
+        for elsewhere in (pool, count(at_start("int omp_get_thread_num(void);" + team))):
+            self.assertAlmostEqual(elsewhere / here, 1, delta=0.02)
+
+    def test_a_library_is_not_held_to_the_figures_of_another_compiler(self):
+        source = self.engine()
+        entry = baseline.Entry(cpu="", flags="", target="", engines={})
+        saved = baseline.Baseline({self.build_of(source, "gcc").toolchain(): entry})
+        baseline.save(source.with_suffix(".baseline.json"), saved)
+        self.engine(beside('__asm__(".ident \\"other version 1.2\\"");'))
+        [library] = self.build_of(source, "gcc", "-O2").externals["counting"]
+        refusal = self.call(BENCH, "check", "--with", library, status=77).stderr
+        self.assertIn("does not cover Other 1.2", refusal)
+        self.assertIn(f"run --with {library} --save`", refusal)
 
 
 class Stored(Case):
@@ -103,7 +148,7 @@ class Gate(Case):
             verdict("pack/full", 1.021, 1, "--markdown", "summary.md"),
         )
         self.assertRegex((self.home / "summary.md").read_text(), r"\| `pack/full` .* \+2.1% \|\n")
-        self.assertIn("Keep the gain", verdict("play/many", 0.979, 1))
+        self.assertIn("2.1% fewer instructions, but was not timed", verdict("play/many", 0.979, 2))
         self.assertIn("every ratio rests on it", verdict("turns/reference/full", 0.979, 1))
         # The comparisons work on other threads, which must be counted too.
         steps = counts["pipeline/compare/steps"].instructions
@@ -131,21 +176,22 @@ class Gate(Case):
         self.assertIn("not a revision", self.call(BENCH, "compare", "no-such", status=2).stderr)
         self.assertIn("not a revision", self.check_against(None, 2, "--or", "no-such").stderr)
 
-    def test_noise_is_no_regression_and_a_slowdown_is(self):
-        noise = random.Random(1)
+    def test_one_game_to_a_call_is_played_in_the_form_that_is_asked_for(self):
+        last = self.ruins("list", "targets").stdout.splitlines()[-1].split()[0]
+        if last == self.build.target:
+            self.skipTest("this CPU runs only one form")
+        plainest = measure.Build(self.build.directory, last)
+        self.assertNotEqual(plainest.count("play/one"), self.build.count("play/one"))
 
-        def alarms(instructions, slowdown):
-            ratios = (
-                [slowdown * math.exp(noise.gauss(0, 0.1)) for _ in range(20)] for _ in range(200)
-            )
-            return sum(compare.estimate(instructions, each).is_regression() for each in ratios)
-
-        self.assertEqual(alarms(0, 1), 0)
-        self.assertEqual(alarms(0.05, 1.05), 200)
-        self.assertEqual(alarms(0, 1.3), 200)
-        self.assertEqual(alarms(0.05, 0.7), 0)
-        six_rounds = compare.estimate(0, [math.e, 1 / math.e] * 3)
-        self.assertAlmostEqual(math.log1p(six_rounds.time_high) * math.sqrt(5), 6.869, 3)
+    def test_a_committed_baseline_leads_to_its_commit(self):
+        entry = baseline.Entry(cpu="", flags="", target="", engines={}, commit="0123abc-dirty")
+        commit = old_builds.commit_behind(entry, FIRST_RELEASE)
+        stored = self.call("git", "-C", ROOT, "show", f"{commit}:{FIRST_RELEASE.relative_to(ROOT)}")
+        self.assertEqual(stored.stdout, FIRST_RELEASE.read_text())
+        with self.assertRaises(old_builds.NeverKept):
+            old_builds.commit_behind(entry, self.home / "baseline.json")
+        entry.commit = commit[:12]
+        self.assertEqual(old_builds.commit_behind(entry, self.home / "baseline.json"), commit)
 
     def test_each_figure_has_a_chart_with_its_steps(self):
         log = [[name, "2024-04-14", f"<b>{name}"] for name in "abcd"]
@@ -159,7 +205,7 @@ class Gate(Case):
         self.assertIn("turns/batch/full: instructions", (self.home / "chart.html").read_text())
 
     def test_a_revision_that_does_not_know_a_job_cannot_be_measured(self):
-        build = measure.Build(BIN.parent, self.build.target, measure.UNMEASURABLE)
+        build = measure.Build(BIN.parent, self.build.target, status_on_failure=measure.UNMEASURABLE)
         with self.assertRaisesRegex(Failure, "there is no job") as caught:
             build.count("turns/gone/full")
         self.assertEqual(caught.exception.status, 125)

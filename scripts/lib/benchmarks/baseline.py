@@ -19,15 +19,28 @@ class EngineFigures:
 
 
 @dataclass
+class SavedLibrary:
+    """A user's engine, to time later builds beside. Each library is in xz, then in base 64."""
+
+    cpu: str
+    needs: list[str]  # A hash of each library that it loads, other than the system's.
+    portable: str
+    native: str | None = None  # Built for `cpu`, where that gives another library.
+
+
+@dataclass
 class Entry:
     cpu: str
     flags: str
-    target: str
+    target: str  # The one that was timed.
     engines: dict[str, EngineFigures]
     signature: str | None = None  # Of the answers that each engine of packed games gives.
     # These two are by job. A rate is in turns a second.
     rates: dict[str, int] = field(default_factory=dict)
     counts: dict[str, Count] = field(default_factory=dict)
+    # What was measured: our own commit, and the user's engines by name.
+    commit: str | None = None
+    libraries: dict[str, SavedLibrary] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         """In format 1, an entry may have only its engines' figures, and nothing by job."""

@@ -1,5 +1,7 @@
 """Measures the engines, and guards against regressions."""
 import argparse
+import shlex
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,10 +16,11 @@ def parse_arguments() -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help="print turns/s, ratios and instructions a turn")
     run.add_argument("--save", action="store_true", help="rewrite this toolchain's baseline entry")
+    run.add_argument("--anyway", action="store_true", help="save it even if it is slower")
     run.add_argument("--json", action="store_true")
     run.add_argument("--rounds", type=at_least(1), default=5)
-    run.add_argument("--target", help="of `ruins list targets` (default: Valgrind's best)")
-    check = commands.add_parser("check", help="hold instruction counts to the baseline")
+    run.add_argument("--target", help="of `ruins list targets` (default: the first)")
+    check = commands.add_parser("check", help="hold instructions and time to the baseline")
     check.add_argument("--or", dest="fallback", metavar="REV", help="if the baseline has no entry")
     against = commands.add_parser("compare", help="compare the working tree with a revision")
     against.add_argument("revision", metavar="REV")
@@ -39,7 +42,20 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if getattr(arguments, "externals", None) and getattr(arguments, "fallback", None):
         parser.error("--or measures a commit of ruins, which does not hold your engine")
+    if getattr(arguments, "anyway", False) and not arguments.save:
+        parser.error("--anyway goes with --save")
     return arguments
+
+
+def save_command(arguments: argparse.Namespace) -> str:
+    """The one that saves the baseline of these arguments, and no other."""
+    options = [("--with", file) for file in arguments.externals]
+    options += [(f"--{name}", getattr(arguments, name, None)) for name in ("baseline", "target")]
+    words = [sys.argv[0], "run"]
+    for option, value in options:
+        if value:
+            words += [f"{option}={value}"] if str(value).startswith("-") else [option, str(value)]
+    return shlex.join([*words, "--save"])
 
 
 def main() -> int:
@@ -49,7 +65,7 @@ def main() -> int:
         return history.plot(arguments.history, arguments.out)
     if arguments.command == "compare":
         new = build_working_tree(None, UNMEASURABLE)
-        old = build_revision(arguments.revision, new.target)
+        old = build_revision(arguments.revision, new)
         return compare.compare(old, new, arguments.rounds, arguments.markdown)
     build = build_working_tree(getattr(arguments, "target", None))
     if arguments.command == "history":
@@ -57,7 +73,10 @@ def main() -> int:
     path = user_engines.baseline_path(arguments.externals, arguments.baseline)
     with tempfile.TemporaryDirectory() as scratch:
         build.externals = user_engines.libraries(arguments.externals, Path(scratch))
+        save = save_command(arguments)
         if arguments.command == "check":
-            return gate.check(build, path, arguments.fallback, arguments.markdown)
+            return gate.check(build, path, save, arguments.fallback, arguments.markdown)
+        if arguments.save:
+            speeds.require_savable(build, path, save, arguments.anyway)
         save_to = path if arguments.save else None
         return speeds.run(build, arguments.rounds, arguments.json, save_to)

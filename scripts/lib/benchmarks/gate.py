@@ -1,69 +1,169 @@
-"""Holds a build's instruction counts to the baseline. Nothing is timed."""
+"""Holds a build to the baseline: by its instruction counts, and by its time once it changes."""
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from lib.benchmarks import baseline
+from lib.benchmarks import baseline, old_builds
+from lib.benchmarks.baseline import Entry
 from lib.benchmarks.measure import Build, Count, build_revision, job_of
+from lib.benchmarks.timing import TOLERANCE, Time, Verdict, judge
 from lib.ending import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, NOTHING_WRONG, Failure
-from lib.terminal import markdown_table, note, table
+from lib.revisions import commit_of
+from lib.terminal import markdown_table, note, printable, table
 
 NOT_COVERED = 77
-TOLERANCE = 0.02
+# It is slow to time, and being quicker is not its job.
+REFERENCE = "turns/reference/"
+
+
+@dataclass
+class Change:
+    job: str
+    before: Count
+    now: Count
+    time: Time | None = None
+    is_same_code: bool = False
+
+    def instructions(self) -> float:
+        """Threads that wait for each other can move the count of the same code."""
+        return 0 if self.is_same_code else self.now.instructions / self.before.instructions - 1
+
+    def verdict(self) -> Verdict:
+        return judge(self.instructions(), self.time)
+
+    def growth(self) -> str:
+        """The functions that account for most of it, if the earlier count tells."""
+        was = self.before.functions
+        added = {name: cost - was.get(name, 0) for name, cost in self.now.functions.items()}
+        largest = sorted(added, key=added.__getitem__, reverse=True)[:3]
+        named = [f"`{name}` (+{added[name]:.1f})" for name in largest if added[name] > 0]
+        return f" What grew: {', '.join(named)}." if was and named else ""
+
+
+@dataclass
+class Comparison:
+    changes: list[Change] = field(default_factory=list)
+    obstacles: list[Failure] = field(default_factory=list)  # To timing an old build.
+
+    def add(self, build: Build, entry: Entry, path: Path, commit: str | None = None) -> None:
+        """`build` has one of the user's engines at most."""
+        jobs = [job for job in build.gated() if job in entry.counts]
+        changes = [Change(job, entry.counts[job], now) for job, now in build.counts(jobs).items()]
+        self.changes += changes
+        moves = {each.job: each.instructions() for each in changes}
+        moves = {job: move for job, move in moves.items() if not job.startswith(REFERENCE)}
+        try:
+            if build.externals:
+                times = old_builds.time_library(build, entry, moves)
+            else:
+                commit = commit or old_builds.commit_behind(entry, path)
+                times = old_builds.time_commit(build, entry, commit, moves)
+        except Failure as error:
+            self.obstacles.append(error)
+            return
+        for change in changes:
+            change.time, change.is_same_code = (times or {}).get(change.job), times is None
+
+    def timing_failed(self) -> bool:
+        return any(not isinstance(each, old_builds.NeverKept) for each in self.obstacles)
+
+    def rows(self) -> list[list[str]]:
+        rows = [["instructions for each turn, game or byte", "before", "now", "change", "time"]]
+        for each in self.changes:
+            counts = (f"{count.instructions:,.1f}" for count in (each.before, each.now))
+            time = f"{each.time.change:+.1%} ({each.time.interval()})" if each.time else "not timed"
+            time = "same code" if each.is_same_code else time
+            rows.append([each.job, *counts, f"{each.instructions():+.1%}", time])
+        return rows
+
+    def outcome(self, save: str | None) -> tuple[int, list[str]]:
+        """A status, and its reasons. `save` is the command that saves the baseline, if any."""
+        problems, doubts, gains, remarks = [], [], [], []
+        for each in self.changes:
+            job, verdict, move = each.job, each.verdict(), each.instructions()
+            fewer = f"{job} needs {-move:.1%} fewer instructions"
+            if each.before.signature not in (None, each.now.signature):
+                problems.append(f"{job} gives other answers, or the workload has changed.")
+            if each.time and verdict is Verdict.SLOWER:
+                factor = 1 + each.time.change
+                problems.append(f"{job} is slower: it takes {factor:.2f} times as long.")
+            if move > TOLERANCE and verdict is not Verdict.FASTER:
+                problems.append(f"{job} needs {move:.1%} more instructions.{each.growth()}")
+            elif each.time and verdict is Verdict.FASTER:
+                gains.append(f"{job} takes {-each.time.change:.1%} less time.")
+            elif verdict is Verdict.UNKNOWN and job.startswith(REFERENCE):
+                problems.append(f"{fewer}, and every ratio rests on it.")
+            elif verdict is Verdict.UNKNOWN and each.time:
+                doubts.append(f"Could not tell whether {job} is slower: its times vary too much.")
+            elif verdict is Verdict.UNKNOWN:
+                doubts.append(f"{fewer}, but was not timed, so it may be faster or slower.")
+            elif verdict is Verdict.STEADY and move < -TOLERANCE:
+                remarks.append(f"{fewer}, but is not clearly faster.")
+        untimed = [f"Could not tell whether the time changed: {each}" for each in self.obstacles]
+        if problems or doubts or self.timing_failed():
+            status = FOUND_SOMETHING if problems else COULD_NOT_DO_THE_JOB
+            return status, problems + doubts + untimed
+        if gains and save:
+            return FOUND_SOMETHING, [*gains, *untimed, f"Keep the gain with `{save}`."]
+        return NOTHING_WRONG, gains + remarks + untimed
 
 
 def conclude(rows: list[list[str]], lines: list[str], markdown: Path | None) -> None:
-    print(table(rows), *lines, sep="\n")
+    print(printable("\n".join([table(rows), *lines])))
     if markdown:
         with markdown.open("a") as file:
             print(markdown_table(rows), *(f"- {line}" for line in lines), "", sep="\n", file=file)
 
 
-def growth(before: Count, now: Count) -> str:
-    """The functions that account for most of it, if the earlier count tells."""
-    gains = {name: cost - before.functions.get(name, 0) for name, cost in now.functions.items()}
-    largest = sorted(gains, key=gains.__getitem__, reverse=True)[:3]
-    named = [f"`{name}` (+{gains[name]:.1f})" for name in largest if gains[name] > 0]
-    return f" What grew: {', '.join(named)}." if before.functions else ""
-
-
-def stored_counts(build: Build, entry: baseline.Entry, path: Path) -> dict[str, Count]:
-    if entry.flags != build.flags():
+def require_figures(build: Build, entry: Entry, path: Path, save: str) -> None:
+    if not build.externals and entry.flags != build.flags():
         note(f"The flags were '{entry.flags}' and are now '{build.flags()}'. Comparing anyway.")
     needed = build.gated() if build.externals else [*map(job_of, build.engines("with-packing"))]
     if missing := [job for job in needed if job not in entry.counts]:
-        raise Failure(f"{path} has no figure for {missing[0]}. Save it again with this engine.")
-    return {job: entry.counts[job] for job in needed} if build.externals else entry.counts
-
-
-def check(build: Build, path: Path, fallback: str | None, markdown: Path | None) -> int:
-    if not path.exists():
-        raise Failure(f"{path} is missing. Make it with `scripts/bench run --save`.")
-    gap = f"the baseline does not cover {build.toolchain()}"
-    if entry := baseline.load(path).toolchains.get(build.toolchain()):
-        expected = stored_counts(build, entry, path)
-    elif fallback:
-        note(f"As {gap}, {fallback} is measured instead.")
-        other = build_revision(fallback, build.target, COULD_NOT_DO_THE_JOB)
-        expected = other.counts(other.gated())
-    else:
-        advice = "Add it with `scripts/bench run --save`."
-        raise Failure(f"{gap}, so nothing was checked. {advice}", NOT_COVERED)
-
-    if unknown := ", ".join(job for job in build.gated() if job not in expected):
+        raise Failure(f"{path} has no figure for {missing[0]}. Add it with `{save}`.")
+    gated = build.gated()
+    if not build.externals and (lost := [job for job in entry.counts if job not in gated]):
+        raise Failure(f"{path} has a figure for {lost[0]}, but there is no such job.")
+    if unknown := ", ".join(job for job in gated if job not in entry.counts):
         note(f"There is no earlier figure for {unknown}.")
-    rows, problems = [["instructions for each turn, game or byte", "before", "now", "change"]], []
-    for job, now in build.counts(list(expected)).items():
-        before = expected[job]
-        was, count = before.instructions, now.instructions
-        change = count / was - 1
-        rows.append([job, f"{was:,.1f}", f"{count:,.1f}", f"{change:+.1%}"])
-        if change > TOLERANCE:
-            problems.append(f"{job} needs {change:.1%} more instructions.{growth(before, now)}")
-        elif change < -TOLERANCE and job.startswith("turns/reference/"):
-            problems.append(f"{job} needs {-change:.1%} fewer, and every ratio rests on it.")
-        elif change < -TOLERANCE and entry:
-            advice = "Keep the gain with `scripts/bench run --save`."
-            problems.append(f"{job} needs {-change:.1%} fewer instructions. {advice}")
-        if before.signature not in (None, now.signature):
-            problems.append(f"{job} gives other answers, or the workload has changed.")
-    conclude(rows, problems or [f"No regression on {build.toolchain()}."], markdown)
-    return FOUND_SOMETHING if problems else NOTHING_WRONG
+
+
+def check(build: Build, path: Path, save: str, fallback: str | None, markdown: Path | None) -> int:
+    if not path.exists():
+        raise Failure(f"{path} is missing. Make it with `{save}`.")
+    saved, comparison, entry = baseline.load(path), Comparison(), None
+    for part in build.parts():
+        gap = f"the baseline does not cover {part.toolchain()}"
+        if entry := saved.toolchains.get(part.toolchain()):
+            require_figures(part, entry, path, save)
+            comparison.add(part, entry, path)
+        elif fallback:
+            note(f"As {gap}, {fallback} is measured instead.")
+            other = build_revision(fallback, build, COULD_NOT_DO_THE_JOB)
+            measured = Entry(cpu="", flags="", target="", engines={})
+            measured.counts = other.counts(other.gated())
+            comparison.add(part, measured, path, commit_of(fallback))
+        else:
+            raise Failure(f"{gap}, so nothing was checked. Add it with `{save}`.", NOT_COVERED)
+    status, lines = comparison.outcome(save if entry else None)
+    if comparison.obstacles and status != FOUND_SOMETHING:
+        anyway = " --anyway" * (status != NOTHING_WRONG)
+        lines.append(f"To time later changes beside this build, run `{save}{anyway}`.")
+    elif status == NOTHING_WRONG:
+        lines.append(f"No regression on {build.toolchain()}.")
+    conclude(comparison.rows(), lines, markdown)
+    return status
+
+
+def require_no_slowdown(build: Build, path: Path, save: str) -> None:
+    """Before a baseline is replaced. More instructions alone do not stand in its way."""
+    saved, comparison = baseline.load(path), Comparison()
+    for part in build.parts():
+        entry = saved.toolchains.get(part.toolchain())
+        if entry and any(job in entry.counts for job in part.gated()):
+            comparison.add(part, entry, path)
+    if comparison.changes:
+        note("\n".join([table(comparison.rows()), *comparison.outcome(None)[1], ""]))
+    verdicts = {each.verdict() for each in comparison.changes if not each.job.startswith(REFERENCE)}
+    if verdicts & {Verdict.SLOWER, Verdict.UNKNOWN} or comparison.timing_failed():
+        status = FOUND_SOMETHING if Verdict.SLOWER in verdicts else COULD_NOT_DO_THE_JOB
+        raise Failure(f"nothing was saved. To accept this build, run `{save} --anyway`.", status)

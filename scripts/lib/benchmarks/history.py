@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lib import records
 from lib.benchmarks import baseline
-from lib.benchmarks.gate import TOLERANCE
 from lib.benchmarks.measure import Build, build_revision
+from lib.benchmarks.timing import TOLERANCE
 from lib.children import ROOT, git
 from lib.ending import NOTHING_WRONG, Failure
 from lib.files import write_whole
@@ -44,7 +44,7 @@ def measure(here: Build, revisions: str, path: Path) -> int:
     commits = git("rev-list", "--reverse", "--end-of-options", revisions, "--", *SOURCES).split()
     for commit in (commit for commit in commits if commit not in known):
         try:
-            build = build_revision(commit, here.target)
+            build = build_revision(commit, here)
             counts = build.counts(build.gated())
         except Failure as error:
             note(f"{commit[:10]} cannot be measured: {str(error).splitlines()[-1]}")

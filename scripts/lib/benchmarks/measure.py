@@ -6,7 +6,7 @@ import re
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lib import records
@@ -19,7 +19,8 @@ UNMEASURABLE = UNBUILDABLE
 PROGRAMS = ("ruins-bench", "ruins-bench-once")
 # The jobs whose games no profile makes, and the making of the plainest ones.
 GATED = r"turns/.*/(full|chains)|(play|pack|parse)/.*|pipeline/(solve|gen/uniform|compare/.*)"
-COUNTED = ("counted_play", "std::thread::_State_impl<*>::_M_run()")
+# Unlike --toggle-collect, these take in every thread, however and whenever it was started.
+COUNTING = ("--zero-before=counted_play", "--dump-after=counted_play")
 
 
 @dataclass
@@ -46,19 +47,31 @@ def costs_in(profile: str) -> Counter[str]:
     return costs
 
 
+def compiler_in(comments: str) -> str:
+    """From a library's .comment section. Most also hold GCC's start-up code, and so its name."""
+    others = re.findall(r"(\w+) version (\d[\w.]*)", comments)
+    names = {f"{name.capitalize()} {version}" for name, version in others}
+    names = names or {f"GNU {each}" for each in re.findall(r"GCC: \(.*\) (\d[\w.]*)", comments)}
+    return " and ".join(sorted(names)) or "an unnamed compiler"
+
+
 @dataclass
 class Build:
-    """A build directory, to be measured with one form of the vector engines."""
+    """A build directory, and the forms of the vector engines to count and to time in it."""
 
     directory: Path
     target: str = ""
+    timed_target: str = ""
     status_on_failure: int = COULD_NOT_DO_THE_JOB
     # The libraries of the user's engines, as compiled for "speed" and for "counting".
     externals: dict[str, list[Path]] = field(default_factory=dict)
 
     def call(self, *words: str | Path, purpose: str = "speed") -> str:
         externals = "\n".join(map(str, self.externals.get(purpose, [])))
-        environment = {**os.environ, "RUINS_TARGET": self.target, "RUINS_WITH": externals}
+        environment = {**os.environ, "RUINS_TARGET": self.timed_target, "RUINS_WITH": externals}
+        if purpose == "counting":
+            # How long an idle thread spins is chance.
+            environment |= {"RUINS_TARGET": self.target, "OMP_WAIT_POLICY": "passive"}
         return output_of(words, self.status_on_failure, env=environment)
 
     def jobs(self) -> list[str]:
@@ -69,13 +82,27 @@ class Build:
         """The reference first. Only those that play packed games are timed "with-packing"."""
         return re.findall(f"^{job_of('(.*)', family)}$", "\n".join(self.jobs()), re.M)
 
+    def external_names(self) -> list[str]:
+        return [library.stem for library in self.externals.get("counting", [])]
+
+    def parts(self) -> list["Build"]:
+        """One for each of the user's engines, as each has its own compiler. Without any, itself."""
+        return [
+            replace(self, externals={key: [each[i]] for key, each in self.externals.items()})
+            for i in range(len(self.external_names()))
+        ] or [self]
+
     def gated(self) -> list[str]:
-        if self.externals:
-            names = [library.stem for library in self.externals["counting"]]
+        if names := self.external_names():
             return [f"turns/{name}/{kind}" for name in names for kind in ("full", "chains")]
         return [job for job in self.jobs() if re.fullmatch(GATED, job)]
 
     def toolchain(self) -> str:
+        """What the counts depend on: the compiler of the code that is counted, and the target."""
+        if self.externals:
+            read = ("readelf", "--string-dump=.comment")
+            comments = (output_of([*read, library]) for library in self.externals["counting"])
+            return f"{' and '.join(dict.fromkeys(map(compiler_in, comments)))}, {self.target}"
         made = max(self.directory.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")).read_text()
         compiler = re.findall(r'set\(CMAKE_CXX_COMPILER_(?:ID|VERSION) "(.*)"\)', made)
         return f"{' '.join(compiler)}, {self.target}"
@@ -85,29 +112,29 @@ class Build:
         return " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.+)", cache, re.M))
 
     def count(self, job: str) -> Count:
-        """It repeats exactly, so it is kept under a hash of the code and the job."""
-        code = [self.directory / "bin/ruins-bench-once", *self.externals.get("counting", [])]
-        key = b"".join(map(Path.read_bytes, code)) + f"{self.target} {job}".encode()
+        """Ours repeats exactly, so it is kept under a hash of the program and the job."""
+        program = self.directory / "bin/ruins-bench-once"
+        key = program.read_bytes() + f"{self.target} {job} {COUNTING}".encode()
         kept = self.directory / "counts" / hashlib.sha256(key).hexdigest()
         if kept.exists():
             return records.read(Count, kept, 1, "Delete it.")
         show_progress(f"counting the instructions of {job}")
-        with tempfile.NamedTemporaryFile() as profile:
+        with tempfile.TemporaryDirectory() as scratch:
             done, signature = self.call(
-                "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={profile.name}",
-                "--compress-strings=no", "--compress-pos=no",
-                *(f"--toggle-collect={function}" for function in COUNTED),
-                self.directory / "bin/ruins-bench-once", job,
+                "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={scratch}/out",
+                "--compress-strings=no", "--compress-pos=no", "--fair-sched=try", *COUNTING,
+                program, job,
                 purpose="counting",
-            ).split()
-            costs = costs_in(Path(profile.name).read_text())
+            ).splitlines()[-1].split()
+            costs = costs_in(Path(scratch, "out.1").read_text(errors="replace"))
         if not (total := costs.total()):
             raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
         large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
         functions = {name: round(cost / int(done), 2) for name, cost in large.items()}
         count = Count(round(total / int(done), 2), signature, functions)
-        kept.parent.mkdir(exist_ok=True)
-        records.write(kept, count, 1)
+        if not self.externals:
+            kept.parent.mkdir(exist_ok=True)
+            records.write(kept, count, 1)
         return count
 
     def counts(self, jobs: list[str]) -> dict[str, Count]:
@@ -117,14 +144,15 @@ class Build:
         return counts
 
     def time(self, jobs: list[str], seconds: float) -> dict[str, float]:
-        """Turns per second of CPU time."""
+        """Turns, games or bytes a second."""
         literals = (re.sub(r"[][.^$*+?(){}|\\]", r"\\\g<0>", job) for job in jobs)
         wanted = f"^({'|'.join(literals)})(/process_time)?$"
         flags = ["format=json", f"filter={wanted}", f"min_time={seconds}"]
         output = self.call(self.directory / "bin/ruins-bench", *(f"--benchmark_{f}" for f in flags))
         rates = {
-            run["name"].removesuffix("/process_time"): run["turns_per_second"]
+            run["name"].removesuffix("/process_time"): rate
             for run in json.loads(output)["benchmarks"]
+            for key, rate in run.items() if key.endswith("_per_second")
         }
         if missing := ", ".join(job for job in jobs if not rates.get(job)):
             raise Failure(f"a benchmark has gone missing: {missing}", self.status_on_failure)
@@ -135,16 +163,18 @@ def build_working_tree(
     target: str | None = None, status_on_failure: int = COULD_NOT_DO_THE_JOB
 ) -> Build:
     call_script("build", "release", "ruins", *PROGRAMS, status_on_failure=status_on_failure)
-    if not target:
-        # Under Valgrind, the program sees only the instruction sets that Valgrind can run.
-        listing = ["valgrind", "--tool=none", f"{programs('release')}/ruins", "list", "targets"]
-        target = output_of(listing, status_on_failure).split()[0]
-    return Build(programs("release").parent, target, status_on_failure)
+    listing: list[str | Path] = [programs("release") / "ruins", "list", "targets"]
+    # Valgrind shows the program a CPU of its own, so the counts are the same on most machines.
+    simulated: list[str | Path] = ["valgrind", "--tool=none", *listing]
+    counted, timed = (
+        target or output_of(words, status_on_failure).split()[0] for words in (simulated, listing)
+    )
+    return Build(programs("release").parent, counted, timed, status_on_failure)
 
 
-def build_revision(revision: str, target: str, status_on_failure: int = UNMEASURABLE) -> Build:
+def build_revision(revision: str, like: Build, status_on_failure: int = UNMEASURABLE) -> Build:
     directory = build_copy(commit_of(revision), ROOT / ".build/revision", "release", PROGRAMS)
-    return Build(directory, target, status_on_failure)
+    return replace(like, directory=directory, status_on_failure=status_on_failure)
 
 
 def job_of(engine: str, family: str = "turns") -> str:

@@ -2,16 +2,17 @@
 import json
 import re
 import statistics
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from lib.benchmarks import baseline
+from lib.benchmarks import baseline, gate, old_builds
 from lib.benchmarks.baseline import Baseline, EngineFigures, Entry
 from lib.benchmarks.measure import Build, cpu_name, job_of
 from lib.children import ROOT
 from lib.ending import NOTHING_WRONG, Failure
 from lib.files import write_whole
-from lib.terminal import markdown_table, note, show_progress, table
+from lib.revisions import current_commit
+from lib.terminal import markdown_table, note, printable, show_progress, table
 
 MANUAL = ROOT / "docs" / "benchmarks.md"
 ALSO_TIMED = ("play/many", "play/one", "pipeline/compare/bulk", "pipeline/compare/steps")
@@ -38,7 +39,13 @@ def measure(build: Build, rounds: int) -> Entry:
         with_packing = ratios.get(job_of(engine, "with-packing"))
         figures[engine] = EngineFigures(rates[job], ratios[job], instructions, with_packing)
     signature = counts[job_of(packed[0])].signature if counts and packed else None
-    return Entry(cpu_name(), build.flags(), build.target, figures, signature, rates, counts)
+    return Entry(cpu_name(), build.flags(), build.timed_target, figures, signature, rates, counts)
+
+
+def heading(toolchain: str, entry: Entry) -> str:
+    compiler, _, counted = toolchain.rpartition(", ")
+    aside = f" (instructions of {counted})" * (counted != entry.target)
+    return f"{compiler}, {entry.target}{aside}"
 
 
 def rows_of(entry: Entry) -> list[list[str]]:
@@ -53,29 +60,50 @@ def rows_of(entry: Entry) -> list[list[str]]:
 def manual_with(saved: Baseline) -> str:
     """The manual, with a table for each entry between its two marks."""
     tables = "".join(
-        f"{toolchain}, `{entry.flags}`, {entry.cpu}:\n\n{markdown_table(rows_of(entry))}\n"
+        f"{heading(toolchain, entry)}, `{entry.flags}`, {entry.cpu}:\n\n"
+        f"{markdown_table(rows_of(entry))}\n"
         for toolchain, entry in saved.toolchains.items()
     )
     between_marks = r"(?<=<!-- baseline -->\n).*(?=<!-- end -->)"
     return re.sub(between_marks, lambda _: tables, MANUAL.read_text(), flags=re.S)
 
 
-def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
-    if save_to and build.target.startswith("avx3"):
+def require_savable(build: Build, path: Path, save: str, anyway: bool) -> None:
+    if build.target.startswith("avx3"):
         raise Failure("a baseline needs instruction counts, and Valgrind cannot run AVX-512.")
-    saved = baseline.load(save_to) if save_to else Baseline({})
+    entries = baseline.load(path).toolchains.values()
+    if not build.externals and any(job_of("reference") not in each.counts for each in entries):
+        raise Failure(f"{path} is the baseline of an engine of yours. Name that with --with.")
+    if not anyway:
+        gate.require_no_slowdown(build, path, save)
+
+
+def store(build: Build, entry: Entry, path: Path) -> None:
+    saved = baseline.load(path)
+    for part in build.parts():
+        others = set(build.external_names()) - set(part.external_names())
+        engines = {name: each for name, each in entry.engines.items() if name not in others}
+        counts = {job: entry.counts[job] for job in part.gated()}
+        new = replace(entry, engines=engines, counts=counts)
+        new.commit = None if part.externals else current_commit()
+        new.libraries = {name: old_builds.saved_library(part) for name in part.external_names()}
+        if part.externals and (old := saved.toolchains.get(part.toolchain())):
+            # The file may also serve other engines.
+            new.counts, new.libraries = old.counts | new.counts, old.libraries | new.libraries
+        saved.toolchains[part.toolchain()] = new
+    baseline.save(path, saved)
+    if path.resolve() == baseline.PATH:
+        write_whole(MANUAL, manual_with(saved))
+    note(f"Saved in {path}.")
+
+
+def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
     entry, toolchain = measure(build, rounds), build.toolchain()
     if as_json:
         print(json.dumps({"format": 1, "toolchain": toolchain, **asdict(entry)}))
     else:
-        print(f"{toolchain}, {entry.flags}, {entry.cpu}\n\n{table(rows_of(entry))}")
+        title = f"{heading(toolchain, entry)}, {entry.flags}, {entry.cpu}"
+        print(printable(f"{title}\n\n{table(rows_of(entry))}"))
     if save_to:
-        if build.externals and toolchain in saved.toolchains:
-            # The file may also serve engines that were not named this time.
-            entry.counts = saved.toolchains[toolchain].counts | entry.counts
-        saved.toolchains[toolchain] = entry
-        baseline.save(save_to, saved)
-        if save_to.resolve() == baseline.PATH:
-            write_whole(MANUAL, manual_with(saved))
-        note(f"Saved in {save_to}.")
+        store(build, entry, save_to)
     return NOTHING_WRONG

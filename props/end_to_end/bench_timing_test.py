@@ -1,0 +1,202 @@
+"""What the gate makes of times and counts. The times are made up, and no program is measured."""
+import argparse
+import contextlib
+import io
+import math
+import random
+import sys
+from pathlib import Path
+from unittest import mock
+
+from support import ROOT, Case
+
+sys.path.insert(0, str(ROOT / "scripts"))
+
+from lib.benchmarks import baseline, command_line, gate, measure, old_builds  # noqa: E402
+from lib.benchmarks import speeds, timing  # noqa: E402
+from lib.benchmarks.measure import Build, Count  # noqa: E402
+from lib.benchmarks.timing import Time, Verdict  # noqa: E402
+from lib.ending import Failure  # noqa: E402
+
+SLOW, FAST, LEVEL = Time(1.4, 1.2, 1.6), Time(-0.5, -0.6, -0.4), Time(0, -0.05, 0.05)
+VAGUE = Time(0.3, -0.2, 1.1)
+
+
+class NoisyBuild:
+    """Each time is off by some 10%, and one in ten is up to three times too long."""
+
+    def __init__(self, seconds, noise):
+        self.seconds, self.noise = seconds, noise
+
+    def time(self, jobs, _):
+        stall = self.noise.uniform(1, 3) if self.noise.random() < 0.1 else 1
+        return {jobs[0]: 1 / (self.seconds * stall * math.exp(self.noise.gauss(0, 0.1)))}
+
+
+class Decisions(Case):
+    def test_each_verdict(self):
+        for instructions, time, verdict in (
+            (-0.6, SLOW, Verdict.SLOWER),
+            (0, SLOW, Verdict.SLOWER),
+            (-0.6, Time(0.06, 0.04, 0.08), Verdict.SLOWER),
+            (0, Time(0.06, 0.04, 0.08), Verdict.STEADY),
+            (-0.6, Time(-0.02, -0.03, -0.01), Verdict.FASTER),
+            (0, Time(-0.02, -0.03, -0.01), Verdict.STEADY),
+            (0, FAST, Verdict.FASTER),
+            (0.5, FAST, Verdict.FASTER),
+            (0.021, LEVEL, Verdict.MORE_INSTRUCTIONS),
+            (0.021, None, Verdict.MORE_INSTRUCTIONS),
+            (-0.6, LEVEL, Verdict.STEADY),
+            (-0.019, None, Verdict.STEADY),
+            (-0.021, None, Verdict.UNKNOWN),
+            (-0.6, VAGUE, Verdict.UNKNOWN),
+            (0, VAGUE, Verdict.UNKNOWN),
+        ):
+            self.assertEqual(timing.judge(instructions, time), verdict, (instructions, time))
+
+    def test_noise_decides_nothing_and_hides_no_gross_change(self):
+        noise = random.Random(1)
+
+        def verdicts(instructions, seconds):
+            builds = NoisyBuild(1, noise), NoisyBuild(seconds, noise)
+            times = (timing.side_by_side(*builds, {"job": instructions}) for _ in range(100))
+            return {timing.judge(instructions, each["job"]) for each in times}
+
+        self.assertLessEqual(verdicts(0, 1), {Verdict.STEADY, Verdict.UNKNOWN})
+        self.assertEqual(verdicts(-0.6, 2.4), {Verdict.SLOWER})
+        self.assertEqual(verdicts(0, 1.6), {Verdict.SLOWER})
+        self.assertEqual(verdicts(-0.6, 0.5), {Verdict.FASTER})
+
+    def test_the_interval_is_students(self):
+        six_rounds = timing.estimate([math.e, 1 / math.e] * 3)
+        self.assertAlmostEqual(math.log1p(six_rounds.high) * math.sqrt(5), 6.869, 3)
+
+
+class Commands(Case):
+    """`check` and the guard of `run --save`, on a library whose figures are given."""
+
+    def setUp(self):
+        super().setUp()
+        self.path, self.library = self.home / "mine.baseline.json", self.home / "mine.so"
+        self.build = Build(self.home, "avx2", externals={
+            "speed": [self.library], "counting": [self.library],
+        })
+        self.jobs = self.build.gated()
+        self.enterContext(mock.patch.object(Build, "toolchain", return_value="cc, avx2"))
+        self.output = self.enterContext(contextlib.redirect_stdout(io.StringIO()))
+        self.enterContext(contextlib.redirect_stderr(io.StringIO()))
+        self.library.write_text("old")
+        counts = {job: Count(100) for job in self.jobs}
+        self.entry = baseline.Entry("", "", "", {}, counts=counts)
+        self.entry.libraries["mine"] = old_builds.saved_library(self.build)
+        self.library.write_text("new")
+
+    def outcome(self, instructions, *times):
+        """The status of `check`, that of saving, and whether `check` speaks of a gain."""
+        def side_by_side(old, new, _):
+            contents = [build.externals["speed"][0].read_text() for build in (old, new)]
+            self.assertEqual(contents, ["old", "new"])
+            return dict(zip(self.jobs, times, strict=True))
+
+        baseline.save(self.path, baseline.Baseline({"cc, avx2": self.entry}))
+        self.output.seek(0), self.output.truncate()
+        with (
+            mock.patch.object(Build, "count", return_value=Count(instructions)),
+            mock.patch.object(old_builds, "side_by_side", side_by_side),
+        ):
+            status, saving = gate.check(self.build, self.path, "SAVE", None, None), 0
+            speeds.require_savable(self.build, self.path, "SAVE", anyway=True)
+            try:
+                speeds.require_savable(self.build, self.path, "SAVE", anyway=False)
+            except Failure as refusal:
+                saving = refusal.status
+        return status, saving, "gain" in self.output.getvalue()
+
+    def test_only_a_timed_gain_is_one(self):
+        self.assertEqual(self.outcome(40, FAST, LEVEL), (1, 0, True))
+        self.assertIn("Keep the gain with `SAVE`.", self.output.getvalue())
+        self.assertEqual(self.outcome(40, SLOW, SLOW), (1, 1, False))
+        self.assertIn("takes 2.40 times as long", self.output.getvalue())
+        self.assertEqual(self.outcome(100, LEVEL, SLOW), (1, 1, False))
+        self.assertEqual(self.outcome(40, FAST, SLOW), (1, 1, False))
+        self.assertEqual(self.outcome(40, FAST, VAGUE), (2, 2, False))
+        self.assertEqual(self.outcome(40, LEVEL, LEVEL), (0, 0, False))
+        self.assertEqual(self.outcome(110, LEVEL, LEVEL), (1, 0, False))
+
+    def test_the_same_library_passes_without_a_clock(self):
+        self.library.write_text("old")
+        self.assertEqual(self.outcome(100), (0, 0, False))
+        self.assertEqual(self.outcome(110), (0, 0, False))
+
+    def test_a_baseline_without_a_library_calls_nothing_a_gain(self):
+        self.entry.libraries = {}
+        for instructions, expected in ((40, (2, 2)), (100, (0, 0)), (110, (1, 0))):
+            self.assertEqual(self.outcome(instructions), (*expected, False))
+            self.assertIn("Could not tell", self.output.getvalue())
+            self.assertNotIn("No regression", self.output.getvalue())
+
+    def test_a_damaged_copy_passes_nothing(self):
+        self.entry.libraries["mine"].portable = "lost"
+        self.assertEqual(self.outcome(100), (2, 2, False))
+
+    def test_a_changed_dependency_passes_nothing(self):
+        self.library.write_text("old")
+        self.entry.libraries["mine"].needs = ["a hash"]
+        self.assertEqual(self.outcome(100), (2, 2, False))
+
+    def test_our_figures_do_not_replace_those_of_an_engine(self):
+        baseline.save(self.path, baseline.Baseline({"cc, avx2": self.entry}))
+        with self.assertRaisesRegex(Failure, "--with"):
+            speeds.require_savable(Build(self.home), self.path, "SAVE", anyway=True)
+
+
+class Settings(Case):
+    def test_the_hint_saves_the_baseline_that_was_checked(self):
+        given = argparse.Namespace(externals=[Path("a b.c"), Path("-c.so")], baseline=Path("x;y"))
+        with mock.patch.object(sys, "argv", ["scripts/bench"]):
+            self.assertEqual(
+                command_line.save_command(given),
+                "scripts/bench run --with 'a b.c' --with=-c.so --baseline 'x;y' --save",
+            )
+
+    def test_the_target_that_the_program_picks_is_timed(self):
+        def listing(words, *_):
+            return "avx2 ..." if words[0] == "valgrind" else "avx2-nopdep ...\navx2 ..."
+
+        with mock.patch.multiple(measure, call_script=mock.DEFAULT, output_of=listing):
+            build = measure.build_working_tree()
+        with mock.patch.object(measure, "output_of", lambda *_, env: env["RUINS_TARGET"]):
+            self.assertEqual(build.call(), "avx2-nopdep")
+            self.assertEqual(build.call(purpose="counting"), "avx2")
+        entry = baseline.Entry("", "", build.timed_target, {})
+        self.assertEqual(speeds.heading("c, avx2", entry), "c, avx2-nopdep (instructions of avx2)")
+
+    def test_a_library_names_its_compiler(self):
+        gcc = "  [     0]  GCC: (Debian 12.2.0-14+deb12u1) 12.2.0\n"
+        for comments, name in (
+            (gcc, "GNU 12.2.0"),
+            (gcc + "  [    27]  Debian clang version 14.0.6\n", "Clang 14.0.6"),
+            ("rustc version 1.95.0 (59807616e)\nLinker: LLD 22.1.2\n" + gcc, "Rustc 1.95.0"),
+            (gcc + "GCC: (GNU) 14.2.1 20240912\n", "GNU 12.2.0 and GNU 14.2.1"),
+            ("", "an unnamed compiler"),
+        ):
+            self.assertEqual(measure.compiler_in(comments), name)
+
+    def test_our_old_build_is_made_only_after_a_change(self):
+        changes = {"turns/batch/full": 0, "turns/dfs/full": 0.01, "pipeline/gen/uniform": 0}
+        entry = baseline.Entry("", "", "", {}, counts={job: Count(100) for job in changes})
+
+        def timed(diff_status, old_count=100):
+            old = mock.Mock(counts=lambda jobs: {job: Count(old_count) for job in jobs})
+            with mock.patch.multiple(
+                old_builds, capture=lambda _: (diff_status, "", ""),
+                build_revision=lambda *_: old, side_by_side=lambda *given: given[2] or self.fail(),
+            ):
+                return list(old_builds.time_commit(Build(self.home), entry, "abc", changes))
+
+        self.assertEqual(timed(0), [])
+        self.assertEqual(timed(1), ["turns/batch/full"])
+        changes["turns/dfs/full"] = -0.1
+        self.assertEqual(timed(0), ["turns/dfs/full"])
+        with self.assertRaisesRegex(Failure, "does not give the baseline's count"):
+            timed(0, old_count=90)

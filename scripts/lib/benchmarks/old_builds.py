@@ -1,0 +1,89 @@
+"""Gets back the build that a baseline's entry was saved from, and times today's beside it."""
+import base64
+import lzma
+import re
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from lib.benchmarks.baseline import Entry, SavedLibrary
+from lib.benchmarks.measure import Build, build_revision, cpu_name
+from lib.benchmarks.timing import TOLERANCE, Time, side_by_side
+from lib.children import ROOT, capture, git
+from lib.ending import Failure
+from lib.files import digest
+from lib.revisions import commit_of, git_words, is_exact
+
+# What decides the speed of our fast engines, and the jobs that run little else.
+SOLVER = ("solver", "CMakeLists.txt", "CMakePresets.json")
+SOLVER_JOBS = r"turns/(?!reference/|dfs/).*|(play|pack|parse)/.*|pipeline/solve"
+
+
+class NeverKept(Failure):
+    """The baseline leads to no old build, as when an earlier release saved it."""
+
+
+def needs_of(library: Path) -> list[str]:
+    listing = capture(["ldd", library.resolve()])[1]
+    files = re.findall(r"^\t(?:.* => )?(/(?!(?:usr/)?lib(?:64)?/).*) \(0x", listing, re.M)
+    return sorted(digest(Path(file).read_bytes()) for file in files)
+
+
+def saved_library(build: Build) -> SavedLibrary:
+    [speed], [counting] = build.externals["speed"], build.externals["counting"]
+    contents = [library.read_bytes() for library in (counting, speed)]
+    texts = [base64.b64encode(lzma.compress(each)).decode() for each in dict.fromkeys(contents)]
+    return SavedLibrary(cpu_name(), needs_of(speed), *texts)
+
+
+def time_library(build: Build, entry: Entry, changes: dict[str, float]) -> dict[str, Time] | None:
+    """None if it is the very same library."""
+    [name] = build.external_names()
+    if not (saved := entry.libraries.get(name)):
+        raise NeverKept("the baseline holds no copy of the old library.")
+    # A build for one CPU may not run on another, or not at its best.
+    if saved.native and saved.cpu == cpu_name():
+        text, [new] = saved.native, build.externals["speed"]
+    else:
+        text, [new] = saved.portable, build.externals["counting" if saved.native else "speed"]
+    try:
+        content = lzma.decompress(base64.b64decode(text))
+    except (ValueError, lzma.LZMAError) as error:
+        raise Failure("the baseline's copy of the old library is damaged.") from error
+    if not set(saved.needs) <= set(needs := needs_of(new)):
+        raise Failure("a library that the old one loads has changed, and the baseline has no copy.")
+    if content == new.read_bytes() and needs == saved.needs:
+        return None
+    with tempfile.TemporaryDirectory() as scratch:
+        old = Path(scratch, new.name)
+        old.write_bytes(content)
+        before, after = (replace(build, externals={"speed": [each]}) for each in (old, new))
+        return side_by_side(before, after, changes)
+
+
+def commit_behind(entry: Entry, path: Path) -> str:
+    """An entry is often saved with changes that are then committed with it."""
+    file = str(path.resolve())
+    status = git_words(ROOT, "--no-optional-locks", "status", "--porcelain", "--ignored", file)
+    if capture(status)[:2] == (0, ""):
+        if commit := git("log", "-1", "--format=%H", "--", file).strip():
+            return commit
+    if entry.commit and is_exact(entry.commit):
+        return commit_of(entry.commit)
+    raise NeverKept("no commit is known to hold the code that the baseline was saved from.")
+
+
+def time_commit(
+    build: Build, entry: Entry, commit: str, changes: dict[str, float]
+) -> dict[str, Time]:
+    """Builds nothing while the counts and the solver are as they were."""
+    moved = [job for job, change in changes.items() if abs(change) > TOLERANCE]
+    is_changed = capture(git_words(ROOT, "diff", "--quiet", commit, "--", *SOLVER))[0] != 0
+    jobs = [job for job in changes if job in moved or is_changed and re.fullmatch(SOLVER_JOBS, job)]
+    if not jobs:
+        return {}
+    old = build_revision(commit, build)
+    for job, count in old.counts(moved).items():
+        if abs(count.instructions / entry.counts[job].instructions - 1) > TOLERANCE:
+            raise Failure(f"{commit[:10]} does not give the baseline's count for {job}.")
+    return side_by_side(old, build, {job: changes[job] for job in jobs})
