@@ -42,7 +42,8 @@ def leaves(value, *keys):
 class UserEngines(EngineCase):
     def test_an_engine_is_gated_against_a_baseline_beside_it(self):
         ours = baseline.PATH.read_bytes(), speeds.MANUAL.read_bytes()
-        mine = self.engine(at_start('puts("noise");' + BUSY), name="a+b.c")
+        greeting = beside('__attribute__((constructor)) static void greet(void) { puts("hi"); }')
+        mine = self.engine(at_start('puts("noise");' + BUSY), greeting, name="a+b.c")
         saved = self.call(BENCH, "run", "--with", mine, "--save", "--rounds", 1, "--json").stdout
         self.assertGreater(json.loads(saved)["engines"]["a+b"]["instructions_per_turn"], 1000)
         self.assertTrue(mine.with_name("a+b.baseline.json").exists())

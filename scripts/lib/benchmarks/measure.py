@@ -120,13 +120,14 @@ class Build:
             return records.read(Count, kept, 1, "Delete it.")
         show_progress(f"counting the instructions of {job}")
         with tempfile.TemporaryDirectory() as scratch:
-            done, signature = self.call(
+            output = self.call(
                 "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={scratch}/out",
                 "--compress-strings=no", "--compress-pos=no", "--fair-sched=try", *COUNTING,
                 program, job,
                 purpose="counting",
-            ).splitlines()[-1].split()
+            )
             costs = costs_in(Path(scratch, "out.1").read_text(errors="replace"))
+        done, signature = re.findall(r"(\d+) ([0-9a-f]{16}|-)\n", output)[-1]
         if not (total := costs.total()):
             raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
         large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
@@ -147,8 +148,11 @@ class Build:
         """Turns, games or bytes a second."""
         literals = (re.sub(r"[][.^$*+?(){}|\\]", r"\\\g<0>", job) for job in jobs)
         wanted = f"^({'|'.join(literals)})(/process_time)?$"
-        flags = ["format=json", f"filter={wanted}", f"min_time={seconds}"]
-        output = self.call(self.directory / "bin/ruins-bench", *(f"--benchmark_{f}" for f in flags))
+        # A library may print as it is loaded or unloaded, so the results go to a file.
+        with tempfile.NamedTemporaryFile() as results:
+            flags = [f"out={results.name}", f"filter={wanted}", f"min_time={seconds}"]
+            self.call(self.directory / "bin/ruins-bench", *(f"--benchmark_{f}" for f in flags))
+            output = results.read()
         rates = {
             run["name"].removesuffix("/process_time"): rate
             for run in json.loads(output)["benchmarks"]
