@@ -15,19 +15,23 @@ from lib.benchmarks import baseline, history, measure, old_builds, speeds  # noq
 from lib.ending import Failure  # noqa: E402
 
 BUSY = "for (volatile int i = 0; i < 9999; ++i) {}"
-# A thread that is older than the counted call does the work.
-POOL = """
+# The same work three times, and a thread that is older than the counted call.
+POOL = "".join(
+    f"__attribute__((noipa)) static void {name}(void) {{ {BUSY} }}\n"
+    for name in ("here", "in_pool", "in_team")
+) + """
+#include <omp.h>
 #include <pthread.h>
 #include <semaphore.h>
 static sem_t asked, done;
-static void* serve(void* unused) { for (;;) { sem_wait(&asked); %s sem_post(&done); } }
+static void* serve(void* unused) { for (;;) { sem_wait(&asked); in_pool(); sem_post(&done); } }
 static void delegate(void) {
     static pthread_t thread;
     if (!thread)
         sem_init(&asked, 0, 0), sem_init(&done, 0, 0), pthread_create(&thread, 0, serve, 0);
     sem_post(&asked), sem_wait(&done);
 }
-""" % BUSY
+"""
 
 
 def leaves(value, *keys):
@@ -65,15 +69,11 @@ class UserEngines(EngineCase):
         return build
 
     def test_work_on_another_thread_is_counted(self):
-        def count(*changes):
-            build = self.build_of(self.engine(*changes), "gcc", "-O2", "-fopenmp")
-            return build.count("turns/mine/full").instructions
-
-        here = count(at_start(BUSY))
-        pool = count(at_start("delegate();"), ("enum {", POOL + "enum {"))
-        team = f"\n#pragma omp parallel num_threads(2)\nif (omp_get_thread_num() == 1) {BUSY}"
-        for elsewhere in (pool, count(at_start("int omp_get_thread_num(void);" + team))):
-            self.assertAlmostEqual(elsewhere / here, 1, delta=0.02)
+        team = "\n#pragma omp parallel num_threads(2)\nif (omp_get_thread_num() == 1) in_team();"
+        source = self.engine(at_start("here(); delegate();" + team), ("enum {", POOL + "enum {"))
+        count = self.build_of(source, "gcc", "-O2", "-fopenmp").count("turns/mine/full")
+        for function in ("in_pool", "in_team"):
+            self.assertAlmostEqual(count.functions[function], count.functions["here"], delta=1)
 
     def test_a_library_is_not_held_to_the_figures_of_another_compiler(self):
         source = self.engine()
