@@ -148,7 +148,8 @@ class Gate(Case):
             "pack/full needs 2.1% more instructions. What grew: `pack_games`",
             verdict("pack/full", 1.021, 1, "--markdown", "summary.md"),
         )
-        self.assertRegex((self.home / "summary.md").read_text(), r"\| `pack/full` .* \+2.1% \|\n")
+        summary = (self.home / "summary.md").read_text()
+        self.assertRegex(summary, r"\| `pack/full` .* \+2.1% \| not timed \|\n")
         self.assertIn("2.1% fewer instructions, but was not timed", verdict("play/many", 0.979, 2))
         self.assertIn("every ratio rests on it", verdict("turns/reference/full", 0.979, 1))
         # The comparisons work on other threads, which must be counted too.

@@ -13,7 +13,7 @@ from support import ROOT, Case
 sys.path.insert(0, str(ROOT / "scripts"))
 
 from lib.benchmarks import baseline, command_line, gate, measure, old_builds  # noqa: E402
-from lib.benchmarks import speeds, timing  # noqa: E402
+from lib.benchmarks import compare, speeds, timing  # noqa: E402
 from lib.benchmarks.measure import Build, Count  # noqa: E402
 from lib.benchmarks.timing import Time, Verdict  # noqa: E402
 from lib.ending import Failure  # noqa: E402
@@ -66,6 +66,16 @@ class Decisions(Case):
         self.assertEqual(verdicts(-0.6, 2.4), {Verdict.SLOWER})
         self.assertEqual(verdicts(0, 1.6), {Verdict.SLOWER})
         self.assertEqual(verdicts(-0.6, 0.5), {Verdict.FASTER})
+
+    def test_compare_passes_nothing_that_it_could_not_tell(self):
+        build = mock.Mock(engines=lambda _: ["batch"], counts=lambda jobs: {jobs[0]: Count(100)})
+        slightly_slow = Time(0.06, 0.04, 0.08)
+        for time, status in ((LEVEL, 0), (FAST, 0), (slightly_slow, 1), (VAGUE, 125)):
+            with (
+                mock.patch.object(compare, "side_by_side", return_value={"turns/batch/full": time}),
+                contextlib.redirect_stdout(io.StringIO()),
+            ):
+                self.assertEqual(compare.compare(build, build, 6, None), status)
 
     def test_the_interval_is_students(self):
         six_rounds = timing.estimate([math.e, 1 / math.e] * 3)

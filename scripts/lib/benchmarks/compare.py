@@ -2,7 +2,7 @@
 from pathlib import Path
 
 from lib.benchmarks.gate import conclude
-from lib.benchmarks.measure import Build, job_of
+from lib.benchmarks.measure import UNMEASURABLE, Build, job_of
 from lib.benchmarks.timing import TIME_TOLERANCE, Verdict, judge, side_by_side
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
 from lib.terminal import note
@@ -19,16 +19,17 @@ def compare(old: Build, new: Build, rounds: int, markdown: Path | None) -> int:
     was, now = old.counts(list(engines)), new.counts(list(engines))
     changes = {job: now[job].instructions / was[job].instructions - 1 for job in engines}
     rows = [["engine", "time", "99.9% interval", "instructions", ""]]
-    for job, time in side_by_side(old, new, changes, (rounds,)).items():
+    for job, time in side_by_side(old, new, changes, rounds).items():
         if was[job].signature != now[job].signature:
             note(f"{job}: the workload or its answers differ, so this is only a rough guide.")
         mark = MARKS.get(judge(changes[job], time, TIME_TOLERANCE), "")
         figures = [f"{time.change:+.1%}", time.interval(), f"{changes[job]:+.1%}"]
         rows.append([engines[job], *figures, mark])
     marks = {row[-1] for row in rows}
-    ending = "No regression."
-    if MARKS[Verdict.UNKNOWN] in marks:
-        ending = "Could not tell: the times vary too much. More --rounds narrow the interval."
-    regressed = MARKS[Verdict.SLOWER] in marks
-    conclude(rows, ["Regression." if regressed else ending], markdown)
-    return FOUND_SOMETHING if regressed else NOTHING_WRONG
+    status, ending = NOTHING_WRONG, "No regression."
+    if MARKS[Verdict.SLOWER] in marks:
+        status, ending = FOUND_SOMETHING, "Regression."
+    elif MARKS[Verdict.UNKNOWN] in marks:
+        status, ending = UNMEASURABLE, "Could not tell: the times vary too much. Try more --rounds."
+    conclude(rows, [ending], markdown)
+    return status

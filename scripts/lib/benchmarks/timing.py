@@ -14,8 +14,6 @@ TIME_TOLERANCE = 0.03
 TIME_TOLERANCE_ALONE = 0.10
 # An interval that reaches this far rules out too little to pass a job.
 TOO_WIDE = 0.25
-# The gate looks at the samples after this many rounds, and goes on only where it is in doubt.
-ROUNDS = (8, 16, 32, 64)
 
 
 @dataclass
@@ -69,9 +67,11 @@ def is_settled(instructions: float, time: Time) -> bool:
 
 
 def side_by_side(
-    old: Build, new: Build, instructions: dict[str, float], looks: tuple[int, ...] = ROUNDS
+    old: Build, new: Build, instructions: dict[str, float], rounds: int = 8
 ) -> dict[str, Time]:
-    """Times each job of `instructions`, until it is settled or one of them is slower."""
+    """Times each job of `instructions` for `rounds`, and up to eight times as many while it is in
+    doubt. One job that is slower ends it for all."""
+    looks = [rounds * factor for factor in (1, 2, 4, 8)]
     ratios: dict[str, list[float]] = {job: [] for job in instructions}
     times: dict[str, Time] = {}
     jobs = list(instructions)
