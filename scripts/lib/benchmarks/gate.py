@@ -101,7 +101,7 @@ class Comparison:
         untimed = [f"Could not tell whether the time changed: {each}" for each in self.obstacles]
         if problems or doubts or self.timing_failed():
             status = FOUND_SOMETHING if problems else COULD_NOT_DO_THE_JOB
-            return status, problems + doubts + untimed
+            return status, (problems or doubts) + untimed
         if gains and save:
             return FOUND_SOMETHING, [*gains, *untimed, f"Keep the gain with `{save}`."]
         return NOTHING_WRONG, gains + remarks + untimed
