@@ -16,10 +16,11 @@ Game search_game(std::uint64_t seed, std::uint64_t number) {
     static const std::vector<Game> built_in = harness::built_in_games();
     if (number < built_in.size()) return built_in[number];
     // A launch costs the same for any game, and a slow solution gets only a few hundred. So the
-    // rare profiles take every other one, and the longest of three games is played.
+    // profiles take turns in a third of them, and the longest of three games is played.
     const auto profiles = harness::profiles();
-    const harness::Generator generator(
-        seed, number % 2 == 0 ? "uniform" : profiles[number / 2 % profiles.size()].name);
+    const std::array<std::string_view, 3> names{"uniform", "swarm",
+                                                profiles[number / 3 % profiles.size()].name};
+    const harness::Generator generator(seed, names[number % names.size()]);
     return std::ranges::max(
         {generator(3 * number), generator(3 * number + 1), generator(3 * number + 2)}, {},
         [](const Game& game) { return play(game).turns; });

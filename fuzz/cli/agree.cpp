@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "fuzz/cli/commands.hpp"
+#include "fuzz/cli/later_passes.hpp"
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/load/game_files.hpp"
 #include "fuzz/report/finding_report.hpp"
@@ -14,7 +14,7 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
                                                             harness::GameStream& files,
                                                             std::vector<Game>& kept) {
     const Search& search = options.search;
-    const bool unbounded = search.time || !options.files.empty();
+    const bool unbounded = search.time || options.has_default_time() || !options.files.empty();
     const std::uint64_t in_bulk =
         options.with.empty() ? harness::kDefaultBulkGames : harness::kDefaultBulkGamesWithLibraries;
     const std::uint64_t usual = options.bulk ? in_bulk : harness::kDefaultGames;
@@ -49,18 +49,23 @@ std::vector<Game> stored_games_for(const Agree& options,
 std::string describe_yours(const Agree& options, const harness::Tally& tally,
                            const report::EngineEffort& engine, bool interrupted) {
     const bool skips_illegal = engine.games < tally.games && !interrupted;
-    std::string text =
-        fmt::format("{} agrees with them on its {}, in {} of those games{}", printable(engine.name),
-                    engine.tells_steps && !options.bulk ? "steps" : "scores alone",
-                    engine.games >= tally.games ? "all" : with_commas(engine.games),
-                    skips_illegal ? " (it takes only legal ones)" : "");
+    std::string games =
+        (engine.games >= tally.games ? "all" : with_commas(engine.games)) + " of those games";
+    if (options.is_quick()) games = with_commas(engine.games) + " games";
+    std::string text = fmt::format("{} agrees with {} on its {}, in {}{}", printable(engine.name),
+                                   options.is_quick() ? "batch" : "them",
+                                   engine.tells_steps && !options.bulk ? "steps" : "scores alone",
+                                   games, skips_illegal ? " (it takes only legal ones)" : "");
     if (tally.stored_games > 0)
         text += fmt::format(" and in {} stored ones", with_commas(tally.stored_games));
+    if (options.is_quick())
+        text += fmt::format(", and with the reference in {} of them",
+                            with_commas(std::min(engine.games, tally.games_against_reference)));
     std::vector<std::string> functions;
-    for (const auto& [function, games] : engine.functions)
-        functions.push_back(games == engine.games
+    for (const auto& [function, own] : engine.functions)
+        functions.push_back(own == engine.games
                                 ? function
-                                : fmt::format("{} (in {} games)", function, with_commas(games)));
+                                : fmt::format("{} (in {} games)", function, with_commas(own)));
     text += fmt::format(". Its functions: {}. ", fmt::join(functions, ", "));
     return text + (engine.sanitized_games == 0
                        ? "It was not run under the sanitizers.\n"
@@ -98,13 +103,17 @@ std::string describe_agreement(const Agree& options, const harness::Tally& tally
         else if (!options.bulk || engine.plays_in_bulk)
             ++ours;
     }
+    const bool is_sample = options.is_quick();
+    if (is_sample && tally.games_against_reference == 0) return "Interrupted. So far, " + yours;
     return fmt::format(
         "{}\n{}{}{} engines agree on {} of {} games ({} turns, {} of them against the "
         "reference).\n{}",
         report::speed_table(run.engines), situations,
         run.interrupted ? "Interrupted. So far, " : so_far, ours,
-        options.bulk ? "the outcomes" : "every step", with_commas(tally.games),
-        with_commas(tally.turns), with_commas(tally.turns_against_reference), yours);
+        options.bulk ? "the outcomes" : "every step",
+        with_commas(is_sample ? tally.games_against_reference : tally.games),
+        with_commas(is_sample ? tally.turns_against_reference : tally.turns),
+        with_commas(tally.turns_against_reference), yours);
 }
 
 /// The last lines of a run that kept going.
@@ -159,42 +168,21 @@ report::Saved save(const harness::Finding& finding, os::FindingsDirectory& findi
     return saved;
 }
 
-/// Plays the first games again, on sanitized builds of the user's sources. That comes last, as most
-/// bugs show sooner without it. Throws if it cannot tell.
-void add_sanitized_pass(const Agree& options, harness::AgreementPlan plan,
-                        std::span<const Game> from_files, harness::Agreement& agreement,
-                        std::span<report::EngineEffort> engines, const Stop& stop) try {
-    const harness::Subjects sanitized = os::sanitized_builds_of(plan.subjects, stop);
-    if (sanitized.empty()) return;
-    // Sanitized code is several times slower, so a long run gives it a tenth of the games.
-    const std::uint64_t played = agreement.tally.games;
-    const std::uint64_t count = std::max(std::min(played, harness::kDefaultGames), played / 10);
-    const harness::Share share{count * options.share.shards, options.share.shard,
-                               options.share.shards};
-    const harness::Generator generator(options.search.seed, options.profile, options.playable);
-    plan.feed =
-        from_files.empty() ? generated_feed(generator, share) : harness::feed_of(from_files);
-    plan.subjects = {engine_named(harness::engines_for(plan.instruction_set), "simd")};
-    plan.subjects.insert(plan.subjects.end(), sanitized.begin(), sanitized.end());
-    plan.limits = with_room_for_sanitizers(plan.limits);
-    for (const harness::Finding& finding : agreement.findings)
-        plan.known_symptoms.push_back(finding.signature.symptom());
+harness::Subjects line_up_for(const Agree& options, const harness::Subjects& all) {
+    if (options.bulk) return harness::bulk_line_up(all, options.plant);
+    if (options.is_quick()) return harness::quick_line_up(all);
+    return harness::line_up(all, options.oracle.empty() ? "reference" : options.oracle,
+                            options.plant);
+}
 
-    harness::Agreement pass = harness::run_agreement(plan, stop);
-    for (const harness::Finding& finding : pass.findings)
-        if (finding.evidence.hit_limit && agreement.findings.empty())
-            throw std::runtime_error(finding.signature.subject + ' ' + finding.evidence.fault);
-    for (const auto& effort : report::efforts_by_engine(plan.subjects, pass, false))
-        for (report::EngineEffort& engine : engines)
-            if (engine.name == effort.name)
-                engine.sanitized_games = effort.games + pass.tally.stored_games;
-    agreement += {{.failing_games = agreement.findings.empty() ? pass.tally.failing_games : 0},
-                  std::move(pass.findings)};
-} catch (const std::runtime_error& error) {
-    if (stop.requested()) return;
-    throw LongError(fmt::format(
-        "the pass under ASan and UBSan could not be made, and --no-sanitize leaves it out: {}",
-        error.what()));
+/// They are not independent of the games before them, so a rate of failure must leave them out.
+std::uint64_t near_repeats_among(std::uint64_t games, const Agree& options) {
+    if (options.bulk || !options.files.empty()) return 0;
+    const harness::Generator generator(options.search.seed, options.profile);
+    std::uint64_t count = 0;
+    while (games-- > 0)
+        count += generator.distance_to_model(options.share.index_of(games)) > 0 ? 1 : 0;
+    return count;
 }
 
 }  // namespace
@@ -208,15 +196,15 @@ ExitStatus run(const Agree& options, Stop& stop) {
     const auto& set = os::chosen_instruction_set();
     const harness::Subjects ours = harness::engines_for(set);
     const harness::Subjects all = os::with_external_engines(ours, options.with, stop);
+    const Seconds time_to_build = os::processor_time();
     std::vector<Game> from_files;
     const harness::AgreementPlan plan{
-        options.bulk ? harness::bulk_line_up(all, options.plant)
-                     : harness::line_up(all, options.oracle, options.plant),
+        line_up_for(options, all),
         feed_for(options, files, from_files),
         search.jobs,
         set,
         options.limits,
-        search.time,
+        options.has_default_time() ? harness::kDefaultTime : search.time,
         [&](std::uint64_t games) {
             os::show_progress(fmt::format("{} games {}, {:.0f} s", with_commas(games),
                                           options.keep_going ? "played" : "agree",
@@ -224,36 +212,42 @@ ExitStatus run(const Agree& options, Stop& stop) {
         },
         options.keep_going,
         options.known,
-        stored_games_for(options, std::span(all).subspan(ours.size()))};
+        stored_games_for(options, std::span(all).subspan(ours.size())),
+        options.has_default_time() ? harness::kDefaultGames : 1,
+        options.is_quick()};
     os::FindingsDirectory findings(search.out);
     if (options.files.empty() && !search.json)
         os::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed,
                               options.bulk ? "bulk" : options.profile, set.name));
 
-    harness::Agreement agreement = harness::run_agreement(plan, stop);
-    report::AgreeRun result{
-        .seed = search.seed,
-        .engines = report::efforts_by_engine(plan.subjects, agreement, options.bulk)};
-    const bool one_played_none = std::ranges::any_of(result.engines, [&](const auto& engine) {
+    harness::Agreement found = harness::search(plan, stop);
+    const Seconds search_time = os::processor_time() - time_to_build;
+    minimise_findings(plan, found, stop);
+    AgreeWork work{options, plan, from_files, found,
+                   report::efforts_by_engine(plan.subjects, found, options.bulk)};
+    harness::Agreement& agreement = work.agreement;
+    const bool one_played_none = std::ranges::any_of(work.engines, [&](const auto& engine) {
         return engine.games == 0 && (!options.bulk || engine.plays_in_bulk);
     });
-    // What was found is told before any of these errors is.
+    // What was found is told before either of these errors is.
     std::exception_ptr error = files.error();
     std::exception_ptr unsaved;
-    const auto may_go_on = [&](const harness::Finding& finding) {
-        return options.keep_going && finding.evidence.fault.empty();
+    const auto goes_on = [&] {
+        const auto allows_more = [&](const harness::Finding& finding) {
+            return options.keep_going && finding.evidence.fault.empty();
+        };
+        return !error && !one_played_none && !stop.requested() &&
+               std::ranges::all_of(agreement.findings, allows_more);
     };
-    if (options.sanitize && !error && !one_played_none && !stop.requested() &&
-        std::ranges::all_of(agreement.findings, may_go_on))
-        error = thrown_by([&] {
-            add_sanitized_pass(options, plan, from_files, agreement, result.engines, stop);
-        });
-    result.interrupted = stop.requested();
-    result.incomplete = one_played_none || error != nullptr;
+    if (plan.is_quick && goes_on()) add_reference_sample(work, all, stop);
+    if (options.sanitize && goes_on()) error = thrown_by([&] { add_sanitized_pass(work, stop); });
+    report::AgreeRun result{
+        search.seed,  stop.requested(), one_played_none || error != nullptr,
+        work.engines, search_time,      near_repeats_among(agreement.tally.games, options)};
     auto& saved = result.saved;
     for (harness::Finding& finding : agreement.findings) {
         if (!search.json && !saved.empty()) os::print("\n");
-        tell(options, finding, plan.subjects, stop);
+        tell(options, finding, all, stop);
         saved.emplace_back();
         if (!unsaved)
             unsaved = thrown_by([&] { saved.back() = save(finding, findings, !search.json); });

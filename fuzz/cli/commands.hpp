@@ -36,11 +36,17 @@ struct Agree {
     bool keep_going = false;
     bool sanitize = true;
     std::vector<std::string> known;
-    std::string oracle = "reference";
+    std::string oracle;
     std::string plant;
     Files with;
     Limits limits;
     Files files;
+
+    /// Whether the user's engines meet our fastest, and the reference only on a sample.
+    bool is_quick() const {
+        return !with.empty() && oracle.empty() && plant.empty() && files.empty() && !bulk;
+    }
+    bool has_default_time() const { return is_quick() && !search.games && !search.time; }
 };
 
 struct Check {

@@ -159,8 +159,9 @@ void describe(CLI::App& app, Agree& agree) {
     auto* shard = add_shard(app, agree.share);
     auto* profile = add_profile(app, agree.profile);
     auto* playable = app.add_flag("--playable", agree.playable, "Mix in games that are not legal");
-    auto* oracle = add_option(app, "--oracle", "ENGINE", agree.oracle,
-                              "The engine to trust; a bitboard one leaves out the naive ones");
+    auto* oracle =
+        add_option(app, "--oracle", "ENGINE", agree.oracle,
+                   "The engine to trust on every game; a bitboard one leaves out the naive ones");
     auto* bulk = app.add_flag("--bulk", agree.bulk,
                               "Compare only the outcomes of packed games, many times faster")
                      ->excludes(profile, playable, oracle);
@@ -178,7 +179,7 @@ void describe(CLI::App& app, Agree& agree) {
     app.footer(
         "Examples:\n  ruins agree                            5,000 games\n"
         "  ruins agree --time 1m --oracle scalar  millions of games\n"
-        "  ruins agree --with mine.c              test your own engine\n"
+        "  ruins agree --with mine.c              your own engine, for 5 seconds\n"
         "  ruins agree --plant tie-row-first      see what a finding looks like");
 }
 

@@ -7,6 +7,17 @@
 namespace ruins::harness {
 namespace {
 
+/// Two rounds of the widest batch engine, and half a second of the naive ones.
+constexpr std::uint64_t kChunkGames = 1024;
+
+/// In a quick search the first chunks double in size, as most bugs show within a few games.
+std::uint64_t first_game_of(std::uint64_t chunk, const AgreementPlan& plan) {
+    constexpr std::uint64_t kDoublings = 4;
+    if (!plan.is_quick || chunk == 0) return chunk * kChunkGames;
+    return chunk <= kDoublings ? kChunkGames >> (kDoublings + 1 - chunk)
+                               : (chunk - kDoublings) * kChunkGames;
+}
+
 /// Compares every step of every game.
 class StepChecker : public Checker {
   public:
@@ -14,8 +25,10 @@ class StepChecker : public Checker {
 
     bool load(std::uint64_t chunk) override {
         chunk_ = chunk;
-        games_.resize(feed_.fill(chunk * kChunkGames, games_));
-        return games_.size() == kChunkGames;
+        const std::size_t size = first_game_of(chunk + 1, plan_) - first_game_of(chunk, plan_);
+        games_.resize(size);
+        games_.resize(feed_.fill(first_game_of(chunk, plan_), games_));
+        return games_.size() == size;
     }
 
     Agreement compare() override {
@@ -23,15 +36,14 @@ class StepChecker : public Checker {
         // The bulk comparison covers unwatched play, so a sample is enough here.
         constexpr std::uint64_t kUnwatchedEvery = 16;
         const bool all_plays = feed_.is_file || chunk_ % kUnwatchedEvery == 0;
-        return compare_steps(games_, chunk_ * kChunkGames, all_plays ? kWatchedAndNot : kWatched);
+        const Comparison::Play play = all_plays ? kWatchedAndNot : kWatched;
+        return compare_steps(games_, first_game_of(chunk_, plan_),
+                             plan_.is_quick ? kAsNeeded : play);
     }
 
   private:
-    /// Two rounds of the widest batch engine, and half a second of the naive ones.
-    static constexpr std::size_t kChunkGames = 1024;
-
     const GameFeed& feed_ = std::get<GameFeed>(plan_.feed);
-    std::vector<Game> games_{kChunkGames};
+    std::vector<Game> games_;
     std::uint64_t chunk_ = 0;
 };
 
@@ -51,7 +63,8 @@ Agreement play_feed(const AgreementPlan& plan, Agreement result, const Stop& sto
     for (auto& checker : checkers)
         checker = feed ? std::make_unique<StepChecker>(plan) : bulk_checker(plan);
     const auto begin = [&](int job, std::uint64_t chunk) -> std::function<Agreement()> {
-        const bool is_late = chunk > 0 && plan.time && stopwatch.elapsed() >= *plan.time;
+        const bool is_late = first_game_of(chunk, plan) >= plan.fewest_games && plan.time &&
+                             stopwatch.elapsed() >= *plan.time;
         if (is_ending || is_late || stop.requested()) return {};
         Checker& checker = *checkers[job];
         if (is_file && !checker.load(chunk)) is_ending = true;
@@ -77,17 +90,37 @@ Agreement play_stored_games(const AgreementPlan& plan, const Stop& stop) {
     AgreementPlan stored{plan.subjects, feed_of(plan.stored_games), 1, plan.instruction_set,
                          plan.limits};
     stored.keep_going = plan.keep_going;
+    stored.is_quick = plan.is_quick;
     Agreement played = play_feed(stored, {}, stop);
     for (Finding& finding : played.findings) finding.origin.stored = true;
     return {{.stored_games = played.tally.games}, played.findings};
 }
 
+void confirm(Finding& finding, const AgreementPlan& plan) {
+    const Game game = games_of(finding.input).at(finding.evidence.game);
+    if (line_of(outcome_of(game)) != finding.evidence.expected.output ||
+        Comparison({reference_engine(), plan.subjects.front()}).test({&game, 1}))
+        throw std::logic_error(
+            "our own engines disagree, so nobody is accused. Please report this game: " +
+            text_of({&game, 1}));
+    finding.conditions.oracle = reference_engine()->id.name;
+}
+
 }  // namespace
+
+Subjects quick_line_up(const Subjects& all) {
+    Subjects chosen{engine_named(all, "batch")};
+    std::ranges::copy_if(all, std::back_inserter(chosen),
+                         [](const auto& subject) { return !subject->id.file.empty(); });
+    return chosen;
+}
 
 GameFeed generated_feed(const Generator& generator, Share share) {
     return {[generator, share](std::uint64_t first, std::span<Game> room) {
         const std::size_t made = share.size_from(first, room.size());
-        for (std::size_t i = 0; i < made; ++i) generator.make(share.index_of(first + i), room[i]);
+        for (std::size_t i = 0; i < made; ++i)
+            generator.make(share.index_of(first + i), room[i],
+                           room.first(share.shards == 1 ? i : 0));
         return made;
     }};
 }
@@ -101,15 +134,25 @@ GameFeed feed_of(std::span<const Game> games) {
     return {fill, true};
 }
 
-Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
-    Agreement result = play_feed(plan, play_stored_games(plan, stop), stop);
-    for (Finding& finding : result.findings) {
+Agreement search(const AgreementPlan& plan, const Stop& stop) {
+    return play_feed(plan, play_stored_games(plan, stop), stop);
+}
+
+void minimise_findings(const AgreementPlan& plan, Agreement& agreement, const Stop& stop) {
+    for (Finding& finding : agreement.findings) {
+        if (plan.is_quick) confirm(finding, plan);
         if (std::ranges::count(plan.known_symptoms, finding.signature.symptom()) > 0) continue;
-        const Subjects pair{plan.subjects.front(), subject_of(finding.conditions, plan.subjects)};
+        const Subjects pair{plan.is_quick ? reference_engine() : plan.subjects.front(),
+                            subject_of(finding.conditions, plan.subjects)};
         const Test test =
             comparison_test(pair, plan.instruction_set, plan.limits, finding.signature);
         finding = minimise_and_replay(finding, test, budget_for(finding.conditions), stop);
     }
+}
+
+Agreement run_agreement(const AgreementPlan& plan, const Stop& stop) {
+    Agreement result = search(plan, stop);
+    minimise_findings(plan, result, stop);
     return result;
 }
 

@@ -11,6 +11,8 @@ namespace ruins::harness {
 
 /// Enough to catch every catalogue entry, and a second or two of work.
 inline constexpr std::uint64_t kDefaultGames = 5000;
+/// With a user's engine, the search goes on for this long.
+inline constexpr Seconds kDefaultTime{5};
 /// A few seconds of work.
 inline constexpr std::uint64_t kDefaultBulkGames = 5'000'000;
 inline constexpr std::uint64_t kDefaultBulkGamesWithLibraries = 200'000;
@@ -48,6 +50,9 @@ struct BulkFeed {
     Share share;
 };
 
+/// For a quick search: our fastest engine, which is proved, and then the user's.
+Subjects quick_line_up(const Subjects& all);
+
 /// The reference, the engines that play in bulk, then the plant.
 Subjects bulk_line_up(const Subjects& all, std::string_view plant = "");
 
@@ -64,6 +69,11 @@ struct AgreementPlan {
     std::vector<std::string> known_symptoms{};
     /// Played first.
     std::vector<Game> stored_games{};
+    /// Those that are played even if the `time` is up.
+    std::uint64_t fewest_games = 1;
+    /// A quick search is for a finding alone. It counts no situations, begins with small chunks,
+    /// and has the reference confirm what it finds.
+    bool is_quick = false;
 };
 
 struct Tally {
@@ -102,6 +112,12 @@ struct Agreement {
 };
 
 /// The first finding is of the lowest-numbered game that fails, whatever the job count.
+Agreement search(const AgreementPlan& plan, const Stop& stop);
+
+/// Throws if the reference does not bear out the oracle of a quick search.
+void minimise_findings(const AgreementPlan& plan, Agreement& agreement, const Stop& stop);
+
+/// Both of those.
 Agreement run_agreement(const AgreementPlan& plan, const Stop& stop = {});
 
 }  // namespace ruins::harness

@@ -37,8 +37,10 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
             if (!plan_.keep_going) break;
         }
         for (std::size_t i = 0; i < round.size(); ++i)
-            counted[numbers[i]] = {steps_.outcome(i).turns, all.contains(i),
-                                   situations_in(round[i], steps_.outcome(i), steps_.trace(i))};
+            counted[numbers[i]] = {
+                steps_.outcome(i).turns, all.contains(i),
+                plan_.is_quick ? Situations()
+                               : situations_in(round[i], steps_.outcome(i), steps_.trace(i))};
     }
 
     tally.games = games.size();

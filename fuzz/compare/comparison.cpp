@@ -68,7 +68,10 @@ Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
     packed_.assign(games, set_);
     const GameBatch batch{games, packed_.view()};
     Disagreements found;
-    efforts_[0].games += play_on(0, batch, expected_.cleared(games.size(), true)).answered;
+    const auto tells_steps = [](const auto& subject) { return subject->traits.tells_steps; };
+    const bool watched =
+        play != Play::kAsNeeded || std::any_of(subjects_.begin() + 1, subjects_.end(), tells_steps);
+    efforts_[0].games += play_on(0, batch, expected_.cleared(games.size(), watched)).answered;
     for (std::size_t subject = 0; subject < subjects_.size(); ++subject) {
         const Traits& traits = subjects_[subject]->traits;
         if (subject > 0)

@@ -63,7 +63,8 @@ class Comparison {
                         const Limits& limits = {});
 
     /// Our engines are compiled with and without the recording of steps, and both need a test.
-    enum class Play { kWatched, kWatchedAndNot };
+    /// With kAsNeeded, the oracle records none unless another subject does.
+    enum class Play { kWatched, kWatchedAndNot, kAsNeeded };
 
     /// By game, and there by subject. Those that are built together and go wrong alike share a bug,
     /// so the first of them stands for all.

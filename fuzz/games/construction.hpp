@@ -16,6 +16,15 @@ using detail::count_cells;
 using detail::Members;
 using detail::only;
 
+/// A wave whose holes are about to be filled.
+struct Wave {
+    Bitboard board;  ///< It still holds the pieces that vanish.
+    Cells holes;
+    int turn;       ///< From 1.
+    int number;     ///< Within the turn, from 1.
+    int wall_left;  ///< Of the longest legal wall, once these holes are filled.
+};
+
 /// From 25 digits, row by row.
 Board board_of(std::string_view digits);
 

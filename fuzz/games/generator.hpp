@@ -9,14 +9,17 @@
 
 namespace ruins::harness {
 
-/// A way of making a legal game. Most aim at a situation that uniform games rarely or never reach.
+struct Recipe;
+
+/// A setting of the builder, with a name.
 struct Profile {
     std::string_view name;
-    /// Its share of the default mix, before the seed varies it. Costly profiles have less.
+    /// Its share of the default mix, before the seed varies it.
     int weight;
     std::string_view summary;
-    /// False if this attempt gave no legal game.
-    bool (*attempt)(Game&, Random&);
+    Recipe (*recipe)(Random&);
+    /// If set, games are built until this takes one, in which so many turns score.
+    bool (*keeps)(const Game&, int turns) = nullptr;
 
     void make(Game& game, Random& random) const;
 };
@@ -32,7 +35,11 @@ class Generator {
     /// With `playable`, a third of the games are illegal ones.
     explicit Generator(std::uint64_t seed, std::string_view profile = kMix, bool playable = false);
 
-    void make(std::uint64_t index, Game& game) const;
+    /// `before` may end with the games just before it, which spares making one of them again.
+    void make(std::uint64_t index, Game& game, std::span<const Game> before = {}) const;
+
+    /// Some games of the mix nearly repeat the one so many places before. For the others, 0.
+    int distance_to_model(std::uint64_t index) const;
 
     Game operator()(std::uint64_t index) const {
         Game game;

@@ -24,13 +24,15 @@ inline constexpr int kSymmetries = 8;
 /// `board` mirrored or turned as a whole. Its moves keep their scores, but under other ranks.
 Bitboard reflected(const Bitboard& board, int symmetry);
 
-/// Changes a piece `steps` times, where that leaves the board quiet and `accept(board)` agrees.
-Bitboard hill_climb(Bitboard board, Random& random, int steps, auto accept) {
+/// Changes a piece of `cells` up to `steps` times, where that leaves the board quiet and
+/// `accept(board)` agrees.
+Bitboard hill_climb(Bitboard board, Random& random, int steps, auto accept,
+                    Cells cells = detail::kAllCells) {
     while (steps-- > 0) {
         // Large relics are made of the pieces that are there already.
         const int piece = random.one_in(8) ? random.between(1, kColours)
                                            : detail::piece_at(board, random.below(detail::kCells));
-        const Bitboard changed = painted(board, only(random.below(detail::kCells)), piece);
+        const Bitboard changed = painted(board, only(random.below(detail::kCells)) & cells, piece);
         if (changed != board && relics_on(changed) == 0 && accept(changed)) board = changed;
     }
     return board;

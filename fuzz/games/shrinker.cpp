@@ -87,8 +87,8 @@ Game with_wall_size(Game game, int size) {
     return game;
 }
 
-Games resumptions(const Game& game) {
-    const Playthrough played = playthrough_of(game);
+Games resumptions(const Game& game, Subject& engine) {
+    const Playthrough played = playthrough_of(game, engine);
     Games games{game};
     for (std::size_t i = 1; i <= played.trace.size(); ++i) {
         const int turns_done = static_cast<int>(games.size());

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "fuzz/base/limits.hpp"
+#include "fuzz/subject/engines.hpp"
 
 namespace ruins::harness {
 
@@ -18,7 +18,7 @@ bool is_smaller(const Game& a, const Game& b);
 Game with_wall_size(Game game, int size);
 
 /// `game` from before each of its turns, with K as it would be there and all the wall left.
-std::vector<Game> resumptions(const Game& game);
+std::vector<Game> resumptions(const Game& game, Subject& engine = *reference_engine());
 
 /// A legal game for which `fails` holds: `game` from one of its turns, with another K and wall, or
 /// else a generated one. The search is bounded, and the same for the same answers.

@@ -9,15 +9,6 @@ namespace ruins::harness {
 
 using detail::portable::relic_cells;
 
-/// A wave whose holes are about to be filled.
-struct Wave {
-    Bitboard board;
-    Cells holes;
-    int turn;       ///< From 1.
-    int number;     ///< Within the turn, from 1.
-    int wall_left;  ///< Of the longest legal wall, once these holes are filled.
-};
-
 /// Plays up to `turn_limit` turns from the quiet board `start`, with `steer(wave)` giving the board
 /// after each refill, and makes `game` the result, with just the wall that it used. A turn that
 /// would outrun the longest legal wall is dropped. Returns how many turns scored: with none, the

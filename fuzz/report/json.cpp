@@ -74,6 +74,8 @@ std::string to_json(const harness::Agreement& agreement, const AgreeRun& run) {
     const auto& [tally, findings, efforts] = agreement;
     Json json = opening(run.incomplete || run.interrupted ? "incomplete" : "agrees", run.seed,
                         tally.games, run.interrupted);
+    json["cpu_seconds"] = run.search_time.count();
+    json["near_repeats"] = run.near_repeats;
     json["stored_games"] = tally.stored_games;
     json["failing_games"] = tally.failing_games;
     json["games_against_reference"] = tally.games_against_reference;

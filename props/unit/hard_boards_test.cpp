@@ -140,7 +140,8 @@ TEST(HardBoards, ReflectionsAreEightBoardsWithTheSameScores) {
 }
 
 TEST(Generator, GivesUpWhereItWouldHang) {
-    const Profile hopeless{"", 1, "", [](Game&, Random&) { return false; }};
+    const Profile hopeless{"", 1, "", profiles().front().recipe,
+                           [](const Game&, int) { return false; }};
     Game game;
     Random random(1);
     EXPECT_THROW(hopeless.make(game, random), std::logic_error);

@@ -1,0 +1,73 @@
+#include "fuzz/cli/later_passes.hpp"
+
+namespace ruins::cli {
+namespace {
+
+harness::AgreementPlan on_first_games(const AgreeWork& work, std::uint64_t count) {
+    const Agree& options = work.options;
+    harness::AgreementPlan plan = work.plan;
+    const harness::Share share{count * options.share.shards, options.share.shard,
+                               options.share.shards};
+    const harness::Generator generator(options.search.seed, options.profile, options.playable);
+    plan.feed = work.from_files.empty() ? generated_feed(generator, share)
+                                        : harness::feed_of(work.from_files);
+    for (const harness::Finding& finding : work.agreement.findings)
+        plan.known_symptoms.push_back(finding.signature.symptom());
+    return plan;
+}
+
+void add_findings(harness::Agreement& agreement, harness::Agreement pass) {
+    agreement += {{.failing_games = agreement.findings.empty() ? pass.tally.failing_games : 0},
+                  std::move(pass.findings)};
+}
+
+}  // namespace
+
+void add_reference_sample(AgreeWork& work, const harness::Subjects& all, const Stop& stop) {
+    constexpr std::uint64_t kSample = 1000;
+    harness::Tally& tally = work.agreement.tally;
+    harness::AgreementPlan plan = on_first_games(work, std::min(tally.games, kSample));
+    plan.subjects = harness::line_up(all, "reference");
+    plan.is_quick = false;
+    plan.stored_games = {};
+    harness::Agreement sample = harness::run_agreement(plan, stop);
+    tally.games_against_reference = sample.tally.games;
+    tally.turns_against_reference = sample.tally.turns;
+    tally.census = sample.tally.census;
+    auto engines = report::efforts_by_engine(plan.subjects, sample, false);
+    for (report::EngineEffort& engine : engines)
+        for (const report::EngineEffort& searched : work.engines)
+            if (searched.name == engine.name && !engine.functions.empty()) engine = searched;
+    work.engines = engines;
+    add_findings(work.agreement, std::move(sample));
+}
+
+void add_sanitized_pass(AgreeWork& work, const Stop& stop) try {
+    const harness::Subjects sanitized = os::sanitized_builds_of(work.plan.subjects, stop);
+    if (sanitized.empty()) return;
+    // Sanitized code is several times slower, so a long run gives it a tenth of the games.
+    const std::uint64_t played = work.agreement.tally.games;
+    harness::AgreementPlan plan =
+        on_first_games(work, std::max(std::min(played, harness::kDefaultGames), played / 10));
+    plan.subjects = {engine_named(harness::engines_for(plan.instruction_set), "batch")};
+    plan.subjects.insert(plan.subjects.end(), sanitized.begin(), sanitized.end());
+    plan.is_quick = true;
+    plan.limits = with_room_for_sanitizers(plan.limits);
+
+    harness::Agreement pass = harness::run_agreement(plan, stop);
+    for (const harness::Finding& finding : pass.findings)
+        if (finding.evidence.hit_limit && work.agreement.findings.empty())
+            throw std::runtime_error(finding.signature.subject + ' ' + finding.evidence.fault);
+    for (const auto& effort : report::efforts_by_engine(plan.subjects, pass, false))
+        for (report::EngineEffort& engine : work.engines)
+            if (engine.name == effort.name)
+                engine.sanitized_games = effort.games + pass.tally.stored_games;
+    add_findings(work.agreement, std::move(pass));
+} catch (const std::runtime_error& error) {
+    if (stop.requested()) return;
+    throw LongError(fmt::format(
+        "the pass under ASan and UBSan could not be made, and --no-sanitize leaves it out: {}",
+        error.what()));
+}
+
+}  // namespace ruins::cli
