@@ -130,7 +130,7 @@ def run_ruins(bug: Bug, seed: int, scratch: Path) -> Run:
     found = status == FOUND_SOMETHING
     if "cpu_seconds" not in line or line["interrupted"] or found and line["engine"] != source.stem:
         raise Failure(f"ruins gave no cpu_seconds for a search of bug {bug.number}.\n{errors}")
-    return Run(found, line["cpu_seconds"], line["games"])
+    return Run(found, line["cpu_seconds"], line["stored_games"] + line["games"])
 
 
 def run(tool: str, bug: Bug, seed: int, limit: float) -> Run:
