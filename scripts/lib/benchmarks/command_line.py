@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from lib.arguments import at_least
-from lib.benchmarks import compare, gate, history, speeds, user_engines
+from lib.benchmarks import compare, gate, history, race, speeds, user_engines
 from lib.benchmarks.measure import UNMEASURABLE, build_revision, build_working_tree
 from lib.children import ROOT, call_script
 
@@ -26,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     past.add_argument("revisions", nargs="?", default="HEAD", help="such as A..B (default: all)")
     chart = commands.add_parser("plot", help="chart each figure across the commits")
     chart.add_argument("--out", type=Path, default=ROOT / ".build/baseline.html", metavar="FILE")
+    race.add_arguments(commands.add_parser("race", help="race other tools to find planted bugs"))
     for command in (run, check):
         command.add_argument("--baseline", type=Path, metavar="FILE")
         command.add_argument(
@@ -45,6 +46,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     call_script("setup", "bench", "pages")
+    if arguments.command == "race":
+        return race.race(arguments)
     if arguments.command == "plot":
         return history.plot(arguments.history, arguments.out)
     if arguments.command == "compare":
