@@ -50,6 +50,7 @@ class Builder {
   private:
     Bitboard first_board() {
         using detail::kAllCells;
+        if (recipe_.board) return *recipe_.board;
         if (!recipe_.start) return quiet_board(draft_.random);
         draft_.variant = any_variant();
         const Bitboard any = draft_.palette.scatter({}, kAllCells, draft_.random);

@@ -12,7 +12,9 @@ namespace ruins::harness {
 struct Recipe {
     static constexpr int kAny = -1;
 
-    Way start = nullptr;  ///< For the first board.
+    /// The first board, or else the way to make it.
+    std::optional<Bitboard> board{};
+    Way start = nullptr;
     std::vector<Way> ways{};
     /// The builder keeps to one of the ways for up to this many waves, and then draws again.
     int longest_stint = 1;

@@ -12,9 +12,9 @@ using namespace ways;
 /// Up to three turns begin on hard boards.
 template <Goal kGoal>
 Recipe on_hard_boards(Random& random) {
-    return {.start = random.one_in(3) ? nullptr : hard_board<kGoal>,
+    return {.board = random.one_in(3) ? quiet_board(random) : hard_board_for(kGoal, random),
             .ways = {hard_board<kGoal>},
-            .clears_one_in = random.one_in(4) ? 4 : 1,
+            .clears_one_in = random.one_in(3) ? 2 : 1,
             .turn_limit = random.between(4, kMaxLegalTurns),
             .wall_size = kMaxLegalWall};
 }
@@ -107,8 +107,14 @@ constexpr auto kProfiles = std::to_array<Profile>({
 
 void Profile::make(Game& game, Random& random) const {
     until_it_works("a legal game", [&] {
-        const int turns = build(game, recipe(random), random);
-        return turns > 0 && (keeps == nullptr || keeps(game, turns));
+        // A recipe that is hard to meet would otherwise give way to easier ones.
+        constexpr int kTriesForARecipe = 12;
+        const Recipe drawn = recipe(random);
+        for (int tries = 0; tries < kTriesForARecipe; ++tries) {
+            const int turns = build(game, drawn, random);
+            if (turns > 0 && (keeps == nullptr || keeps(game, turns))) return true;
+        }
+        return false;
     });
 }
 
