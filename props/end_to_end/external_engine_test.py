@@ -17,7 +17,15 @@ class RightEngines(Agreeing):
     def test_the_example_agrees_on_every_step_and_is_timed(self):
         text = self.ruins("agree", "--games", 100, "--with", MINE).stdout
         self.assertRegex(text, r"\n  mine +[1-9][\d,]+ ")
-        self.assertRegex(text, r"mine agrees with them on its steps, in all .* \d{3} stored")
+        self.assertRegex(text, r"mine agrees with batch on its steps, in 100 games .* \d{3} stored")
+
+    def test_with_no_flag_it_plays_5000_games_or_more_and_the_reference_a_sample(self):
+        result = self.ruins_json("agree", "--no-sanitize", "--with", self.engine())
+        self.assertGreaterEqual(result["games_answered"]["mine"], 5000)
+        self.assertEqual(result["games_against_reference"], 1000)
+        self.assertIn(result["near_repeats"], range(1, result["games"] // 2))
+        text = self.ruins("agree", "--with", self.engine(ROW_FIRST), status=1).stdout
+        self.assertIn("mine disagrees with reference", text)
 
     def test_contest_habits_do_no_harm(self):
         habits = self.engine(

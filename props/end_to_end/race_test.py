@@ -1,7 +1,8 @@
-"""The race's bugs, its journal and its arithmetic. No tool is raced here."""
+"""The race's bugs, its journal and its arithmetic. No peer is raced here."""
 import ctypes
 import shutil
 import sys
+from statistics import geometric_mean
 from unittest import mock
 
 from support import ROOT, Case
@@ -13,6 +14,8 @@ from lib.benchmarks.race_tools import BOARD, SOURCES, Run  # noqa: E402
 
 BUGS = race_tools.load_bugs("open") + race_tools.load_bugs("sealed")
 EXAMPLES = [f"2/{BOARD}/32352461325621567123", f"2/{BOARD}/323524613256216675422313124213"]
+NEED_MORE_GAMES = {"empty-slot", "pruned-stays-known", "near-ceiling"}
+MOST_GAMES, MOST_GAMES_ON_AVERAGE = 60_000, 30
 
 
 def contest_text(game):
@@ -22,11 +25,11 @@ def contest_text(game):
 
 
 class Bugs(Case):
-    def library(self, engine, number):
+    def library(self, engine, number, *flags):
         path = self.home / f"{engine}-{number}.so"
         include = f"-I{ROOT}/solver/include"
         source = SOURCES / f"{engine}.c"
-        self.call("gcc", "-shared", "-fPIC", include, f"-DBUG={number}", source, "-o", path)
+        self.call("gcc", "-shared", "-fPIC", *flags, include, f"-DBUG={number}", source, "-o", path)
         return path
 
     def answers(self, library, games):
@@ -58,6 +61,18 @@ class Bugs(Case):
                 buggy = self.library(bug.engine, bug.number)
                 self.assertNotEqual(self.answers(buggy, bug.witness), expected)
                 self.assertEqual(self.answers(buggy, EXAMPLES), ["17", "17 3"])
+
+    def test_the_default_games_find_the_open_bugs_soon(self):
+        """A short form of the race. It counts games, so it guards the generators on any machine."""
+        games = {}
+        for bug in race_tools.load_bugs("open"):
+            if bug.name in NEED_MORE_GAMES:
+                continue
+            library = self.library(bug.engine, bug.number, "-O1")
+            known = f"--known={library.stem}:outcome"
+            flags = ("--seed", 1, "--jobs", 1, "--games", MOST_GAMES, known, "--with", library)
+            games[bug.name] = 1 + self.ruins_json("agree", *flags, status=1)["games"]
+        self.assertLess(geometric_mean(games.values()), MOST_GAMES_ON_AVERAGE, games)
 
 
 def hit(seconds):

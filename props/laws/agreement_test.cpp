@@ -135,6 +135,16 @@ TEST(Comparison, SurvivesACountOfTurnsOutOfRange) {
     }
 }
 
+TEST(Comparison, AQuickSearchAccusesNobodyIfItsOracleIsWrong) {
+    const auto wrong = each_spoilt([](std::size_t, Outcome& o, harness::Trace*) { ++o.scores[0]; });
+    harness::AgreementPlan plan{{wrong, engine_named("scalar")},
+                                generated_feed(harness::Generator(5), {20})};
+    plan.is_quick = true;
+    EXPECT_THROW(harness::run_agreement(plan), std::logic_error);
+    std::swap(plan.subjects[0], plan.subjects[1]);
+    EXPECT_EQ(harness::run_agreement(plan).findings.at(0).conditions.oracle, "reference");
+}
+
 TEST(Comparison, KeepsTheOtherGamesThatAFailureNeeds) {
     const auto seventh_lane = each_spoilt(
         [](std::size_t i, Outcome& o, harness::Trace*) { o.scores[0] += i == 7 ? 1 : 0; });

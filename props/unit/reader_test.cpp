@@ -67,7 +67,7 @@ TEST(Reader, RefusesASecondBoardOrWallBeforeItGivesTheGame) {
              "2 25\n" + board + board + board,
              "# 1 25\n# " + board + "# " + replaced(replaced(board, "1", "2"), "7", "3"),
              "K, M = 2, 25\nboard = " + board + "board = " + board,
-             "// 2 12\n// " + board + "// // " + kWall + "// " + kWall,
+             "// 2 12\n// " + board + "// old = " + kWall + "// wall = " + kWall,
          }) {
         const Reading reading = read(text);
         EXPECT_TRUE(reading.games.empty()) << text;

@@ -17,7 +17,7 @@ CONFIDENCE = 0.95
 class Conclusion:
     games: int
     failing_games: int
-    answered_games: int
+    answered_games: int  # Without those that nearly repeat an earlier one.
     # At this rate of failure, the answered games would all pass only one time in twenty.
     excluded_rate: float | None
 

@@ -35,6 +35,7 @@ class Counts:
     turns: int = 0
     turns_against_reference: int = 0
     failing_games: int = 0
+    near_repeats: int = 0
     games_answered: dict[str, int] = field(default_factory=dict)
     peak_megabytes: float = 0
 
@@ -135,10 +136,11 @@ class Slice:
         features = sum(file.st_size for file in files) // BYTES_OF_A_FEATURE
         new = sum(file.st_size for file in files if file.st_ino not in self.old_features)
         executions = counts.games + counts.executions
+        answered = min([counts.games, *counts.games_answered.values()])
         work = Work(
             executions, counts.turns, counts.turns_against_reference, seconds,
             failing_games=counts.failing_games + (self.is_agree and status < 0),
-            answered_games=min([counts.games, *counts.games_answered.values()]),
+            answered_games=max(0, answered - counts.near_repeats),
             new_features=new // BYTES_OF_A_FEATURE,
         )
         speed = round(executions / seconds, 1)
