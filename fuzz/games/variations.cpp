@@ -109,7 +109,8 @@ constexpr std::array kVariations{keep,         change_cell,  change_cell,       
 }  // namespace
 
 void vary(Game& game, Random& random) {
-    kVariations[random.below(kVariations.size())](game, random);
+    do kVariations[random.below(kVariations.size())](game, random);
+    while (random.one_in(3));
 }
 
 void vary_legally(Game& game, Random& random) {

@@ -8,7 +8,7 @@
 
 namespace ruins::harness {
 
-/// Makes one change, or none. The game stays playable.
+/// Makes a change or a few, or none. The game stays playable.
 void vary(Game& game, Random& random);
 
 /// As vary(), for a legal game that is to stay legal.
