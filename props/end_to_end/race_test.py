@@ -14,7 +14,7 @@ from lib.benchmarks.race_tools import BOARD, SOURCES, Run  # noqa: E402
 
 BUGS = race_tools.load_bugs("open") + race_tools.load_bugs("sealed")
 EXAMPLES = [f"2/{BOARD}/32352461325621567123", f"2/{BOARD}/323524613256216675422313124213"]
-NEED_MORE_GAMES = {"empty-slot", "pruned-stays-known", "near-ceiling"}
+NEED_MORE_GAMES = {"empty-slot", "pruned-stays-known", "near-ceiling", "hash-as-key"}
 MOST_GAMES, MOST_GAMES_ON_AVERAGE = 60_000, 30
 
 
