@@ -123,21 +123,21 @@ Job library_playing(const std::string& library, const std::string& kind, Purpose
     const std::size_t each = std::min(CallBuffer::kGames, most);
     const auto calls =
         std::make_shared<LibraryCalls>(os::open_library(library), workload(kind, most));
-    std::size_t count = 0;
+    std::size_t timed = 0;
     os::without_output([&] {
         // Tables that it builds on its first call are no cost of a turn.
         calls->play(0, 1);
         // A slow engine gets fewer games, so that it can be timed many times over.
         const Stopwatch stopwatch;
-        for (; count == 0 || (count < most && stopwatch.elapsed() < kLongEnough); count += each)
-            calls->play(count, each);
+        for (; timed == 0 || (timed < most && stopwatch.elapsed() < kLongEnough); timed += each)
+            calls->play(timed, each);
     });
     const auto run = [=] {
         os::without_output([&] {
-            for (std::size_t first = 0; first < count; first += each) calls->play(first, each);
+            for (std::size_t first = 0; first < timed; first += each) calls->play(first, each);
         });
     };
-    return {run, [=] { return calls->check(count); }};
+    return {run, [=] { return calls->check(timed); }};
 }
 
 void add_external_engines(Jobs& jobs, Purpose purpose) {

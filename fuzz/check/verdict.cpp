@@ -73,10 +73,9 @@ std::optional<int> first_wrong_turn(const Attempt& attempt) {
 std::optional<harness::Finding> finding_of(const Attempt& attempt) {
     if (!attempt.failed()) return std::nullopt;
     const Played& run = attempt.run;
-    const std::string fault = attempt.stray_access()
-                                  ? "is stopped by a sanitizer: " + attempt.stray_access()->what
-                              : run.fault ? run.fault->what
-                                          : "";
+    std::string fault = run.fault ? run.fault->what : "";
+    if (attempt.stray_access())
+        fault = "is stopped by a sanitizer: " + attempt.stray_access()->what;
     return harness::Finding{{"", std::string(name_of(attempt.verdict))},
                             {.test = "check"},
                             to_text(attempt.game),

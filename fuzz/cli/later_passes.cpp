@@ -1,4 +1,4 @@
-#include "fuzz/cli/later_passes.hpp"
+#include "fuzz/cli/agree_work.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -21,13 +21,11 @@ void add_findings(harness::Agreement& agreement, harness::Agreement pass) {
                   std::move(pass.findings)};
 }
 
-}  // namespace
-
-void add_reference_sample(AgreeWork& work, const harness::Subjects& all, const Stop& stop) {
+void add_reference_sample(AgreeWork& work, const Stop& stop) {
     constexpr std::uint64_t kSample = 1000;
     harness::Tally& tally = work.agreement.tally;
     harness::AgreementPlan plan = on_first_games(work, std::min(tally.games, kSample));
-    plan.subjects = harness::line_up(all, "reference");
+    plan.subjects = harness::line_up(work.all, "reference");
     plan.is_quick = false;
     plan.stored_games = {};
     harness::Agreement sample = harness::run_agreement(plan, stop);
@@ -65,9 +63,24 @@ void add_sanitized_pass(AgreeWork& work, const Stop& stop) try {
     add_findings(work.agreement, std::move(pass));
 } catch (const std::runtime_error& error) {
     if (stop.requested()) return;
-    throw LongError(fmt::format(
+    work.error = std::make_exception_ptr(LongError(fmt::format(
         "the pass under ASan and UBSan could not be made, and --no-sanitize leaves it out: {}",
-        error.what()));
+        error.what())));
+}
+
+}  // namespace
+
+void add_later_passes(AgreeWork& work, const Stop& stop) {
+    // An engine that crashes or hangs would do so again and again.
+    const auto allows_more = [&](const harness::Finding& finding) {
+        return work.options.keep_going && finding.evidence.fault.empty();
+    };
+    const auto goes_on = [&] {
+        return !work.error && !work.one_played_none() && !stop.requested() &&
+               std::ranges::all_of(work.agreement.findings, allows_more);
+    };
+    if (work.plan.is_quick && goes_on()) add_reference_sample(work, stop);
+    if (work.options.sanitize && goes_on()) add_sanitized_pass(work, stop);
 }
 
 }  // namespace ruins::cli

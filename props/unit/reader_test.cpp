@@ -62,13 +62,14 @@ void expect_games(const std::vector<std::string>& texts, std::size_t count, bool
 
 TEST(Reader, RefusesASecondBoardOrWallBeforeItGivesTheGame) {
     const std::string board = replaced(kBoard, "\n", " ") + '\n';
-    for (const std::string& text : {
-             "# 2 25\n# # board = " + board + "# board = " + board + "# wall = " + board,
-             "2 25\n" + board + board + board,
-             "# 1 25\n# " + board + "# " + replaced(replaced(board, "1", "2"), "7", "3"),
-             "K, M = 2, 25\nboard = " + board + "board = " + board,
-             "// 2 12\n// " + board + "// old = " + kWall + "// wall = " + kWall,
-         }) {
+    const std::vector<std::string> texts{
+        "# 2 25\n# # board = " + board + "# board = " + board + "# wall = " + board,
+        "2 25\n" + board + board + board,
+        "# 1 25\n# " + board + "# " + replaced(replaced(board, "1", "2"), "7", "3"),
+        "K, M = 2, 25\nboard = " + board + "board = " + board,
+        "// 2 12\n// " + board + "// old = " + kWall + "// wall = " + kWall,
+    };
+    for (const std::string& text : texts) {
         const Reading reading = read(text);
         EXPECT_TRUE(reading.games.empty()) << text;
         EXPECT_NE(reading.error.find("too, as may line "), std::string::npos) << reading.error;

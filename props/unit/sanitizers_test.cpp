@@ -17,6 +17,7 @@ TEST(Sanitizers, ReportTheUsersLineAlsoFromInsideTheLibrary) {
         "SUMMARY: AddressSanitizer: SEGV\n",
         "a.cc");
     std::vector<std::pair<int, std::string>> seen;
+    seen.reserve(reports.size());
     for (const auto& report : reports) seen.emplace_back(report.line, report.what);
     EXPECT_EQ(seen, (decltype(seen){{7, "runtime error: index 9 out of bounds"},
                                     {70, "Assertion '__n < size()' failed."},
