@@ -25,6 +25,7 @@ std::string describe_yours(const Agree& options, const harness::Tally& tally,
         text += fmt::format(", and with the reference in {} of them",
                             with_commas(std::min(engine.games, tally.games_against_reference)));
     std::vector<std::string> functions;
+    functions.reserve(engine.functions.size());
     for (const auto& [function, own] : engine.functions)
         functions.push_back(own == engine.games
                                 ? function

@@ -9,6 +9,11 @@ namespace ruins::harness {
 Checker::Checker(const AgreementPlan& plan)
     : plan_(plan), steps_(for_another_job(plan.subjects), plan.instruction_set, plan.limits) {}
 
+inline Situations Checker::reached_by(const Game& game, std::size_t place) const {
+    return plan_.is_quick ? Situations()
+                          : situations_in(game, steps_.outcome(place), steps_.trace(place));
+}
+
 Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t first,
                                  Comparison::Play play) {
     struct Counted {
@@ -37,10 +42,8 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
             if (!plan_.keep_going) break;
         }
         for (std::size_t i = 0; i < round.size(); ++i)
-            counted[numbers[i]] = {
-                steps_.outcome(i).turns, all.contains(i),
-                plan_.is_quick ? Situations()
-                               : situations_in(round[i], steps_.outcome(i), steps_.trace(i))};
+            counted[numbers[i]] = {steps_.outcome(i).turns, all.contains(i),
+                                   reached_by(round[i], i)};
     }
 
     tally.games = games.size();

@@ -28,6 +28,10 @@ class Checker {
     Comparison steps_;
     /// A finding's input can be large, so a job makes only its first of each signature.
     std::set<Signature> reported_;
+
+  private:
+    /// For a game of the last comparison.
+    Situations reached_by(const Game& game, std::size_t place) const;
 };
 
 std::unique_ptr<Checker> bulk_checker(const AgreementPlan& plan);

@@ -30,9 +30,8 @@ Step step_from(const ruins_step& told, int wall_used) {
 
 std::optional<Fault> fault_of(const StrayAccess& access, const char* array, int size) {
     if (!access.happened) return std::nullopt;
-    const char* const where = access.index < 0      ? "before the start of"
-                              : access.index < size ? "to"
-                                                    : "past the end of";
+    const char* where = access.index < size ? "to" : "past the end of";
+    if (access.index < 0) where = "before the start of";
     return Fault{Fault::Kind::kOverrun, fmt::format("{} {} the {}: {}[{}], of {} pieces",
                                                     access.is_write ? "writes" : "reads", where,
                                                     array, array, access.index, size)};

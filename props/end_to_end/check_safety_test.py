@@ -60,8 +60,8 @@ class Building(Case):
     def test_flags_reach_the_compiler_and_the_replay(self):
         (self.home / "my headers").mkdir()
         (self.home / "my headers/angles.h").write_text("enum { kAngles = ANGLES };")
-        changes = ("times <= 3", "times <= kAngles"), ("int main(", "#include <angles.h>\nint main(")
-        path = self.solution("solution.c", *changes)
+        header = ("int main(", "#include <angles.h>\nint main(")
+        path = self.solution("solution.c", header, ("times <= 3", "times <= kAngles"))
         self.check("--flags", "-I 'my headers' -DANGLES=3", path, verdict="agrees", games=5)
         result = self.check(
             "--flags", "-I 'my headers'", "--flags=-DANGLES=2", path,
