@@ -27,19 +27,28 @@ std::vector<Game> games_for(const CheckPlan& plan, const CheckResult& result) {
     return games;
 }
 
+void add_warning(CheckResult& result, const Submission& submission, int line,
+                 const std::string& what) {
+    const std::string text = fmt::format("{}{}: {}", submission.subject->id.name,
+                                         line > 0 ? fmt::format(":{}", line) : "", what);
+    if (std::ranges::count(result.warnings, text, &Warning::detail) == 0)
+        result.warnings.push_back({Warning::Kind::kSanitizer, text});
+}
+
 void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& result,
               const Stop& stop) {
     // A report that ends a run has its stack looked up, which takes as long as dozens of runs.
     constexpr int kMostRunsEnded = 8;
     constexpr int kRunsToShrink = 24;
     constexpr std::size_t kMostWarnings = 5;
-    ProgramRunner runner(submission.sanitized(), with_room_for_sanitizers(plan.limits), plan.jobs,
-                         stop);
+    ProgramRunner runner(submission.sanitized(result.checks), with_room_for_sanitizers(plan.limits),
+                         plan.jobs, stop);
     runner.allow(plan.search_time / 6);
     const std::vector<Game> games = games_for(plan, result);
     std::map<int, std::string> by_line;
     std::optional<Attempt> memory_error;
     int runs_ended = 0;
+    result.sanitized_games = 0;
     std::string complaint;
     const auto source = [&](std::uint64_t number) {
         return number < games.size() && !runner.time_is_up() ? std::optional(games[number])
@@ -54,20 +63,22 @@ void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& 
         complaint = line_with(attempt.run.errors, {"Sanitizer", "ASan"}).value_or(complaint);
         return runs_ended < kMostRunsEnded && !attempt.hit_limit();
     });
-    for (const auto& [line, what] : by_line)
-        result.warnings.push_back({Warning::Kind::kSanitizer,
-                                   fmt::format("{}{}: {}", submission.subject->id.name,
-                                               line > 0 ? fmt::format(":{}", line) : "", what)});
+    for (const auto& [line, what] : by_line) add_warning(result, submission, line, what);
     if (memory_error) {
         result.verdict = Verdict::kMemoryError;
         result.counterexample =
             minimised(runner, plan, *memory_error, std::nullopt,
                       plan.own_games.empty() ? kRunsToShrink : 0, result.cut_short);
-    } else if (by_line.empty() && !result.counterexample && runs_ended >= result.sanitized_games) {
-        throw std::runtime_error(
-            complaint.empty()
-                ? fmt::format("it finished {} of {} games", result.sanitized_games, games.size())
-                : complaint);
+    } else if (result.counterexample || runs_ended == 0) {
+        return;
+    } else if (!by_line.empty() && result.checks == harness::Checks::kAll) {
+        result.checks = harness::Checks::kWithoutFatalOnes;
+        run_pass(submission, plan, result, stop);
+    } else {
+        throw std::runtime_error(complaint.empty()
+                                     ? fmt::format("it finished only {} of {} games",
+                                                   result.sanitized_games, games.size())
+                                     : complaint);
     }
 }
 

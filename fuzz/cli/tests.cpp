@@ -27,7 +27,9 @@ LoadedTest load_check(const Conditions& conditions, const Stop& stop) {
             : os::build_program(conditions.files.front(), directory->path(), options, stop);
     if (solution.compile_error)
         throw std::runtime_error("it does not compile:\n" + *solution.compile_error);
-    if (conditions.sanitized && solution.sanitized) solution.subject = solution.sanitized();
+    if (conditions.sanitized && solution.sanitized)
+        solution.subject = solution.sanitized(
+            conditions.fatal_checks ? harness::Checks::kAll : harness::Checks::kWithoutFatalOnes);
     const harness::Test test = check::check_test(solution, conditions, stop);
     return {[test, directory](std::string_view input, Wait wait) { return test(input, wait); },
             solution.subject};

@@ -11,8 +11,9 @@ using Json = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, subject, kind, where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Conditions, test, subject, function, files, plant,
-                                                oracle, law, instruction_set, sanitized, flags,
-                                                interpreter, program, arguments, directory)
+                                                oracle, law, instruction_set, sanitized,
+                                                fatal_checks, flags, interpreter, program,
+                                                arguments, directory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Side, output, step, board, taken)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evidence, expected, got, game, turn, wave, fault,
                                                 errors, line, legal, ran_off_wall, hit_limit,

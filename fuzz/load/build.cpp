@@ -46,7 +46,7 @@ Command preloading(const fs::path& library, Command command) {
 }
 
 Command with_large_stack(Command command) {
-    command.environment.emplace_back("JDK_JAVA_OPTIONS", "-Xss256m");
+    command.environment.emplace_back("JDK_JAVA_OPTIONS", "-Xss1g");
     return preloading("large_stack.so", std::move(command));
 }
 
@@ -70,9 +70,9 @@ Submission Build::refused(const Run& run, const std::string& copy) const {
         line_with(words, {copy, "undefined reference", "relocation truncated"}) &&
         !line_with(words, {"internal compiler error"});
     if (!blames_source && !stop.requested())
-        throw std::runtime_error(
-            fmt::format("{} failed without finding fault with the source: {}", tool,
-                        words.empty() ? "it was stopped" : words.substr(0, 500)));
+        throw std::runtime_error(fmt::format(
+            "{} failed without finding fault with the source: {}", tool,
+            words.empty() ? "it was stopped" : replaced(words.substr(0, 500), "\n", " ")));
     return {.compile_error = replaced(words, copy, file.filename().string())};
 }
 

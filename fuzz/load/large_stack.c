@@ -1,4 +1,4 @@
-// Preloaded, it runs a program's main() on a stack of 256 MiB. Raising the limit would not do, as
+// Preloaded, it runs a program's main() on a stack of 1 GiB. Raising the limit would not do, as
 // `ulimit -s` sets the hard limit too.
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -18,7 +18,7 @@ static int main_on_large_stack(int given_count, char** given_words, char** given
     count = given_count, words = given_words, environment = given_environment;
     pthread_attr_t large;
     pthread_attr_init(&large);
-    pthread_attr_setstacksize(&large, 256 << 20);
+    pthread_attr_setstacksize(&large, 1 << 30);
     pthread_t thread;
     if (pthread_create(&thread, &large, run, 0) != 0) run(0);
     return pthread_join(thread, 0);

@@ -44,8 +44,11 @@ LibraryFunctions open_library(const fs::path& library, Linking linking, bool is_
     const std::string path = fs::absolute(library);
     void* handle =
         linking == Linking::kApart ? ::dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW) : nullptr;
-    // One that was built for libFuzzer needs the runtimes in this program.
-    if (!handle) handle = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    // It may lean on what this program has loaded, such as libm. Its own names then still come
+    // first, except under ASan, which forbids that.
+    const bool own_names_first =
+        linking == Linking::kApart && ::dlsym(RTLD_DEFAULT, "__asan_init") == nullptr;
+    if (!handle) handle = ::dlopen(path.c_str(), RTLD_NOW | (own_names_first ? RTLD_DEEPBIND : 0));
     if (!handle) {
         std::string_view cause = ::dlerror();
         if (cause.starts_with(path + ": ")) cause.remove_prefix(path.size() + 2);

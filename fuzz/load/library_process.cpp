@@ -19,6 +19,7 @@ constexpr Limits kLimitsToLoad{Seconds(30)};
 
 struct SharedState {
     std::atomic<bool> keeps_errors;
+    std::atomic<bool> is_sanitized;
     std::atomic<std::uint64_t> peak_bytes;
     CallBuffer buffer;
 };
@@ -33,7 +34,7 @@ void serve(const fs::path& library, Linking linking, Entry entry, SharedState& s
         if (!state.keeps_errors) silence(STDERR_FILENO);
         // Only the last call's are of any use.
         if (::ftruncate(STDERR_FILENO, 0) == 0) ::lseek(STDERR_FILENO, 0, SEEK_SET);
-        state.buffer.call(functions, entry, inputs);
+        state.buffer.call(functions, entry, inputs, state.is_sanitized);
         state.peak_bytes = peak_resident_bytes();
     }
 }
@@ -52,6 +53,7 @@ class LibraryFunction : public Subject {
           library_(std::move(library)),
           entry_(entry),
           stop_(stop) {
+        state_->is_sanitized = id.sanitized;
         // The processes of later subjects have no business with this memory.
         ::madvise(state_.get(), sizeof(SharedState), MADV_DONTFORK);
     }

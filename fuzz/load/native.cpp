@@ -29,11 +29,16 @@ Stack native_lines(const Played& run, const Build& build, const std::string& bin
 }
 
 std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const std::string& copy,
-                                                    const Words& compiler) {
-    const std::string binary = build.directory / "sanitized";
+                                                    Words command, harness::Checks checks) {
+    const std::string binary =
+        build.directory / fmt::format("sanitized-{}", static_cast<int>(checks));
+    std::erase(command, "-static");
     // Hidden, a global called `read` is not taken for the C library's function.
-    const Words command = joined(compiler, {"-fvisibility=hidden", "-fsanitize=address,undefined",
-                                            "-D_GLIBCXX_ASSERTIONS", "-o", binary});
+    command = joined(command,
+                     {"-w", "-fvisibility=hidden", "-fsanitize=address,undefined", "-o", binary});
+    command = joined(command, checks == harness::Checks::kAll
+                                  ? Words{"-D_GLIBCXX_ASSERTIONS"}
+                                  : Words{"-D_GLIBCXX_SANITIZE_VECTOR", "-fno-sanitize=return"});
     Run run = build.run_tool(command);
     if (!run.exit.succeeded()) run = build.run_tool(joined(command, {kFewerChecks}));
     if (!run.exit.succeeded())
@@ -53,7 +58,7 @@ Submission start_native(const Build& build, const std::string& copy, const Words
     Submission program = submission_of(
         build.program(preloading("preload.so", {{binary}}), copy, locate), build.stop);
     program.runs_are_cheap = true;
-    program.sanitized = [=] { return sanitized_subject(build, copy, compiler); };
+    program.sanitized = std::bind_front(sanitized_subject, build, copy, compiler);
     const auto tokens = tokens_of(build.source);
     for (const auto& [name, stand_in] : kMicrosoftNames)
         if (std::ranges::count(tokens, name) > 0)
@@ -66,8 +71,9 @@ Submission start_native(const Build& build, const std::string& copy, const Words
 Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
                         const Words& standards, const std::string& output) {
     Words common = joined(
-        {build.tool, copy, "-w", "-pipe", "-lm", "-iquote", fs::absolute(build.file).parent_path()},
+        {build.tool, copy, "-pipe", "-lm", "-iquote", fs::absolute(build.file).parent_path()},
         flags);
+    if (build.options.flags.empty()) common.emplace_back("-w");
     for (const auto& [name, stand_in] : kMicrosoftNames)
         common.push_back(fmt::format("-D{}{}", name, stand_in));
     const auto compile = [&](const std::string& standard) {

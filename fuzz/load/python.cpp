@@ -73,6 +73,8 @@ Stack python_lines(const Played& run, const std::string& copy) {
 Submission build_python(const Build& build) {
     const std::string copy = build.save("solution.py", build.source);
     const Run run = build.run_tool({build.tool, "-S", "-c", kCompiler, copy});
+    if (run.output.empty() && run.errors.empty() && !build.stop.requested())
+        throw std::runtime_error(build.tool + " does not answer as Python does");
     if (!run.exit.succeeded()) return build.refused(run, copy);
     std::istringstream lines(run.output);
     std::string interpreter;

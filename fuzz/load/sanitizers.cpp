@@ -1,5 +1,7 @@
 #include "fuzz/load/sanitizers.hpp"
 
+#include <fmt/ranges.h>
+
 #include <sstream>
 
 #include "fuzz/base/text.hpp"
@@ -19,26 +21,38 @@ std::string topic_of(const std::string& line) {
     return line.substr(at, line.find(' ', at + kTool.size()) - at);
 }
 
-bool takes_an_address(const std::string& source, int line) {
+/// Without its spaces and comments.
+std::string code_on_line(const std::string& source, int line) {
     std::istringstream lines(source);
     std::string text;
     while (line-- > 0) std::getline(lines, text);
-    std::erase_if(text, [](char c) { return c == ' ' || c == '\t'; });
-    return line_with(text, {"(&", ",&", "=&"}).has_value();
+    return fmt::format("{}", fmt::join(tokens_of(text), ""));
+}
+
+bool takes_an_address(const std::string& code) {
+    for (std::size_t at = 0; (at = code.find('&', at)) != std::string::npos; at += 2) {
+        const std::string before = '(' + code.substr(0, at);
+        const bool is_unary =
+            std::string_view("(,=<>?:{").find(before.back()) != std::string::npos ||
+            before.ends_with("return") || before.ends_with("*)");
+        if (is_unary && code[at + 1] != '&') return true;
+    }
+    return false;
 }
 
 /// ASan sees accesses, while the others see only an index. A right program may use one that is out
 /// of range to name the end of an array: `&v[n]`, or `grid[5]` for a grid of five rows.
-bool is_stray_access(const std::string& topic, bool may_name_an_end) {
+bool is_stray_access(const std::string& topic, const std::string& code) {
     if (topic.starts_with("AddressSanitizer"))
         return line_with(topic, {"buffer-", "use-after-", "container-", "negative-size", "SEGV",
                                  "unknown-crash"})
             .has_value();
-    if (may_name_an_end) return false;
+    if (takes_an_address(code)) return false;
     if (topic.starts_with("Assertion")) return line_with(topic, {"size()", "empty()"}).has_value();
     const std::vector<int> index = numbers_after("index ", topic);
     const std::vector<int> sizes = numbers_after("[", topic);
-    const bool is_row_past_the_end = sizes.size() > 1 && index == std::vector{sizes.front()};
+    const bool is_row_past_the_end =
+        sizes.size() > 1 && index == std::vector{sizes.front()} && !line_with(code, {"]["});
     return line_with(topic, {"out of bounds for type"}) && !is_row_past_the_end;
 }
 
@@ -48,7 +62,8 @@ Command under_sanitizers(Command command) {
     // Their frames are larger than the program's own.
     command = with_large_stack(std::move(command));
     command.environment.emplace_back("ASAN_OPTIONS",
-                                     "detect_leaks=0:handle_abort=1:verify_asan_link_order=0");
+                                     "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_"
+                                     "mismatch=0:handle_abort=1:verify_asan_link_order=0");
     command.environment.emplace_back("UBSAN_OPTIONS", "");
     // Older runtimes die at random where the kernel spreads addresses widely, as on WSL 2.
     command.fixed_addresses = true;
@@ -68,9 +83,9 @@ std::vector<harness::SanitizerReport> sanitizer_reports(const std::string& error
             reports.back().line = numbers.front();
     }
     for (auto& [what, line, is_access] : reports)
-        is_access = line > 0 ? is_stray_access(what, takes_an_address(source, line))
-                             // The runtime itself may have crashed.
-                             : is_stray_access(what, false) && !what.ends_with("SEGV");
+        // Without a line, a SEGV may be the runtime's own.
+        is_access = is_stray_access(what, code_on_line(source, line)) &&
+                    (line > 0 || !what.ends_with("SEGV"));
     return reports;
 }
 

@@ -68,8 +68,8 @@ void add_cause(Page& page, const CheckResult& result, const check::CheckPlan& pl
         return;
     }
     if (result.needs_more_stack) {
-        add(say("It runs out of stack: with 256 MiB of it, it finishes this game.",
-                "스택이 모자랍니다. 스택을 256 MiB로 늘리면 이 게임을 끝냅니다."));
+        add(say("It runs out of stack: with more of it, it finishes this game.",
+                "스택이 모자랍니다. 스택을 늘리면 이 게임을 끝냅니다."));
         return;
     }
     if (cause.diagnosis) add_diagnosis(page, result, say);

@@ -48,6 +48,8 @@ std::string caveats(const Finding& finding) {
     std::string text;
     if (finding.signature.kind == "timeout")
         text += "If it is only slow to start, give a longer --timeout.\n";
+    if (!finding.conditions.function.empty() && line_with(finding.evidence.fault, {"SIGSEGV"}))
+        text += "If it has large local arrays or deep recursion, try a higher `ulimit -s`.\n";
     if (finding.cut_short && finding.tried > 0)
         text += "Shrinking was cut short by the clock, so another machine may get another game.\n";
     const bool was_searched = !finding.cut_short && finding.tried > 0 && !finding.is_flaky() &&

@@ -68,6 +68,7 @@ std::vector<Entry> LibraryFunctions::entries() const {
 void CallBuffer::lay_out(std::span<const Game> games, Entry entry) {
     count_ = games.size();
     finished_ = 0;
+    std::fill_n(turns_.begin(), kFence + count_ + kFence, kBlank);
     for (std::size_t i = 0; i < games.size(); ++i) {
         const Game& game = games[i];
         Game& copy = slots_[i].game;
@@ -76,7 +77,6 @@ void CallBuffer::lay_out(std::span<const Game> games, Entry entry) {
         copy.board = game.board;
         std::ranges::copy(game.wall_pieces(), copy.wall.begin());
         slots_[i].scores.fill(kBlank);
-        turns_[i] = kBlank;
         if (entry == Entry::kSteps) steps_[i].count = 0;
     }
 }
@@ -88,12 +88,14 @@ void CallBuffer::tell(const ruins_step* step) {
     ++count;
 }
 
-void CallBuffer::call(const LibraryFunctions& functions, Entry entry, Inputs& inputs) {
+void CallBuffer::call(const LibraryFunctions& functions, Entry entry, Inputs& inputs,
+                      bool other_side) {
     const auto game_at = [&](std::size_t i, std::size_t place) {
         const Game& game = slots_[i].game;
         const std::span board(reinterpret_cast<const Piece*>(&game.board), detail::kCells);
         // Most slips run past an end. The game decides, so that it fails alike when it is alone.
-        const bool guard_end = (board.front() + 3 * board.back() + game.wall_size) % 16 != 1;
+        const bool guard_end =
+            ((board.front() + 3 * board.back() + game.wall_size) % 16 == 1) == other_side;
         return ruins_game{game.turn_limit, inputs.copy(2 * place, board, guard_end),
                           inputs.copy(2 * place + 1, game.wall_pieces(), guard_end), game.wall_size,
                           &slots_[i].scores[kFence]};
@@ -107,15 +109,16 @@ void CallBuffer::call(const LibraryFunctions& functions, Entry entry, Inputs& in
     if (entry == Entry::kMany) {
         std::vector<ruins_game> games(count);
         for (std::size_t i = 0; i < count; ++i) games[i] = game_at(i, i);
-        functions.many(games.data(), static_cast<int>(count), turns_.data());
+        functions.many(games.data(), static_cast<int>(count), &turns_[kFence]);
         for (std::size_t i = 0; i < count; ++i) note_accesses(i, i);
     }
     for (std::size_t i = 0; i < count && entry != Entry::kMany; ++i) {
         const auto [turn_limit, board, wall, wall_size, scores] = game_at(i, 0);
         steps_being_told = &steps_[i];
-        turns_[i] = entry == Entry::kOne
-                        ? functions.one(turn_limit, board, wall, wall_size, scores)
-                        : functions.steps(turn_limit, board, wall, wall_size, scores, tell);
+        turns_[kFence + i] =
+            entry == Entry::kOne
+                ? functions.one(turn_limit, board, wall, wall_size, scores)
+                : functions.steps(turn_limit, board, wall, wall_size, scores, tell);
         note_accesses(i, 0);
         finished_.store(i + 1, std::memory_order_release);
     }
@@ -135,7 +138,7 @@ std::optional<Fault> CallBuffer::fault_in(std::size_t i, const Game& game, Outco
         return Fault{kOverrun, fmt::format("writes to scores[{}], where there is room for {}",
                                            at - scores, game.turn_limit)};
     }
-    const int turns = turns_[i];
+    const int turns = turns_[kFence + i];
     if (turns == kBlank) return Fault{kRange, "gives no count of turns"};
     if (turns < 0 || turns > game.turn_limit)
         return Fault{kRange, fmt::format("gives {} as its count of turns, where K is {}", turns,
@@ -170,6 +173,14 @@ Played CallBuffer::read(std::span<const Game> games, Entry entry, const Results&
         const auto& [count, told] = steps_[i];
         results.traces[i].assign(told.begin(), told.begin() + std::clamp(+count, 0, kMostSteps));
     }
+    const int count = static_cast<int>(games.size());
+    for (int past = 0; past < kFence && done == games.size(); ++past)
+        for (const int at : {-1 - past, count + past})
+            if (turns_[kFence + at] != kBlank)
+                return {done - 1,
+                        Fault{Fault::Kind::kOverrun,
+                              fmt::format("writes to turns[{}], where there is room for {}", at,
+                                          count)}};
     return {done, std::nullopt, time_};
 }
 

@@ -53,8 +53,10 @@ class CallBuffer {
 
     void lay_out(std::span<const Game> games, Entry entry);
 
-    /// The one function that runs the library's code.
-    void call(const LibraryFunctions& functions, Entry entry, Inputs& inputs);
+    /// The one function that runs the library's code. A second pass over the same games guards the
+    /// `other_side` of their inputs.
+    void call(const LibraryFunctions& functions, Entry entry, Inputs& inputs,
+              bool other_side = false);
 
     /// The games that the library has returned from. It may be read during the call.
     const std::atomic<std::size_t>& finished() const { return finished_; }
@@ -85,7 +87,7 @@ class CallBuffer {
     std::size_t count_;
     std::atomic<std::size_t> finished_;
     Seconds time_;
-    std::array<int, kGames> turns_;
+    std::array<int, kFence + kGames + kFence> turns_;
     std::array<Slot, kGames> slots_;
     std::array<Steps, kGames> steps_;
 };

@@ -25,14 +25,18 @@ struct Warning {
     std::string detail{};
 };
 
+/// Some checks end a run that may have done no harm, and so hide whatever comes after: those of a
+/// missing `return`, and of the standard library's indexes.
+enum class Checks { kAll, kWithoutFatalOnes };
+
 /// Somebody's solution, and what was learnt in building it.
 struct Submission {
     std::shared_ptr<Subject> subject{};
     /// What the compiler said, if it refused. Then there is no subject.
     std::optional<std::string> compile_error{};
     /// Builds the same program under ASan and UBSan, or throws. Only C and C++ have it.
-    std::function<std::shared_ptr<Subject>()> sanitized{};
-    /// The same program, on a stack of 256 MiB.
+    std::function<std::shared_ptr<Subject>(Checks)> sanitized{};
+    /// The same program, on a stack of 1 GiB.
     std::function<std::shared_ptr<Subject>()> with_large_stack{};
     /// Whether a run costs so little that there is no need to be sparing.
     bool runs_are_cheap = false;

@@ -34,6 +34,20 @@ class MemoryErrors(Case):
         self.assertGreater(result["slowest_seconds"], 0)
         self.assertIn(result["most_memory"] >> 20, range(1, 64))
 
+    def test_a_check_that_ends_the_run_hides_no_memory_error(self):
+        top = ("int main(", "#include <vector>\nint nothing() {}\nint main(")
+        for code, verdict in (
+            ("nothing(); mark[k % 1 + 5][0] = 0;", "memory-error"),
+            ('std::vector<int> v(3); v.reserve(9); sscanf("1", "%d", &v[4]);', "memory-error"),
+            ("std::vector<int> v(3); for (int* p = &v[0]; p < &v[3];) *p++ = 0;", "agrees"),
+        ):
+            slip = ("while (k--) {", f"{code} while (k--) {{")
+            path = self.solution("solution.c", top, slip, name="a.cpp")
+            result = self.check(path, verdict=verdict, games=3)
+            self.assertTrue(result["warnings"])
+            if verdict != "agrees":
+                self.call("bash", "-c", result["counterexample"]["replay"], status=1)
+
     def test_the_stack_is_the_callers(self):
         def stack(mebibytes):
             return lambda: resource.setrlimit(resource.RLIMIT_STACK, (mebibytes << 20,) * 2)

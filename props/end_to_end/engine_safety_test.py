@@ -33,6 +33,15 @@ class Misdeeds(Agreeing):
         self.assertEqual(result["function"], "ruins_play_many")
         self.assertEqual(result["symptom"], "mine:overrun")
 
+    def test_a_batch_may_not_write_past_its_counts(self):
+        self.fails(self.engine(beside(MANY % "turns[count] = 0;")), "crash", "writes to turns[1]")
+
+    def test_the_sanitized_pass_guards_the_other_side(self):
+        mine = self.engine(at_start("((volatile uint8_t*)wall)[-1];"))
+        self.ruins("agree", "--no-sanitize", "--with", mine, EXAMPLE)
+        text = self.ruins("agree", "--with", mine, EXAMPLE, status=1).stdout
+        self.assertIn("reads before the start of the wall", text)
+
     def test_a_sanitizers_report_is_a_finding_with_its_line(self):
         for code, words in (
             ("volatile int key = 2147483647; key += board[0] == 7;", "signed integer overflow"),
@@ -54,6 +63,9 @@ class Misdeeds(Agreeing):
         own = "int advance(void) { return 0; }\nlong random(void) { return 0; }\nenum {"
         mine = self.engine(("enum {", own), after_turn("scores[turn] += advance() + random();"))
         self.agree(self.library(mine))
+        # It is not linked with libm.
+        mine.write_text(mine.read_text() + "double log(double), f(double x) { return log(x); }")
+        self.agree(self.library(mine), games=10)
 
     def test_a_library_in_cpp_may_print_throw_and_start_threads(self):
         (self.home / "plus.cpp").write_text(f"""#include <iostream>

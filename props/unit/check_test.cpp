@@ -347,16 +347,15 @@ TEST(Check, SaysThatOtherTextIsBesideTheAnswerOnlyIfTheAnswerIsThere) {
 }
 
 TEST(Check, SaysWhenTheSanitizersCouldNotRun) {
-    const auto warnings_with =
-        [](const std::function<std::shared_ptr<harness::Subject>()>& sanitized) {
-            return check({.subject = fake(right), .sanitized = sanitized}, usual_plan()).warnings;
-        };
-    EXPECT_TRUE(warnings_with([] { return fake(right); }).empty());
+    const auto warnings_with = [](const decltype(Submission::sanitized)& sanitized) {
+        return check({.subject = fake(right), .sanitized = sanitized}, usual_plan()).warnings;
+    };
+    EXPECT_TRUE(warnings_with([](auto) { return fake(right); }).empty());
     const auto unbuilt = warnings_with(
-        []() -> std::shared_ptr<harness::Subject> { throw std::runtime_error("no libasan"); });
+        [](auto) -> std::shared_ptr<harness::Subject> { throw std::runtime_error("no libasan"); });
     EXPECT_EQ(unbuilt.at(0).detail, "no libasan");
     const auto unstarted =
-        warnings_with([] { return fake([](const Game&) { return ending(Kind::kCrash); }); });
+        warnings_with([](auto) { return fake([](const Game&) { return ending(Kind::kCrash); }); });
     EXPECT_EQ(unstarted.at(0).kind, Warning::Kind::kNotSanitized);
 }
 

@@ -34,6 +34,7 @@ TEST(Finding, ItsFileKeepsEveryFieldAndAnyBytes) {
                          "j",
                          {Seconds(0.25), 7},
                          true,
+                         false,
                          {"x"},
                          "y",
                          "k",

@@ -37,6 +37,9 @@ TEST(Sanitizers, TellAnAccessFromAnAddressAndFromOtherSlips) {
     EXPECT_TRUE(is_access("runtime error: index -1 out of bounds for type 'int [5][5]'"));
     EXPECT_TRUE(is_access("Assertion '__n < this->size()' failed."));
     EXPECT_TRUE(is_access("ERROR: AddressSanitizer: global-buffer-overflow on", "f(&a[5]);"));
+    EXPECT_TRUE(is_access(outside + "[5]'", "s.grid[r + 1][0] = 0;"));
+    EXPECT_FALSE(is_access(outside + "'", "&a[i], 0);"));
+    EXPECT_FALSE(is_access(outside + "'", "while (p < &a[i])"));
     EXPECT_FALSE(is_access(outside + "[5]'", "fill(a[0], a[5], 0);"));
     EXPECT_FALSE(is_access("Assertion '__n < this->size()' failed.", "sort(p, &v[n]);"));
     EXPECT_FALSE(is_access("runtime error: signed integer overflow: 9 * 9"));

@@ -125,6 +125,8 @@ def run_ruins(bug: Bug, seed: int, scratch: Path) -> Run:
     source = scratch / "buggy.c"
     source.write_text(bug.code())
     flags = ["--seed", str(seed), "--jobs", "1", "--json", "--out", str(scratch / "findings")]
+    # This only spares the shrinking, which is not timed.
+    flags.append(f"--known={source.stem}:outcome")
     status, output, errors = capture([RUINS, "agree", "--with", source, *flags])
     line = json.loads(output) if status in (NOTHING_WRONG, FOUND_SOMETHING) else {}
     found = status == FOUND_SOMETHING
