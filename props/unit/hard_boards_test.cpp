@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "fuzz/compare/agreement.hpp"
+#include "fuzz/games/builder.hpp"
 #include "fuzz/subject/walk.hpp"
 
 namespace ruins::harness {
@@ -140,7 +141,8 @@ TEST(HardBoards, ReflectionsAreEightBoardsWithTheSameScores) {
 }
 
 TEST(Generator, GivesUpWhereItWouldHang) {
-    const Profile hopeless{"", 1, "", profiles().front().recipe,
+    const Profile hopeless{"", 1, "",
+                           [](Random&) { return Recipe{.turn_limit = 1, .wall_size = 0}; },
                            [](const Game&, int) { return false; }};
     Game game;
     Random random(1);
