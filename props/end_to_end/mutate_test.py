@@ -37,12 +37,13 @@ int steps_down_from(int);
 bool is_same(int, int);
 void spin(bool);
 int last(const int*, int);
-TEST(Engines, Count) {
+TEST(Engines, AllPlayAFewGames) {
     EXPECT_EQ(steps_down_from(3), 3);
     EXPECT_TRUE(is_same(0, 0));
     spin(true);
     EXPECT_EQ(last(std::vector{4, 5}.data(), 2), 5);
 }
+TEST(Engines, None) {}
 TEST(Engines, BatchPlaysEachGateBoardAlone) {}
 """
 LIBRARY_TESTS = """#include <gtest/gtest.h>

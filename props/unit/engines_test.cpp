@@ -88,6 +88,15 @@ std::vector<Game> assorted_games() {
     throw std::logic_error("no game lasts a hundred turns");
 }
 
+TEST(Engines, AllPlayAFewGames) {
+    Random random(1);
+    std::vector<Game> games(40);
+    for (int i = 0; i < std::ssize(games); ++i)
+        games[i] = random_game(1 + i % 3, 7 * i, kColours - i % 5, random);
+    for (const Play play : {play_batch, play_simd, scalar})
+        ASSERT_NO_FATAL_FAILURE(expect_reference(play, games));
+}
+
 TEST(Engines, BatchPlaysAssortedGames) {
     expect_reference(play_batch, assorted_games(), Compare::kAlsoUnobserved);
 }

@@ -22,6 +22,11 @@ PASSED, KILLED, UNVIABLE = "passed", "killed", "unviable"
 MOST_MEGABYTES = 2000
 # An error in the source, or an instruction that the target lacks; not a full disk or a crash.
 REFUSAL = re.compile(r":\d+:\d+: (fatal )?error: |error in backend: Cannot select")
+# What the quick build precompiles. Nearly every file reads these, so for their own mutants it is
+# cheaper to compile the solver as one file. A header that is missing here only costs time.
+COMMON_HEADER = re.compile(
+    r"solver/types/|.*/(geometry|rotations|deposit|packing|engines|best_move|instruction_set)\.hpp"
+)
 
 
 @dataclass(frozen=True)
@@ -68,11 +73,12 @@ def run(copy: Path, stage: Stage, seconds: int) -> tuple[int | None, str, str]:
 
 
 @functools.cache
-def own_copy(tree: Path, build: str) -> Path:
+def own_copy(tree: Path, build: str, unity: bool) -> Path:
     """This process's configured copy of the unmutated `tree`."""
-    copy = tree.with_name(f"{build}-{os.getpid()}")
+    copy = tree.with_name(f"{build}-{unity}-{os.getpid()}")
     shutil.copytree(tree, copy)
-    output_of(["cmake", "-G", "Ninja", "-B", ".build", f"-DCMAKE_BUILD_TYPE={build}"], cwd=copy)
+    options = [f"-DCMAKE_BUILD_TYPE={build}", f"-DCMAKE_UNITY_BUILD={unity}"]
+    output_of(["cmake", "-G", "Ninja", "-B", ".build", *options], cwd=copy)
     return copy
 
 
@@ -95,7 +101,7 @@ def verdicts_of(tree: Path, mutant: Mutant, stages: Sequence[Stage]) -> dict[Sta
     """Those of `stages`, up to the first that the mutant does not pass."""
     verdicts: dict[Stage, str] = {}
     for build, its_stages in itertools.groupby(stages, lambda stage: stage.build):
-        copy = own_copy(tree, build)
+        copy = own_copy(tree, build, build == QUICK and bool(COMMON_HEADER.match(mutant.file)))
         limits = {stage: time_limit(copy, stage) for stage in its_stages}
         (copy / mutant.file).write_text(mutant.text())
         try:

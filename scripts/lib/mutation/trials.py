@@ -20,6 +20,8 @@ JOURNAL = ROOT / ".build/mutation/journal"
 BUILD_FILE = Path(__file__).with_name("CMakeLists.txt")
 LIBRARIES = ("ruins_hot", "ruins_cold", "ruins_reference")
 
+# Most mutants fail this at once, and an endless loop meets its short time limit.
+FEW_GAMES = Stage("engines", "Engines.AllPlayAFewGames", r"solver/(?!text\.|play\.)")
 # Unoptimised, these take seconds, so they run only for the files that they are about.
 EACH_GATE_BOARD = Stage("engines", "Engines.BatchPlaysEachGateBoardAlone", "solver/circuit/")
 MANY_GAMES = Stage("library", "Library.*OfMany*:Library.HoldsBack*", r"solver/play\.")
@@ -27,7 +29,8 @@ MANY_GAMES = Stage("library", "Library.*OfMany*:Library.HoldsBack*", r"solver/pl
 LEFT_OUT = "Library.PlaysAnyNumberOfGames"
 
 COMMON_STAGES = (
-    Stage("engines", f"-{EACH_GATE_BOARD.tests}", r"solver/(?!text\.|play\.)"),
+    FEW_GAMES,
+    replace(FEW_GAMES, tests=f"-{FEW_GAMES.tests}:{EACH_GATE_BOARD.tests}"),
     Stage("library", f"-{MANY_GAMES.tests}:{LEFT_OUT}", "solver/(?!circuit/)"),
     Stage("solver_parts"),
     MANY_GAMES,
