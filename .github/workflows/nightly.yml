@@ -30,7 +30,7 @@ jobs:
           - name: lint
             run: scripts/lint --thorough
           - name: mutants
-            run: scripts/mutate --sample 300
+            run: scripts/mutate --part $((GITHUB_RUN_NUMBER % 4 + 1))/4
           - name: story
             run: scripts/test story && cd props/end_to_end &&
               RUINS_LONG_TESTS=1 /usr/bin/python3 -B -m unittest -k fetch_content install_test

@@ -1,5 +1,6 @@
 """scripts/mutate, mostly on a toy solver whose every mutant has a known fate."""
 import json
+import re
 import shutil
 import signal
 
@@ -136,6 +137,35 @@ class MutateTest(Case):
             [("solver/new.hpp", 1), ("solver/toy.cpp", 9)],
         )
         self.call(self.script, "--since", "no-such-revision", status=2)
+
+    def test_any_four_nights_in_a_row_take_each_mutant_once(self):
+        workflow = (ROOT / ".github/workflows/nightly.yml").read_text()
+        (command,) = re.findall(r"run: (scripts/mutate.*)", workflow)
+
+        def diffs(command, night=0):
+            script = f"GITHUB_RUN_NUMBER={night}; {command} --list --json"
+            output = self.call("sh", "-c", script, cwd=ROOT).stdout
+            return [mutant["diff"] for mutant in json.loads(output)["candidates"]]
+
+        whole = sorted(diffs("scripts/mutate"))
+        nights = [diffs(command, night) for night in range(98, 103)]
+        self.assertEqual(sorted(sum(nights[:4], [])), whole)
+        self.assertEqual(nights[4], nights[0])
+        self.assertLess(max(map(len, nights)), len(whole) / 3)
+
+    def test_a_mutant_stays_in_its_part_when_other_lines_change(self):
+        def edits(part):
+            output = self.call(self.script, "--list", "--part", part).stdout
+            return re.findall(r"^\+ .*", output, re.M)
+
+        before = edits("1/2")
+        self.assertTrue(before)
+        self.change("solver/toy.cpp", "int steps_down", "int zero = 0;\nint steps_down")
+        self.assertEqual([edit for edit in edits("1/2") if "zero" not in edit], before)
+
+    def test_refuses_a_part_that_does_not_exist(self):
+        for part in ("0/4", "5/4", "1/0", "4", "a/b"):
+            self.assertIn("is not K/N", self.call(self.script, "--part", part, status=2).stderr)
 
     def test_kills_nothing_with_tests_that_fail_anyway(self):
         self.change("solver/toy.cpp", "steps = 0", "steps = 1")

@@ -23,11 +23,19 @@ from lib.terminal import note, printable
 Listed = dict[Mutant, equivalents.Equivalent]
 
 
+def part_of_whole(text: str) -> tuple[int, int]:
+    match = re.fullmatch("([0-9]{1,6})/([0-9]{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not K/N with K from 1 to N, such as 2/3")
+    return int(match[1]), int(match[2])
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/mutate", description=__doc__)
     add = parser.add_argument
     add("--sample", type=at_least(1), metavar="N", help="stop after N mutants that compile")
     add("--seed", type=at_least(0), default=1, metavar="S", help="picks the sample (default 1)")
+    add("--part", type=part_of_whole, metavar="K/N", help="only the Kth of N disjoint parts")
     add("--since", metavar="REV", help="only lines that differ from those of this revision")
     add(
         "--jobs", type=at_least(1), default=len(os.sched_getaffinity(0)), metavar="N",
@@ -95,6 +103,9 @@ def main() -> int:
         listed.update(dict.fromkeys(covered, entry))
     if arguments.since is not None:
         candidates = changed_since(arguments.since, candidates)
+    if arguments.part:
+        part, parts = arguments.part
+        candidates = [m for m in candidates if int.from_bytes(m.lot(0)) % parts == part - 1]
     if arguments.sample:
         candidates.sort(key=lambda mutant: mutant.lot(arguments.seed))
 

@@ -65,7 +65,7 @@ class Mutant:
         return f"{self.file}:{self.line_numbers()[0]}:{column}"
 
     def lot(self, seed: int) -> bytes:
-        """Its place in a sample, which edits to other lines do not change."""
+        """Its place in a sample or a part, which edits to other lines do not change."""
         return hashlib.sha256(repr((seed, self.file, self.change())).encode()).digest()
 
     def diff(self) -> str:
