@@ -163,6 +163,10 @@ class MutateTest(Case):
         self.change("solver/toy.cpp", "int steps_down", "int zero = 0;\nint steps_down")
         self.assertEqual([edit for edit in edits("1/2") if "zero" not in edit], before)
 
+    def test_leaves_assertions_alone(self):
+        (self.tree / "solver/toy.cpp").write_text("assert(size() <= 1);\nstatic_assert(1 < 2);\n")
+        self.assertEqual(self.listed(), [])
+
     def test_refuses_a_part_that_does_not_exist(self):
         for part in ("0/4", "5/4", "1/0", "4", "a/b"):
             self.assertIn("is not K/N", self.call(self.script, "--part", part, status=2).stderr)

@@ -1,10 +1,13 @@
 // What whole games do not reach in the solver, or do not pin down.
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 #include <ruins/solver.hpp>
 
 #include <set>
 
+#include "solver/bitboard/deposit.hpp"
 #include "solver/bitboard/geometry.hpp"
+#include "solver/bitboard/relics.hpp"
 #include "solver/engines/engines.hpp"
 #include "solver/text.hpp"
 
@@ -24,6 +27,26 @@ TEST(SolverParts, MembersAreTheSetBitsLowestFirst) {
     std::vector<int> members;
     for (const int cell : Members{only(0) | only(1) | only(24)}) members.push_back(cell);
     EXPECT_EQ(members, (std::vector{0, 1, 24}));
+}
+
+TEST(SolverParts, CountsEachBitOfAWord) {
+    for (int count = 1; count <= 32; ++count) EXPECT_EQ(count_cells(~0U >> (32 - count)), count);
+    EXPECT_EQ(kAllCells, only(kCells) - 1);
+}
+
+TEST(SolverParts, ABitboardHasEachPieceAtItsCell) {
+    Board board;
+    for (int i = 0; i < kCells; ++i) board[i / kSide][i % kSide] = 1 + i % kColours;
+    const Bitboard bits = to_bitboard(board);
+    EXPECT_EQ(to_board(bits), board);
+    for (int i = 0; i < kCells; ++i)
+        EXPECT_EQ(piece_at(bits, cell_index(i / kSide, i % kSide)), 1 + i % kColours) << i;
+}
+
+TEST(SolverParts, ACellSpreadsAlongItsLinksAndNoOthers) {
+    const Cells centre = cell_at(2, 2);
+    EXPECT_EQ(portable::spread(centre, {kHasCellAbove, 0}), rectangle(1, 2, 3, 1));
+    EXPECT_EQ(portable::spread(centre, {0, kHasCellOnRight}), rectangle(2, 1, 1, 3));
 }
 
 TEST(SolverParts, NewValuesHoldNothing) {
@@ -51,7 +74,7 @@ TEST(SolverParts, PackedGamesGrowAndShrink) {
 }
 
 /// Only a sanitizer sees the read, which would be just past the last window.
-TEST(SolverParts, BatchDrawsNothingForAGameThatRanOffTheLastWall) {
+TEST(SolverParts, NothingIsDrawnForAGameThatRanOffTheLastWall) {
     Game one_colour{1, kMaxWall};
     for (auto& row : one_colour.board) row.fill(1);
     one_colour.wall.fill(1);
@@ -59,11 +82,13 @@ TEST(SolverParts, BatchDrawsNothingForAGameThatRanOffTheLastWall) {
     for (const InstructionSet& set : runnable_instruction_sets()) {
         PackedGames packed;
         packed.assign(games, set);
-        std::vector<Outcome> outcomes(games.size());
-        std::vector<Trace> traces(games.size());
-        play_batch(packed.view(), {outcomes, traces}, set);
-        EXPECT_GT(outcomes.front().turns, 0);
-        EXPECT_EQ(outcomes.back().ending, Ending::kWallExhausted);
+        for (const auto engine : {play_batch, play_simd}) {
+            std::vector<Outcome> outcomes(games.size());
+            std::vector<Trace> traces(games.size());
+            engine(packed.view(), {outcomes, traces}, set);
+            EXPECT_GT(outcomes.front().turns, 0);
+            EXPECT_EQ(outcomes.back().ending, Ending::kWallExhausted);
+        }
     }
 }
 
@@ -93,6 +118,21 @@ TEST(SolverParts, PackingChecksEveryPieceAndNothingPastTheWall) {
     }
 }
 
+TEST(SolverParts, PackingRefusesBadPiecesAmongAnyOthers) {
+    PackedGames packed;
+    for (const InstructionSet& set : runnable_instruction_sets()) {
+        for (Piece others = 0; others <= kColours + 1; ++others) {
+            Game game{1, 100};
+            for (auto& row : game.board) row.fill(others);
+            game.wall.fill(others);
+            game.wall[50] = kColours + 1;
+            EXPECT_FALSE(packed.try_assign({&game, 1}, set)) << set.name << ' ' << int{others};
+        }
+    }
+}
+
+TEST(SolverParts, PackingHasRoomForAMillionGames) { EXPECT_GE(PackedGames::kMaxGames, 1'000'000U); }
+
 TEST(SolverParts, ParseRefusesTheNumbersNextToThePieces) {
     std::string text = to_text(some_game(1, 1));
     for (const char piece : {'0', '8'}) {
@@ -111,10 +151,21 @@ TEST(SolverParts, InstructionSetsHaveTheirOwnNamesAndSlots) {
     }
     for (const InstructionSet& set : runnable_instruction_sets()) {
         EXPECT_TRUE(forms.contains({set.slot, false})) << set.name;
+        EXPECT_TRUE(names.contains(set.name.substr(0, set.name.find("-nopdep")))) << set.name;
         EXPECT_EQ(set.pdep, names.contains(set.name + "-nopdep")) << set.name;
         EXPECT_EQ(set.pdep, set.name.starts_with("avx") && !set.name.ends_with("-nopdep"));
     }
     EXPECT_TRUE(std::ranges::is_sorted(runnable_instruction_sets(), {}, &InstructionSet::slot));
+}
+
+TEST(SolverParts, TheBestInstructionSetIsAsWideAsTheCpuAllows) {
+    if ((hwy::SupportedTargets() & HWY_AVX2) == 0) GTEST_SKIP() << "This CPU has no AVX2.";
+    EXPECT_TRUE(best_instruction_set().name.starts_with("avx")) << best_instruction_set().name;
+}
+
+TEST(SolverParts, PdepComesWithAvx2) {
+    EXPECT_EQ(has_pdep(HWY_AVX2), HWY_ARCH_X86_64 != 0);
+    EXPECT_FALSE(has_pdep(HWY_SSE4));
 }
 
 TEST(SolverParts, ATableOfOneFormServesEverySlot) {

@@ -21,7 +21,7 @@ WORDS = {"true": "false", "false": "true", "min": "max", "max": "min", "!": "", 
 # Comments, text, directives and hints: no test could tell an edit there, or no compiler take it.
 NOT_CODE = re.compile(
     r"""//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'|^#.*"""
-    r"|\b(?:RUINS_UNROLL|alignas|assert)\(.*?\)(?=[ ;\n])|\bstatic_assert\([^;]*",
+    r"|\b(?:RUINS_UNROLL|alignas)\(.*?\)(?=[ ;\n])|\b(?:static_)?assert\([^;]*",
     re.M,
 )
 OPERATOR = re.compile(r"(?<= )[-+*/%<>&|^=!]+(?=\s)")
