@@ -56,6 +56,7 @@ TEST(SolverParts, NewValuesHoldNothing) {
     EXPECT_EQ(Choice().score, 0);
     EXPECT_EQ(Choice().best, 0U);
     EXPECT_EQ(Step(), (Step{Move::of(0, 0, 0), 0, {}, 0}));
+    EXPECT_EQ(Move(), (Move{0, 0, 0, 0}));
     EXPECT_FALSE(Step().is_move());
     EXPECT_TRUE(Step{move_of_rank(0)}.is_move());
 }
@@ -99,6 +100,19 @@ TEST(SolverParts, PlayTakesAFewGamesOrAboutOneChunk) {
         play(std::vector(count, game), outcomes);
         EXPECT_TRUE(outcomes == std::vector(count, play(game))) << count;
     }
+}
+
+TEST(SolverParts, PlayOverwritesEachOutcomeOfSeveralChunks) {
+    const std::array kinds{some_game(1, 100), some_game(1, 0), some_game(2, 100)};
+    const std::array expected{play(kinds[0]), play(kinds[1]), play(kinds[2])};
+    std::vector<Game> games;
+    std::vector<Outcome> outcomes;
+    for (int i = 0; i <= 2 * 2048; ++i) {
+        games.push_back(kinds[i % 3]);
+        outcomes.push_back({.turns = -(i % 8)});
+    }
+    play(games, outcomes);
+    for (std::size_t i = 0; i < games.size(); ++i) ASSERT_TRUE(outcomes[i] == expected[i % 3]) << i;
 }
 
 TEST(SolverParts, PackingChecksEveryPieceAndNothingPastTheWall) {
@@ -195,6 +209,12 @@ TEST(SolverParts, AnErrorQuotesUpTo24PrintableCharacters) {
 TEST(SolverParts, TheFastParserNeedsAnM) {
     Game game;
     EXPECT_FALSE(parse_clean(to_text(some_game(1, 0)).erase(1, 2), game));
+    EXPECT_FALSE(parse_clean(to_text(some_game(1, 0)).erase(2, 1), game));
+}
+
+TEST(SolverParts, TheFastParserNeedsTheWallThatMPromises) {
+    Game game;
+    EXPECT_FALSE(parse_clean(to_text(some_game(1, 0)).replace(2, 1, "3"), game));
 }
 
 TEST(SolverParts, BothParsersReadTheLargestAndTheSmallestGames) {
