@@ -109,6 +109,8 @@ TEST(Library, EqualityLooksAtEveryPartThatCounts) {
     EXPECT_NE(game, changed(game, [](Game& g) { --g.board[4][4]; }));
     EXPECT_NE(game, changed(game, [](Game& g) { ++g.wall[19]; }));
     EXPECT_EQ(game, changed(game, [](Game& g) { ++g.wall[20]; }));
+    EXPECT_NE(play(game), changed(play(game), [](Outcome& o) { ++o.scores[0]; }));
+    EXPECT_NE(play(game), changed(play(game), [](Outcome& o) { o.ending = Ending::kTurnLimit; }));
     EXPECT_EQ(play(game), changed(play(game), [](Outcome& o) { ++o.scores[1]; }));
 }
 

@@ -41,10 +41,6 @@ inline constexpr Cells kHasCellOnRight = rectangle(0, 0, kSide, kSide - 1);
 /// How many sets of cells one column has.
 inline constexpr int kColumnPatterns = 1 << kSide;
 
-constexpr Cells column_pattern(Cells cells, int column) {
-    return cells >> (kRight * column) & kFirstColumn;
-}
-
 inline constexpr int kSquares = 9;
 inline constexpr int kAngles = 3;
 inline constexpr int kMoves = kAngles * kSquares;
