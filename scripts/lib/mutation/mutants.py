@@ -21,7 +21,7 @@ WORDS = {"true": "false", "false": "true", "min": "max", "max": "min", "!": "", 
 # Comments, text, directives and hints: no test could tell an edit there, or no compiler take it.
 NOT_CODE = re.compile(
     r"""//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'|^#.*"""
-    r"|\b(?:RUINS_UNROLL|alignas|assert)\(.*?\)(?=[ ;\n])|\bstatic_assert\([^;]*",
+    r"|\b(?:RUINS_UNROLL|alignas)\(.*?\)(?=[ ;\n])|\b(?:static_)?assert\([^;]*",
     re.M,
 )
 OPERATOR = re.compile(r"(?<= )[-+*/%<>&|^=!]+(?=\s)")
@@ -65,7 +65,7 @@ class Mutant:
         return f"{self.file}:{self.line_numbers()[0]}:{column}"
 
     def lot(self, seed: int) -> bytes:
-        """Its place in a sample, which edits to other lines do not change."""
+        """Its place in a sample or a part, which edits to other lines do not change."""
         return hashlib.sha256(repr((seed, self.file, self.change())).encode()).digest()
 
     def diff(self) -> str:
