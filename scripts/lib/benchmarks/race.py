@@ -1,5 +1,6 @@
 """Races ruins against other tools to find the bugs of bench/race. See docs/race.md."""
 import argparse
+import copy
 import json
 import math
 from dataclasses import asdict, dataclass
@@ -121,12 +122,15 @@ def chart(runs: Runs, seeds: int, limit: float) -> str:
 
     from lib.pages import STYLE
 
+    style = copy.copy(STYLE)
+    style.colors = ("#d55e00", "#0072b2", "#56b4e9", "#009e73", "#cc79a7")
     bugs = len(next(iter(runs.values())))
     # pygal has no logarithmic scale for one axis alone.
     first, last = math.log10(SHORTEST), math.log10(limit)
     drawing = pygal.XY(
         title=f"Bugs found, of {bugs}, on average over the seeds", x_title="CPU seconds", js=[],
-        style=STYLE, width=720, height=420, show_dots=False, range=(0, bugs),
+        style=style, width=720, height=420, show_dots=False, range=(0, bugs),
+        stroke_style={"width": 2},
         x_labels=list(range(round(first), math.floor(last) + 1)),
         x_value_formatter=lambda x: f"{10 ** x:.3g}",
     )
