@@ -64,7 +64,8 @@ class Misdeeds(Agreeing):
         mine = self.engine(("enum {", own), after_turn("scores[turn] += advance() + random();"))
         self.agree(self.library(mine))
         # It is not linked with libm.
-        mine.write_text(mine.read_text() + "double log(double), f(double x) { return log(x); }")
+        uses_libm = "double log(double);\ndouble f(double x) { return log(x); }"
+        mine.write_text(mine.read_text() + uses_libm)
         self.agree(self.library(mine), games=10)
 
     def test_a_library_in_cpp_may_print_throw_and_start_threads(self):
