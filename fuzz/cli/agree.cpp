@@ -5,7 +5,7 @@
 namespace ruins::cli {
 namespace {
 
-/// The first games of files are `kept`, as standard input cannot be read twice.
+/// The first games of files are `kept` for the sanitized pass: standard input cannot be read twice.
 std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options,
                                                             harness::GameStream& files,
                                                             std::vector<Game>& kept) {
@@ -18,7 +18,7 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
     const auto read = [&, count](std::uint64_t first, std::span<Game> room) {
         const std::size_t size = files.fill(
             room.first(std::min<std::uint64_t>(room.size(), count - std::min(count, first))));
-        if (kept.size() < harness::kDefaultGames)
+        if (!options.with.empty() && kept.size() < harness::kDefaultGames)
             kept.insert(kept.end(), room.begin(), room.begin() + size);
         return size;
     };

@@ -145,8 +145,8 @@ ExitStatus conclude(AgreeWork& work, os::FindingsDirectory& directory, const Sto
                          .interrupted = stop.requested(),
                          .incomplete = work.one_played_none() || work.error != nullptr,
                          .engines = work.engines,
-                         .search_time = work.search_time,
-                         .near_repeats = near_repeats_among(agreement.tally.games, options)};
+                         .search_time = work.search_time};
+    if (!in_words) run.near_repeats = near_repeats_among(agreement.tally.games, options);
     // Every finding is told, even if none can be saved.
     std::exception_ptr unsaved;
     for (harness::Finding& finding : agreement.findings) {

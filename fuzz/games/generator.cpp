@@ -9,7 +9,7 @@ namespace {
 
 using namespace ways;
 
-/// Up to three turns begin on hard boards.
+/// Turns begin on hard boards for as long as the wall is enough to clear the board for them.
 template <Goal kGoal>
 Recipe on_hard_boards(Random& random) {
     return {.board = random.one_in(3) ? quiet_board(random) : hard_board_for(kGoal, random),
@@ -132,7 +132,7 @@ Generator::Generator(std::uint64_t seed, std::string_view profile, bool playable
 }
 
 int Generator::distance_to_model(std::uint64_t index) const {
-    // Within a block, half of the blocks have no such game, and a few have nothing else.
+    // Games repeat only within their block. Half of the blocks have none that does.
     constexpr int kBlock = 16;
     constexpr std::array kSixteenths{0, 0, 0, 0, 6, 6, 10, 16};
     const int place = static_cast<int>(index % kBlock);

@@ -16,10 +16,10 @@ Cells any_one_of(Cells cells, Random& random) {
     return cells & -cells;
 }
 
-/// A path of up to `length` cells within `room`, which touches itself nowhere.
-Cells thin_path(Cells room, int length, Random& random) {
+/// A path within `room` that touches itself nowhere, walked until it can go no further.
+Cells thin_path(Cells room, Random& random) {
     Cells path = 0;
-    for (Cells next = room; next != 0 && length > 0; --length) {
+    for (Cells next = room; next != 0;) {
         const Cells head = any_one_of(next, random);
         next = around(head) & room & ~path & ~around(path);
         path |= head;
@@ -142,7 +142,7 @@ Bitboard ways::shape(const Wave& wave, Draft& draft) {
     Cells cells = 0;
     if (draft.variant % 2 == 0) {
         for (int tries = 0; tries < 4; ++tries)
-            cells = std::max(cells, thin_path(wave.holes, detail::kCells, random),
+            cells = std::max(cells, thin_path(wave.holes, random),
                              [](Cells a, Cells b) { return count_cells(a) < count_cells(b); });
     } else {
         const int height = random.between(2, kSide);

@@ -120,8 +120,9 @@ class LibraryFunction : public Subject {
         last_run_ = process_.ask("?", limits);
         if (process_.is_running()) return std::nullopt;
         require_sound_machine(last_run_.exit, "the engine", kUsualAddressSpace);
+        if (!id.sanitized) return fault_in(last_run_.exit, limits);
         const auto reports = sanitizer_reports(last_run_.errors, library_->file.filename());
-        if (!id.sanitized || reports.empty()) return fault_in(last_run_.exit, limits);
+        if (reports.empty()) return fault_in(last_run_.exit, limits);
         return Fault{.kind = Fault::Kind::kCrash,
                      .what = "is stopped by a sanitizer: " + reports.back().what,
                      .lines = {reports.back().line}};
