@@ -8,3 +8,5 @@ target_link_libraries(ruins-bench PRIVATE ruins_jobs)
 
 add_executable(ruins-bench-once once.cpp)
 target_link_libraries(ruins-bench-once PRIVATE ruins_jobs)
+
+install(TARGETS ruins-bench ruins-bench-once)

@@ -4,6 +4,9 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+# The program finds its other files there, from its own path.
+set(RUINS_INSTALL_DIR ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+
 # Gives `target` a header that defines `constant` as the text of the remaining files, so that the
 # installed program needs no checkout. With NUMBERS, each gives its leading numbers and a `#`.
 function(embed_text target header constant)
@@ -77,14 +80,20 @@ foreach(name preload large_stack)
     COMMAND ${CMAKE_CXX_COMPILER} -x c ${CMAKE_CURRENT_SOURCE_DIR}/load/${name}.c -o ${library}
             -w -shared -fPIC -pthread -static-libgcc -Wl,--as-needed -ldl)
   target_sources(ruins PRIVATE ${library})
-  install(FILES ${library} DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+  install(FILES ${library} DESTINATION ${RUINS_INSTALL_DIR})
 endforeach()
+
+# For `ruins campaign` and `ruins bench`.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts ${PROJECT_BINARY_DIR}/lib/ruins/scripts SYMBOLIC)
+install(PROGRAMS ../scripts/bench ../scripts/campaign DESTINATION ${RUINS_INSTALL_DIR}/scripts)
+install(DIRECTORY ../scripts/lib DESTINATION ${RUINS_INSTALL_DIR}/scripts FILES_MATCHING
+  REGEX "\\.(py|html)$" REGEX "/(mutation|__pycache__)$" EXCLUDE)
+install(DIRECTORY ../corpus DESTINATION ${RUINS_INSTALL_DIR}
+  REGEX "/(batches|gates|reader|shrinker|[^/]*\\.(ans|md))$" EXCLUDE)
 
 # No turn is played in these, so optimising them would cost minutes and save milliseconds.
 foreach(target ruins ruins_cold ruins_report)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 
-if(RUINS_BUILD_TESTS)
-  add_subdirectory(targets)
-endif()
+add_subdirectory(targets)

@@ -40,7 +40,7 @@ function(_ruins_build_program variable)
       CMAKE_CACHE_ARGS -DRUINS_BUILD_TESTS:BOOL=OFF -DCMAKE_BUILD_TYPE:STRING=Release
         -DCMAKE_CXX_COMPILER:STRING=${CMAKE_CXX_COMPILER}
         "-DCMAKE_PREFIX_PATH:STRING=${CMAKE_PREFIX_PATH}"
-      BUILD_ALWAYS ON)
+      BUILD_COMMAND ${CMAKE_COMMAND} --build <BINARY_DIR> --target ruins BUILD_ALWAYS ON)
   endif()
   set(${variable} ${build}/bin/ruins PARENT_SCOPE)
 endfunction()

@@ -36,6 +36,8 @@ struct Limits {
     bool locate = false;
 };
 
+inline Limits locating(const Limits& limits) { return {limits.time, limits.memory, true}; }
+
 /// Sanitized code is slower and larger, through no fault of its own.
 inline Limits with_room_for_sanitizers(const Limits& limits) {
     return {10 * limits.time, 8 * limits.memory};
@@ -52,11 +54,10 @@ class ShortLimit {
         slowest_ = std::max(slowest_.value_or(Seconds()), finished_in);
     }
 
-    Limits applied_to(Limits limits, Wait wait) const {
+    Limits applied_to(const Limits& limits, Wait wait) const {
         // A game of ten turns may follow games of one.
         const Seconds enough = slowest_ ? Seconds(0.15) + 8 * *slowest_ : Seconds(0.4);
-        if (wait == Wait::kShort) limits.time = std::min(limits.time, enough);
-        return limits;
+        return wait == Wait::kShort ? Limits{std::min(limits.time, enough), limits.memory} : limits;
     }
 
   private:

@@ -65,15 +65,15 @@ std::vector<int> numbers_after(std::string_view mark, std::string_view text) {
     return numbers;
 }
 
-std::string abridged(std::string_view text) {
-    constexpr std::size_t kBytesAtEachEnd = 1200;
-    constexpr int kLinesAtEachEnd = 12;
+std::string abridged(std::string_view text, int lines_at_each_end) {
+    const std::size_t bytes_at_each_end = std::size_t{100} * lines_at_each_end;
     std::size_t head = 0;
     std::size_t tail = text.size();
-    for (int lines = 0; head < std::min(tail, kBytesAtEachEnd) && lines < kLinesAtEachEnd; ++head)
+    for (int lines = 0; head < std::min(tail, bytes_at_each_end) && lines < lines_at_each_end;
+         ++head)
         lines += static_cast<int>(text[head] == '\n');
-    for (int lines = 0; tail > head && text.size() - tail < kBytesAtEachEnd; --tail)
-        if (text[tail - 1] == '\n' && ++lines > kLinesAtEachEnd) break;
+    for (int lines = 0; tail > head && text.size() - tail < bytes_at_each_end; --tail)
+        if (text[tail - 1] == '\n' && ++lines > lines_at_each_end) break;
     if (head == tail) return std::string(text);
     return fmt::format("{}[... {} bytes ...]\n{}", text.substr(0, head), tail - head,
                        text.substr(tail));

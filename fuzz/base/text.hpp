@@ -28,7 +28,7 @@ std::optional<std::string> line_with(std::string_view text,
 std::vector<int> numbers_after(std::string_view mark, std::string_view text);
 
 /// The start and the end of a long text.
-std::string abridged(std::string_view text);
+std::string abridged(std::string_view text, int lines_at_each_end = 12);
 
 inline std::string with_commas(std::uint64_t number) {
     return fmt::format("{}", fmt::group_digits(number));

@@ -16,6 +16,8 @@ struct Search {
 };
 
 bool wants(const CheckPlan& plan, std::uint64_t number, Seconds elapsed) {
+    if (number < plan.kept_games.size()) return true;
+    number -= plan.kept_games.size();
     if (plan.games) return number < *plan.games;
     if (plan.time) return number == 0 || elapsed < *plan.time;
     return !plan.own_games.empty() || number < fewest_games() || elapsed < plan.usual_time;

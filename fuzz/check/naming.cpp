@@ -109,7 +109,7 @@ Naming name_mistakes(ProgramRunner& runner, std::uint64_t seed, const Attempt& f
 }
 
 bool can_be_named(const harness::Finding& finding) {
-    return finding.conditions.test == "compare" && !finding.conditions.files.empty() &&
+    return finding.conditions.test == "compare" && finding.conditions.has_users_code() &&
            finding.conditions.program.empty() && !finding.conditions.sanitized &&
            finding.tried > 0 && !finding.is_flaky() && finding.evidence.legal &&
            harness::games_of(finding.input).size() == 1;

@@ -57,6 +57,8 @@ std::uint64_t fewest_games() {
 }
 
 std::optional<Game> planned_game(const CheckPlan& plan, std::uint64_t number) {
+    if (number < plan.kept_games.size()) return plan.kept_games[number];
+    number -= plan.kept_games.size();
     if (!plan.own_games.empty())
         return number < plan.own_games.size() ? std::optional(plan.own_games[number])
                                               : std::nullopt;

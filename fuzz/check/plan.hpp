@@ -15,6 +15,7 @@ struct CheckPlan {
     /// The runs that look for the cause are counted. This only cuts them short.
     Seconds search_time{180};
     std::optional<std::string> profile{};
+    std::vector<Game> kept_games{};  ///< Played first. No limit counts them.
     /// The user's own, all legal. If there are any, no other game is played.
     std::vector<Game> own_games{};
     Limits limits{};

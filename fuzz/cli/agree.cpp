@@ -32,13 +32,12 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
                           share);
 }
 
-/// Our own engines meet these in the tests.
-std::vector<Game> stored_games_for(const Agree& options,
-                                   std::span<const std::shared_ptr<harness::Subject>> yours) {
-    if (yours.empty() || !options.files.empty() || options.profile != harness::kMix) return {};
-    const auto takes_illegal = [](const auto& one) { return one->traits.takes_illegal_games; };
-    return std::ranges::any_of(yours, takes_illegal) ? harness::stored_games()
-                                                     : harness::made_legal(harness::stored_games());
+/// Our own engines meet the stored games in the tests.
+std::vector<Game> first_games_for(const Agree& options, const std::vector<Game>& kept,
+                                  std::span<const std::shared_ptr<harness::Subject>> yours) {
+    if (yours.empty()) return kept;
+    const bool gets_stored = options.files.empty() && options.profile == harness::kMix;
+    return after_kept(kept, gets_stored ? harness::stored_games() : std::vector<Game>(), yours);
 }
 
 harness::Subjects line_up_for(const Agree& options, const harness::Subjects& all) {
@@ -53,7 +52,8 @@ harness::Subjects line_up_for(const Agree& options, const harness::Subjects& all
 ExitStatus run(const Agree& options, Stop& stop) {
     const Search& search = options.search;
     const Stopwatch stopwatch;
-    harness::GameStream files(options.files, os::open_games);
+    harness::GameStream files(os::game_files(options.files), os::open_games);
+    FindingSaver saver(search);
     // A signal must still end a wait for somebody's typing.
     if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(stop);
     const auto& set = os::chosen_instruction_set();
@@ -75,10 +75,9 @@ ExitStatus run(const Agree& options, Stop& stop) {
         },
         options.keep_going,
         options.known,
-        stored_games_for(options, std::span(all).subspan(ours.size())),
+        first_games_for(options, saver.kept_games(), std::span(all).subspan(ours.size())),
         options.has_default_time() ? harness::kDefaultGames : 1,
         options.is_quick()};
-    os::FindingsDirectory findings(search.out);
     if (options.files.empty() && !search.json)
         os::print(fmt::format("seed {}, profile {}, vectors {}\n\n", search.seed,
                               options.bulk ? "bulk" : options.profile, set.name));
@@ -90,7 +89,7 @@ ExitStatus run(const Agree& options, Stop& stop) {
     minimise_findings(plan, work.agreement, stop);
     work.engines = report::efforts_by_engine(plan.subjects, work.agreement, options.bulk);
     add_later_passes(work, stop);
-    return conclude(work, findings, stop);
+    return conclude(work, saver, stop);
 }
 
 }  // namespace ruins::cli

@@ -47,7 +47,7 @@ std::string describe_finding(const Agree& options, const harness::Finding& findi
             options.files.empty() ? fmt::format(" of seed {}", origin.seed) : ", counting from 0";
     if (std::ranges::count(options.known, symptom) > 0)
         return text + fmt::format(", with the known symptom {}.\n", printable(symptom));
-    text += report::describe(finding);
+    text += report::describe_briefly(finding);
     return options.keep_going ? text + fmt::format("  symptom:  {}\n", printable(symptom)) : text;
 }
 
@@ -107,22 +107,8 @@ void tell(const Agree& options, harness::Finding& finding, const harness::Subjec
     finding.origin.seed = options.search.seed;
     if (!finding.origin.stored) finding.origin.game = options.share.index_of(finding.origin.game);
     if (in_words) os::print(describe_finding(options, finding));
-    if (!check::can_be_named(finding)) return;
-    const check::Naming naming =
-        check::name_mistakes(subject_of(finding.conditions, subjects), finding, stop);
-    if (in_words) os::print(report::lesson(parse(finding.input), naming, os::output_has_colour()));
-}
-
-report::Saved save(const harness::Finding& finding, os::FindingsDirectory& findings,
-                   bool in_words) {
-    report::Saved saved{findings.free_stem("disagreement", {".in"}) + ".in"};
-    os::write_new_file(saved.file, finding.input);
-    saved.finding = findings.save_finding(to_json_text(finding));
-    saved.replay = os::replay_command(saved.finding);
-    if (in_words)
-        os::print(fmt::format("\nSaved as {}. To replay it:\n  {}\n", printable(saved.file),
-                              saved.replay));
-    return saved;
+    const std::string advice = advice_for(finding, subjects, stop);
+    if (in_words) os::print(advice);
 }
 
 /// They are not independent of the games before them, so a rate of failure must leave them out.
@@ -137,7 +123,7 @@ std::uint64_t near_repeats_among(std::uint64_t games, const Agree& options) {
 
 }  // namespace
 
-ExitStatus conclude(AgreeWork& work, os::FindingsDirectory& directory, const Stop& stop) {
+ExitStatus conclude(AgreeWork& work, FindingSaver& saver, const Stop& stop) {
     const Agree& options = work.options;
     const bool in_words = !options.search.json;
     harness::Agreement& agreement = work.agreement;
@@ -147,21 +133,15 @@ ExitStatus conclude(AgreeWork& work, os::FindingsDirectory& directory, const Sto
                          .engines = work.engines,
                          .search_time = work.search_time};
     if (!in_words) run.near_repeats = near_repeats_among(agreement.tally.games, options);
-    // Every finding is told, even if none can be saved.
-    std::exception_ptr unsaved;
     for (harness::Finding& finding : agreement.findings) {
         if (in_words && !run.saved.empty()) os::print("\n");
         tell(options, finding, work.all, stop);
-        report::Saved& saved = run.saved.emplace_back();
-        try {
-            saved = save(finding, directory, in_words);
-        } catch (const std::runtime_error&) {
-            unsaved = std::current_exception();
-        }
+        run.saved.push_back(saver.save(finding));
+        if (in_words) os::print(where_saved(run.saved.back()));
     }
     os::print(in_words ? describe_end(options, agreement.tally, run, work.one_played_none())
                        : report::to_json(agreement, run));
-    if (unsaved) std::rethrow_exception(unsaved);
+    saver.throw_if_unsaved();
     try {
         if (work.error) std::rethrow_exception(work.error);
     } catch (const std::exception& error) {

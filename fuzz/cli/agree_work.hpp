@@ -1,7 +1,7 @@
 // A run of `agree` after its search, and the two steps that are left.
 #pragma once
 
-#include "fuzz/cli/commands.hpp"
+#include "fuzz/cli/saving.hpp"
 #include "fuzz/report/agree_report.hpp"
 
 namespace ruins::cli {
@@ -28,6 +28,6 @@ struct AgreeWork {
 /// without them, so they come last.
 void add_later_passes(AgreeWork& work, const Stop& stop);
 
-ExitStatus conclude(AgreeWork& work, os::FindingsDirectory& directory, const Stop& stop);
+ExitStatus conclude(AgreeWork& work, FindingSaver& saver, const Stop& stop);
 
 }  // namespace ruins::cli

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "fuzz/cli/commands.hpp"
+#include "fuzz/cli/saving.hpp"
+#include "fuzz/games/built_in.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/game_files.hpp"
 #include "fuzz/load/solution.hpp"
@@ -14,7 +15,7 @@ namespace {
 std::vector<Game> legal_games_in(const Files& files) {
     constexpr std::size_t kMostGames = 100'000;
     std::vector<Game> games;
-    for (const std::string& file : files) {
+    for (const std::string& file : os::game_files(files)) {
         harness::GameReader reader = os::open_games(file);
         for (Game game; reader.next(game); games.push_back(game)) {
             const auto broken = harness::broken_promises(game, harness::outcome_of(game));
@@ -31,7 +32,7 @@ std::vector<Game> legal_games_in(const Files& files) {
     return games;
 }
 
-check::CheckPlan plan_for(const Check& options) {
+check::CheckPlan plan_for(const Check& options, const std::vector<Game>& kept) {
     const Search& search = options.search;
     // A wrong name is refused now, and not after the compiler has run.
     if (options.profile) harness::Generator(search.seed, *options.profile).first(0);
@@ -39,6 +40,7 @@ check::CheckPlan plan_for(const Check& options) {
             .games = search.games,
             .time = search.time,
             .profile = options.profile,
+            .kept_games = harness::made_legal(kept),
             .own_games = legal_games_in(options.inputs),
             .limits = options.limits,
             .jobs = search.jobs,
@@ -96,7 +98,7 @@ report::Saved save(os::FindingsDirectory& findings, const check::Attempt& attemp
 
 check::CheckResult check_and_report(const Check& options, const check::CheckPlan& plan,
                                     const std::string& solution, const check::Submission& program,
-                                    os::FindingsDirectory& findings, const Stop& stop) {
+                                    FindingSaver& saver, const Stop& stop) {
     if (options.sanitize == true && !program.sanitized && !program.compile_error)
         os::note("ruins: note: --sanitize applies only to C and C++ source files.");
     check::CheckResult result = check::check(program, with_progress(plan, options, solution), stop);
@@ -108,12 +110,14 @@ check::CheckResult check_and_report(const Check& options, const check::CheckPlan
     page.paragraphs.push_back(next);
     report::Saved saved;
     try {
-        if (!page.plays.empty()) saved = save(findings, *result.counterexample, page, options.say);
+        if (!page.plays.empty())
+            saved = save(saver.directory, *result.counterexample, page, options.say);
         if (result.counterexample) {
             harness::Finding finding = result.finding(conditions_of(options, *program.subject));
             finding.origin = {.seed = plan.seed, .game = result.games - 1};
-            saved.finding = findings.save_finding(to_json_text(finding));
+            saved.finding = saver.directory.save_finding(to_json_text(finding));
             saved.replay = os::replay_command(saved.finding);
+            if (result.games > plan.kept_games.size()) saved.kept = saver.keep(finding.input);
         }
     } catch (const std::runtime_error&) {
         if (options.search.json) os::print(report::to_json(solution, result, plan.seed, saved));
@@ -125,7 +129,10 @@ check::CheckResult check_and_report(const Check& options, const check::CheckPlan
         os::print(options.say("\n  Saved: {}\n  Step through it: {}\n  Replay it: {}\n",
                               "\n  반례 파일: {}\n  단계별로 보기: {}\n  다시 실행: {}\n",
                               printable(saved.file), printable(saved.page), saved.replay));
-    if (!options.search.json) os::print(fmt::format("\n  {}\n", next));
+    if (options.search.json) return result;
+    if (!saved.kept.empty())
+        os::print(options.say("  Kept: {}\n", "  보관한 파일: {}\n", printable(saved.kept)));
+    os::print(fmt::format("\n  {}\n", next));
     return result;
 }
 
@@ -137,8 +144,8 @@ ExitStatus run(const Check& options, Stop& stop) {
             "give solution files, or else a command after `--`. See --help.");
     const os::BuildOptions build = build_options_for(options);
     for (const std::string& file : options.solutions) os::require_buildable(file, build);
-    const check::CheckPlan plan = plan_for(options);
-    os::FindingsDirectory findings(options.search.out);
+    FindingSaver saver(options.search);
+    const check::CheckPlan plan = plan_for(options, saver.kept_games());
     os::stop_on_signals(stop);
     const auto print_text = [&](const std::string& text) {
         if (!options.search.json) os::print(text);
@@ -148,8 +155,7 @@ ExitStatus run(const Check& options, Stop& stop) {
     std::vector<report::SummaryRow> rows;
     const auto check = [&](const std::string& solution, const check::Submission& program) {
         print_text("\n");
-        rows.push_back(
-            {solution, check_and_report(options, plan, solution, program, findings, stop)});
+        rows.push_back({solution, check_and_report(options, plan, solution, program, saver, stop)});
     };
     if (!options.command.empty())
         check(fmt::format("{}", fmt::join(options.command, " ")),

@@ -13,17 +13,19 @@
 namespace ruins::cli {
 
 using Files = std::vector<std::string>;
+using Engines = std::vector<os::EngineSource>;
 
 /// Short enough to type, and to survive any JSON reader.
 inline std::uint64_t fresh_seed() { return std::random_device()(); }
 
-/// What agree and check have in common.
+/// What agree, laws and check have in common.
 struct Search {
     std::optional<std::uint64_t> games;
     std::optional<Seconds> time;
     std::uint64_t seed = fresh_seed();
     int jobs = os::available_cores();
     std::string out;
+    std::string keep;
     bool json = false;
 };
 
@@ -38,7 +40,7 @@ struct Agree {
     std::vector<std::string> known;
     std::string oracle;
     std::string plant;
-    Files with;
+    Engines with;
     Limits limits;
     Files files;
 
@@ -47,6 +49,14 @@ struct Agree {
         return !with.empty() && oracle.empty() && plant.empty() && files.empty() && !bulk;
     }
     bool has_default_time() const { return is_quick() && !search.games && !search.time; }
+};
+
+struct Laws {
+    Search search;
+    bool sanitize = true;
+    Engines with;
+    Limits limits;
+    std::string junit;
 };
 
 struct Check {
@@ -70,14 +80,14 @@ struct ReplayFindings {
 
 struct Solve {
     std::string engine;
-    Files with;
+    Engines with;
     Files files;
 };
 
 struct Compile {
     std::string purpose = "speed";
-    std::string file;
-    std::string output;
+    Engines built;  ///< Without it, the first of `paths` is the source.
+    Files paths;
 };
 
 struct Validate {
@@ -102,6 +112,7 @@ struct List {
 };
 
 ExitStatus run(const Agree& options, Stop& stop);
+ExitStatus run(const Laws& options, Stop& stop);
 ExitStatus run(const Check& options, Stop& stop);
 ExitStatus run(const ReplayFindings& options, Stop& stop);
 ExitStatus run(const Solve& options, const Stop& stop);
@@ -111,9 +122,15 @@ ExitStatus run(const Trace& options, const Stop& stop);
 ExitStatus run(const List& options, const Stop& stop);
 
 inline ExitStatus run(const Compile& options, Stop& stop) {
+    if (options.built.size() + options.paths.size() != 2)
+        throw std::invalid_argument("give a source or --build, and then the library. See --help.");
     os::stop_on_signals(stop);
-    os::compile_engine(options.file, options.purpose, options.output, stop);
+    os::compile_engine(
+        options.built.empty() ? os::EngineSource{options.paths.front()} : options.built.front(),
+        options.purpose, options.paths.back(), stop);
     return kNothingWrong;
 }
+
+[[noreturn]] void become_script(const std::string& name, const std::vector<std::string>& arguments);
 
 }  // namespace ruins::cli

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "fuzz/cli/commands.hpp"
-#include "fuzz/load/library.hpp"
+#include "fuzz/load/build_command.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -100,15 +100,35 @@ CLI::Option* add_profile(CLI::App& app, auto& profile) {
                       "The kind of games; see `ruins list profiles` (default: mix)");
 }
 
-CLI::Option* add_files(CLI::App& app, Files& files,
-                       const std::string& help = "Games as text (default: standard input)") {
+CLI::Option* add_files(
+    CLI::App& app, Files& files,
+    const std::string& help = "Files of games, or folders of them (default: standard input)") {
     return add_option(app, "FILE", "", files, help);
 }
 
-void add_with(CLI::App& app, Files& files) {
-    add_option(app, "--with", "FILE", files,
-               "Add your engine: a C or C++ source, or a shared library")
-        ->check(a_path());
+void add_build(CLI::App& app, Engines& engines) {
+    // For ruins_add_engine, whose project need not be a repository.
+    auto* const folder = app.add_option("--build-in")->group("");
+    const auto add = [&engines, folder](const std::string& command) {
+        if (command.empty()) throw CLI::ValidationError("--build", "the command is empty");
+        engines.push_back(
+            {*folder ? os::fs::path(folder->as<std::string>()) : os::repository_root(), command});
+    };
+    app.add_option_function<std::string>(
+           "--build", add, "Add this repository's engine: a shell command that leaves it at $OUT")
+        ->type_name("COMMAND");
+}
+
+void add_with(CLI::App& app, Engines& engines) {
+    const auto add = [&engines](const Files& files) {
+        for (const std::string& file : files) engines.push_back({file});
+    };
+    app.add_option_function<Files>("--with", add,
+                                   "Add your engine: a C or C++ source, or a shared library")
+        ->check(a_path())
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    add_build(app, engines);
 }
 
 void add_language(CLI::App& app, report::Translator& say) {
@@ -125,17 +145,22 @@ void add_language(CLI::App& app, report::Translator& say) {
 }
 
 void add_search(CLI::App& app, Search& search) {
-    auto* games = add_value<std::uint64_t>(app, "--games", "N", search.games, whole_number(1),
-                                           "Play this many games");
-    add_value<double>(app, "--time", "T", search.time, in_seconds(),
-                      "Play for this long: 10s, 5m, 8h")
-        ->excludes(games);
     add_seed(app, search.seed);
     add_value<int>(app, "--jobs", "J", search.jobs, whole_number(1, 1024),
                    "Work in parallel (default: all cores)");
     add_value<std::string>(app, "--out", "DIR", search.out, a_path(),
                            "Where findings go (default: under $XDG_STATE_HOME/ruins)");
+    add_value<std::string>(app, "--keep", "DIR", search.keep, a_path(),
+                           "Play this folder's games first, and add each new counterexample to it");
     app.add_flag("--json", search.json, "Print the result as one line of JSON");
+}
+
+void add_length(CLI::App& app, Search& search) {
+    auto* games = add_value<std::uint64_t>(app, "--games", "N", search.games, whole_number(1),
+                                           "Play this many games");
+    add_value<double>(app, "--time", "T", search.time, in_seconds(),
+                      "Play for this long: 10s, 5m, 8h")
+        ->excludes(games);
 }
 
 void add_limits(CLI::App& app, Limits& limits) {
@@ -155,6 +180,7 @@ constexpr const char* kNoSanitize = "Leave out the pass of your source under ASa
 
 void describe(CLI::App& app, Agree& agree) {
     app.description("Compare every step of every engine, and print their speeds");
+    add_length(app, agree.search);
     add_search(app, agree.search);
     auto* shard = add_shard(app, agree.share);
     auto* profile = add_profile(app, agree.profile);
@@ -183,8 +209,24 @@ void describe(CLI::App& app, Agree& agree) {
         "  ruins agree --plant tie-row-first      see what a finding looks like");
 }
 
+void describe(CLI::App& app, Laws& laws) {
+    app.description("Test your engine in CI: its answers, the laws, and the sanitizers");
+    add_with(app, laws.with);
+    add_value<std::uint64_t>(app, "--games", "N", laws.search.games, whole_number(1, UINT32_MAX),
+                             "For each law (default: 200). The comparison gets 25 times as many");
+    add_value<std::string>(app, "--junit", "FILE", laws.junit, a_path(),
+                           "Write the results as JUnit");
+    add_search(app, laws.search);
+    add_limits(app, laws.limits);
+    app.add_flag_callback("--no-sanitize", [&laws] { laws.sanitize = false; }, kNoSanitize);
+    app.footer(
+        "Examples:\n  ruins laws --with mine.c --junit laws.xml\n"
+        "  ruins laws --build 'make && cp libmine.so \"$OUT\"' --keep corpus");
+}
+
 void describe(CLI::App& app, Check& check) {
     app.description("Test a solution, shrink its failure and name its mistake");
+    add_length(app, check.search);
     add_search(app, check.search);
     add_limits(app, check.limits);
     auto* profile = add_profile(app, check.profile);
@@ -240,9 +282,11 @@ void describe(CLI::App& app, Solve& solve) {
 void describe(CLI::App& app, Compile& compile) {
     app.description("Build your engine as a shared library, as --with does");
     add_option(app, "--for", "PURPOSE", compile.purpose,
-               "speed (the default), counting, fuzzing or coverage");
-    add_option(app, "FILE", "", compile.file, "A C or C++ source")->required();
-    add_option(app, "LIBRARY", "", compile.output, "Where it goes")->required();
+               "speed (the default), counting, sanitizing, fuzzing or coverage");
+    add_build(app, compile.built);
+    add_option(app, "FILE", "", compile.paths,
+               "A C or C++ source unless there is --build, and then where the library goes")
+        ->required();
     app.footer("Example:\n  ruins compile mine.cpp mine.so");
 }
 
@@ -268,7 +312,8 @@ void describe(CLI::App& app, Trace& trace) {
     add_value<std::string>(app, "--html", "FILE", trace.html, a_path(),
                            "Write a page to step through instead; - for standard output");
     add_language(app, trace.say);
-    add_option(app, "FILE", "", trace.file, "A game as text (default: standard input)");
+    add_option(app, "FILE", "", trace.file,
+               "Games, a folder of them, or a finding.json (default: standard input)");
     app.footer("Examples:\n  ruins trace input.txt\n  ruins trace --html game.html input.txt");
 }
 
@@ -281,8 +326,12 @@ void describe(CLI::App& app, List& list) {
 }
 
 int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
-    if (!arguments.empty() && arguments.front() == os::kServeCommand)
-        return os::serve_sanitized_library({arguments.begin() + 1, arguments.end()}), kNothingWrong;
+    const std::string first = arguments.empty() ? "" : arguments.front();
+    const os::Words rest(arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end());
+    if (first == "campaign" || first == "bench") become_script(first, rest);
+    // These two are for our own use.
+    if (first == os::kServeCommand) return os::serve_sanitized_library(rest), kNothingWrong;
+    if (first == "link-fuzzer") return os::link_engine_fuzzer(rest.at(0), stop), kNothingWrong;
     CLI::App app("Solver and stress tester for the contest problem Ancient Ruin Exploration.",
                  "ruins");
     app.set_version_flag("--version", "ruins " RUINS_VERSION);
@@ -301,6 +350,9 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
         return options;
     };
     add("agree", Agree());
+    add("laws", Laws());
+    app.add_subcommand("campaign", "Fuzz your engine for hours, and find the commit of each bug");
+    app.add_subcommand("bench", "Measure your engine, and track its speed from commit to commit");
     const auto check = add("check", Check());
     add("replay", ReplayFindings());
     add("solve", Solve());
@@ -312,7 +364,7 @@ int parse_and_run(std::vector<std::string> arguments, Stop& stop) {
 
     // CLI11 would take what follows `--` for more solutions.
     const auto dashes = std::ranges::find(arguments, "--");
-    if (dashes != arguments.end() && arguments.front() == "check") {
+    if (dashes != arguments.end() && first == "check") {
         check->command.assign(dashes + 1, arguments.end());
         arguments.erase(dashes, arguments.end());
     }

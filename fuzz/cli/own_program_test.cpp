@@ -16,26 +16,32 @@ namespace {
 using harness::Conditions;
 using harness::Finding;
 
+os::fs::path program_for(const Conditions& conditions, const os::fs::path& scratch,
+                         const Stop& stop) {
+    if (conditions.program == os::kEngineFuzzer) return os::link_engine_fuzzer(scratch, stop);
+    const os::fs::path beside = os::fs::path(os::own_program()).parent_path();
+    os::fs::path program = ((conditions.sanitized ? beside / "../../fuzz/bin" : beside) /
+                            os::fs::path(conditions.program).filename())
+                               .lexically_normal();
+    if (os::fs::exists(program)) return program;
+    throw std::runtime_error(
+        fmt::format("it needs {}. In a checkout, run `scripts/build {} {}`", program.string(),
+                    conditions.sanitized ? "fuzz" : "release", conditions.program));
+}
+
 os::Command command_for(const Conditions& conditions, const os::fs::path& libraries,
                         const Stop& stop) {
-    const os::fs::path beside = os::fs::path(os::own_program()).parent_path();
-    const os::fs::path program = ((conditions.sanitized ? beside / "../../fuzz/bin" : beside) /
-                                  os::fs::path(conditions.program).filename())
-                                     .lexically_normal();
-    if (!os::fs::exists(program))
-        throw std::runtime_error(
-            fmt::format("it needs {}. In a checkout, run `scripts/build {} {}`", program.string(),
-                        conditions.sanitized ? "fuzz" : "release", conditions.program));
-    os::Words words{program};
+    os::Words words{program_for(conditions, libraries, stop)};
     if (conditions.sanitized) {
         words.push_back(fmt::format("-timeout={}", std::ceil(conditions.limits.time.count())));
         words.push_back(fmt::format("-rss_limit_mb={}", conditions.limits.memory >> 20));
     }
     words.insert(words.end(), conditions.arguments.begin(), conditions.arguments.end());
     os::Words engines;
-    for (const os::fs::path file : conditions.files) {
-        engines.push_back(libraries / file.filename().replace_extension(".so"));
-        os::compile_engine(file, conditions.sanitized ? "fuzzing" : "speed", engines.back(), stop);
+    for (const os::EngineSource& source : engines_in(conditions)) {
+        engines.push_back(libraries / (source.name + ".so"));
+        os::compile_engine(source, conditions.sanitized ? "fuzzing" : "speed", engines.back(),
+                           stop);
     }
     // A fuzz target finds these in its environment.
     const bool is_ruins = conditions.program == "ruins";
@@ -51,7 +57,8 @@ os::Command command_for(const Conditions& conditions, const os::fs::path& librar
              {"RUINS_TARGET", plays_all ? "all" : conditions.instruction_set},
              {"ASAN_OPTIONS", "handle_abort=1:quarantine_size_mb=64:dedup_token_length=16"},
              {"UBSAN_OPTIONS", "print_stacktrace=1:dedup_token_length=16"},
-             {"ASAN_SYMBOLIZER_PATH", os::find_program("llvm-symbolizer-19").value_or("")}}};
+             {"ASAN_SYMBOLIZER_PATH",
+              os::find_program(os::llvm_tool("llvm-symbolizer")).value_or("")}}};
 }
 
 /// What follows `mark` on its line.
@@ -96,7 +103,8 @@ std::optional<Finding> death_in(const os::Run& run, const Conditions& conditions
     Finding death{{conditions.program, "crash"}, conditions, ""};
     death.conditions.test = "run";
     auto& [subject, kind, where] = death.signature;
-    if (conditions.files.size() == 1) subject = os::fs::path(conditions.files.front()).stem();
+    if (const auto engines = engines_in(conditions); engines.size() == 1)
+        subject = engines.front().name;
     if (report == "timeout" || fault->kind == harness::Fault::Kind::kTimeout)
         kind = "timeout";
     else if (report == "out-of-memory" || fault->kind == harness::Fault::Kind::kMemory)
@@ -124,13 +132,20 @@ std::optional<Finding> saved_in(const os::fs::path& directory, const Conditions&
         if (!found || saved.signature.subject == conditions.subject) found = std::move(saved);
         if (found->signature.subject == conditions.subject) break;
     }
+    if (!found) return found;
     // It knew the engines only as the libraries that we built.
-    for (std::string& library :
-         found ? std::span(found->conditions.files) : std::span<std::string>())
-        for (const os::fs::path file : conditions.files)
-            if (file.stem() == os::fs::path(library).stem()) library = file;
+    const std::vector<std::string> libraries = std::exchange(found->conditions.files, {});
+    for (const auto& [path, build, name] : engines_in(conditions)) {
+        if (std::ranges::count(libraries, name,
+                               [](const os::fs::path& file) { return file.stem().string(); }) == 0)
+            continue;
+        if (build.empty())
+            found->conditions.files.push_back(path);
+        else
+            found->conditions.build = build, found->conditions.directory = conditions.directory;
+    }
     // A fuzz target does not know its limits.
-    if (found && conditions.sanitized) found->conditions.limits = conditions.limits;
+    if (conditions.sanitized) found->conditions.limits = conditions.limits;
     return found;
 }
 

@@ -28,11 +28,14 @@ std::optional<Finding> shown_under(const Conditions& conditions, Finding finding
 /// tell when the failure is fixed.
 std::vector<Conditions> simpler_than(const Conditions& now) {
     std::vector<Conditions> all;
-    if (now.test == "run" && !now.files.empty()) {
+    if (now.test == "run" && now.has_users_code()) {
         // A fuzzer that dies names no engine.
-        all.emplace_back(now).files = {};
-        for (const std::string& file : now.files)
-            if (now.files.size() > 1) all.emplace_back(now).files = {file};
+        Conditions bare = now;
+        bare.files = {}, bare.build = bare.directory = {};
+        if (now.program != os::kEngineFuzzer) all.push_back(bare);
+        if (engines_in(now).size() == 1) return all;
+        for (const std::string& file : now.files) all.emplace_back(bare).files = {file};
+        if (!now.build.empty()) all.emplace_back(now).files = {};
     } else if (now.test != "run" && !now.program.empty()) {
         Conditions in_process = now;
         in_process.program = {}, in_process.arguments = {}, in_process.sanitized = false;

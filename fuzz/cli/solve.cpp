@@ -16,7 +16,7 @@ constexpr std::size_t kChunkGames = 1024;
 /// Calls `take(stream, games, outcomes)` for each chunk, with the outcomes that `engine` gives.
 void play_files(Files files, harness::Subject& engine, const auto& take) {
     if (files.empty()) files = {"-"};
-    GameStream stream(files, os::open_games);
+    GameStream stream(os::game_files(files), os::open_games);
     stream.play(engine, os::chosen_instruction_set(),
                 std::ranges::any_of(files, os::is_typed) ? 1 : kChunkGames,
                 [&](auto games, auto outcomes) { take(stream, games, outcomes); });

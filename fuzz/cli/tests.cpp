@@ -5,6 +5,7 @@
 #include "fuzz/compare/comparison.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/laws/laws.hpp"
+#include "fuzz/load/build_command.hpp"
 #include "fuzz/load/external_engines.hpp"
 #include "fuzz/load/solution.hpp"
 
@@ -39,21 +40,32 @@ LoadedTest load_engine_test(const harness::Finding& finding, const Stop& stop) {
     const Conditions& conditions = finding.conditions;
     const auto& set = os::instruction_set_named(conditions.instruction_set);
     const harness::Subjects all =
-        line_up(os::with_external_engines(harness::engines_for(set), conditions.files, stop),
+        line_up(os::with_external_engines(harness::engines_for(set), engines_in(conditions), stop),
                 "reference", conditions.plant);
     if (conditions.test == "compare") {
         auto subject = subject_of(conditions, all);
         if (conditions.sanitized)
             subject = subject_of(conditions, os::sanitized_builds_of({subject}, stop));
         const harness::Subjects pair{line_up(all, conditions.oracle).front(), subject};
-        return {comparison_test(pair, set, conditions.limits, finding.signature), subject};
+        return {comparison_test(pair, set, locating(conditions.limits), finding.signature),
+                subject};
     }
     const harness::Law& law = find_named(harness::laws(), conditions.law, "law");
     if (std::holds_alternative<harness::Law::OfGame>(law.holds)) return {law_test(law, {}, set)};
-    return {law_test(law, {subject_of(conditions, all)}, set, conditions.limits)};
+    return {law_test(law, {subject_of(conditions, all)}, set, locating(conditions.limits))};
 }
 
 }  // namespace
+
+std::vector<os::EngineSource> engines_in(const Conditions& conditions) {
+    std::vector<os::EngineSource> engines;
+    engines.reserve(conditions.files.size() + 1);
+    for (const std::string& file : conditions.files) engines.push_back({file});
+    if (conditions.build.empty()) return engines;
+    engines.push_back({conditions.directory, conditions.build});
+    if (!os::fs::is_directory(conditions.directory)) engines.back().path = os::repository_root();
+    return engines;
+}
 
 LoadedTest load_test(const harness::Finding& finding, const Stop& stop) {
     const Conditions& conditions = finding.conditions;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/finding/finding.hpp"
+#include "fuzz/load/library.hpp"
 
 namespace ruins::cli {
 
@@ -9,6 +10,9 @@ struct LoadedTest {
     harness::Test test;
     std::shared_ptr<harness::Subject> subject{};  ///< Null if another program plays.
 };
+
+/// The user's engines. A repository that is gone, as on another machine, is taken to be this one.
+std::vector<os::EngineSource> engines_in(const harness::Conditions& conditions);
 
 /// Sources are built as they are now. Throws if the test cannot be run here, or not on its input.
 LoadedTest load_test(const harness::Finding& finding, const Stop& stop);

@@ -3,21 +3,15 @@
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/load/game_files.hpp"
 #include "fuzz/report/drawing.hpp"
-#include "fuzz/report/page.hpp"
+#include "fuzz/report/finding_report.hpp"
 
 namespace ruins::cli {
 namespace {
 
 /// Replaces an earlier page of ours, and nothing else.
-void write_page(const Trace& options, const std::string& title, const Game& game,
-                const report::Story& story) {
+void write_page(const Trace& options, const report::Page& page) {
     const report::Translator say = options.say;
-    const std::string html = report::to_html(
-        {title,
-         {},
-         {{say("Input", "입력"), to_text(game)}, {say("Answer", "정답"), to_text(story.outcome)}},
-         {{say("By the rules", "규칙대로 진행"), story}}},
-        say);
+    const std::string html = report::to_html(page, say);
     if (options.html == "-") {
         os::print(html);
         return;
@@ -31,26 +25,42 @@ void write_page(const Trace& options, const std::string& title, const Game& game
     os::note(say("Wrote {}", "{} 파일을 만들었습니다.", options.html));
 }
 
+/// Shows one game, and says whether its wall lasts.
+bool show(const Trace& options, const Game& game, const std::string& place) {
+    const report::Translator say = options.say;
+    const report::Story story = report::tell(game, say);
+    if (options.html.empty())
+        os::print(fmt::format("{}: K = {}, M = {}\n\n{}", place, game.turn_limit, game.wall_size,
+                              report::draw_story(story, say, os::output_has_colour())));
+    else
+        write_page(options, {place,
+                             {},
+                             {{say("Input", "입력"), to_text(game)},
+                              {say("Answer", "정답"), to_text(story.outcome)}},
+                             {{say("By the rules", "규칙대로 진행"), story}}});
+    return story.outcome.ending != Ending::kWallExhausted;
+}
+
 }  // namespace
 
 ExitStatus run(const Trace& options, const Stop& /*stop*/) {
-    harness::GameReader reader = os::open_games(options.file);
+    if (options.file.ends_with("finding.json")) {
+        if (options.html.empty()) throw std::invalid_argument("a finding is drawn with --html.");
+        write_page(options, report::finding_page(
+                                harness::finding_from(os::read_file(options.file, SIZE_MAX))));
+        return kNothingWrong;
+    }
     ExitStatus status = kNothingWrong;
-    Game game;
-    for (bool first = true; reader.next(game); first = false) {
-        const std::string place = printable(fmt::format("{}:{}", reader.name(), reader.line()));
-        if (!first && !options.html.empty()) {
-            os::note(place + ": note: the page shows only the first game.");
-            break;
+    bool first = true;
+    for (const std::string& file : os::game_files({options.file})) {
+        harness::GameReader reader = os::open_games(file);
+        for (Game game; reader.next(game); first = false) {
+            const std::string place = printable(fmt::format("{}:{}", reader.name(), reader.line()));
+            if (!first && !options.html.empty())
+                return os::note(place + ": note: the page shows only the first game."), status;
+            if (!first) os::print("\n");
+            if (!show(options, game, place)) status = kFoundSomething;
         }
-        const report::Story story = report::tell(game, options.say);
-        if (story.outcome.ending == Ending::kWallExhausted) status = kFoundSomething;
-        if (options.html.empty())
-            os::print(fmt::format("{}{}: K = {}, M = {}\n\n{}", first ? "" : "\n", place,
-                                  game.turn_limit, game.wall_size,
-                                  report::draw_story(story, options.say, os::output_has_colour())));
-        else
-            write_page(options, place, game, story);
     }
     return status;
 }

@@ -145,7 +145,7 @@ void minimise_findings(const AgreementPlan& plan, Agreement& agreement, const St
         const Subjects pair{plan.is_quick ? reference_engine() : plan.subjects.front(),
                             subject_of(finding.conditions, plan.subjects)};
         const Test test =
-            comparison_test(pair, plan.instruction_set, plan.limits, finding.signature);
+            comparison_test(pair, plan.instruction_set, locating(plan.limits), finding.signature);
         finding = minimise_and_replay(finding, test, budget_for(finding.conditions), stop);
     }
 }

@@ -62,10 +62,9 @@ Evidence evidence_of(const Disagreement& found, const Traits& traits) {
     Evidence evidence{ending_of(expected.outcome, true),
                       ending_of(got.outcome, traits.tells_ending)};
     if (found.fault) {
-        evidence.got.step = evidence.fault = found.fault->what;
+        evidence.take(*found.fault);
+        evidence.got.step = evidence.fault;
         evidence.errors = abridged(found.errors);
-        evidence.line = found.fault->lines.empty() ? 0 : found.fault->lines.front();
-        evidence.hit_limit = found.fault->is_limit();
         return evidence;
     }
     evidence.ran_off_wall = got.outcome.ending == Ending::kWallExhausted;

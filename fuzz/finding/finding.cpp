@@ -6,13 +6,16 @@ namespace ruins::harness {
 
 Conditions conditions_for(const Subject& subject, const InstructionSet& set, const Limits& limits) {
     const Subject::Identity& id = subject.id;
+    const bool is_a_file = !id.file.empty() && id.build.empty();
     return {.subject = id.name,
             .function = id.function,
-            .files = id.file.empty() ? std::vector<std::string>() : std::vector{id.file},
+            .files = is_a_file ? std::vector{id.file} : std::vector<std::string>(),
             .plant = id.plant,
             .instruction_set = subject.traits.plays_packed ? set.name : "",
-            .limits = limits,
-            .sanitized = id.sanitized};
+            .limits = {limits.time, limits.memory},
+            .sanitized = id.sanitized,
+            .directory = is_a_file ? "" : id.file,
+            .build = id.build};
 }
 
 std::shared_ptr<Subject> subject_of(const Conditions& conditions, const Subjects& subjects) {

@@ -41,7 +41,11 @@ struct Conditions {
     std::string program{};
     /// For that program. Without one: the command that `check` was given.
     std::vector<std::string> arguments{};
-    std::string directory{};  ///< Where `check` was run, if the command or the flags may need it.
+    /// Where `build` runs, or where `check` was run if the command or the flags may need that.
+    std::string directory{};
+    std::string build{};  ///< The command that builds one more engine, which is named after that.
+
+    bool has_users_code() const { return !files.empty() || !build.empty(); }
 };
 
 Conditions conditions_for(const Subject& subject, const InstructionSet& set, const Limits& limits);
@@ -65,12 +69,20 @@ struct Evidence {
     int wave = 0;          ///< From 1; 0 for the move, and if no step differs.
     std::string fault{};   ///< What the subject did in place of answering.
     std::string errors{};
-    int line = 0;  ///< In the user's file; 0 if it is not known.
+    int line = 0;  ///< In the user's `file`; 0 if it is not known.
+    std::string file{};
     bool legal = true;
     bool ran_off_wall = false;
     bool hit_limit = false;
     bool needs_history = false;  ///< Whether the other games came before it, and not beside it.
     std::vector<std::string> mistakes{};  ///< The entries of the catalogue that play like it.
+
+    void take(const Fault& shown) {
+        fault = shown.what;
+        line = shown.lines.empty() ? 0 : shown.lines.front();
+        file = shown.file;
+        hit_limit = shown.is_limit();
+    }
 
     /// Whether a user would see it without looking at the steps.
     bool shows_in_answer() const { return !fault.empty() || got.output != expected.output; }

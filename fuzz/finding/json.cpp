@@ -13,10 +13,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, subject, kind, where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Conditions, test, subject, function, files, plant,
                                                 oracle, law, instruction_set, sanitized,
                                                 fatal_checks, flags, interpreter, program,
-                                                arguments, directory)
+                                                arguments, directory, build)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Side, output, step, board, taken)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evidence, expected, got, game, turn, wave, fault,
-                                                errors, line, legal, ran_off_wall, hit_limit,
+                                                errors, line, file, legal, ran_off_wall, hit_limit,
                                                 needs_history, mistakes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Origin, seed, commit, game, stored, numbers)
 

@@ -302,12 +302,25 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
         } catch (const Fault& fault) {
             Finding failure = finding(conditions_for(*subject, set, limits));
             failure.signature.kind = kind_of(fault);
-            failure.evidence.fault = fault.what;
-            failure.evidence.hit_limit = fault.is_limit();
+            failure.evidence.take(fault);
             return failure;
         }
     }
     return std::nullopt;
+}
+
+std::vector<Game> games_played_by(const Law& law, const Game& game, const Subjects& subjects) {
+    std::vector<Game> played;
+    Subjects recording;
+    for (const auto& subject : subjects) {
+        const auto play = [&played, subject](const GameBatch& batch, const Results& results) {
+            played.insert(played.end(), batch.games.begin(), batch.games.end());
+            if (const auto fault = subject->play(batch, results, {}).fault) throw Fault(*fault);
+        };
+        recording.push_back(make_engine(subject->id, play, subject->traits));
+    }
+    breach(law, game, recording, detail::best_instruction_set());
+    return played;
 }
 
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
@@ -317,7 +330,7 @@ Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& se
         std::optional<Finding> finding =
             breach(law, parse(input), subjects, set, short_limit.applied_to(limits, wait), cases);
         if (!finding || !finding->evidence.hit_limit) short_limit.note(stopwatch.elapsed());
-        if (finding) finding->conditions.limits = limits;
+        if (finding) finding->conditions.limits.time = limits.time;
         return finding;
     };
 }

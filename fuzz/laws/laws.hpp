@@ -35,6 +35,9 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
                               const InstructionSet& set, const Limits& limits = {},
                               LawCases* cases = nullptr);
 
+/// The games that `law` makes of `game`, and gives to `subjects`.
+std::vector<Game> games_played_by(const Law& law, const Game& game, const Subjects& subjects);
+
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
               const Limits& limits = {}, LawCases* cases = nullptr);
 

@@ -31,7 +31,7 @@ Command in_utf8(Command command) {
 }
 
 Command preloading(const fs::path& library, Command command) {
-    const fs::path path = fs::path(own_program()).parent_path() / "../lib/ruins" / library;
+    const fs::path path = installed_file(library);
     if (!fs::exists(path)) return command;
     const auto prepend = [&](const char* variable, const std::string& entry) {
         std::string others = setting(variable);

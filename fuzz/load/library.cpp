@@ -89,16 +89,19 @@ void* mapped(std::size_t size, const Descriptor& file) {
     return memory;
 }
 
-Subject::Identity identity_of(const fs::path& file, Entry entry) {
-    return {.name = file.stem(), .file = fs::absolute(file), .function = name_of(entry)};
+Subject::Identity identity_of(const EngineSource& source, Entry entry) {
+    return {.name = source.name,
+            .file = fs::absolute(source.path),
+            .build = source.build,
+            .function = name_of(entry)};
 }
 
 Subjects library_in_this_process(const fs::path& library) {
     const LibraryFunctions functions = open_library(library);
     Subjects subjects;
     for (const Entry entry : functions.entries())
-        subjects.push_back(
-            std::make_shared<FunctionInThisProcess>(identity_of(library, entry), functions, entry));
+        subjects.push_back(std::make_shared<FunctionInThisProcess>(identity_of({library}, entry),
+                                                                   functions, entry));
     return subjects;
 }
 

@@ -34,15 +34,21 @@ std::shared_ptr<Plain> shared(const Descriptor& file = {}) {
             [](Plain* plain) { ::munmap(plain, sizeof(Plain)); }};
 }
 
-/// An engine is named after its file's stem.
-harness::Subject::Identity identity_of(const fs::path& file, harness::Entry entry);
+/// An engine as the user names it.
+struct EngineSource {
+    fs::path path;  ///< A C or C++ source, a shared library, or the folder that `build` runs in.
+    std::string build{};
+    std::string name = build.empty() ? path.stem() : path.filename();
+};
+
+harness::Subject::Identity identity_of(const EngineSource& source, harness::Entry entry);
 
 /// For libFuzzer, which must see its branches. Nothing guards this process from it.
 harness::Subjects library_in_this_process(const fs::path& library);
 
-/// The library that was made from the user's `file`, or is that file.
+/// The library that was made from `source`, or is that.
 struct LibraryFile {
-    fs::path file;
+    EngineSource source;
     fs::path path;
     Linking linking = Linking::kApart;
     fs::path sanitizer_runtime{};  ///< If it needs one.

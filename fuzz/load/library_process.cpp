@@ -7,6 +7,7 @@
 #include "fuzz/load/guarded_inputs.hpp"
 #include "fuzz/load/library.hpp"
 #include "fuzz/load/sanitizers.hpp"
+#include "fuzz/load/stack_notes.hpp"
 #include "fuzz/os/environment.hpp"
 
 namespace ruins::os {
@@ -28,6 +29,7 @@ struct SharedState {
 void serve(const fs::path& library, Linking linking, Entry entry, SharedState& state) {
     silence(STDOUT_FILENO);
     const LibraryFunctions functions = open_library(library, linking);
+    note_stacks(reinterpret_cast<const void*>(functions.one));
     Inputs& inputs = guarded_inputs();
     for (char turn = 0; ::write(kReplies, &turn, 1) == 1 &&
                         TEMP_FAILURE_RETRY(::read(kRequests, &turn, 1)) == 1;) {
@@ -35,12 +37,13 @@ void serve(const fs::path& library, Linking linking, Entry entry, SharedState& s
         // Only the last call's are of any use.
         if (::ftruncate(STDERR_FILENO, 0) == 0) ::lseek(STDERR_FILENO, 0, SEEK_SET);
         state.buffer.call(functions, entry, inputs, state.is_sanitized);
+        while (was_asked_for_stack()) ::pause();
         state.peak_bytes = peak_resident_bytes();
     }
 }
 
 Subject::Identity identity_of(const LibraryFile& library, Entry entry) {
-    Subject::Identity identity = os::identity_of(library.file, entry);
+    Subject::Identity identity = os::identity_of(library.source, entry);
     identity.sanitized = !library.sanitizer_runtime.empty();
     return identity;
 }
@@ -74,6 +77,7 @@ class LibraryFunction : public Subject {
         played.earlier = earlier;
         played.time += last_run_.exit.time;
         played.errors = last_run_.errors;
+        take_lines(played.errors, kNote);
         return played;
     }
 
@@ -100,14 +104,16 @@ class LibraryFunction : public Subject {
         }
         command.words = {own_program(), kServeCommand, library_->path,
                          std::to_string(static_cast<int>(entry_)), path_of(state_file_)};
-        return preloading(library_->sanitizer_runtime, under_sanitizers(command));
+        command = under_sanitizers(command);
+        command.environment.emplace_back("UBSAN_OPTIONS", "abort_on_error=1");  // For the stack.
+        return preloading(library_->sanitizer_runtime, command);
     }
 
     std::optional<Fault> call(std::span<const Game> games, Limits limits) {
         constexpr std::size_t kMostWithErrors = 16;
         constexpr int kGamesForEachLimit = 256;
         for (const Game& game : games) history_->add(game);
-        state_->keeps_errors = id.sanitized || history_->size() <= kMostWithErrors;
+        state_->keeps_errors = id.sanitized || limits.locate || history_->size() <= kMostWithErrors;
         if (!process_.is_running()) {
             const Run loaded = process_.run("", kLimitsToLoad);
             if (stop_.requested()) return std::nullopt;
@@ -120,12 +126,14 @@ class LibraryFunction : public Subject {
         last_run_ = process_.ask("?", limits);
         if (process_.is_running()) return std::nullopt;
         require_sound_machine(last_run_.exit, "the engine", kUsualAddressSpace);
-        if (!id.sanitized) return fault_in(last_run_.exit, limits);
-        const auto reports = sanitizer_reports(last_run_.errors, library_->file.filename());
-        if (reports.empty()) return fault_in(last_run_.exit, limits);
-        return Fault{.kind = Fault::Kind::kCrash,
-                     .what = "is stopped by a sanitizer: " + reports.back().what,
-                     .lines = {reports.back().line}};
+        std::optional<Fault> fault = fault_in(last_run_.exit, limits);
+        const auto reports = sanitizer_reports(last_run_.errors, library_->source.path.filename());
+        if (id.sanitized && !reports.empty())
+            fault = Fault{.kind = Fault::Kind::kCrash,
+                          .what = "is stopped by a sanitizer: " + reports.back().what,
+                          .lines = {reports.back().line}};
+        if (fault && limits.locate) locate(*fault, last_run_.errors, library_->path, stop_);
+        return fault;
     }
 
     std::shared_ptr<const LibraryFile> library_;
@@ -144,7 +152,9 @@ class LibraryFunction : public Subject {
 
 /// Even loading runs the library's code, so that is tried apart too.
 LibraryFunctions functions_in(const LibraryFile& library, const Stop& stop) {
-    const fs::path& file = library.file;
+    const EngineSource& source = library.source;
+    const std::string what =
+        source.build.empty() ? source.path.string() : "the file that the build left at $OUT";
     const auto functions = shared<LibraryFunctions>();
     const auto load = [&] {
         silence(STDOUT_FILENO);
@@ -155,12 +165,12 @@ LibraryFunctions functions_in(const LibraryFile& library, const Stop& stop) {
         }
     };
     const Run run =
-        Process({.words = {file}, .body = load, .stays = true}, stop).run("", kLimitsToLoad);
+        Process({.words = {what}, .body = load, .stays = true}, stop).run("", kLimitsToLoad);
     if (functions->one) return *functions;
     if (stop.requested()) throw std::runtime_error("interrupted");
     if (!run.reply.empty())
-        throw LongError(fmt::format("{} {}.\n{}", file.string(), run.reply, kSignatureToWrite));
-    throw LongError(fmt::format("{} {} while it is loaded, before any game.\n{}", file.string(),
+        throw LongError(fmt::format("{} {}.\n{}", what, run.reply, kSignatureToWrite));
+    throw LongError(fmt::format("{} {} while it is loaded, before any game.\n{}", what,
                                 fault_in(run.exit, kLimitsToLoad).value().what,
                                 run.errors.substr(0, kMostErrorsShown)));
 }

@@ -17,6 +17,11 @@ std::string setting(const char* variable) {
 
 std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
+std::string installed_file(const std::string& name) {
+    const auto prefix = std::filesystem::path(own_program()).parent_path().parent_path();
+    return (prefix / "lib/ruins" / name).lexically_normal();
+}
+
 std::string replay_command(const std::string& finding) {
     return shell_word(std::filesystem::path(own_program()).replace_filename("ruins").string()) +
            " replay " + shell_word(std::filesystem::absolute(finding).string());

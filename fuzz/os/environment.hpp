@@ -13,6 +13,9 @@ std::string setting(const char* variable);
 /// The path of the running program.
 std::string own_program();
 
+/// A path in lib/ruins, which is installed with the program.
+std::string installed_file(const std::string& name);
+
 /// The command that replays `finding` with the `ruins` beside the running program.
 std::string replay_command(const std::string& finding);
 

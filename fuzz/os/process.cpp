@@ -82,6 +82,12 @@ std::optional<std::string> find_program(const std::string& name) {
     return std::nullopt;
 }
 
+void become(const Command& command) {
+    for (const auto& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);
+    ::execv(command.words.front().c_str(), command.arguments().data());
+    throw_not_started(command.words.front(), errno);
+}
+
 Process::Process(const Command& command, const Stop& stop)
     : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
     std::array<int, 2> ends{};

@@ -19,6 +19,9 @@ struct Run {
 /// The program that `name` means in a shell, as an absolute path.
 std::optional<std::string> find_program(const std::string& name);
 
+/// Runs the command in the place of this program.
+[[noreturn]] void become(const Command& command);
+
 class Process {
   public:
     /// Forks, so no other thread may be running.

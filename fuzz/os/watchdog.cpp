@@ -132,9 +132,7 @@ int spawn(const Command& command, pid_t& child) {
         command.body();
         ::_exit(0);
     }
-    std::vector<char*> words(command.words.size() + 1);
-    std::ranges::transform(command.words, words.begin(),
-                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    const std::vector<char*> words = command.arguments();
     posix_spawnattr_t own_group;
     posix_spawnattr_init(&own_group);
     posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
@@ -208,6 +206,13 @@ void take_over(const Command& command, std::vector<int> kept) {
 }
 
 }  // namespace
+
+std::vector<char*> Command::arguments() const {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(),
+                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    return pointers;
+}
 
 void serve_as_watchdog(const Command& command, const fs::path& scratch,
                        std::vector<int> descriptors) noexcept {

@@ -30,6 +30,9 @@ struct Command {
     const std::atomic<std::size_t>* progress = nullptr;
     bool fixed_addresses = false;  ///< Whether to ask the kernel not to place memory at random.
     fs::path directory{};          ///< Where it runs, if not in its scratch directory.
+
+    /// The words, as `exec` takes them.
+    std::vector<char*> arguments() const;
 };
 
 struct Exit {

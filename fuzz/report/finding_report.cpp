@@ -17,7 +17,7 @@ bool is_disagreement(const Finding& finding) {
 }
 
 std::string describe_games(const Finding& finding) {
-    constexpr std::size_t kMostShown = 4;
+    constexpr std::size_t kMostShown = 2;
     const std::vector<Game> games = harness::games_of(finding.input);
     const std::string listing =
         games.size() > kMostShown ? "" : printable_lines(abridged(finding.input), "  ") + '\n';
@@ -42,6 +42,21 @@ std::string describe_games(const Finding& finding) {
         return ":\n\n" + listing;
     return fmt::format(". Shrunk from {} numbers to {}:\n\n{}", finding.origin.numbers,
                        harness::numbers_in(games.front()), listing);
+}
+
+std::string place_of(const harness::Evidence& evidence) {
+    if (evidence.line == 0) return "";
+    return evidence.file.empty() ? fmt::format(", at line {}", evidence.line)
+                                 : fmt::format(", at {}:{}", evidence.file, evidence.line);
+}
+
+/// Of the catalogue's entries that play like it.
+check::Model model_of(const harness::Evidence& evidence) {
+    check::Model model;
+    for (const reference::Mistake& mistake : reference::catalogue())
+        if (std::ranges::count(evidence.mistakes, mistake.name) > 0)
+            model.mistakes.push_back(&mistake);
+    return model;
 }
 
 std::string caveats(const Finding& finding) {
@@ -76,6 +91,11 @@ std::string describe(const Finding& finding) {
     return describe_games(finding) + describe_failure(finding, true) + caveats(finding);
 }
 
+std::string describe_briefly(Finding finding) {
+    finding.evidence.errors = abridged(finding.evidence.errors, 3);
+    return describe(finding);
+}
+
 std::string describe_failure(const Finding& finding, bool with_boards) {
     const harness::Evidence& evidence = finding.evidence;
     const auto& [expected, got] = std::tie(evidence.expected, evidence.got);
@@ -85,8 +105,7 @@ std::string describe_failure(const Finding& finding, bool with_boards) {
     std::string text;
     if (!evidence.fault.empty())
         text = fmt::format("{}{} {}{}.\n", function.empty() ? "" : "In " + function + ", ", name,
-                           evidence.fault,
-                           evidence.line > 0 ? fmt::format(", at line {}", evidence.line) : "");
+                           evidence.fault, place_of(evidence));
     else if (steps_differ || (is_disagreement(finding) && !evidence.shows_in_answer()))
         text = fmt::format("The first step that differs is in turn {}{}:\n  {} {}\n  {} {}\n",
                            evidence.turn,
@@ -122,18 +141,36 @@ std::string draw_boards(const harness::Evidence& evidence) {
     return scenes.empty() ? "" : draw_scenes(scenes, false);
 }
 
-std::string lesson(const Game& game, const check::Naming& naming, bool colour) {
-    const Story right = tell(game, kEnglish);
-    std::string text = "\nBy the rules:\n\n" + draw_story(right, kEnglish, colour);
+std::string advice(const Finding& finding, const check::Naming& naming) {
     const auto& diagnosis = naming.diagnosis;
     if (!diagnosis)
-        return text + (naming.cut_short ? "\nThe search for a known mistake was cut short.\n" : "");
-    const check::Model& model = diagnosis->model;
-    text +=
-        '\n' + printable_lines(fmt::format("{}", fmt::join(advice_on(*diagnosis, kEnglish), "\n")));
-    if (model.mistakes.empty() || !model.shows_on(game)) return text;
-    return text +
-           printable_lines(first_departure(right, tell(game, kEnglish, model.rules()), kEnglish));
+        return naming.cut_short ? "\nThe search for a known mistake was cut short.\n" : "";
+    std::vector<std::string> lines = advice_on(*diagnosis, kEnglish);
+    if (const auto plays = finding_page(finding).plays; plays.size() > 1)
+        lines.push_back(first_departure(plays[0].story, plays[1].story, kEnglish));
+    return '\n' + printable_lines(fmt::format("{}", fmt::join(lines, "\n")));
+}
+
+Page finding_page(const Finding& finding) {
+    const std::vector<Game> games = harness::games_of(finding.input);
+    Page page{headline(finding), {describe_mistakes(finding) + caveats(finding)}};
+    page.failure = describe_failure(finding, true);
+    page.listings.push_back({"Input", abridged(finding.input, 28)});
+    if (games.empty()) return page;
+    const Game& game = games[std::min(finding.evidence.game, games.size() - 1)];
+    page.plays.push_back({"By the rules", tell(game, kEnglish)});
+    if (const check::Model model = model_of(finding.evidence);
+        !model.mistakes.empty() && model.shows_on(game))
+        page.plays.push_back({"With its mistake", tell(game, kEnglish, model.rules())});
+    return page;
+}
+
+std::string where_saved(const Saved& saved) {
+    if (saved.file.empty()) return "";
+    return fmt::format(
+        "\nSaved as {}.{}\nStep through it: {}\nTo replay it:\n  {}\n", printable(saved.file),
+        saved.kept.empty() ? "" : printable(" Kept as " + saved.kept + ", for you to commit."),
+        printable(saved.page), saved.replay);
 }
 
 }  // namespace ruins::report

@@ -48,6 +48,7 @@ Json finding_in(const harness::Finding& finding, const Saved& saved) {
             {"symptom", finding.signature.symptom()},
             {"function", finding.conditions.function},
             {"line", evidence.line > 0 ? Json(evidence.line) : Json()},
+            {"source", evidence.file.empty() ? Json() : Json(evidence.file)},
             {"mistakes", evidence.mistakes},
             {"repeats", finding.tried == 0 ? Json() : Json(!finding.is_flaky())},
             {"search", finding.cut_short ? "cut-short" : "complete"},
@@ -64,6 +65,8 @@ Json finding_in(const harness::Finding& finding, const Saved& saved) {
                 {"boards", draw_boards(evidence)}}},
               {"errors", evidence.errors},
               {"file", saved.file},
+              {"page", saved.page},
+              {"kept", saved.kept},
               {"finding", saved.finding},
               {"replay", saved.replay}}}};
 }
@@ -94,6 +97,26 @@ std::string to_json(const harness::Agreement& agreement, const AgreeRun& run) {
     for (std::size_t i = 0; i < findings.size(); ++i)
         json["findings"].push_back(finding_in(findings[i], run.saved[i]));
     if (!findings.empty()) json.update(Json(json["findings"].front()));
+    return as_line(json);
+}
+
+std::string to_json(std::span<const LawResult> results, std::uint64_t seed, bool is_whole,
+                    bool interrupted) {
+    Json json{{"format", 1},
+              {"verdict", is_whole ? "passed" : "incomplete"},
+              {"seed", seed},
+              {"interrupted", interrupted},
+              {"laws", Json::array()}};
+    for (const LawResult& result : results) {
+        if (result.finding) json["verdict"] = "failed";
+        json["laws"].push_back(
+            {{"engine", result.engine},
+             {"law", result.law},
+             {"result", result.verdict()},
+             {"cases", result.cases},
+             {"reason", result.skipped + result.error},
+             {"finding", result.finding ? finding_in(*result.finding, result.saved) : Json()}});
+    }
     return as_line(json);
 }
 
@@ -144,6 +167,7 @@ std::string to_json(const std::string& solution, const check::CheckResult& resul
     json["counterexample"] = counterexample_of(*result.counterexample);
     json["counterexample"]["file"] = saved.file;
     json["counterexample"]["page"] = saved.page;
+    json["counterexample"]["kept"] = saved.kept;
     json["counterexample"]["finding"] = saved.finding;
     json["counterexample"]["replay"] = saved.replay;
     return as_line(json);

@@ -4,16 +4,9 @@
 #include "fuzz/check/check.hpp"
 #include "fuzz/finding/finding.hpp"
 #include "fuzz/report/agree_report.hpp"
+#include "fuzz/report/laws_report.hpp"
 
 namespace ruins::report {
-
-/// Where a finding was saved, if it could be, and the command that shows it again.
-struct Saved {
-    std::string file{};  ///< Its games, as contest text.
-    std::string finding{};
-    std::string replay{};
-    std::string page{};
-};
 
 /// How a run of `agree` went, besides its tally and its findings.
 struct AgreeRun {
@@ -27,6 +20,9 @@ struct AgreeRun {
 };
 
 std::string to_json(const harness::Agreement& agreement, const AgreeRun& run);
+
+std::string to_json(std::span<const LawResult> results, std::uint64_t seed, bool is_whole,
+                    bool interrupted);
 
 std::string to_json(const std::string& file, const harness::Replayed& replayed);
 

@@ -97,6 +97,7 @@ std::string to_html(const Page& page, Translator say) {
     return html.render(object{{"language", say("en", "ko")},
                               {"title", page.title},
                               {"paragraphs", list(page.paragraphs.begin(), page.paragraphs.end())},
+                              {"failure", page.failure.empty() ? list() : list{page.failure}},
                               {"listings", listings},
                               {"back", say("Back", "이전")},
                               {"next", say("Next", "다음")},

@@ -20,6 +20,7 @@ struct Page {
     std::vector<std::string> paragraphs{};
     std::vector<Listing> listings{};
     std::vector<Play> plays{};  ///< Shown side by side, in step.
+    std::string failure{};      ///< What an engine did. It comes first.
 };
 
 std::string to_html(const Page& page, Translator say);

@@ -52,6 +52,7 @@ struct Fault {
     int status = 0;
     /// Of the user's file: where it crashed or was looping, then the calls that led there.
     std::vector<int> lines{};
+    std::string file{};  ///< Which file that is, where there may be several.
 
     bool is_limit() const {
         return kind == Kind::kTimeout || kind == Kind::kMemory || kind == Kind::kOutput;
@@ -132,6 +133,7 @@ class Subject {
         std::string name;
         std::string summary{};
         std::string file{};      ///< That it was built or loaded from.
+        std::string build{};     ///< The command that builds it, if `file` is a folder.
         std::string function{};  ///< Of a library. All of a library's subjects have one name.
         std::string plant{};     ///< The mistake that it makes on purpose.
         bool sanitized = false;

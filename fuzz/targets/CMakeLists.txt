@@ -8,11 +8,24 @@ target_compile_definitions(ruins_fuzzing PRIVATE
 set_target_properties(ruins_fuzzing PROPERTIES UNITY_BUILD ${RUINS_UNITY})
 target_link_libraries(ruins_fuzzing PUBLIC ruins_hot)
 
-foreach(name mutator replay)
+foreach(name engine mutator replay)
   add_library(ruins_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
   target_link_libraries(ruins_${name} PRIVATE ruins_hot)
 endforeach()
 
+# All of fuzz-engine but libFuzzer. The linker keeps the first copy of an inline function, so the
+# unoptimised objects go last.
+add_library(ruins_fuzz_engine STATIC)
+foreach(part solver reference hot fuzzing mutator engine cold)
+  target_sources(ruins_fuzz_engine PRIVATE $<TARGET_OBJECTS:ruins_${part}>)
+endforeach()
+set_target_properties(ruins_fuzz_engine PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ruins LINKER_LANGUAGE CXX)
+install(TARGETS ruins_fuzz_engine DESTINATION ${RUINS_INSTALL_DIR})
+
+if(NOT RUINS_BUILD_TESTS)
+  return()
+endif()
 add_custom_target(fuzzers)
 foreach(name batches games reader shrinker)
   add_executable(fuzz-${name} ${name}.cpp)

@@ -2,6 +2,7 @@
 #include <cinttypes>
 #include <cstdlib>
 
+#include "fuzz/load/engine_builds.hpp"
 #include "fuzz/os/environment.hpp"
 #include "fuzz/os/terminal.hpp"
 #include "fuzz/os/watchdog.hpp"
@@ -42,10 +43,11 @@ bool is_wanted(const harness::Signature& signature) {
 void report(harness::Finding finding) {
     ++reported[finding.signature];
     harness::Conditions& conditions = finding.conditions;
-    // Only that target plays exactly the games that it is given.
-    conditions.program = conditions.test == "compare" ? "fuzz-games" : program_name();
+    const bool is_users = program_name() == os::kEngineFuzzer;
+    // Of ours, only that target plays exactly the games that it is given.
+    conditions.program = conditions.test == "compare" && !is_users ? "fuzz-games" : program_name();
     conditions.arguments = {os::kInputFile};
-    conditions.sanitized = RUINS_LIBFUZZER != 0;
+    conditions.sanitized = is_users || RUINS_LIBFUZZER != 0;
     conditions.limits = {Seconds(30), std::uint64_t{2} << 30};
     const std::string directory = os::setting("RUINS_FINDINGS");
     const std::string file = os::FindingsDirectory(directory).save_finding(to_json_text(finding));

@@ -5,7 +5,6 @@
 
 #include <set>
 
-#include "fuzz/base/text.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/external_engines.hpp"
@@ -15,33 +14,15 @@
 namespace ruins::props {
 namespace {
 
-constexpr const char* kNotAboutEngines = "This law is about ruins itself, and tries no engine.";
-
-bool is_for_users_engines() { return !os::engine_files_in_environment().empty(); }
-
 class LawTest : public testing::Test {
   public:
     explicit LawTest(const harness::Law& law) : law_(law) {}
 
     void TestBody() override {
-        harness::Subjects subjects = engines();
-        if (is_for_users_engines())
-            std::erase_if(subjects, [](const auto& one) { return one->id.file.empty(); });
-        if (is_for_users_engines() && std::holds_alternative<harness::Law::OfGame>(law_.holds))
-            GTEST_SKIP() << kNotAboutEngines;
         harness::LawCases cases;
-        expect_no_finding(law_test(law_, subjects, os::chosen_instruction_set(), {}, &cases));
-        std::string untried;
-        for (const auto& [name, own] : cases) {
-            std::cout << printable(name) << ": " << own.tried << " cases\n";
-            if (own.tried > 0 || engine_named(name)->traits.is_naive) continue;
-            const auto commonest = std::ranges::max_element(
-                own.left_out, {}, [](const auto& reason) { return reason.second; });
-            if (commonest != own.left_out.end())
-                untried +=
-                    fmt::format("No case tried {}, as {}.\n", printable(name), commonest->first);
-        }
-        if (!untried.empty() && !HasFailure()) GTEST_SKIP() << untried;
+        expect_no_finding(law_test(law_, engines(), os::chosen_instruction_set(), {}, &cases));
+        for (const auto& [name, own] : cases)
+            EXPECT_TRUE(own.tried > 0 || engine_named(name)->traits.is_naive) << name;
     }
 
   private:
@@ -57,7 +38,6 @@ class LawTest : public testing::Test {
 
 /// Not in the list, as it is about the generator and holds for no other games.
 TEST(Law, EveryGeneratedGameIsLegal) {
-    if (is_for_users_engines()) GTEST_SKIP() << kNotAboutEngines;
     EXPECT_TRUE(rc::check([] {
         const Game game = *legal_games();
         RC_ASSERT(harness::is_legal(game));

@@ -36,10 +36,7 @@ std::string save_and_describe(const harness::Finding& finding) {
 }  // namespace
 
 const harness::Subjects& engines() {
-    static const Stop stop;
-    static const harness::Subjects all =
-        os::with_external_engines(harness::engines_for(os::chosen_instruction_set()),
-                                  os::engine_files_in_environment(), stop);
+    static const harness::Subjects all = harness::engines_for(os::chosen_instruction_set());
     return all;
 }
 

@@ -24,7 +24,7 @@ inline std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 
 namespace ruins::props {
 
-/// In the form that $RUINS_TARGET names, and with the engines that $RUINS_WITH does.
+/// In the form that $RUINS_TARGET names.
 const harness::Subjects& engines();
 
 std::shared_ptr<harness::Subject> engine_named(std::string_view name);

@@ -1,0 +1,179 @@
+#include "fuzz/laws/laws.hpp"
+
+#include "fuzz/cli/commands.hpp"
+#include "fuzz/cli/saving.hpp"
+#include "fuzz/finding/minimise.hpp"
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/report/laws_report.hpp"
+
+namespace ruins::cli {
+namespace {
+
+using harness::Subjects;
+using report::LawResult;
+
+/// Tries one engine, which has a subject for each of its functions.
+class LawRun {
+  public:
+    LawRun(const Laws& options, Subjects engine, std::span<const Game> kept, const Stop& stop)
+        : options_(options),
+          engine_(std::move(engine)),
+          stop_(stop),
+          generator_(options.search.seed, harness::kMix, takes_illegal_games()),
+          kept_(kept.begin(), kept.end()) {
+        if (!takes_illegal_games()) kept_ = harness::made_legal(kept_);
+    }
+
+    /// An engine can keep every law and still play another game, so this comes first.
+    LawResult agreement() const {
+        return compared(report::kAgreementLaw, engine_, options_.limits);
+    }
+
+    LawResult law(const harness::Law& law) const {
+        LawResult result{name(), law.name};
+        harness::LawCases cases;
+        const auto& set = os::chosen_instruction_set();
+        const harness::Test test = law_test(law, engine_, set, locating(options_.limits), &cases);
+        for (std::uint64_t i = 0; i < kept_.size() + games() && !stop_.requested(); ++i) {
+            const Game game = i < kept_.size() ? kept_[i] : generator_(i - kept_.size());
+            if (auto finding = test(to_text(game), Wait::kFull)) {
+                finding->origin = {.game = i, .stored = i < kept_.size()};
+                result.finding = minimise_and_replay(*finding, test, {}, stop_);
+                break;
+            }
+        }
+        const auto& [tried, left_out] = cases[name()];
+        result.cases = tried;
+        if (tried == 0 && !result.finding && !left_out.empty())
+            result.skipped = std::ranges::max_element(left_out, {}, [](const auto& reason) {
+                                 return reason.second;
+                             })->first;
+        return result;
+    }
+
+    LawResult sanitizers() const {
+        LawResult result{name(), report::kSanitizersLaw};
+        try {
+            const Subjects builds =
+                options_.sanitize ? os::sanitized_builds_of(engine_, stop_) : Subjects();
+            if (builds.empty()) {
+                result.skipped =
+                    options_.sanitize ? "it cannot be built with them" : "--no-sanitize";
+                return result;
+            }
+            result = compared(result.law, builds, with_room_for_sanitizers(options_.limits));
+            // They slow it down, and make it larger.
+            if (result.finding && result.finding->evidence.hit_limit)
+                result.error = "it " + std::exchange(result.finding, {})->evidence.fault;
+        } catch (const std::runtime_error& error) {
+            result.error = error.what();
+        }
+        return result;
+    }
+
+    std::string name() const { return engine_.front()->id.name; }
+
+  private:
+    bool takes_illegal_games() const { return engine_.front()->traits.takes_illegal_games; }
+
+    /// Each case of a law starts a few processes, so it costs as much as many compared games.
+    static constexpr std::uint64_t kComparedForEachCase = 25;
+
+    std::uint64_t games() const {
+        return options_.search.games.value_or(harness::kDefaultGames / kComparedForEachCase);
+    }
+
+    LawResult compared(const std::string& law, Subjects subjects, const Limits& limits) const {
+        const auto& set = os::chosen_instruction_set();
+        subjects.insert(subjects.begin(), engine_named(harness::engines_for(set), "batch"));
+        const harness::AgreementPlan plan{
+            .subjects = subjects,
+            .feed = generated_feed(generator_, {games() * kComparedForEachCase}),
+            .jobs = options_.search.jobs,
+            .instruction_set = set,
+            .limits = limits,
+            .stored_games = after_kept(kept_, harness::stored_games(), engine_),
+            .is_quick = true};
+        const harness::Agreement agreement = run_agreement(plan, stop_);
+        LawResult result{name(), law,
+                         agreement.efforts.back().games + agreement.tally.stored_games};
+        if (!agreement.findings.empty()) result.finding = agreement.findings.front();
+        return result;
+    }
+
+    const Laws& options_;
+    Subjects engine_;
+    const Stop& stop_;
+    harness::Generator generator_;
+    std::vector<Game> kept_;
+};
+
+/// Calls `take` with each result as it comes.
+void try_laws(const LawRun& run, const std::function<void(LawResult)>& take) {
+    // An engine that crashes or hangs would do so again and again.
+    bool has_died = false;
+    const auto attempt = [&](const std::string& law, const auto& work) {
+        os::show_progress(law);
+        const Stopwatch stopwatch;
+        LawResult result = has_died ? LawResult{run.name(), law, 0, "it does not answer"} : work();
+        has_died |= result.finding && !result.finding->evidence.fault.empty();
+        result.time = stopwatch.elapsed();
+        take(std::move(result));
+    };
+    attempt(report::kAgreementLaw, [&] { return run.agreement(); });
+    for (const harness::Law& law : harness::laws())
+        if (std::holds_alternative<harness::Law::OfEngine>(law.holds))
+            attempt(law.name, [&] { return run.law(law); });
+    attempt(report::kSanitizersLaw, [&] { return run.sanitizers(); });
+}
+
+}  // namespace
+
+ExitStatus run(const Laws& options, Stop& stop) {
+    if (options.with.empty())
+        throw std::invalid_argument("name your engine with --with or --build. See --help.");
+    const bool in_words = !options.search.json;
+    const auto write_junit = [&](const std::vector<LawResult>& results) {
+        if (!options.junit.empty()) os::replace_file(options.junit, report::to_junit(results));
+    };
+    if (os::fs::is_regular_file(options.junit) && os::fs::file_size(options.junit) > 0 &&
+        !os::read_file(options.junit, 1).starts_with('<'))
+        throw std::invalid_argument(options.junit + " exists already, and is no XML file.");
+    if (!options.junit.empty())
+        os::prepare_directory(os::fs::absolute(options.junit).parent_path());
+    // A build that fails, or a kill, must not leave the last run's results.
+    write_junit({{.engine = "ruins", .law = "TheRunFinished", .error = "it did not"}});
+    FindingSaver saver(options.search);
+    os::stop_on_signals(stop);
+    const Subjects all = os::with_external_engines(
+        harness::engines_for(os::chosen_instruction_set()), options.with, stop);
+    if (in_words) os::print(fmt::format("seed {}\n", options.search.seed));
+
+    std::vector<LawResult> results;
+    for (const os::EngineSource& source : options.with) {
+        Subjects engine = all;
+        std::erase_if(engine, [&](const auto& one) { return one->id.name != source.name; });
+        if (in_words) os::print(fmt::format("\n{}\n", printable(source.name)));
+        try_laws(LawRun(options, engine, saver.kept_games(), stop), [&](LawResult result) {
+            if (stop.requested()) return;
+            if (result.finding) {
+                result.finding->origin.seed = options.search.seed;
+                result.advice = advice_for(*result.finding, all, stop);
+                result.saved = saver.save(*result.finding);
+            }
+            if (in_words) os::print(report::law_line(result));
+            results.push_back(std::move(result));
+        });
+    }
+    const bool is_whole =
+        !stop.requested() && std::ranges::all_of(results, &std::string::empty, &LawResult::error);
+    if (!stop.requested()) write_junit(results);
+    os::print(in_words ? report::laws_conclusion(results, is_whole)
+                       : report::to_json(results, options.search.seed, is_whole, stop.requested()));
+    saver.throw_if_unsaved();
+    if (std::ranges::any_of(results, [](auto& result) { return result.finding.has_value(); }))
+        return kFoundSomething;
+    return is_whole ? kNothingWrong : kCouldNotDoTheJob;
+}
+
+}  // namespace ruins::cli

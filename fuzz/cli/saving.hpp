@@ -1,0 +1,40 @@
+// Where the findings of a run go: the folder of --out, and that of --keep.
+#pragma once
+
+#include "fuzz/cli/commands.hpp"
+#include "fuzz/report/finding_report.hpp"
+
+namespace ruins::cli {
+
+class FindingSaver {
+  public:
+    /// Reads the kept games, and throws if it could not save later.
+    explicit FindingSaver(const Search& search);
+
+    const std::vector<Game>& kept_games() const { return kept_games_; }
+
+    /// Its games, its page and its finding.json. Every finding is to be told even if none can be
+    /// saved, so an error waits for throw_if_unsaved().
+    report::Saved save(const harness::Finding& finding);
+    void throw_if_unsaved() const;
+
+    /// Adds it to the folder of --keep, if there is one, and returns its path there.
+    std::string keep(const std::string& input) const;
+
+    os::FindingsDirectory directory;
+
+  private:
+    os::fs::path keep_;
+    std::vector<Game> kept_games_;
+    std::exception_ptr unsaved_;
+};
+
+/// `kept` and then `others`, made legal unless one of `engines` takes illegal games.
+std::vector<Game> after_kept(std::vector<Game> kept, const std::vector<Game>& others,
+                             std::span<const std::shared_ptr<harness::Subject>> engines);
+
+/// What the catalogue says of the finding, which gains the names of its mistakes. Often nothing.
+std::string advice_for(harness::Finding& finding, const harness::Subjects& subjects,
+                       const Stop& stop);
+
+}  // namespace ruins::cli

@@ -1,0 +1,70 @@
+// Does the user's engine agree with ours on every step of a game, and does it keep the laws?
+// Only that engine is instrumented. This target is installed as a library, for their clang to link.
+#include "fuzz/games/built_in.hpp"
+#include "fuzz/load/external_engines.hpp"
+#include "fuzz/targets/support.hpp"
+
+namespace ruins::fuzzing {
+namespace {
+
+const harness::Subjects& their_engines() {
+    static const harness::Subjects engines = [] {
+        harness::Subjects all;
+        for (const std::string& library : os::engine_files_in_environment())
+            std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
+        os::add_acknowledged(all, os::library_in_this_process);
+        return all;
+    }();
+    return engines;
+}
+
+harness::Comparison& comparison() {
+    static harness::Comparison kept = [] {
+        harness::Subjects subjects = their_engines();
+        subjects.insert(subjects.begin(), harness::fastest_engine());
+        return harness::Comparison(subjects);
+    }();
+    return kept;
+}
+
+/// An engine that is wrong on a game that a law plays has one bug, and not one for each law.
+bool agrees_on(std::span<const Game> games) {
+    const harness::Disagreements all = comparison().run_all(games);
+    for (const auto& [game, found] : all)
+        if (is_wanted(comparison().signature_of(found)))
+            report(comparison().finding_for(found, games));
+    return all.empty();
+}
+
+void try_law(const harness::Law& law, const Game& game, std::string_view input) {
+    const auto& set = detail::best_instruction_set();
+    auto broken = breach(law, game, their_engines(), set);
+    if (!broken || !is_wanted(broken->signature) ||
+        !agrees_on(games_played_by(law, game, their_engines())))
+        return;
+    broken->input = input;  // It picks the law.
+    report(*broken);
+}
+
+}  // namespace
+
+/// An engine may remember the game before.
+const std::size_t kMostGames = 2;
+
+void test_input(std::string_view input) {
+    std::vector<Game> games = leading_games(input);
+    const auto takes_illegal = [](const auto& one) { return one->traits.takes_illegal_games; };
+    if (std::ranges::none_of(their_engines(), takes_illegal)) games = harness::made_legal(games);
+    if (games.empty()) return;
+    const bool agrees = agrees_on(games);
+    for (std::size_t i = 0; i < games.size(); ++i) {
+        count_turns(comparison().outcome(i).turns, false);
+        note_features(games[i], comparison().outcome(i), comparison().trace(i));
+    }
+    // Half of the laws are about ruins itself, so half of the inputs get none.
+    const harness::Law& law = harness::laws()[random_from(input).bits() % harness::laws().size()];
+    if (agrees && std::holds_alternative<harness::Law::OfEngine>(law.holds))
+        try_law(law, games.front(), input);
+}
+
+}  // namespace ruins::fuzzing
