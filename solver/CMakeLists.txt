@@ -39,7 +39,7 @@ install(EXPORT ruins-targets NAMESPACE ruins:: DESTINATION ${package_directory})
 configure_package_config_file(ruins-config.cmake.in ruins-config.cmake
   INSTALL_DESTINATION ${package_directory} NO_CHECK_REQUIRED_COMPONENTS_MACRO
   PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR)
-install(FILES ruins-engine.cmake ${CMAKE_CURRENT_BINARY_DIR}/ruins-config.cmake
+install(FILES ruins-build.cmake ruins-engine.cmake ${CMAKE_CURRENT_BINARY_DIR}/ruins-config.cmake
         ${CMAKE_CURRENT_BINARY_DIR}/ruins-config-version.cmake DESTINATION ${package_directory})
 
 include(ruins-engine.cmake)

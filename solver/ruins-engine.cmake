@@ -1,8 +1,9 @@
 # ruins_add_engine(NAME SOURCES file... [ARGUMENTS argument...])
 #
-# Builds the library NAME.so against <ruins/engine.h>, and adds the test NAME.agrees, which runs
-# `ruins agree --with` on it with the arguments. The program is RUINS_PROGRAM if that is set, as it
-# is by find_package. Otherwise it is built from these sources.
+# Builds the library NAME.so against <ruins/engine.h>. Link it with other targets as usual. The test
+# NAME.agrees runs `ruins agree` on it with the arguments, and NAME.laws runs `ruins laws`. The
+# program is RUINS_PROGRAM if that is set, as it is by find_package. Otherwise it is built from
+# these sources.
 function(ruins_add_engine name)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" "SOURCES;ARGUMENTS")
   if(NOT given_SOURCES OR given_UNPARSED_ARGUMENTS)
@@ -14,6 +15,9 @@ function(ruins_add_engine name)
   # A global called `index` or `time` is then the engine's own, and not the C library's.
   target_link_options(${name} PRIVATE LINKER:-Bsymbolic)
   set_target_properties(${name} PROPERTIES PREFIX "")
+  if(RUINS_SANITIZED_DIR)  # This is the second build, which ruins-build.cmake makes.
+    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${RUINS_SANITIZED_DIR}>)
+  endif()
 
   set(program ${RUINS_PROGRAM})
   if(NOT program AND TARGET ruins)
@@ -23,8 +27,44 @@ function(ruins_add_engine name)
     _ruins_build_program(program)
     add_dependencies(${name} ruins_program)
   endif()
-  add_test(NAME ${name}.agrees COMMAND ${program} agree --with $<TARGET_FILE:${name}>
-           --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-findings ${given_ARGUMENTS})
+
+  # The engine is named after this folder.
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/ruins-engines/$<CONFIG>/${name})
+  file(GENERATE OUTPUT ${folder}/build.cmake CONTENT "
+    set(name [=[${name}]=])
+    set(source [=[${CMAKE_SOURCE_DIR}]=])
+    set(binary [=[${CMAKE_BINARY_DIR}]=])
+    set(library [=[$<TARGET_FILE:${name}>]=])
+    set(config [=[$<CONFIG>]=])
+    set(program [=[${program}]=])
+    include([=[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ruins-build.cmake]=])")
+  set(engine --build-in ${folder} --build "'${CMAKE_COMMAND}' -P build.cmake"
+             --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-findings)
+  add_test(NAME ${name}.agrees COMMAND ${program} agree ${engine} ${given_ARGUMENTS})
+  # The sanitized pass is made once, by the test above.
+  add_test(NAME ${name}.laws COMMAND ${program} laws ${engine} --no-sanitize)
+  set_tests_properties(${name}.agrees ${name}.laws PROPERTIES RESOURCE_LOCK ${name}-findings)
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [=[${CMAKE_SOURCE_DIR}]=]
+                                           CALL _ruins_make_linkable ${name})")
+endfunction()
+
+# A shared library can hold only position-independent code.
+function(_ruins_make_linkable)
+  set(seen)
+  while(ARGN)
+    list(POP_FRONT ARGN target)
+    if(NOT TARGET "${target}" OR target IN_LIST seen)
+      continue()
+    endif()
+    list(APPEND seen ${target})
+    foreach(property ALIASED_TARGET LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+      get_property(${property} TARGET ${target} PROPERTY ${property})
+      list(APPEND ARGN ${${property}})
+    endforeach()
+    if(NOT ALIASED_TARGET)
+      set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+  endwhile()
 endfunction()
 
 # As a project apart, so that it is optimised whatever the caller's build type and flags.

@@ -88,9 +88,12 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
     // leave its own behind.
     if (fs::exists(source.path / ".git")) {
         // Without -Bsymbolic, a function called `step` or `index` would be the C library's.
-        const Words all = joined(
-            flags, {"-w", "-Wl,-Bsymbolic", "-ffile-prefix-map=" + scratch.string() + "=/ruins",
-                    fmt::format("-ffile-prefix-map={}={}", copy.string(), source.path.string())});
+        Words all = joined(flags, {"-w", "-Wl,-Bsymbolic"});
+        // The library then names the user's own files, and is the same from one build to the next.
+        for (const auto& [from, to] : {std::pair(copy, source.path),
+                                       {library, "/build"},
+                                       {scratch / "include", "/usr/include"}})
+            all.push_back(fmt::format("-ffile-prefix-map={}={}", from.string(), to.string()));
         if (attempt(kEnterCopy, wrapped(c, all, scratch / "cc"),
                     wrapped(cxx, all, scratch / "c++")) &&
             fs::is_regular_file(library))

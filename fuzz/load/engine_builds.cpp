@@ -177,9 +177,8 @@ std::string llvm_tool(const std::string& tool) {
 }
 
 fs::path link_engine_fuzzer(const fs::path& directory, const Stop& stop) {
-    const fs::path builds = setting("RUINS_BUILDS");
-    fs::path program = fs::absolute(builds.empty() ? directory : builds) / kEngineFuzzer;
-    if (fs::exists(program)) return program;
+    if (fs::exists(setting("RUINS_FUZZER"))) return setting("RUINS_FUZZER");
+    fs::path program = fs::absolute(directory) / kEngineFuzzer;
     const Words words{clang_program(false),
                       "-fsanitize=fuzzer,address,undefined",
                       "-Wl,--whole-archive",

@@ -27,7 +27,7 @@ std::string clang_name();
 std::string llvm_tool(const std::string& tool);
 
 /// Links the installed fuzz library with this machine's libFuzzer, and returns the program. It is
-/// in `directory`, or else kept in $RUINS_BUILDS.
+/// in `directory`, unless $RUINS_FUZZER names one that a campaign has linked.
 fs::path link_engine_fuzzer(const fs::path& directory, const Stop& stop);
 inline constexpr const char* kEngineFuzzer = "fuzz-engine";
 

@@ -81,7 +81,3 @@ def call_script(name: str, *arguments: str, status_on_failure: int = COULD_NOT_D
 
 def programs(preset: str) -> Path:
     return ROOT / ".build" / preset / "bin"
-
-
-def git(*arguments: str) -> str:
-    return output_of(["git", "-C", ROOT, *arguments])

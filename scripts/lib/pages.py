@@ -23,7 +23,8 @@ STYLE = pygal.style.Style(
 
 
 def line_chart(
-    title: str, series: Mapping[str, Points], label_of: Callable[[float], str], marks: Points = ()
+    title: str, series: Mapping[str, Points], label_of: Callable[[float], str],
+    marks: Sequence[tuple[float, ...]] = (),
 ) -> str:
     """The vertical axis starts at zero, so that noise does not look like a trend."""
     xs = sorted({x for points in series.values() for x, _ in points})
@@ -37,7 +38,7 @@ def line_chart(
     for name, points in series.items():
         chart.add(name, points)
     if marks:
-        chart.add("step", marks, stroke=False, dots_size=6)
+        chart.add("step", [mark[:2] for mark in marks], stroke=False, dots_size=6)
     return str(chart.render()) if xs else ""
 
 

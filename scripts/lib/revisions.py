@@ -6,10 +6,10 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
-from lib.children import ROOT, capture, git, output_of
+from lib.children import capture, output_of
 from lib.ending import Failure
 from lib.files import lock
-from lib.terminal import note
+from lib.project import PROJECT, git
 
 UNBUILDABLE = 125
 DIRTY = "-dirty"
@@ -42,7 +42,8 @@ def without_changes(commit: str) -> str:
 
 def is_before(old: str, new: str) -> bool:
     """Uncommitted changes count as a commit after their own."""
-    ancestry = git_words(ROOT, "merge-base", "--is-ancestor", *map(without_changes, (old, new)))
+    commits = map(without_changes, (old, new))
+    ancestry = git_words(PROJECT.root, "merge-base", "--is-ancestor", *commits)
     return old != new and capture(ancestry)[0] == 0
 
 
@@ -76,20 +77,30 @@ def reserve(worktree: Path) -> None:
     """Makes or mends `worktree`. It is ours until the script ends, as are the programs in it."""
     worktree.parent.mkdir(parents=True, exist_ok=True)
     lock(Path(f"{worktree}.lock"), f"another run is using {worktree}. Wait until it has ended.")
-    if directory := git_directory_of(worktree):
+    if not PROJECT.is_ours:
+        # Unlike a worktree of git's, this leaves nothing in their repository if we are killed.
+        git_in(PROJECT.root, "clone", "--shared", "--no-checkout", ".", worktree)
+    elif directory := git_directory_of(worktree):
         # Git's own locks outlive a kill.
         for stale in directory.rglob("*.lock"):
             stale.unlink()
     else:
         shutil.rmtree(worktree, ignore_errors=True)
         # Git may remember one that was deleted, or half made. That takes --force twice.
-        git_in(ROOT, "worktree", "add", "--force", "--force", "--detach", "--no-checkout", worktree)
+        flags = "--force", "--force", "--detach", "--no-checkout"
+        git_in(PROJECT.root, "worktree", "add", *flags, worktree)
 
 
 def check_out(worktree: Path, commit: str) -> None:
     reserve(worktree)
     git_in(worktree, "checkout", "--force", "--detach", commit)
     git_in(worktree, "clean", "--force", "-d", "--exclude=/.build")
+    update_submodules(worktree)
+
+
+def update_submodules(worktree: Path) -> None:
+    if (worktree / ".gitmodules").exists():
+        git_in(worktree, "submodule", "update", "--init", "--recursive", "--force")
 
 
 def build(source: Path, preset: str, targets: Sequence[str], timeout: float | None = None) -> Path:
@@ -100,11 +111,3 @@ def build(source: Path, preset: str, targets: Sequence[str], timeout: float | No
             last_signal=signal.SIGTERM,
         )
     return source / ".build" / preset
-
-
-def build_copy(
-    commit: str, worktree: Path, preset: str, targets: Sequence[str], timeout: float | None = None
-) -> Path:
-    check_out(worktree, commit)
-    note(f"Building {commit[:10]}.")
-    return build(worktree, preset, targets, timeout)

@@ -61,9 +61,14 @@ class Header:
     format: int = 0
 
 
-def parse(text: str | bytes, source: object) -> Baseline:
+def parse_file(kind: type[records.Record], text: str | bytes, source: object) -> records.Record:
+    """A baseline or a history. Format 2 only added fields to each."""
     is_old = records.parse(Header, text, None, source).format == 1
-    return records.parse(Baseline, text, 1 if is_old else FORMAT, source)
+    return records.parse(kind, text, 1 if is_old else FORMAT, source)
+
+
+def parse(text: str | bytes, source: object) -> Baseline:
+    return parse_file(Baseline, text, source)
 
 
 def load(path: Path) -> Baseline:

@@ -1,10 +1,11 @@
 """Compares the working tree with a revision."""
 from pathlib import Path
 
-from lib.benchmarks.gate import conclude
+from lib.benchmarks.gate import Change, conclude
 from lib.benchmarks.measure import UNMEASURABLE, Build, job_of
-from lib.benchmarks.timing import TIME_TOLERANCE, Verdict, judge, side_by_side
+from lib.benchmarks.timing import TIME_TOLERANCE, TOLERANCE, Time, Verdict, judge, side_by_side
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
+from lib.project import has
 from lib.terminal import note
 
 MARKS = {
@@ -16,20 +17,31 @@ MARKS = {
 
 def compare(old: Build, new: Build, rounds: int, markdown: Path | None) -> int:
     engines = {job_of(engine): engine for engine in old.engines("with-packing")}
-    was, now = old.counts(list(engines)), new.counts(list(engines))
-    changes = {job: now[job].instructions / was[job].instructions - 1 for job in engines}
-    rows = [["engine", "time", "99.9% interval", "instructions", ""]]
-    for job, time in side_by_side(old, new, changes, rounds).items():
-        if was[job].signature != now[job].signature:
+    changes = old.changes_to(new, list(engines))
+    if new.externals and old.has_same_libraries(new):
+        times = dict.fromkeys(engines, Time(0, 0, 0))
+    else:
+        times = side_by_side(old, new, changes, rounds) if has("scipy") else {}
+    rows, lines = [["engine", "time", "99.9% interval", "instructions", ""]], []
+    for job, engine in engines.items():
+        time, move = times.get(job), changes[job]
+        verdict = judge(move, time, TIME_TOLERANCE)
+        if not time and verdict is Verdict.STEADY:
+            verdict = Verdict.UNKNOWN
+        figures = [f"{time.change:+.1%}", time.interval()] if time else ["not timed", ""]
+        figures += [f"{move:+.1%}" if new.can_count else "not counted"]
+        rows.append([engine, *figures, MARKS.get(verdict, "")])
+        counts = Change(job, old.count(job), new.count(job)) if new.can_count else None
+        if counts and counts.before.signature != counts.now.signature:
             note(f"{job}: the workload or its answers differ, so this is only a rough guide.")
-        mark = MARKS.get(judge(changes[job], time, TIME_TOLERANCE), "")
-        figures = [f"{time.change:+.1%}", time.interval(), f"{changes[job]:+.1%}"]
-        rows.append([engines[job], *figures, mark])
+        if counts and move > TOLERANCE:
+            lines.append(f"{engine} needs {move:.1%} more instructions.{counts.growth()}")
     marks = {row[-1] for row in rows}
     status, ending = NOTHING_WRONG, "No regression."
     if MARKS[Verdict.SLOWER] in marks:
         status, ending = FOUND_SOMETHING, "Regression."
     elif MARKS[Verdict.UNKNOWN] in marks:
         status, ending = UNMEASURABLE, "Could not tell: the times vary too much. Try more --rounds."
-    conclude(rows, [ending], markdown)
+        ending = ending if times else "Could not tell, as nothing was timed."
+    conclude(rows, [*lines, ending], markdown)
     return status

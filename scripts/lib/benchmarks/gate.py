@@ -22,13 +22,15 @@ class Change:
     now: Count
     time: Time | None = None
     is_same_code: bool = False
+    is_counted: bool = True  # If not, `now` repeats `before`.
 
     def instructions(self) -> float:
         """Threads that wait for each other can move the count of the same code."""
         return 0 if self.is_same_code else self.now.instructions / self.before.instructions - 1
 
     def verdict(self) -> Verdict:
-        return judge(self.instructions(), self.time)
+        has_evidence = self.is_counted or self.time or self.is_same_code
+        return judge(self.instructions(), self.time) if has_evidence else Verdict.UNKNOWN
 
     def growth(self) -> str:
         """The functions that account for most of it, if the earlier count tells."""
@@ -47,7 +49,10 @@ class Comparison:
     def add(self, build: Build, entry: Entry, path: Path, commit: str | None = None) -> None:
         """`build` has one of the user's engines at most."""
         jobs = [job for job in build.gated() if job in entry.counts]
-        changes = [Change(job, entry.counts[job], now) for job, now in build.counts(jobs).items()]
+        counts = build.counts(jobs) if build.can_count else entry.counts
+        changes = [
+            Change(job, entry.counts[job], counts[job], is_counted=build.can_count) for job in jobs
+        ]
         self.changes += changes
         moves = {each.job: each.instructions() for each in changes}
         moves = {job: move for job, move in moves.items() if not job.startswith(REFERENCE)}
@@ -69,10 +74,11 @@ class Comparison:
     def rows(self) -> list[list[str]]:
         rows = [["instructions for each turn, game or byte", "before", "now", "change", "time"]]
         for each in self.changes:
-            counts = (f"{count.instructions:,.1f}" for count in (each.before, each.now))
+            before, now = (f"{count.instructions:,.1f}" for count in (each.before, each.now))
             time = f"{each.time.change:+.1%} ({each.time.interval()})" if each.time else "not timed"
             time = "same code" if each.is_same_code else time
-            rows.append([each.job, *counts, f"{each.instructions():+.1%}", time])
+            moved = [now, f"{each.instructions():+.1%}"] if each.is_counted else ["not counted", ""]
+            rows.append([each.job, before, *moved, time])
         return rows
 
     def outcome(self, save: str | None) -> tuple[int, list[str]]:
@@ -94,6 +100,8 @@ class Comparison:
                 problems.append(f"{fewer}, and every ratio rests on it.")
             elif verdict is Verdict.UNKNOWN and each.time:
                 doubts.append(f"Could not tell whether {job} is slower: its times vary too much.")
+            elif verdict is Verdict.UNKNOWN and not each.is_counted:
+                doubts.append(f"{job} was neither counted nor timed.")
             elif verdict is Verdict.UNKNOWN:
                 doubts.append(f"{fewer}, but was not timed, so it may be faster or slower.")
             elif verdict is Verdict.STEADY and move < -TOLERANCE:
@@ -128,7 +136,7 @@ def require_figures(build: Build, entry: Entry, path: Path, save: str) -> None:
 
 
 def check(build: Build, path: Path, save: str, fallback: str | None, markdown: Path | None) -> int:
-    if not path.exists():
+    if not path.exists() and not fallback:
         raise Failure(f"{path} is missing. Make it with `{save}`.")
     saved, comparison, entry = baseline.load(path), Comparison(), None
     for part in build.parts():
@@ -136,11 +144,13 @@ def check(build: Build, path: Path, save: str, fallback: str | None, markdown: P
         if entry := saved.toolchains.get(part.toolchain()):
             require_figures(part, entry, path, save)
             comparison.add(part, entry, path)
-        elif fallback:
+        elif fallback and build.can_count:
             note(f"As {gap}, {fallback} is measured instead.")
             other = build_revision(fallback, build, COULD_NOT_DO_THE_JOB)
             measured = Entry(cpu="", flags="", target="", engines={})
             measured.counts = other.counts(other.gated())
+            for old in other.parts() if other.externals else ():
+                measured.libraries[old.external_names()[0]] = old_builds.saved_library(old)
             comparison.add(part, measured, path, commit_of(fallback))
         else:
             raise Failure(f"{gap}, so nothing was checked. Add it with `{save}`.", NOT_COVERED)

@@ -9,13 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from lib import records
-from lib.children import ROOT, call_script, output_of, programs
+from lib import records, revisions
+from lib.benchmarks import user_engines
+from lib.children import call_script, output_of
 from lib.ending import COULD_NOT_DO_THE_JOB, Failure
-from lib.revisions import UNBUILDABLE, build_copy, commit_of
-from lib.terminal import show_progress
+from lib.engines import Engine
+from lib.project import PROJECT, has, scratch
+from lib.terminal import note, show_progress
 
-UNMEASURABLE = UNBUILDABLE
+UNMEASURABLE = revisions.UNBUILDABLE
 PROGRAMS = ("ruins-bench", "ruins-bench-once")
 # The jobs whose games no profile makes, and the making of the plainest ones.
 GATED = r"turns/.*/(full|chains)|(play|pack|parse)/.*|pipeline/(solve|gen/uniform|compare/.*)"
@@ -32,17 +34,20 @@ class Count:
     functions: dict[str, float] = field(default_factory=dict)
 
 
-def costs_in(profile: str) -> Counter[str]:
-    """Each function's own instructions, under its name without scopes and arguments."""
+def costs_in(profile: str, left_out: Path | None = None) -> Counter[str]:
+    """Each function's own instructions, under its name without scopes and arguments. Those in the
+    program `left_out` do not count."""
     costs: Counter[str] = Counter()
-    name = ""
+    name, counts = "", True
     for line in re.sub(r"^calls=.*\n.*\n", "", profile, flags=re.M).splitlines():
-        if line.startswith("fn="):
+        if line.startswith("ob="):
+            counts = Path(line[3:]) != left_out
+        elif line.startswith("fn="):
             name = line[3:].replace("(anonymous namespace)::", "")
             while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
                 name = shorter
             name = re.split("[(']", name)[0].split("::")[-1].split(" ")[-1] or "?"
-        elif line[:1].isdigit():
+        elif counts and line[:1].isdigit():
             costs[name] += int(line.split()[-1])
     return costs
 
@@ -65,6 +70,12 @@ class Build:
     status_on_failure: int = COULD_NOT_DO_THE_JOB
     # The libraries of the user's engines, as compiled for "speed" and for "counting".
     externals: dict[str, list[Path]] = field(default_factory=dict)
+    sources: dict[str, Engine] = field(default_factory=dict)  # By name.
+
+    @property
+    def can_count(self) -> bool:
+        """Valgrind cannot run AVX-512."""
+        return has("valgrind") and not self.target.startswith("avx3")
 
     def call(self, *words: str | Path, purpose: str = "speed") -> str:
         externals = "\n".join(map(str, self.externals.get(purpose, [])))
@@ -80,10 +91,16 @@ class Build:
 
     def engines(self, family: str = "turns") -> list[str]:
         """The reference first. Only those that play packed games are timed "with-packing"."""
+        if not PROJECT.is_ours:
+            return self.external_names()
         return re.findall(f"^{job_of('(.*)', family)}$", "\n".join(self.jobs()), re.M)
 
     def external_names(self) -> list[str]:
         return [library.stem for library in self.externals.get("counting", [])]
+
+    def has_same_libraries(self, other: "Build") -> bool:
+        own, theirs = ([*map(Path.read_bytes, each.externals["speed"])] for each in (self, other))
+        return own == theirs
 
     def parts(self) -> list["Build"]:
         """One for each of the user's engines, as each has its own compiler. Without any, itself."""
@@ -108,41 +125,54 @@ class Build:
         return f"{' '.join(compiler)}, {self.target}"
 
     def flags(self) -> str:
+        if self.externals:
+            return ""
         cache = (self.directory / "CMakeCache.txt").read_text()
         return " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.+)", cache, re.M))
 
     def count(self, job: str) -> Count:
-        """Ours repeats exactly, so it is kept under a hash of the program and the job."""
+        """It repeats exactly, so it is kept under a hash of the code and the job. The user's
+        leaves out our own program, so that an upgrade does not move it."""
         program = self.directory / "bin/ruins-bench-once"
-        key = program.read_bytes() + f"{self.target} {job} {COUNTING}".encode()
-        kept = self.directory / "counts" / hashlib.sha256(key).hexdigest()
+        key = b"".join(map(Path.read_bytes, self.externals.get("counting", [program])))
+        key += f"{self.target} {job} {COUNTING}".encode()
+        folder = scratch() if self.externals else self.directory
+        kept = folder / "counts" / hashlib.sha256(key).hexdigest()
         if kept.exists():
             return records.read(Count, kept, 1, "Delete it.")
         show_progress(f"counting the instructions of {job}")
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory() as temporary:
             output = self.call(
-                "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={scratch}/out",
+                "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={temporary}/out",
                 "--compress-strings=no", "--compress-pos=no", "--fair-sched=try", *COUNTING,
                 program, job,
                 purpose="counting",
             )
-            costs = costs_in(Path(scratch, "out.1").read_text(errors="replace"))
+            profile = Path(temporary, "out.1").read_text(errors="replace")
+        costs = costs_in(profile, program.resolve() if self.externals else None)
         done, signature = re.findall(r"(\d+) ([0-9a-f]{16}|-)\n", output)[-1]
         if not (total := costs.total()):
             raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
         large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
         functions = {name: round(cost / int(done), 2) for name, cost in large.items()}
         count = Count(round(total / int(done), 2), signature, functions)
-        if not self.externals:
-            kept.parent.mkdir(exist_ok=True)
-            records.write(kept, count, 1)
+        kept.parent.mkdir(exist_ok=True)
+        records.write(kept, count, 1)
         return count
 
     def counts(self, jobs: list[str]) -> dict[str, Count]:
+        scratch()  # It must be made once, and not by each thread.
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             counts = dict(zip(jobs, pool.map(self.count, jobs)))
         show_progress("")
         return counts
+
+    def changes_to(self, new: "Build", jobs: list[str]) -> dict[str, float]:
+        """In instructions, as fractions. They are 0 where nothing can be counted."""
+        if not self.can_count:
+            return dict.fromkeys(jobs, 0)
+        was, now = self.counts(jobs), new.counts(jobs)
+        return {job: now[job].instructions / was[job].instructions - 1 for job in jobs}
 
     def time(self, jobs: list[str], seconds: float) -> dict[str, float]:
         """Turns, games or bytes a second."""
@@ -166,19 +196,26 @@ class Build:
 def build_working_tree(
     target: str | None = None, status_on_failure: int = COULD_NOT_DO_THE_JOB
 ) -> Build:
-    call_script("build", "release", "ruins", *PROGRAMS, status_on_failure=status_on_failure)
-    listing: list[str | Path] = [programs("release") / "ruins", "list", "targets"]
+    if PROJECT.is_ours:
+        call_script("build", "release", "ruins", *PROGRAMS, status_on_failure=status_on_failure)
+    listing: list[str | Path] = [PROJECT.ruins, "list", "targets"]
     # Valgrind shows the program a CPU of its own, so the counts are the same on most machines.
-    simulated: list[str | Path] = ["valgrind", "--tool=none", *listing]
+    simulated: list[str | Path] = [*["valgrind", "--tool=none"] * has("valgrind"), *listing]
     counted, timed = (
         target or output_of(words, status_on_failure).split()[0] for words in (simulated, listing)
     )
-    return Build(programs("release").parent, counted, timed, status_on_failure)
+    return Build(PROJECT.ruins.parents[1], counted, timed, status_on_failure)
 
 
 def build_revision(revision: str, like: Build, status_on_failure: int = UNMEASURABLE) -> Build:
-    directory = build_copy(commit_of(revision), ROOT / ".build/revision", "release", PROGRAMS)
-    return replace(like, directory=directory, status_on_failure=status_on_failure)
+    commit, worktree = revisions.commit_of(revision), PROJECT.worktree("revision")
+    revisions.check_out(worktree, commit)
+    note(f"Building {commit[:10]}.")
+    old = replace(like, status_on_failure=status_on_failure)
+    if not like.sources:
+        return replace(old, directory=revisions.build(worktree, "release", PROGRAMS))
+    sources = {name: engine.in_worktree(worktree) for name, engine in like.sources.items()}
+    return replace(old, externals=user_engines.libraries(sources, status_on_failure, is_old=True))
 
 
 def job_of(engine: str, family: str = "turns") -> str:

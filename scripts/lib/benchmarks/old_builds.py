@@ -9,9 +9,11 @@ from pathlib import Path
 from lib.benchmarks.baseline import Entry, SavedLibrary
 from lib.benchmarks.measure import Build, build_revision, cpu_name
 from lib.benchmarks.timing import TOLERANCE, Time, side_by_side
-from lib.children import ROOT, capture, git
+from lib.children import ROOT, capture
 from lib.ending import Failure
+from lib.engines import libraries_loaded_by
 from lib.files import digest
+from lib.project import git
 from lib.revisions import commit_of, git_words, is_exact
 
 # What decides the speed of our fast engines, and the jobs that run little else.
@@ -24,9 +26,7 @@ class NeverKept(Failure):
 
 
 def needs_of(library: Path) -> list[str]:
-    listing = capture(["ldd", library.resolve()])[1]
-    files = re.findall(r"^\t(?:.* => )?(/(?!(?:usr/)?lib(?:64)?/).*) \(0x", listing, re.M)
-    return sorted(digest(Path(file).read_bytes()) for file in files)
+    return sorted(digest(Path(file).read_bytes()) for file in libraries_loaded_by(library))
 
 
 def saved_library(build: Build) -> SavedLibrary:

@@ -11,6 +11,7 @@ from lib.benchmarks.measure import Build, cpu_name, job_of
 from lib.children import ROOT
 from lib.ending import NOTHING_WRONG, Failure
 from lib.files import write_whole
+from lib.project import PROJECT
 from lib.revisions import current_commit
 from lib.terminal import markdown_table, note, printable, show_progress, table
 
@@ -29,8 +30,7 @@ def measure(build: Build, rounds: int) -> Entry:
         timings.append(build.time(jobs, 0.3))
     rates = {job: round(statistics.median(each[job] for each in timings)) for job in jobs}
     ratios = {job: round(rate / rates[jobs[0]], 1) for job, rate in rates.items()}
-    # Valgrind cannot run AVX-512.
-    counts = {} if build.target.startswith("avx3") else build.counts(build.gated())
+    counts = build.counts(build.gated()) if build.can_count else {}
 
     figures = {}
     for engine in engines:
@@ -54,7 +54,17 @@ def rows_of(entry: Entry) -> list[list[str]]:
     for job, rate in entry.rates.items():
         instructions = f"{entry.counts[job].instructions:,.0f}" if job in entry.counts else ""
         rows.append([job, f"{rate:,}", f"{rate / reference:,.1f}", instructions])
-    return rows
+    return rows if PROJECT.is_ours else [[*row[:2], row[3]] for row in rows]
+
+
+def largest_functions(build: Build, entry: Entry) -> list[str]:
+    lines = []
+    for job in filter(entry.counts.__contains__, map(job_of, build.external_names())):
+        costs = list(entry.counts[job].functions.items())[:5]
+        lines += ["", table([[f"in {job}", "instructions a turn"]] + [
+            [function, f"{cost:,.0f}"] for function, cost in costs
+        ])]
+    return lines
 
 
 def manual_with(saved: Baseline) -> str:
@@ -69,8 +79,8 @@ def manual_with(saved: Baseline) -> str:
 
 
 def require_savable(build: Build, path: Path, save: str, anyway: bool) -> None:
-    if build.target.startswith("avx3"):
-        raise Failure("a baseline needs instruction counts, and Valgrind cannot run AVX-512.")
+    if not build.can_count:
+        raise Failure("a baseline needs Valgrind, and a form that it can run: not AVX-512.")
     entries = baseline.load(path).toolchains.values()
     if not build.externals and any(job_of("reference") not in each.counts for each in entries):
         raise Failure(f"{path} is the baseline of an engine of yours. Name that with --with.")
@@ -102,8 +112,9 @@ def run(build: Build, rounds: int, as_json: bool, save_to: Path | None) -> int:
     if as_json:
         print(json.dumps({"format": 1, "toolchain": toolchain, **asdict(entry)}))
     else:
-        title = f"{heading(toolchain, entry)}, {entry.flags}, {entry.cpu}"
-        print(printable(f"{title}\n\n{table(rows_of(entry))}"))
+        title = ", ".join(filter(None, [heading(toolchain, entry), entry.flags, entry.cpu]))
+        lines = [title, "", table(rows_of(entry)), *largest_functions(build, entry)]
+        print(printable("\n".join(lines)))
     if save_to:
         store(build, entry, save_to)
     return NOTHING_WRONG

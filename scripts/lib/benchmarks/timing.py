@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from lib.benchmarks.measure import Build
+from lib.ending import Failure
+from lib.project import has
 from lib.terminal import show_progress
 
 TOLERANCE = 0.02  # Of instructions.
@@ -71,6 +73,8 @@ def side_by_side(
 ) -> dict[str, Time]:
     """Times each job of `instructions` for `rounds`, and up to eight times as many while it is in
     doubt. One job that is slower ends it for all."""
+    if not has("scipy"):
+        raise Failure("SciPy is not installed.")
     looks = [rounds * factor for factor in (1, 2, 4, 8)]
     ratios: dict[str, list[float]] = {job: [] for job in instructions}
     times: dict[str, Time] = {}

@@ -45,11 +45,12 @@ def covers(settings: Settings, known: Finding, case: Case, is_final: bool = True
         return True
     if not all(copies.is_unchanged(copy, settings.kept) for copy in kept):
         return False
-    own = case.conditions.with_engines(settings.kept / copy for copy in kept)
+    own = case.conditions.with_engines(copies.engine_in(copy, settings.kept) for copy in kept)
     # The copy may lack a function that was added later.
     for function in dict.fromkeys([own.function, "ruins_play"]):
         then = replace(case, conditions=replace(own, function=function))
-        answer = replay(settings, replace(then, failed=0, tried=int(is_final)))
+        then = replace(then, failed=0, tried=int(is_final))
+        answer = replay(settings, then, builds=own.directory)
         if answer.result != "cannot-run-here":
             break
     # The known bug may show in another of the games that a new one needs.

@@ -11,18 +11,19 @@ from lib import revisions
 from lib.campaigns.bisection_step import FAILS, PASSES
 from lib.campaigns.findings import Finding
 from lib.campaigns.store import Store
-from lib.children import ROOT, call
+from lib.children import ROOT, call, capture
 from lib.ending import Failure
+from lib.project import PROJECT
 from lib.revisions import DIRTY, commit_of, current_commit, git_in, is_before, without_changes
 from lib.terminal import note
 
-WORKTREE = ROOT / ".build" / "bisection"
 TIMED_OUT = 124
 
 
 class Bisector:
     def __init__(self, store: Store, seconds: float, wanted: list[Finding]) -> None:
-        revisions.reserve(WORKTREE)
+        self.worktree = PROJECT.worktree("bisection")
+        revisions.reserve(self.worktree)
         self.deadline = time.monotonic() + seconds
         # The next run clears work/.
         verdicts = tempfile.mkdtemp(dir=store.work)
@@ -33,14 +34,15 @@ class Bisector:
         """`timeout` ends the builds too, and also when we die."""
         left = max(0.001, self.deadline - time.monotonic())
         environment = {**revisions.environment(), "PYTHONPATH": str(ROOT / "scripts")}
+        environment["RUINS_ROOT"] = str(PROJECT.root)
         limited = ["timeout", str(left), *words]
-        status = call(limited, cwd=WORKTREE, env=environment, stdout=subprocess.DEVNULL)
+        status = call(limited, cwd=self.worktree, env=environment, stdout=subprocess.DEVNULL)
         if status == TIMED_OUT:
             raise Failure("the time for bisection ran out.")
         return status
 
     def test(self, commit: str, finding: Finding) -> int:
-        revisions.check_out(WORKTREE, commit_of(without_changes(commit)))
+        revisions.check_out(self.worktree, commit_of(without_changes(commit)))
         return self.call(*self.step, f"--finding={finding.id}")
 
     def first_change(self, finding: Finding, old: str, new: str, to: int) -> str:
@@ -53,12 +55,12 @@ class Bisector:
         if self.test(old, finding) != former:
             raise Failure(f"a fresh build of {old} does not {'pass' if to == FAILS else 'fail'}.")
         old, new = without_changes(old), without_changes(new)
-        git_in(WORKTREE, "bisect", "start", new, old, "--")
+        git_in(self.worktree, "bisect", "start", new, old, "--")
         step = [*self.step, f"--finding={finding.id}", *[f"--fix-after={old}"] * (to == PASSES)]
-        self.call(*revisions.git_words(WORKTREE, "bisect", "run", *step))
+        self.call(*revisions.git_words(self.worktree, "bisect", "run", *step))
         left = ["--reverse", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"]
-        suspects = [commit[:12] for commit in git_in(WORKTREE, "rev-list", *left).split()]
-        git_in(WORKTREE, "bisect", "reset")
+        suspects = [commit[:12] for commit in git_in(self.worktree, "rev-list", *left).split()]
+        git_in(self.worktree, "bisect", "reset")
         if len(suspects) > 1:
             raise Failure(f"it is one of {', '.join(suspects)}: only the last can be tested.")
         return suspects[0]
@@ -83,7 +85,18 @@ class Bisector:
 
 
 def clean_commits(finding: Finding) -> list[str]:
-    return [each for each in finding.life.clean_commits if is_before(each, finding.life.fails_on)]
+    """Those that may pass. The user's engine is quick to build, so if no earlier run's commit
+    passes, its history is searched further and further back."""
+    fails_on = finding.life.fails_on
+    commits = [each for each in finding.life.clean_commits if is_before(each, fails_on)]
+    if PROJECT.is_ours:
+        return commits
+    listing = ["rev-list", "--first-parent", "--abbrev-commit", "--abbrev=12"]
+    words = revisions.git_words(PROJECT.root, *listing, without_changes(fails_on), "--")
+    line = capture(words)[1].split()
+    line = line if fails_on.endswith(DIRTY) else line[1:]
+    further = [line[2**n - 1] for n in range(len(line).bit_length())]
+    return list(dict.fromkeys([*commits, *further, *line[-1:]]))
 
 
 def fix_to_find(finding: Finding) -> str | None:
@@ -98,7 +111,7 @@ def fix_to_find(finding: Finding) -> str | None:
 
 
 def is_due(finding: Finding) -> bool:
-    if finding.life.bisection or not finding.cases[0].is_in_our_code:
+    if finding.life.bisection or not finding.cases[0].is_in_the_commits:
         return False
     if finding.is_fixed:
         return bool(fix_to_find(finding))
@@ -106,7 +119,7 @@ def is_due(finding: Finding) -> bool:
 
 
 def bisect_news(store: Store, seconds: float) -> None:
-    """What cannot be told is noted in the finding, and left to `scripts/campaign bisect`."""
+    """What cannot be told is noted in the finding, and left to the command `bisect`."""
     if not (wanted := list(filter(is_due, store.findings()))):
         return
     try:
@@ -125,8 +138,8 @@ def bisect_news(store: Store, seconds: float) -> None:
 
 
 def bisect(store: Store, finding: Finding, good: str | None) -> None:
-    if not finding.cases[0].is_in_our_code:
-        raise Failure("this finding is of a plant or an engine from outside, which no commit has.")
+    if not finding.cases[0].is_in_the_commits:
+        raise Failure(f"this finding is of a plant or an engine that {PROJECT.root} does not hold.")
     goods = [commit_of(good)[:12]] if good else clean_commits(finding)
     if good and not is_before(goods[0], finding.life.fails_on):
         raise Failure(f"{good} does not come before {finding.life.fails_on}, where it failed.")

@@ -6,17 +6,23 @@ from pathlib import Path
 from lib import revisions
 from lib.campaigns import findings, replays
 from lib.campaigns.settings import Settings
+from lib.project import PROJECT, scratch
 from lib.terminal import note
 
 PASSES, FAILS, CANNOT_BE_TESTED = 0, 1, revisions.UNBUILDABLE
 
 
-def verdict_on(finding: findings.Finding) -> int:
+def verdict_on(finding: findings.Finding, builds: Path) -> int:
     # Inputs that pass since an earlier fix would lead to the earlier bug's commit.
     cases = [case for case in finding.cases if not case.has_passed] or finding.cases
-    if fuzzers := {case.conditions.program for case in cases if case.conditions.is_in_a_fuzzer}:
+    fuzzers = {case.conditions.program for case in cases if case.conditions.is_in_a_fuzzer}
+    if fuzzers and PROJECT.is_ours:
         revisions.build(Path.cwd(), "fuzz", sorted(fuzzers))
-    verdicts = [replays.judge(Settings(root=Path.cwd()), case) for case in cases]
+    engines = tuple(engine.in_worktree(Path.cwd()) for engine in cases[0].conditions.engines)
+    settings = Settings(root=Path.cwd(), engines=engines, libraries=builds)
+    for engine in engines:
+        engine.compile("speed", builds)
+    verdicts = [replays.judge(settings, case) for case in cases]
     if any(verdict.failure for verdict in verdicts):
         return FAILS
     return CANNOT_BE_TESTED if all(verdict.obstacle for verdict in verdicts) else PASSES
@@ -34,10 +40,12 @@ def main() -> int:
         return 0
     if not (known := given.verdicts / f"{commit}-{given.finding}").exists():
         note(f"Building {commit[:10]}.")
-        revisions.build(Path.cwd(), "release", ["ruins"])
+        revisions.update_submodules(Path.cwd())
+        if PROJECT.is_ours:
+            revisions.build(Path.cwd(), "release", ["ruins"])
         # One bug may make several findings, and a replay costs less than a build.
         for directory in given.findings:
-            verdict = verdict_on(findings.load(directory / "finding.json"))
+            verdict = verdict_on(findings.load(directory / "finding.json"), scratch())
             known.with_name(f"{commit}-{directory.name}").write_text(str(verdict))
     verdict = int(known.read_text())
     return {PASSES: 1, FAILS: 0}.get(verdict, verdict) if given.fix_after else verdict

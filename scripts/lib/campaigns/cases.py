@@ -1,9 +1,11 @@
 """A case is one failing input, in the form of the finding.json that our programs write."""
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from lib.engines import Engine
 from lib.files import Json, digest, write_json, write_whole
+from lib.project import PROJECT
 
 FORMAT = 2
 # The kind of a failure that no replay has named yet. Its `where` says what is known of it.
@@ -34,28 +36,44 @@ class Conditions:
     sanitized: bool = False
     program: str = ""
     arguments: list[str] = field(default_factory=list)
+    directory: str = ""
+    build: str = ""
 
     @property
     def is_in_a_fuzzer(self) -> bool:
         return self.sanitized and bool(self.program)
 
     @property
-    def engine_names(self) -> list[str]:
-        return [Path(file).stem for file in self.files]
+    def engines(self) -> list[Engine]:
+        built = [Engine(Path(self.directory), self.build)] if self.build else []
+        return [*(Engine(Path(file)) for file in self.files), *built]
 
-    def with_engines(self, files: Iterable[str | Path]) -> "Conditions":
-        """With those of `files` that are named like its own."""
-        return replace(self, files=[str(f) for f in files if Path(f).stem in self.engine_names])
+    @property
+    def engine_names(self) -> list[str]:
+        return [engine.name for engine in self.engines]
+
+    def having(self, engines: Sequence[Engine]) -> "Conditions":
+        built = [(str(engine.path), engine.build) for engine in engines if engine.build]
+        directory, build = built[0] if built else ("", "")
+        files = [str(engine.path) for engine in engines if not engine.build]
+        return replace(self, files=files, directory=directory, build=build)
+
+    def with_engines(self, engines: Iterable[Engine]) -> "Conditions":
+        """With those of `engines` that are named like its own."""
+        return self.having([engine for engine in engines if engine.name in self.engine_names])
 
 
 @dataclass(frozen=True)
 class Side:
     output: str = ""
+    step: str = ""
+    board: str = ""
+    taken: int = 0
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The part that a campaign uses. A replay gives the rest again."""
+    """The part that a campaign uses, or draws on a page. A replay gives the rest again."""
 
     expected: Side = Side()
     got: Side = Side()
@@ -63,6 +81,11 @@ class Evidence:
     turn: int = 0
     wave: int = 0
     legal: bool = True
+    fault: str = ""
+    errors: str = ""
+    file: str = ""
+    line: int = 0
+    mistakes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -77,7 +100,7 @@ class Case:
     conditions: Conditions
     input: str = ""
     input_hex: str = ""
-    evidence: Evidence = Evidence()
+    evidence: Evidence = field(default_factory=Evidence)
     origin: Origin = Origin()
     # A replay tries it many times if it has not failed every time.
     failed: int = 1
@@ -118,8 +141,11 @@ class Case:
         return bool(plant) and (bool(self.conditions.program) or self.signature.subject == plant)
 
     @property
-    def is_in_our_code(self) -> bool:
-        return not self.is_planted and not self.conditions.files
+    def is_in_the_commits(self) -> bool:
+        """Whether what fails is the project's own code."""
+        engines = self.conditions.engines
+        is_theirs = bool(engines) and all(engine.is_in_repository for engine in engines)
+        return not self.is_planted and (not engines if PROJECT.is_ours else is_theirs)
 
     @property
     def symptom(self) -> str | None:

@@ -6,14 +6,16 @@ import time
 from pathlib import Path
 from typing import Any
 
+from lib import engines
 from lib.arguments import at_least, duration
 from lib.campaigns import bisection, display, merging, promotion, slurm
 from lib.campaigns.life import Judged
 from lib.campaigns.settings import FAULTY_PLANTS, Settings
 from lib.campaigns.store import Store
-from lib.campaigns.supervisor import SHARES, Supervisor
-from lib.children import ROOT, call_script
+from lib.campaigns.supervisor import SHARES, USUAL_WORKERS, Supervisor
+from lib.children import call_script
 from lib.ending import NOTHING_WRONG, Failure, Interrupted
+from lib.project import PROJECT
 from lib.terminal import printable
 
 COMMANDS = {
@@ -29,7 +31,8 @@ COMMANDS = {
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/campaign", description=__doc__)
+    parser = argparse.ArgumentParser(prog=PROJECT.command("campaign"), description=__doc__)
+    parser.set_defaults(need_engine=("run", "submit"))
     commands = parser.add_subparsers(dest="command", required=True)
     parsers = {name: commands.add_parser(name, help=text) for name, text in COMMANDS.items()}
 
@@ -40,12 +43,14 @@ def parse_arguments() -> argparse.Namespace:
 
     count, on = at_least(1), "store_true"
     many: dict[str, Any] = {"action": "append", "default": []}
-    plants = f"add a wrong engine: see `ruins list mistakes`, or {', '.join(FAULTY_PLANTS)}"
+    plants = "add a wrong engine: see `ruins list mistakes`"
+    plants += f", or {', '.join(FAULTY_PLANTS)}" * PROJECT.is_ours
     add(" ".join(COMMANDS), "--dir", "the campaign directory", type=Path, required=True)
     add("run merge promote submit bisect", "--no-build", "use the programs as they are", action=on)
     add("run submit", "--time", "such as 90s or 8h, after the build", type=duration, required=True)
     add("run submit merge", "--plant", plants, default="", metavar="MISTAKE")
-    add("run submit merge", "--with", "add your engine", dest="engines", metavar="FILE", **many)
+    for name in ("run", "submit", "merge", "promote"):
+        engines.add_arguments(parsers[name])
     add("run", "--jobs", "workers at a time", type=count, default=len(os.sched_getaffinity(0)))
     add("run submit", "--timeout", "when a game has hung", type=duration, default=Settings.timeout)
     add("run submit", "--memory", "MB for a worker", type=at_least(256), default=Settings.memory)
@@ -61,7 +66,7 @@ def parse_arguments() -> argparse.Namespace:
     add("merge", "others", "the campaigns to take in", type=Path, nargs="*", metavar="OTHER")
     add("merge", "--shards", "merge DIR/shards/0 and on, and name the dead ones", type=count)
     add("merge", "--job", "the Slurm job that ran those shards")
-    add("promote", "--corpus", "where to keep them", type=Path, default=ROOT / "corpus")
+    add("run submit promote", "--corpus", "the committed games", type=Path, default=PROJECT.corpus)
     add("submit", "--jobs", "workers in each shard", type=count, default=1)
     add("submit", "--shards", "how many", type=count, required=True)
     add("submit", "--sbatch", "for the shards, such as --sbatch=--partition=long", **many)
@@ -71,27 +76,22 @@ def parse_arguments() -> argparse.Namespace:
 
 def settings_of(store: Store, arguments: argparse.Namespace) -> Settings:
     given = vars(arguments)
-    engines = tuple(dict.fromkeys(Path(os.path.abspath(file)) for file in given.get("engines", [])))
-    for file in engines:
-        if not file.is_file():
-            raise Failure(f"{file} is not a file.")
-        if sum(other.stem == file.stem for other in engines) > 1:
-            raise Failure(f"two engines would be named {file.stem}. Rename one of the files.")
     return Settings(
         **{key: given[key] for key in ("plant", "timeout", "memory") if key in given},
-        features=not given.get("no_features"), engines=engines, libraries=store.libraries,
-        kept=store.kept,
+        features=not given.get("no_features"), engines=engines.given(arguments),
+        libraries=store.libraries, kept=store.kept,
     )
 
 
 def prepare(settings: Settings, arguments: argparse.Namespace) -> None:
     """Builds, and refuses a plant that does not exist."""
-    if not arguments.no_build:
+    if PROJECT.is_ours and not arguments.no_build:
         call_script("setup", "pages")
         call_script("build", "release", "ruins")
         call_script("build", "fuzz", "fuzzers")
         call_script("build", "coverage", "fuzzers")
-    if settings.plant and settings.plant not in (*FAULTY_PLANTS, *settings.names_of("mistakes")):
+    faults = FAULTY_PLANTS if PROJECT.is_ours else ()
+    if settings.plant and settings.plant not in (*faults, *settings.names_of("mistakes")):
         raise Failure(f"there is no mistake '{settings.plant}'. See `ruins list mistakes`.")
 
 
@@ -101,11 +101,12 @@ def run(store: Store, settings: Settings, arguments: argparse.Namespace) -> int:
         if arguments.shard_of:
             merging.inherit(store, settings, Store(arguments.shard_of).load())
 
-    shares = {worker: SHARES[worker] for worker in arguments.only or SHARES}
+    shares = {worker: SHARES[worker] for worker in arguments.only or USUAL_WORKERS}
     supervisor = Supervisor(store, settings, shares, arguments.jobs)
     bisection_seconds = 0 if arguments.no_bisect else arguments.bisect_time
+    seeds = None if arguments.empty else arguments.corpus
     try:
-        supervisor.run(before_search, arguments.time, arguments.empty, bisection_seconds)
+        supervisor.run(before_search, arguments.time, seeds, bisection_seconds)
     except Interrupted:
         display.show(store)
         raise
@@ -157,7 +158,7 @@ def main() -> int:
         display.write(store)
         return display.show(store)
     if command == "promote":
-        promotion.promote(store, arguments.corpus.resolve())
+        promotion.promote(store, settings, arguments.corpus.resolve())
     else:
         slurm.submit(store.directory, settings, arguments)
     return NOTHING_WRONG

@@ -5,17 +5,14 @@ import re
 from pathlib import Path
 
 from lib.children import ROOT, capture
+from lib.engines import Engine, is_library, libraries_loaded_by
 from lib.files import digest, write_whole
-
-
-def is_library(file: Path) -> bool:
-    return file.read_bytes().startswith(b"\x7fELF")
 
 
 def needed_by(file: Path) -> list[str]:
     """Its headers or shared libraries, without the system's."""
     if is_library(file):
-        return re.findall(r"=> (?!/lib|/usr/lib)(/.*) \(0x", capture(["ldd", file])[1])
+        return libraries_loaded_by(file)
     language = "c" if file.suffix == ".c" else "c++"
     words = ["gcc", "-MM", "-MG", "-march=native", "-iquote", f"{file.parent}", "-x", language]
     words += ["-isystem", f"{ROOT}/solver/include", "-include", "ruins/engine.h"]
@@ -50,6 +47,22 @@ def make(file: Path, kept: Path) -> str:
     for path in paths:
         write(kept / folder / path.relative_to(top), parts_of(file)[path])
     return str(folder / file.relative_to(top))
+
+
+def make_of_builds(library: Path, kept: Path) -> str:
+    """Of an engine with a build command, from BUILDS/speed/NAME.so. Its other build goes along."""
+    folder = Path(digest_of(library), library.stem)
+    for purpose in ("speed", "fuzzing"):
+        if (built := library.parents[1] / purpose / library.name).exists():
+            write(kept / folder / purpose / library.name, built.read_bytes())
+    return str(folder / "speed" / library.name)
+
+
+def engine_in(copy: str, kept: Path) -> Engine:
+    """If it had a build command, its path holds its builds, and no other can be made."""
+    path = kept / copy
+    is_built = Path(copy).parts[1:-1] == (path.stem, "speed") and path.suffix == ".so"
+    return Engine(path.parents[1], "false") if is_built else Engine(path)
 
 
 def is_unchanged(copy: str, kept: Path) -> bool:

@@ -46,7 +46,7 @@ def minimise(store: Store, settings: Settings, target: str) -> None:
     if len(files) <= max(MOST_FILES, store.state.minimised.get(target, 0) * 4 // 3):
         return
     # What an input adds cannot be told without the code that it was kept for.
-    if not {*store.state.guided_by} <= settings.guides:
+    if not {*store.state.guided_by} <= settings.guides or not settings.can_fuzz:
         return
     # The flag keeps an input that crashes, whose coverage is not known either.
     settings, flag = replace(settings, features=True), "-artifact_prefix=old/"

@@ -8,55 +8,65 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.settings import FUZZED, LLVM_TOOLS, Settings
 from lib.campaigns.state import Branches
 from lib.campaigns.store import Store
 from lib.children import ROOT, capture, output_of
 from lib.files import files_in
+from lib.project import PROJECT, has
 from lib.terminal import note
 
-FOLDERS = ("solver/", "reference/")
+FOLDERS = ("solver/", "reference/") if PROJECT.is_ours else ()
 
 
 def shown_name(file: str, settings: Settings) -> str | None:
     """None for a file that is not measured. A compiler cache may give another checkout's path."""
     file = os.path.normpath(file)
-    if Path(file) in settings.engines:
-        return file
+    for engine in settings.engines:
+        if engine.build and engine.path in Path(file).parents:
+            return str(Path(file).relative_to(engine.path))
+        if engine.path == Path(file):
+            return file
     ours = re.fullmatch(f".*/((?:{'|'.join(FOLDERS)}).*)", file)
-    return ours[1] if ours and (ROOT / ours[1]).exists() else None
+    return ours[1] if ours and FOLDERS and (ROOT / ours[1]).exists() else None
 
 
 def replay_and_export(store: Store, settings: Settings) -> Any:
-    binaries = [settings.program("coverage", f"fuzz-{target}") for target in TARGETS]
+    """llvm-cov's list of functions."""
+    binaries = [settings.program("coverage", f"fuzz-{target}") for target in FUZZED]
     with tempfile.TemporaryDirectory(dir=store.work) as temporary:
-        for target, binary in zip(TARGETS, binaries):
+        for target, binary in zip(FUZZED, binaries):
             environment = settings.environment(
                 target, "coverage", LLVM_PROFILE_FILE=f"{target}-%m.raw", RUINS_FINDINGS=temporary,
                 RUINS_PLANT="",
             )
-            status = capture([binary, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
+            # The user's fuzzer is libFuzzer itself, which would go on to search.
+            words = [binary, *["-runs=0", "-detect_leaks=0"] * (not PROJECT.is_ours)]
+            status = capture([*words, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
                 note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
-        profile = f"{temporary}/all"
-        output_of(["llvm-profdata-19", "merge", "-o", profile, *Path(temporary).glob("*.raw")])
-        export = ["llvm-cov-19", "export", "--skip-expansions", f"--instr-profile={profile}"]
-        # A library that came ready-made is only linked to, and has no branches to count.
-        libraries = [settings.library(file, "coverage") for file in settings.engines]
-        binaries += [library for library in libraries if not library.is_symlink()]
-        objects = [f"--object={binary}" for binary in binaries]
+        libraries = [settings.library(engine, "coverage") for engine in settings.engines]
+        # One that we did not compile has no branches to count.
+        objects = [library for library in libraries if b"__llvm_covmap" in library.read_bytes()]
+        objects += binaries if PROJECT.is_ours else []
+        if not objects or not (counts := list(Path(temporary).glob("*.raw"))):
+            return []
+        output_of([PROJECT.llvm("llvm-profdata"), "merge", "-o", f"{temporary}/all", *counts])
+        export = [PROJECT.llvm("llvm-cov"), "export", "--skip-expansions"]
+        export += [f"--instr-profile={temporary}/all", *(f"--object={each}" for each in objects)]
         not_ours = "--ignore-filename-regex=^/usr/(include|lib)/"
-        return json.loads(output_of([*export, not_ours, *objects]))["data"][0]
+        return json.loads(output_of([*export, not_ours]))["data"][0]["functions"]
 
 
 def branch_coverage(store: Store, settings: Settings) -> dict[str, Branches]:
     """By file. llvm-cov's own summary takes each function's best instantiation, but no single
     Highway target can take every branch, so here a branch counts if any of them takes it."""
-    if not any(store.corpus_sizes().values()):
+    can_measure = settings.can_fuzz and all(map(has, LLVM_TOOLS[1:]))
+    if not can_measure or not any(store.corpus_sizes().values()):
         return {}
     taken: dict[str, dict[tuple[int, ...], bool]] = defaultdict(lambda: defaultdict(bool))
     name_of = functools.cache(lambda file: shown_name(file, settings))
-    for function in replay_and_export(store, settings)["functions"]:
+    for function in replay_and_export(store, settings):
         for *place, if_true, if_false, file_id, _, _ in function["branches"]:
             if file := name_of(function["filenames"][file_id]):
                 for side, count in enumerate((if_true, if_false)):

@@ -1,4 +1,5 @@
 """Writes the reports, and shows one in the terminal."""
+import shlex
 import textwrap
 
 from lib.campaigns import rates, replays, wording
@@ -9,6 +10,7 @@ from lib.campaigns.settings import TARGETS
 from lib.campaigns.state import Run
 from lib.campaigns.store import Store
 from lib.files import write_json, write_whole
+from lib.project import PROJECT
 from lib.terminal import printable, table
 
 # By title, the points of each line.
@@ -21,6 +23,7 @@ SLICE_CHARTS = (
     ("Peak memory of a fuzzer: MB", "memory", TARGETS),
 )
 NIGHTS_IN_TERMINAL = 7
+NO_PAGE = "A page needs Jinja2 and pygal. On Debian: apt install python3-jinja2 python3-pygal"
 
 
 def slice_charts(report: Report) -> Charts:
@@ -59,6 +62,7 @@ def write(store: Store, running: bool = False) -> None:
     page = pages.render(
         "campaign.html", **fields, report=report, title=wording.headline(report), words=wording,
         slice_charts=slice_charts(report), night_charts=night_charts(report), folders=[*FOLDERS],
+        campaign=PROJECT.command("campaign"), directory=shlex.quote(str(store.directory)),
         within=lambda top: [b for file, b in fields["branches"].items() if file.startswith(top)],
     )
     write_whole(store.directory / "report.html", page)
@@ -86,6 +90,6 @@ def show(store: Store, running: bool = False) -> int:
         lines += [table(wording.night_rows(report)[: 1 + NIGHTS_IN_TERMINAL]), ""]
     lines += [wording.totals(report), table(wording.worker_rows(report)), ""]
     page = store.directory / "report.html"
-    last = f"The full report is {page}" if page.exists() else "A page needs `scripts/setup pages`."
+    last = f"The full report is {page}" if page.exists() else NO_PAGE
     print(printable("\n".join([*lines, last])))
     return report.exit_status

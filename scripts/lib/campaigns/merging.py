@@ -4,7 +4,7 @@ from pathlib import Path
 from lib.campaigns import copies, corpus, coverage, findings, migration
 from lib.campaigns.acknowledgements import covers, covers_all
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.settings import FUZZED, TARGETS, Settings
 from lib.campaigns.state import DeadShard
 from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
@@ -89,7 +89,7 @@ def merge(store: Store, settings: Settings, others: list[Store], shards: int, jo
         if shards:
             # A campaign of shards has no run of its own that would see a fix.
             Triage(store, settings).catch_up()
-        for target in TARGETS:
+        for target in FUZZED:
             corpus.minimise(store, settings, target)
         store.state.branches = coverage.branch_coverage(store, settings)
     except Failure as failure:

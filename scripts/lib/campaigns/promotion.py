@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 
 from lib.campaigns import corpus
-from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.settings import FUZZED, Settings
 from lib.campaigns.store import Store
 from lib.children import capture
 from lib.ending import Failure
 from lib.files import digest, files_in, write_whole
+from lib.project import PROJECT
 from lib.terminal import note, printable
 
 MOST_COMMITTED_BYTES = 900_000
@@ -34,19 +35,30 @@ def regressions(store: Store, directory: Path) -> Plan:
     return {path: entry for path, entry in plan.items() if not path.exists()}
 
 
-def promote(store: Store, committed: Path) -> None:
+def covering_more(store: Store, settings: Settings, committed: Path) -> list[tuple[Path, bytes]]:
+    if not PROJECT.is_ours and not settings.engines:
+        note("Only findings are kept. Name your engine to also keep games that cover more of it.")
+        return []
+    if settings.engines:
+        settings.compile_engines()
+    # Telling apart how often each edge is taken would keep eight times the files.
+    return [
+        (committed / "fuzz" / target / digest(content), content)
+        for target in (FUZZED if settings.can_fuzz else ())
+        for content in corpus.additions(
+            settings, target, files_in(committed / "fuzz" / target),
+            files_in(store.corpus(target)), store.work, "-use_counters=0",
+        )
+        # `--keep` reads the user's folder, and takes only games.
+        if PROJECT.is_ours or re.fullmatch(b"(%s)+" % EXACT_GAME.pattern, content)
+    ]
+
+
+def promote(store: Store, settings: Settings, committed: Path) -> None:
     plan = regressions(store, committed / "regressions")
     room = MOST_COMMITTED_BYTES - sum(len(content) for content, _ in plan.values())
     room -= sum(path.stat().st_size for path in committed.rglob("*") if path.is_file())
-    # Telling apart how often each edge is taken would keep eight times the files.
-    useful = [
-        (committed / "fuzz" / target / digest(content), content)
-        for target in TARGETS
-        for content in corpus.additions(
-            Settings(), target, files_in(committed / "fuzz" / target),
-            files_in(store.corpus(target)), store.work, "-use_counters=0",
-        )
-    ]
+    useful = covering_more(store, settings, committed)
     left_out = 0
     for path, content in sorted(useful, key=lambda entry: len(entry[1])):
         if len(content) <= room:

@@ -10,9 +10,10 @@ from typing import Literal
 from lib import records
 from lib.campaigns.cases import Case
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import GENERATOR, Settings
+from lib.campaigns.settings import ENGINE_FUZZER, GENERATOR, Settings
 from lib.children import ROOT, capture
 from lib.files import write_json
+from lib.project import PROJECT
 
 NOT_HERE = "It cannot be replayed here"
 LONGEST_PASTED_INPUT = 1000
@@ -38,14 +39,17 @@ class Verdict:
 
 
 def replay(
-    settings: Settings, case: Case, *flags: str, acknowledged: Iterable[Path] = ()
+    settings: Settings, case: Case, *flags: str, acknowledged: Iterable[Path] = (),
+    builds: str = "",
 ) -> Answer:
+    """`builds` holds those of an engine with a build command, if they are not this run's."""
     # Only a hang in one of our own engines keeps a replay from ending by itself.
     limit = 300 + 30 * case.conditions.time
     with tempfile.TemporaryDirectory() as scratch:
         write_json(file := Path(scratch, "finding.json"), case.as_json())
         words = settings.ruins("replay", "--json", *flags, file)
         environment = settings.environment(acknowledged=acknowledged, TMPDIR=scratch)
+        environment["RUINS_BUILDS"] = builds or environment["RUINS_BUILDS"]
         status, output, errors = capture(words, limit, env=environment)
     if status not in (0, 1, 2) or not output:
         ending = "did not end" if status is None else f"ended with status {status}"
@@ -61,8 +65,12 @@ def variants(settings: Settings, case: Case) -> list[Case]:
     instruction set. The limits stay, as wider ones could pass a hang that is still there."""
     own = case.conditions.with_engines(settings.engines)
     own = replace(own, plant=own.plant if own.plant == settings.plant else "")
+    if own.engines and own.is_in_a_fuzzer and not PROJECT.is_ours:
+        own = replace(own, program=ENGINE_FUZZER)
     # A fuzzer plays all the sets unless it is given one. A whole run takes too long for all.
     sets = [] if case.has_only_a_seed else [""] if own.is_in_a_fuzzer else settings.instruction_sets
+    # They are forms of our own engines.
+    sets = sets if PROJECT.is_ours else []
     others = (replace(own, instruction_set=name) for name in sets if name != own.instruction_set)
     return [replace(case, conditions=own), *(replace(case, conditions=c, tried=0) for c in others)]
 
@@ -75,9 +83,10 @@ def may_hide(other: Case, case: Case) -> bool:
 
 def judge(settings: Settings, case: Case) -> Verdict:
     """A case passes only if it could have failed."""
-    have = [file.stem for file in settings.engines]
-    if missing := [f"--with {f}" for f in case.conditions.files if Path(f).stem not in have]:
-        return Verdict(obstacle=f"{NOT_HERE}: it needs {' and '.join(missing)}.")
+    have = [engine.name for engine in settings.engines]
+    if missing := [engine for engine in case.conditions.engines if engine.name not in have]:
+        needs = (f"--build in {it.path}" if it.build else f"--with {it.path}" for it in missing)
+        return Verdict(obstacle=f"{NOT_HERE}: it needs {' and '.join(needs)}.")
     verdict, plant = Verdict(), case.conditions.plant
     if case.signature.subject == plant != settings.plant:
         return verdict
@@ -99,13 +108,16 @@ def judge(settings: Settings, case: Case) -> Verdict:
 def command_line(finding: Finding) -> str:
     """Builds and tests the checkout that it is pasted in, or else this one. It holds its input if
     that is short, so that it also works where the campaign's directory is missing."""
-    case, line = finding.cases[0], shlex.join(["scripts/run", "replay", str(finding.directory)])
+    command = "scripts/run replay" if PROJECT.is_ours else PROJECT.command("replay")
+    case, line = finding.cases[0], f"{command} {shlex.quote(str(finding.directory))}"
     if len(case.content) <= LONGEST_PASTED_INPUT:
         whole = case.as_json()
         whole["conditions"] = {key: value for key, value in whole["conditions"].items() if value}
         keys = ("format", "signature", "conditions", "input", "input_hex", "failed", "tried")
         text = json.dumps({key: whole[key] for key in keys if key in whole}, separators=(",", ":"))
-        line = f"printf %s {shlex.quote(text)} | scripts/run replay /dev/stdin"
-    if case.conditions.is_in_a_fuzzer:
+        line = f"printf %s {shlex.quote(text)} | {command} /dev/stdin"
+    if not PROJECT.is_ours:
+        return line
+    if case.conditions.is_in_a_fuzzer and case.conditions.program != ENGINE_FUZZER:
         line = f"scripts/build fuzz {shlex.quote(case.conditions.program)} && {line}"
     return f"(test -x scripts/run || cd {shlex.quote(str(ROOT))}; {line})"

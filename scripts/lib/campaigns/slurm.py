@@ -11,6 +11,7 @@ from lib.campaigns.settings import Settings
 from lib.children import ROOT, capture, output_of
 from lib.ending import Failure
 from lib.files import write_whole
+from lib.project import PROJECT
 
 # For recovery before the search, and coverage after it.
 SPARE_MINUTES = 20
@@ -40,10 +41,15 @@ def memory(megabytes: int, options: list[str]) -> list[str]:
 
 
 def submit(directory: Path, settings: Settings, request: argparse.Namespace) -> None:
+    root = next((engine.path for engine in settings.engines if engine.build), PROJECT.root)
+
     def command(*words: object) -> str:
-        campaign = [sys.executable, "-B", ROOT / "scripts" / "campaign"]
-        tested = ["--plant", settings.plant, *(f"--with={file}" for file in settings.engines)]
-        return shlex.join(map(str, [*campaign, *words, *tested, "--no-build"]))
+        ours = [sys.executable, "-B", ROOT / "scripts" / "campaign"]
+        campaign = ours if PROJECT.is_ours else [PROJECT.ruins, "campaign"]
+        tested = ["--plant", settings.plant, *(engine.flags[-1] for engine in settings.engines)]
+        # The directory says which repository is meant.
+        here = ["env", f"--chdir={root}"]
+        return shlex.join(map(str, [*here, *campaign, *words, *tested, "--no-build"]))
 
     def sbatch(name: str, line: str, workers: int, ours: list[str], theirs: list[str]) -> str:
         script = directory / "slurm" / f"{name}.sh"
@@ -59,6 +65,7 @@ def submit(directory: Path, settings: Settings, request: argparse.Namespace) -> 
     run = command(
         "run", "--time", f"{seconds:.3f}s", "--jobs", jobs, "--no-bisect", "--shard-of", directory,
         "--timeout", f"{settings.timeout:.3f}s", "--memory", settings.memory,
+        "--corpus", request.corpus.absolute(),
     )
     run += f' --dir {shlex.quote(str(directory))}/shards/"$SLURM_ARRAY_TASK_ID"'
     minutes = math.ceil(seconds / 60) + SPARE_MINUTES

@@ -3,13 +3,14 @@ import os
 import shutil
 import time
 import uuid
+from itertools import product
 from pathlib import Path
 
 from lib import records
 from lib.campaigns import copies, findings, migration
 from lib.campaigns.cases import FORMAT, Case
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import TARGETS
+from lib.campaigns.settings import FUZZED, TARGETS, Settings
 from lib.campaigns.state import Run, Standing, State
 from lib.children import ROOT
 from lib.ending import Failure
@@ -49,6 +50,9 @@ class Store:
         if self.state_file.exists():
             self.load()
             migration.migrate(self.directory)
+        else:
+            # In a repository, it is then neither committed nor copied for each build.
+            write_whole(self.directory / ".gitignore", "*\n")
         # A copy counts its work in a ledger of its own, so that a merge adds up both.
         if self.state.home != str(self.directory):
             self.state.id, self.state.home = uuid.uuid4().hex, str(self.directory)
@@ -75,13 +79,16 @@ class Store:
     def findings(self) -> list[Finding]:
         return findings.load_all(self.directory / "findings")
 
-    def keep_engines(self, files: tuple[Path, ...]) -> list[str]:
+    def keep_engines(self, settings: Settings) -> list[str]:
         """Copies them, and removes the copies that no finding needs."""
         needed = {copies.digest_in(copy) for each in self.findings() for copy in each.life.kept}
         for folder in files_in(self.kept):
             if folder.name not in needed:
                 shutil.rmtree(folder)
-        return [copies.make(file, self.kept) for file in files]
+        return [
+            (copies.make_of_builds if it.build else copies.make)(settings.file_of(it), self.kept)
+            for it in settings.engines
+        ]
 
     def unexamined(self) -> dict[Path, Case]:
         advice = "Move it and its input away to go on without them."
@@ -103,11 +110,10 @@ class Store:
             write_whole(self.work / path.name, content)
             (self.work / path.name).replace(path)
 
-    def seed_corpus(self) -> None:
+    def seed_corpus(self, own: Path) -> None:
         """On every run, as the last one may have known fewer of the committed files."""
-        committed = ROOT / "corpus"
-        for target in TARGETS:
-            for path in [*committed.glob("*/*.in"), *files_in(committed / "fuzz" / target)]:
+        for committed, target in product({ROOT / "corpus", own}, FUZZED):
+            for path in [*committed.glob("**/*.in"), *files_in(committed / "fuzz" / target)]:
                 self.add_to_corpus(target, path.read_bytes())
 
     def standing(self) -> Standing:

@@ -3,6 +3,7 @@ import os
 import subprocess
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from lib.campaigns import bisection, corpus, coverage, display
 from lib.campaigns.settings import TARGETS, Settings
@@ -11,13 +12,16 @@ from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.campaigns.wording import clock
 from lib.campaigns.workers import Slice, harvest
-from lib.ending import Interrupted, interrupt, on_stop_signals
+from lib.ending import Failure, Interrupted, interrupt, on_stop_signals
+from lib.project import PROJECT
 from lib.terminal import show_progress
 
 SHARES = {
     "games": 4, "bulk": 8, "agree": 2, "batches": 2, "reader": 1, "agree-reference": 1,
     "shrinker": 1,
-}
+} if PROJECT.is_ours else {"games": 4, "agree": 4, "agree-reference": 1, "bulk": 4}
+# The others would spend most of their time in our code.
+USUAL_WORKERS = list(SHARES) if PROJECT.is_ours else ["games", "agree"]
 # The most work that a kill can lose.
 LONGEST_SLICE = 45
 SHORTEST_SLICE = 2
@@ -32,14 +36,14 @@ class Supervisor:
         self.charged = dict.fromkeys(shares, 0.0)
 
     def run(
-        self, prepare: Callable[[], None], seconds: float, from_empty: bool,
+        self, prepare: Callable[[], None], seconds: float, seeds: Path | None,
         bisection_seconds: float,
     ) -> None:
         """However it ends, short of a kill, the reports say how."""
         try:
             self.begin(prepare)
-            if not from_empty:
-                self.store.seed_corpus()
+            if seeds:
+                self.store.seed_corpus(seeds)
             self.search(seconds)
             show_progress("measuring branch coverage")
             self.store.state.branches = coverage.branch_coverage(self.store, self.settings)
@@ -73,6 +77,10 @@ class Supervisor:
         prepare()
         self.settings.require_tools()
         self.settings.compile_engines()
+        if not self.settings.can_fuzz:
+            self.shares = {name: n for name, n in self.shares.items() if name not in TARGETS}
+        if not self.shares:
+            raise Failure("none of those workers can run here.")
         run.vectors = self.settings.instruction_sets[0]
         self.store.state.guided_by = sorted({*self.store.state.guided_by, *self.settings.guides})
         self.store.require_room()

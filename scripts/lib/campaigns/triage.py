@@ -25,7 +25,7 @@ def is_worth_minimising(case: Case, finding: Finding) -> bool:
         return True
     # Each try starts a program and lets it die, which is slow, and at a limit far too slow.
     can_shrink = case.signature.kind == "crash" and not case.has_only_a_seed
-    return finding.is_new and (can_shrink or bool(case.conditions.files))
+    return finding.is_new and (can_shrink or bool(case.conditions.engines))
 
 
 class Triage:
@@ -35,7 +35,7 @@ class Triage:
 
     def catch_up(self) -> None:
         """The review comes first, as it names the findings that a failure may belong to."""
-        self.copies = self.store.keep_engines(self.settings.engines)
+        self.copies = self.store.keep_engines(self.settings)
         self.review()
         if self.store.unexamined():
             self.take_incoming()
@@ -118,8 +118,8 @@ class Triage:
         finding.note(Failed(state.id, commit, earlier, time.time(), is_first_look, kept))
         finding.save()
         is_a_game = case.symptom or (case.evidence.legal and not case.has_only_a_seed)
-        if is_a_game and not finding.page.exists():
-            trace = self.settings.ruins("trace", "--lang", "en", "--html", "-", finding.file.name)
+        if is_a_game and case.is_named and not finding.page.exists():
+            trace = self.settings.ruins("trace", "--lang", "en", "--html", "-", "finding.json")
             status, page, _ = capture(trace, self.settings.overtime, cwd=finding.directory)
             if status in (0, 1):
                 write_whole(finding.page, page)
@@ -160,7 +160,7 @@ class Triage:
         case, was_fixed = finding.cases[0], finding.is_fixed
         commits = map(without_changes, (self.commit, finding.life.fails_on))
         finding.note(Passed(
-            self.commit, obstacle, is_older_commit=case.is_in_our_code and is_before(*commits),
+            self.commit, obstacle, is_older_commit=case.is_in_the_commits and is_before(*commits),
             is_same_code=self.is_same_code(finding), is_planted=case.is_planted,
             was_never_shown=case.was_never_shown,
         ))

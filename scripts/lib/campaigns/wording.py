@@ -29,6 +29,18 @@ def headline(report: Report) -> str:
     return f"No open findings{'' if report.state == 'finished' else ' so far'}{known}"
 
 
+def next_step(report: Report, campaign: str, directory: str) -> str:
+    if report.ids("open"):
+        return (
+            "Replay each finding below, mend the code, and run the campaign again. To leave one "
+            f"for later: {campaign} ack --dir {directory} ID --why REASON"
+        )
+    if report.verdict == "no-findings":
+        return "There is nothing to do."
+    is_running = report.state == "running"
+    return "It is still running." if is_running else "Mend any error below, and run it again."
+
+
 def last_run(report: Report) -> list[str]:
     run = report.run
     began = f", begun {run.began}" if run.began else ""
@@ -56,7 +68,8 @@ def evidence_rows(run: Run) -> Rows:
         rate = f"none: {found.failing_games:,} failed" if found.failing_games else "none"
         if found.excluded_rate:
             rate = f"over 1 in {int(1 / found.excluded_rate):,}"
-        rows += [[rates.NAMES[kind], f"{turns:,}", f"{found.games:,}", rate]]
+        if turns:
+            rows += [[rates.NAMES[kind], f"{turns:,}", f"{found.games:,}", rate]]
     return rows
 
 
@@ -69,10 +82,9 @@ def evidence_notes(run: Run) -> list[str]:
     lines = [meaning] if any(rates.rules_out(run, k).excluded_rate for k in rates.NAMES) else []
     for target in (target for target in TARGETS if target in run.workers):
         features = run.workers[target].new_features
-        news = f"still finds more: {counted(features, 'new feature')}"
-        news = news if features else "found nothing new"
+        news = f"found {counted(features, 'new feature') if features else 'nothing new'}"
         if quiet := run.quiet.get(target):
-            news += f"{', but none' if features else ''} in its last {quiet:,} inputs"
+            news += f". It has tried {counted(quiet, 'input')} since its last one"
         lines += [f"The {target} fuzzer {news}."]
     return lines
 

@@ -61,7 +61,7 @@ class Slice:
             settled = [case for each in findings if each.is_settled for case in each.cases]
             flags += {f"--known={case.symptom}" for case in settled if case.symptom}
             flags += {f"--known={a.stem}:{c.signature.kind}" for a in acknowledged for c in settled}
-            flags += [f"--with={settings.library(file, 'speed')}" for file in settings.engines]
+            flags += [f"--with={settings.library(each, 'speed')}" for each in settings.engines]
             flags += [f"--plant={conditions.plant}"] if conditions.plant else []
             words = settings.ruins(*flags, "--json", "--out", found)
             # It leaves no input when it dies, but its seed gives the same games again.
@@ -169,7 +169,7 @@ def cases_left(directory: Path, origin: Case) -> Iterator[tuple[str, Case]]:
     for path in directory.glob("found/**/finding.json"):
         case, own = records.read(Case, path, FORMAT), origin.conditions
         # The worker knew the engines as compiled libraries, and a fuzzer did not know its limits.
-        conditions = case.conditions.with_engines(own.files)
+        conditions = case.conditions.with_engines(own.engines)
         if own.sanitized:
             conditions = replace(conditions, time=own.time, memory=own.memory)
         yield path.parent.name, replace(case.found_like(origin), conditions=conditions)

@@ -11,7 +11,8 @@ import tempfile
 from pathlib import Path
 
 from lib.arguments import at_least
-from lib.children import ROOT, call_script, git
+from lib.children import ROOT, call_script
+from lib.project import git
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
 from lib.mutation import equivalents
 from lib.mutation.builds import KILLED, PASSED, UNVIABLE
