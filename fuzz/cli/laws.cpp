@@ -38,7 +38,8 @@ class LawRun {
             const Game game = i < kept_.size() ? kept_[i] : generator_(i - kept_.size());
             if (auto finding = test(to_text(game), Wait::kFull)) {
                 finding->origin = {.game = i, .stored = i < kept_.size()};
-                result.finding = minimise_and_replay(*finding, test, {}, stop_);
+                result.finding =
+                    minimise_and_replay(*finding, test, {.runs = kRunsToShrink}, stop_);
                 break;
             }
         }
@@ -76,6 +77,7 @@ class LawRun {
   private:
     bool takes_illegal_games() const { return engine_.front()->traits.takes_illegal_games; }
 
+    static constexpr int kRunsToShrink = 300;
     /// Each case of a law starts a few processes, so it costs as much as many compared games.
     static constexpr std::uint64_t kComparedForEachCase = 25;
 
@@ -110,20 +112,26 @@ class LawRun {
 
 /// Calls `take` with each result as it comes.
 void try_laws(const LawRun& run, const std::function<void(LawResult)>& take) {
-    // An engine that crashes or hangs would do so again and again.
-    bool has_died = false;
+    std::string obstacle;
+    bool has_failed = false;
     const auto attempt = [&](const std::string& law, const auto& work) {
         os::show_progress(law);
         const Stopwatch stopwatch;
-        LawResult result = has_died ? LawResult{run.name(), law, 0, "it does not answer"} : work();
-        has_died |= result.finding && !result.finding->evidence.fault.empty();
+        LawResult result = obstacle.empty() ? work() : LawResult{run.name(), law, 0, obstacle};
+        has_failed |= result.finding.has_value();
+        // It would crash or hang again and again.
+        if (result.finding && !result.finding->evidence.fault.empty())
+            obstacle = "mend the failure above first";
         result.time = stopwatch.elapsed();
         take(std::move(result));
     };
     attempt(report::kAgreementLaw, [&] { return run.agreement(); });
+    const bool disagrees = has_failed;
     for (const harness::Law& law : harness::laws())
         if (std::holds_alternative<harness::Law::OfEngine>(law.holds))
             attempt(law.name, [&] { return run.law(law); });
+    // The same wrong answer would end this pass.
+    if (disagrees) obstacle = "mend its answers first";
     attempt(report::kSanitizersLaw, [&] { return run.sanitizers(); });
 }
 

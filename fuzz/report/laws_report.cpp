@@ -32,7 +32,7 @@ const char* LawResult::verdict() const {
 std::string law_line(const LawResult& result) {
     std::string remark = result.cases > 0 ? with_commas(result.cases) + " cases" : result.skipped;
     if (!result.error.empty()) remark = "see below";
-    if (result.finding) remark = result.saved.file;
+    if (result.finding) remark = result.saved.file.substr(result.saved.file.rfind('/') + 1);
     return fmt::format("  {:8}{:45}{}\n", result.verdict(), result.law, printable(remark));
 }
 

@@ -21,7 +21,9 @@ const harness::Subjects& their_engines() {
 harness::Comparison& comparison() {
     static harness::Comparison kept = [] {
         harness::Subjects subjects = their_engines();
-        subjects.insert(subjects.begin(), harness::fastest_engine());
+        subjects.insert(
+            subjects.begin(),
+            engine_named(harness::engines_for(detail::best_instruction_set()), "batch"));
         return harness::Comparison(subjects);
     }();
     return kept;

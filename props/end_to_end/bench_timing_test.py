@@ -68,7 +68,9 @@ class Decisions(Case):
         self.assertEqual(verdicts(-0.6, 0.5), {Verdict.FASTER})
 
     def test_compare_passes_nothing_that_it_could_not_tell(self):
-        build = mock.Mock(engines=lambda _: ["batch"], counts=lambda jobs: {jobs[0]: Count(100)})
+        build = Build(self.home)
+        given = {"engines": lambda *_: ["batch"], "count": lambda *_: Count(100)}
+        self.enterContext(mock.patch.multiple(Build, **given))
         slightly_slow = Time(0.06, 0.04, 0.08)
         for time, status in ((LEVEL, 0), (FAST, 0), (slightly_slow, 1), (VAGUE, 125)):
             with (
@@ -162,12 +164,11 @@ class Commands(Case):
 
 class Settings(Case):
     def test_the_hint_saves_the_baseline_that_was_checked(self):
-        given = argparse.Namespace(externals=[Path("a b.c"), Path("-c.so")], baseline=Path("x;y"))
-        with mock.patch.object(sys, "argv", ["scripts/bench"]):
-            self.assertEqual(
-                command_line.save_command(given),
-                "scripts/bench run --with 'a b.c' --with=-c.so --baseline 'x;y' --save",
-            )
+        given = argparse.Namespace(files=[Path("a b.c"), Path("-c.so")], baseline=Path("x;y"))
+        self.assertEqual(
+            command_line.save_command(given),
+            "scripts/bench run --with 'a b.c' --with=-c.so --baseline 'x;y' --save",
+        )
 
     def test_the_target_that_the_program_picks_is_timed(self):
         def listing(words, *_):

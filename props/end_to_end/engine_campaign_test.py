@@ -10,6 +10,7 @@ from engine_support import ROW_FIRST, EngineCase, at_start
 from lib.campaigns import corpus
 from lib.campaigns.settings import Settings
 from lib.campaigns.store import Store
+from lib.engines import Engine
 from support import EXAMPLE, ROOT, processes_mentioning
 
 # No answer changes, so only a sanitizer sees it.
@@ -95,7 +96,8 @@ class EngineCampaign(CampaignCase, EngineCase):
         self.enterContext(mock.patch.object(corpus, "MOST_FILES", 4))
         corpus.minimise(store, Settings(), "games")
         self.assertEqual(store.corpus_sizes()["games"], 41)
-        corpus.minimise(store, Settings(engines=(mine,), libraries=store.libraries), "games")
+        with_mine = Settings(engines=(Engine(mine),), libraries=store.libraries)
+        corpus.minimise(store, with_mine, "games")
         left = [path.read_bytes() for path in store.corpus("games").iterdir()]
         self.assertIn(deadly, left)
         self.assertLess(len(left), 41)

@@ -4,7 +4,7 @@ import shutil
 import signal
 
 from engine_support import MANY, MINE, QUICK, Agreeing, after_turn, at_start, beside
-from support import BIN, EXAMPLE, ROOT, RUINS
+from support import EXAMPLE, ROOT, RUINS
 
 HEADER = ROOT / "solver/include"
 
@@ -111,19 +111,13 @@ class Reports(Agreeing):
             self.assertEqual(result["counterexample"]["finding"], "")
 
     def test_a_law_that_tried_nothing_is_skipped(self):
-        def results(mine):
-            self.environment.update(RUINS_WITH=str(mine), RC_PARAMS="seed=1 max_success=20")
-            words = (BIN / "ruins-props", "--gtest_filter=Law.*", "--gtest_output=json:laws.json")
-            self.start(*words).communicate()
-            [suite] = json.loads((self.home / "laws.json").read_text())["testsuites"]
-            return [
-                test["name"] for test in suite["testsuite"]
-                if test["result"] == "COMPLETED" and "failures" not in test
-            ]
+        def results(mine, **more):
+            result = self.ruins_json("laws", "--with", mine, "--games", 20, "--no-sanitize", **more)
+            return [law for law in result["laws"] if law["result"] == "passed"]
 
-        self.assertEqual(results(self.engine(at_start("return 0;"))), [])
-        self.assertEqual(len(results(self.engine())), 6)
-        self.assertEqual(len(results(MINE)), 8)
+        self.assertEqual(results(self.engine(at_start("return 0;")), status=1), [])
+        self.assertEqual(len(results(self.engine())), 7)
+        self.assertEqual(len(results(MINE)), 9)
 
     def test_compile_replaces_only_an_engines_library(self):
         (self.home / "other.c").write_text("int ruins_play(); int main() { return ruins_play(); }")

@@ -1,13 +1,15 @@
 """`--with FILE`: somebody else's engine in agree, solve and the laws."""
 import json
+import re
 import signal
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 from engine_support import (
     MANY, MINE, QUICK, ROW_FIRST, Agreeing, EngineCase, after_turn, at_start, beside,
 )
-from support import BIN, EXAMPLE, ROOT, RUINS, processes_mentioning
+from support import EXAMPLE, ROOT, RUINS, processes_mentioning
 
 SIGNATURE = "int ruins_play(int turn_limit,"
 ILLEGAL = EXAMPLE.read_text().replace("2", "11", 1)
@@ -107,7 +109,10 @@ class WrongEngines(Agreeing):
         self.assertEqual(result["mistakes"], ["tie-row-first"])
         self.assertLess(len(result["counterexample"]["input"].split()), 45)
         text = self.ruins("agree", *QUICK, "--with", wrong, status=1).stdout
-        self.assertRegex(text, r"(?s)score from ruins_play .*By the rules:.*\[tie-row-first\]")
+        self.assertRegex(text, r"(?s)score from ruins_play .*\[tie-row-first\]")
+        self.assertLess(text.count("\n"), 30)
+        page = re.search("/.*html", text)[0]
+        self.assertIn("With its mistake", (self.home / page).read_text())
 
     def test_a_step_that_differs_is_shown(self):
         result = self.agree(self.engine(ROW_FIRST, steps=True), verdict="disagrees")
@@ -201,13 +206,15 @@ class WrongEngines(Agreeing):
 
     def test_the_laws(self):
         def laws(mine, status):
-            self.environment.update(RUINS_WITH=str(mine), RC_PARAMS="seed=1 max_success=20")
-            tests = "--gtest_filter=Agreement.OnEveryStep:Law.Renaming*:Law.Extra*:Law.Place*"
-            return self.call(BIN / "ruins-props", tests, status=status).stdout
+            words = "laws", "--seed", 1, "--games", 20, "--no-sanitize", "--with", mine
+            return self.ruins(*words, "--junit", "results/laws.xml", status=status).stdout
 
         laws(self.engine(at_start("assert(turn_limit <= 10 && wall_size <= 300);")), 0)
         text = laws(self.engine(after_turn("scores[turn] += board[0] == 7;")), 1)
-        self.assertIn("mine breaks the law RenamingTheColoursChangesNothing", text)
+        self.assertRegex(text, "failed +RenamingTheColoursChangesNothing")
+        junit = ElementTree.parse(self.home / "results/laws.xml")
+        failure = junit.find(".//testcase[@name='RenamingTheColoursChangesNothing']/failure")
+        self.assertIn("mine breaks the law RenamingTheColoursChangesNothing", failure.text)
         self.assertIn("ruins replay ", text)
 
 

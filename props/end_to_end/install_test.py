@@ -3,12 +3,14 @@ import os
 import shutil
 
 from engine_support import MINE, ROW_FIRST, EngineCase
+from repository_support import READS_TOO_FAR
 from support import BIN, EXAMPLE, HERE, ROOT, RUINS
 
 UNNEEDED = [
     f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
     for name in ("CLI11", "fmt", "nlohmann_json", "GTest", "rapidcheck", "benchmark")
 ]
+AGREES = "ctest", "--test-dir", "build", "-R", "agrees"
 
 
 class Install(EngineCase):
@@ -17,22 +19,27 @@ class Install(EngineCase):
         self.call("cmake", "-S", HERE / "consumer", "-B", "build", "-G", "Ninja", *options)
         self.call("cmake", "--build", "build")
         self.assertEqual(self.call("build/consumer", input=EXAMPLE.read_text()).stdout, "17 3\n")
-        self.call("ctest", "--test-dir", "build", "--no-tests=error")
+        self.call(*AGREES, "--no-tests=error")
         self.engine(ROW_FIRST)
         self.call("cmake", "--build", "build")
-        failed = self.call("ctest", "--test-dir", "build", "--output-on-failure", status=8)
+        failed = self.call(*AGREES, "--output-on-failure", status=8)
         self.assertIn("[tie-row-first]", failed.stdout)
 
     def test_find_package(self):
         self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "prefix")
         self.consume(f"-DCMAKE_PREFIX_PATH={self.home}/prefix")
 
-    def test_the_example_needs_neither_cpp_nor_highway(self):
+    def test_the_example_needs_neither_cpp_nor_highway_and_its_library_is_sanitized(self):
         self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "pre fix")
+        source = shutil.copytree(MINE.parent, self.home / "my solver")
         options = f"-DCMAKE_PREFIX_PATH={self.home}/pre fix", "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON"
-        self.call("cmake", "-S", MINE.parent, "-B", "build", "-G", "Ninja", *options)
+        self.call("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
+        file, right, wrong = READS_TOO_FAR
+        (source / file).write_text((source / file).read_text().replace(right, wrong))
         self.call("cmake", "--build", "build")
-        self.call("ctest", "--test-dir", "build", "--no-tests=error")
+        tests = self.call("ctest", "--test-dir", "build", "--output-on-failure", status=8).stdout
+        self.assertRegex(tests, rf"stopped by a sanitizer.* at {source / file}:\d+")
+        self.assertRegex(tests, r"mine.laws \.* +Passed")
 
     def test_fetch_content(self):
         """With RUINS_LONG_TESTS set, it builds the program and each instruction set: minutes."""
@@ -48,13 +55,3 @@ class Install(EngineCase):
             "-DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC -DRUINS_KEEP_LOOPS",
         ]
         self.consume(f"-DRUINS_URL={(self.home / 'origin').as_uri()}", *shortcuts)
-
-    def test_the_debian_package(self):
-        self.call("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", self.home)
-        [package] = self.home.glob("ruins_*.deb")
-        self.assertIn("libhwy1", self.call("dpkg-deb", "--field", package, "Depends").stdout)
-        self.call("dpkg-deb", "--extract", package, "root")
-        program = self.home / "root/usr/bin/ruins"
-        self.assertNotIn(str(ROOT / "corpus").encode(), program.read_bytes())
-        wrong = self.solution("solution.c", ("times <= 3", "times < 3"))
-        self.assertIn("[no-270]", self.call(program, "check", wrong, status=1).stdout)

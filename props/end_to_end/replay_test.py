@@ -92,13 +92,12 @@ class Replay(EngineCase):
 
     def test_a_law(self):
         mine = self.engine(after_turn("scores[turn] += board[0] == 7;"))
-        self.environment.update(RUINS_WITH=str(mine), RC_PARAMS="seed=1")
-        self.call(BIN / "ruins-props", "--gtest_filter=Law.Renaming*", status=1)
-        del self.environment["RUINS_WITH"]
-        signature = self.replay("state", result="fails")["finding"]["signature"]
+        laws = self.ruins_json("laws", "--seed", 1, "--games", 20, "--with", mine, status=1)["laws"]
+        file = laws[1]["finding"]["counterexample"]["finding"]
+        signature = self.replay(file, result="fails")["finding"]["signature"]
         self.assertEqual(list(signature.values()).count("RenamingTheColoursChangesNothing"), 1)
         self.engine()
-        self.replay("state", result="passes")
+        self.replay(file, result="passes")
 
     def test_a_fuzz_target_and_the_simplest_conditions(self):
         self.environment["RUINS_PLANT"] = "no-270"

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.children import capture
+from lib.children import Words, capture
 from lib.ending import COULD_NOT_DO_THE_JOB, Failure
 from lib.project import PROJECT, repository_here
 
@@ -31,14 +31,15 @@ class Engine:
         return self.name == PROJECT.root.name if self.build else PROJECT.root in self.path.parents
 
     def in_worktree(self, worktree: Path) -> "Engine":
-        inside = "" if self.build else self.path.relative_to(PROJECT.root)
-        return Engine(worktree / inside, self.build)
+        if self.build:
+            return Engine(worktree, self.build)
+        return Engine(worktree / self.path.relative_to(PROJECT.root))
 
     def compile(self, purpose: str, builds: Path, status: int = COULD_NOT_DO_THE_JOB) -> Path:
         """Returns BUILDS/PURPOSE/NAME.so, where `ruins` finds it again through RUINS_BUILDS."""
         library = builds / purpose / f"{self.name}.so"
         library.parent.mkdir(parents=True, exist_ok=True)
-        words = [PROJECT.ruins, "compile", "--for", purpose]
+        words: Words = [PROJECT.ruins, "compile", "--for", purpose]
         source = self.flags if self.build else [str(self.path)]
         environment = {**os.environ, "RUINS_BUILDS": str(builds)}
         result, _, errors = capture([*words, *source, library], env=environment)

@@ -14,7 +14,8 @@ int ruins_play(int turn_limit, const uint8_t* pieces, const uint8_t* wall, int w
                int* scores) {
     (void)wall_size; /* A legal game's wall never runs out. */
     Board board = {{0}};
-    for (int i = 0; i < SIDE * SIDE; ++i) board.colours[pieces[i] - 1] |= cell_at(i / SIDE, i % SIDE);
+    for (int i = 0; i < SIDE * SIDE; ++i)
+        board.colours[pieces[i] - 1] |= cell_at(i / SIDE, i % SIDE);
     int turn = 0;
     for (; turn < turn_limit && make_best_move(&board); ++turn) {
         const uint8_t* before = wall;

@@ -83,6 +83,9 @@ class Recorder:
         old = self.counted(self.previous) if self.previous else new
         if not old.has_same_libraries(new):
             self.history.times[commit] = side_by_side(old, new, old.changes_to(new, jobs))
+        for job, time in self.history.times[commit].items():
+            count = f", {new.count(job).instructions:,.0f} instructions" if new.can_count else ""
+            note(f"  {job}: time {time.change:+.0%} ({time.interval()}){count}")
 
 
 def measure(here: Build, revisions: str, path: Path) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 from lib.campaigns.settings import FUZZED, LLVM_TOOLS, Settings
 from lib.campaigns.state import Branches
 from lib.campaigns.store import Store
-from lib.children import ROOT, capture, output_of
+from lib.children import ROOT, Words, capture, output_of
 from lib.files import files_in
 from lib.project import PROJECT, has
 from lib.terminal import note
@@ -41,7 +41,7 @@ def replay_and_export(store: Store, settings: Settings) -> Any:
                 RUINS_PLANT="",
             )
             # The user's fuzzer is libFuzzer itself, which would go on to search.
-            words = [binary, *["-runs=0", "-detect_leaks=0"] * (not PROJECT.is_ours)]
+            words: Words = [binary, *["-runs=0", "-detect_leaks=0"] * (not PROJECT.is_ours)]
             status = capture([*words, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
                 note(f"The {target} corpus did not replay to its end, so it adds no coverage.")

@@ -15,6 +15,7 @@ from lib.campaigns.cases import (
 from lib.campaigns.life import Life
 from lib.campaigns.settings import AGREE_FLAGS, GENERATOR, Settings, from_seed
 from lib.ending import Failure
+from lib.engines import Engine
 from lib.files import Json, digest, files_in, read_json, write_json
 
 
@@ -93,7 +94,7 @@ def state_of(old: Json) -> Json:
 
 def case_of(old: Json, content: bytes) -> Case:
     """As a failure that is still to be named, by giving it to its worker's program again."""
-    worker, engines = old["worker"], tuple(map(Path, old.get("with", [])))
+    worker, engines = old["worker"], tuple(Engine(Path(file)) for file in old.get("with", []))
     limits = {key: old[key] for key in ("timeout", "memory") if key in old}
     conditions = Settings(old["plant"], engines=engines, **limits).conditions(worker)
     vectors = old.get("vectors", "")

@@ -1,0 +1,99 @@
+"""--build, --keep and the lines of a crash, on an engine of several files."""
+import json
+import shutil
+from xml.etree import ElementTree
+
+from repository_support import PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
+from support import EXAMPLE
+
+# It builds in its tree, sets its own flags, and links without them.
+MAKEFILE = """CFLAGS = -O2 -fPIC -g -I$(INCLUDE)
+libmine.so: src/moves.o src/play.o src/relics.o
+\t$(CC) -shared $^ -o $@
+"""
+MAKE = 'make && cp libmine.so "$OUT"'
+
+
+class BuildCommand(RepositoryCase):
+    def agree(self, build=PLAIN_BUILD, *flags, **more):
+        quick = "--seed", 1, "--games", 50, "--oracle", "scalar"
+        return self.ruins_json("agree", *quick, "--build", build, *flags, **more)
+
+    def place_of(self, result):
+        return f"{result['source']}:{result['line']}"
+
+    def test_a_makefile_gets_the_sanitizers_in_spite_of_its_old_objects(self):
+        (self.repository / "Makefile").write_text(MAKEFILE)
+        (self.repository / ".gitignore").write_text("*.so\n")
+        place = self.change(*READS_TOO_FAR)
+        self.call("make", "src/moves.o", "src/relics.o", "INCLUDE=.")
+        before = self.git("status", "--porcelain", "--ignored")
+        result = self.agree(MAKE, cwd=self.repository / "src", status=1)
+        self.assertEqual((result["engine"], self.place_of(result)), (self.NAME, place))
+        self.assertIn("sanitizer", result["counterexample"]["step"]["got"])
+        self.assertEqual(self.git("status", "--porcelain", "--ignored"), before)
+
+        # On another machine, the repository lies elsewhere.
+        self.repository = self.repository.rename(self.home / "moved")
+        self.ruins("replay", result["counterexample"]["finding"], status=1)
+        self.undo(*READS_TOO_FAR)
+        self.ruins("replay", result["counterexample"]["finding"])
+
+    def test_a_crash_and_a_hang_have_their_lines(self):
+        for code in ("*(volatile int*)0 = 0;", "for (volatile int i = 0;; i = 1) {}"):
+            slip = "src/moves.c", "    return most;", f"    if (most == 7) {code}\n    return most;"
+            place = self.change(*slip)
+            result = self.agree(PLAIN_BUILD, "--timeout", "200ms", status=1)
+            self.assertEqual(self.place_of(result), place)
+            self.assertNotIn("\x1e", result["counterexample"]["errors"])
+            self.undo(*slip)
+
+    def test_a_build_that_fails_or_leaves_nothing_is_no_verdict(self):
+        for build, words in (
+            ("echo the $((6 * 7))nd cause; false", "the 42nd cause"),
+            ("echo done", "$OUT"),
+            ('echo text > "$OUT"', "shared library"),
+        ):
+            refusal = self.ruins("laws", "--build", build, "--junit", "../laws.xml", status=2)
+            self.assertIn(words, refusal.stderr)
+            self.assertIsNotNone(ElementTree.parse(self.home / "laws.xml").find(".//error"))
+        outside = self.ruins("agree", "--build", PLAIN_BUILD, cwd=self.home, status=2)
+        self.assertIn("git repository", outside.stderr)
+
+    def test_a_build_may_need_ignored_files_and_one_that_ignores_our_flags_is_not_sanitized(self):
+        self.ruins("compile", "--build", PLAIN_BUILD, "ready.so")
+        (self.repository / ".gitignore").write_text("*.so\n")
+        self.assertEqual(self.agree('cp ready.so "$OUT"')["sanitized_games"], {self.NAME: 0})
+
+    def test_a_hook_keeps_its_index(self):
+        self.change("src/play.c", "int turn = 0;", "int turn = 0; ")
+        self.git("add", "--all")
+        self.environment["GIT_INDEX_FILE"] = str(self.repository / ".git/index")
+        self.ruins("solve", "--build", PLAIN_BUILD, EXAMPLE)
+        self.assertEqual(self.git("status", "--porcelain"), "M  src/play.c")
+
+    def test_kept_games_come_first_and_each_is_kept_once(self):
+        self.change(*WRONG)
+        kept = self.repository / "kept"
+        first = self.agree(PLAIN_BUILD, "--keep", kept, status=1)["counterexample"]
+        [file] = kept.iterdir()
+        self.assertEqual((str(file), file.read_text()), (first["kept"], first["input"]))
+        again = self.agree(PLAIN_BUILD, "--keep", kept, "--profile", "full", status=1)
+        self.assertEqual((again["games"], list(kept.iterdir())), (0, [file]))
+
+        result = self.ruins_json("check", "--keep", kept, "--", "echo", "17 3", status=1)
+        self.assertEqual((result["games"], list(kept.iterdir())), (1, [file]))
+        result = self.ruins_json("check", "--keep", "more", "--", "echo", "17 3", status=1)
+        self.assertEqual(self.ruins("validate", "more").stdout.count(": legal"), 1)
+
+    def test_a_folder_stands_for_its_files_of_games(self):
+        games = self.home / "games"
+        (games / "deeper").mkdir(parents=True)
+        for name in ("a.in", "deeper/b.txt"):
+            shutil.copy(EXAMPLE, games / name)
+        for name in ("a.ans", "README", ".gitkeep"):
+            (games / name).write_text("no game")
+        self.assertEqual(self.ruins("solve", games).stdout, "17 3\n" * 2)
+        self.assertEqual(self.ruins("trace", games).stdout.count("K = 2"), 2)
+        self.assertEqual(json.loads(self.ruins("agree", "--json", games).stdout)["games"], 2)
+        self.ruins("solve", self.home / "tmp", status=2)

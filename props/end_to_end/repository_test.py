@@ -1,0 +1,141 @@
+"""The three uses in a user's repository, from the installed package and without our checkout."""
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from repository_support import PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase
+from support import BIN, HERE, ROOT
+
+HIDING = "unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', ROOT
+# One slice of one worker.
+SHORT = "--time", "100ms", "--jobs", 1
+
+
+def succeeds(*words):
+    return subprocess.run(list(map(str, words)), capture_output=True).returncode == 0
+
+
+class Repository(RepositoryCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.packages = Path(cls.enterClassContext(tempfile.TemporaryDirectory(suffix=" space")))
+        cls.hiding = HIDING if succeeds(*HIDING, "true") else ()
+        assert succeeds("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", cls.packages)
+        [cls.package] = cls.packages.glob("ruins_*.deb")
+        assert succeeds("dpkg-deb", "--extract", cls.package, cls.packages / "root")
+        cls.program = cls.packages / "root/usr/bin/ruins"
+
+    def ruins(self, *words, **more):
+        return self.call(*self.hiding, self.program, *words, **more)
+
+    def campaign(self, command, *words, status):
+        self.ruins("campaign", command, "--dir", self.home / "nights", *words, status=status)
+        return json.loads((self.home / "nights/report.json").read_text())
+
+    def all_three_uses(self):
+        build = "--build", "./build.sh"
+        self.ruins("laws", *build, "--games", 10)
+        self.ruins("bench", "run", *build, "--save", "--rounds", 1)
+        self.commit("Save the baseline")
+        self.change(*SLOWER)
+        slower = self.commit("Wait")
+        self.assertIn("make_best_move", self.ruins("bench", "check", *build, status=1).stdout)
+        self.change(*WRONG)
+        wrong = self.commit("Take the last of equal moves")
+        self.commit("Nothing")
+
+        self.ruins("laws", *build, "--games", 10, status=1)
+        [finding] = self.campaign("run", *build, *SHORT, "--only", "agree", status=1)["findings"]
+        self.assertEqual(finding["commit"], self.git("rev-parse", "--short=12", "HEAD"))
+        self.assertEqual(finding["first_bad_commit"], wrong)
+        history = "--history", self.home / "history.json"
+        steps = self.ruins("bench", "history", "HEAD~3..HEAD~1", *build, *history).stdout
+        self.assertRegex(steps, rf"^{slower} Wait\n(  .*\n)*  .*full: instructions \+")
+        self.ruins("bench", "plot", *history, "--out", self.home / "history.html")
+        self.assertIn(f"<code>{slower[:7]}</code> Wait", (self.home / "history.html").read_text())
+        self.assert_untouched()
+        self.assertEqual(len(self.git("worktree", "list").splitlines()), 1)
+
+    def test_the_debian_package_names_the_slower_commit_and_the_wrong_one(self):
+        self.assertIn("libhwy1", self.call("dpkg-deb", "--field", self.package, "Depends").stdout)
+        self.assertNotIn(str(ROOT / "corpus").encode(), self.program.read_bytes())
+        wrong = self.solution("solution.c", ("times <= 3", "times < 3"))
+        self.assertIn("[no-270]", self.ruins("check", wrong, status=1).stdout)
+        self.all_three_uses()
+
+    def test_an_installation_from_a_clone(self):
+        if not os.environ.get("RUINS_LONG_TESTS"):
+            self.skipTest("it builds everything again: set RUINS_LONG_TESTS")
+        clone, prefix = self.home / "clone", self.home / "pre fix"
+        self.git("clone", "--quiet", ROOT.as_uri(), clone)
+        self.call("cmake", "-S", clone, "-B", clone / "b", "-GNinja", "-DRUINS_BUILD_TESTS=OFF")
+        self.call("cmake", "--build", clone / "b")
+        self.call("cmake", "--install", clone / "b", "--prefix", prefix)
+        shutil.rmtree(clone)
+        self.program = prefix / "bin/ruins"
+        self.all_three_uses()
+
+    def test_the_fuzzer_sees_their_branches_and_memory_and_an_ack_covers_one_bug(self):
+        night = "--build", PLAIN_BUILD, *SHORT, "--only", "games"
+        branches = self.campaign("run", *night, status=0)["branches"]
+        self.assertEqual(set(branches), {"src/moves.c", "src/play.c", "src/relics.c"})
+
+        place = self.change(*READS_TOO_FAR)
+        commit = self.commit("Read too far")
+        [finding] = self.campaign("run", *night, status=1)["findings"]
+        self.assertIn(place, finding["detail"])
+        self.assertEqual(finding["first_bad_commit"], commit)
+        self.call("sh", "-c", finding["replay"], status=1)
+        self.campaign("ack", finding["id"], "--why", "later", status=0)
+        self.change(*SLOWER)
+        self.campaign("run", *night, "--no-bisect", status=0)
+
+        self.undo(*READS_TOO_FAR)
+        commit = self.commit("Mend it")
+        [finding] = self.campaign("run", *night, status=0)["findings"]
+        self.assertEqual(finding["fixed_in"], commit)
+        self.campaign("promote", "--build", PLAIN_BUILD, status=0)
+        self.assertTrue(list(self.repository.glob("corpus/fuzz/games/*")))
+        self.change(*READS_TOO_FAR)
+        self.ruins("agree", "--build", PLAIN_BUILD, "corpus/regressions", status=1)
+        self.ruins("validate", "corpus", status=1)
+
+    def test_what_is_missing_is_named_and_the_rest_runs(self):
+        tools = self.home / "tools"
+        tools.mkdir()
+        for tool in Path("/usr/bin").iterdir():
+            if not tool.name.startswith(("clang", "llvm", "valgrind")):
+                (tools / tool.name).symlink_to(tool)
+        # A module that is None cannot be imported.
+        (tools / "sitecustomize.py").write_text("import sys\nsys.modules.update(pygal=None)")
+        self.environment.update(PATH=str(tools), PYTHONPATH=str(tools))
+        words = "campaign", "run", "--build", PLAIN_BUILD, "--dir", "nights", *SHORT
+        notes = self.ruins(*words).stderr
+        self.assertRegex(notes, "(?s)apt install clang.*apt install python3-pygal")
+        self.ruins(*words, "--only", "games", status=2)
+        run = self.ruins("bench", "run", "--build", PLAIN_BUILD, "--rounds", 1, "--json")
+        self.assertIn("apt install valgrind", run.stderr)
+        self.assertEqual(list(json.loads(run.stdout)["engines"]), [self.NAME])
+        self.ruins("bench", "compare", "HEAD", "--build", PLAIN_BUILD)
+
+    def test_a_clang_library_is_counted_and_its_baseline_leaves_the_build_directory(self):
+        (self.repository / "build").mkdir()
+        include = f"-I{self.program.parents[1]}/include"
+        self.call("clang-19", "-g", "-O2", "-shared", "-fPIC", include, "mine.c", "-obuild/mine.so")
+        self.ruins("bench", "run", "--with", "build/mine.so", "--save", "--rounds", 1)
+        saved = json.loads((self.repository / "mine.baseline.json").read_text())["toolchains"]
+        [(toolchain, entry)] = saved.items()
+        self.assertRegex(toolchain, "^Clang 19")
+        self.assertNotIn("counted_play", entry["counts"]["turns/mine/full"]["functions"])
+        self.ruins("bench", "check", "--with", "build/mine.so")
+
+    def test_a_baseline_of_the_release_still_gates(self):
+        shutil.copy(HERE / "benchmarks_of_format_1/mine-9122827.json", self.home / "old.json")
+        saved = json.loads((self.home / "old.json").read_text())["toolchains"]
+        run = self.ruins("bench", "run", "--with", "mine.c", "--rounds", 1, "--json").stdout
+        if json.loads(run)["toolchain"] not in saved:
+            self.skipTest("it was saved with another compiler")
+        self.ruins("bench", "check", "--with", "mine.c", "--baseline", self.home / "old.json")
