@@ -8,5 +8,7 @@ target_link_libraries(ruins-bench PRIVATE ruins_jobs)
 
 add_executable(ruins-bench-once once.cpp)
 target_link_libraries(ruins-bench-once PRIVATE ruins_jobs)
+# Callgrind must find this name in a stripped package too.
+target_link_options(ruins-bench-once PRIVATE LINKER:--export-dynamic-symbol=counted_play)
 
 install(TARGETS ruins-bench ruins-bench-once)

@@ -68,8 +68,8 @@ struct Clock {
     }
 };
 
-/// Waits for the child to end, or for a reason to end it.
-std::optional<Cause> watch(pid_t child, const Command& command, Limits limits, Clock& clock) {
+/// Waits for the child to end, or for a reason to end it. An order may change `limits`.
+std::optional<Cause> watch(pid_t child, const Command& command, Limits& limits, Clock& clock) {
     const Descriptor handle(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
     for (std::size_t progress = 0;;) {
         // Without pidfd, as in some containers, the end is noticed at the next tick.
@@ -141,7 +141,7 @@ int spawn(const Command& command, pid_t& child) {
     return error;
 }
 
-Exit run_once(const Command& command, const Limits& limits) {
+Exit run_once(const Command& command, Limits limits) {
     ::close(STDIN_FILENO);
     if (::open(kInputFile, O_RDONLY) != STDIN_FILENO) return {Cause::kNotStarted, errno};
     // Reading the file, by whatever name, brings its time of access back to the present.

@@ -7,7 +7,7 @@ from repository_support import PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
 from support import EXAMPLE
 
 # It builds in its tree, sets its own flags, and links without them.
-MAKEFILE = """CFLAGS = -O2 -fPIC -g -I$(INCLUDE)
+MAKEFILE = """CFLAGS = -O2 -fPIC -g
 libmine.so: src/moves.o src/play.o src/relics.o
 \t$(CC) -shared $^ -o $@
 """
@@ -26,7 +26,7 @@ class BuildCommand(RepositoryCase):
         (self.repository / "Makefile").write_text(MAKEFILE)
         (self.repository / ".gitignore").write_text("*.so\n")
         place = self.change(*READS_TOO_FAR)
-        self.call("make", "src/moves.o", "src/relics.o", "INCLUDE=.")
+        self.call("make", "src/moves.o", "src/relics.o")
         before = self.git("status", "--porcelain", "--ignored")
         result = self.agree(MAKE, cwd=self.repository / "src", status=1)
         self.assertEqual((result["engine"], self.place_of(result)), (self.NAME, place))
