@@ -118,7 +118,7 @@ class LibraryCalls {
 };
 
 Job library_playing(const std::string& library, const std::string& kind, Purpose purpose) {
-    constexpr Seconds kLongEnough{0.1};
+    constexpr Seconds kLongEnough{0.03};
     const std::size_t most = kWorkloadGames / (purpose == Purpose::kCounting ? 32 : 1);
     const std::size_t each = std::min(CallBuffer::kGames, most);
     const auto calls =

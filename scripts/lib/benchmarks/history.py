@@ -9,7 +9,7 @@ from lib.benchmarks import baseline
 from lib.benchmarks.measure import Build, build_revision, job_of
 from lib.benchmarks.timing import TOLERANCE, Time, Verdict, judge, side_by_side
 from lib.children import capture
-from lib.ending import COULD_NOT_DO_THE_JOB, NOTHING_WRONG, Failure
+from lib.ending import NOTHING_WRONG, Failure
 from lib.files import write_whole
 from lib.project import DEBIAN_PACKAGES, PROJECT, git, has
 from lib.revisions import git_words
@@ -101,6 +101,8 @@ def measure(here: Build, revisions: str, path: Path) -> int:
             if not recorder.has(commit):
                 recorder.record(commit)
         except Failure as error:
+            if commit == commits[-1] and not any(map(recorder.has, commits)):
+                raise Failure(f"no commit could be measured. In the last, {error}") from error
             reason = str(error).strip().splitlines()[0 if here.sources else -1]
             what = "timed beside the one before" if recorder.has(commit) else "measured"
             note(f"{commit[:10]} cannot be {what}: {reason}")
@@ -111,7 +113,7 @@ def measure(here: Build, revisions: str, path: Path) -> int:
     lines = step_lines(charts_of(measured(recorder.history, log), log), log, commits)
     done = sum(map(recorder.has, commits))
     print(printable("\n".join([*lines, f"{path} has {done} of the {len(commits)} commits."])))
-    return NOTHING_WRONG if done else COULD_NOT_DO_THE_JOB
+    return NOTHING_WRONG
 
 
 def measured(history: History, log: Log) -> Figures:
