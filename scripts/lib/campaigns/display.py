@@ -23,6 +23,7 @@ SLICE_CHARTS = (
     ("Peak memory of a fuzzer: MB", "memory", TARGETS),
 )
 NIGHTS_IN_TERMINAL = 7
+LINES_OF_A_CRASH = 6
 NO_PAGE = "A page needs Jinja2 and pygal. On Debian: apt install python3-jinja2 python3-pygal"
 
 
@@ -72,7 +73,9 @@ def finding_lines(finding: Finding, run: Run) -> list[str]:
     lines, case = [f"id: {finding.id}", *wording.about(finding)], finding.cases[0]
     if finding.life.status == "open" and case.symptom:
         lines += [case.detail.rstrip(), case.boards.rstrip()]
-    lines += [] if finding.is_fixed else [replays.command_line(finding)]
+    elif finding.life.status == "open":
+        lines += case.detail.strip().splitlines()[:LINES_OF_A_CRASH]
+    lines += [] if finding.is_fixed else [replays.short_command_line(finding)]
     body = textwrap.indent("\n".join(filter(None, lines)), "  ")
     return [wording.heading(finding, run), body, ""]
 

@@ -105,6 +105,13 @@ def judge(settings: Settings, case: Case) -> Verdict:
     return verdict
 
 
+def short_command_line(finding: Finding) -> str:
+    """For the terminal of whoever has the campaign's directory."""
+    if PROJECT.is_ours:
+        return command_line(finding)
+    return f"{PROJECT.command('replay')} {shlex.quote(str(finding.directory))}"
+
+
 def command_line(finding: Finding) -> str:
     """Builds and tests the checkout that it is pasted in, or else this one. It holds its input if
     that is short, so that it also works where the campaign's directory is missing."""
