@@ -20,7 +20,7 @@ def commands_in(page):
     text = page.read_text()
     blocks = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)).splitlines()
     for line in blocks + re.findall(r"`([^`\n]+)`", text):
-        if found := re.match(r"(?:ruins|scripts/run) (\w.*?)(?: +#.*)?$", line):
+        if found := re.match(r"(?:ruins|scripts/run) ([a-z].*?)(?: +#.*)?$", line):
             yield found[1], line in blocks
 
 
