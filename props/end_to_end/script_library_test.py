@@ -84,7 +84,7 @@ class WorktreeTest(unittest.TestCase):
     def start(self, checkout, revision):
         """Prints the revision's file, and holds the worktree until its input ends."""
         code = (
-            "import sys; from lib.revisions import *; tree = ROOT / '.build' / 'tree'\n"
+            "import sys; from lib.revisions import *; tree = PROJECT.root / '.build/tree'\n"
             f"check_out(tree, commit_of('{revision}'))\n"
             "print((tree / 'file').read_text(), flush=True); sys.stdin.read()"
         )

@@ -1,10 +1,12 @@
 """A campaign on a real one-node Slurm, which the test starts on loopback and stops. Needs root."""
 import json
 import os
+import shutil
 import socket
 import subprocess
 
-from support import ROOT, Case
+from repository_support import EXAMPLE_REPOSITORY, PLAIN_BUILD, WRONG
+from support import BIN, ROOT, Case
 
 SETTINGS = """
 ClusterName=test
@@ -85,3 +87,20 @@ class Slurm(Case):
         )
         self.assertEqual(report["executions"], sum(shard["executions"] for shard in shards))
         self.assertIn("Shard 1 died", (directory / "slurm/merge.log").read_text())
+
+    def test_shards_of_a_users_engine_need_only_the_package(self):
+        self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "pre fix")
+        repository = shutil.copytree(EXAMPLE_REPOSITORY, self.home / "my solver")
+        file, right, wrong = WRONG
+        (repository / file).write_text((repository / file).read_text().replace(right, wrong))
+        self.call("git", "init", repository)
+        self.call(
+            self.home / "pre fix/bin/ruins", "campaign", "submit", "--build", PLAIN_BUILD,
+            "--dir", "nights", "--shards", 2, "--time", "1s", cwd=repository,
+        )
+        self.wait_until(lambda: not self.ask("squeue", "-h"), 600)
+        report = json.loads((repository / "nights/report.json").read_text())
+        self.assertEqual((report["dead_shards"], report["error"]), ([], None))
+        self.assertIn("my solver:outcome", [each["symptom"] for each in report["findings"]])
+        for script in repository.glob("nights/slurm/*.sh"):
+            self.assertNotIn(str(ROOT), script.read_text())

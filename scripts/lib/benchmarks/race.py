@@ -10,14 +10,14 @@ from statistics import geometric_mean
 from lib import records
 from lib.arguments import at_least, duration
 from lib.benchmarks import race_tools
-from lib.benchmarks.race_tools import OURS, PEERS, Bug, Run
+from lib.benchmarks.race_tools import OUR_FUZZER, OURS, PEERS, Bug, Run
 from lib.children import ROOT, call_script
 from lib.ending import NOTHING_WRONG
 from lib.files import digest, lock, write_whole
 from lib.terminal import show_progress, table
 
 JOURNAL = ROOT / ".build/race/journal"
-TOOLS = [OURS, *PEERS]
+TOOLS = [OURS, *PEERS, OUR_FUZZER]
 SHORTEST = 0.001  # Shorter times differ by noise, which a geometric mean would magnify.
 
 Runs = dict[str, dict[int, list[Run]]]  # By tool and bug, one for each seed.
@@ -85,7 +85,7 @@ def standing_of(bugs: dict[int, list[Run]], limit: float) -> Standing:
 
 def summarise(runs: Runs, limit: float) -> Summary:
     tools = {tool: standing_of(bugs, limit) for tool, bugs in runs.items()}
-    peers = [tool for tool in tools if tool != OURS]
+    peers = [tool for tool in tools if tool in PEERS]
     if OURS not in tools or not peers:
         return Summary(tools)
     best = min(peers, key=lambda peer: tools[peer].mean_seconds)
@@ -101,7 +101,7 @@ def describe(summary: Summary, bugs: list[Bug], kind: str) -> str:
     label = {bug.number: f"{bug.number}{'' if bug.sealed else ' ' + bug.name}" for bug in bugs}
     rows = [[f"{len(bugs)} {kind} bugs", "found", "mean seconds", "games/s"]]
     for tool, each in summary.tools.items():
-        speed = f"{each.games_per_second:,.0f}"
+        speed = f"{each.games_per_second:,.0f}" if each.games_per_second else ""
         rows.append([tool, str(each.found), f"{each.mean_seconds:.3g}", speed])
     lines = [table(rows)]
     if OURS in summary.tools:
@@ -123,7 +123,7 @@ def chart(runs: Runs, seeds: int, limit: float) -> str:
     from lib.pages import STYLE
 
     style = copy.copy(STYLE)
-    style.colors = ("#d55e00", "#0072b2", "#56b4e9", "#009e73", "#cc79a7")
+    style.colors = ("#d55e00", "#0072b2", "#56b4e9", "#009e73", "#cc79a7", "#e69f00")
     bugs = len(next(iter(runs.values())))
     # pygal has no logarithmic scale for one axis alone.
     first, last = math.log10(SHORTEST), math.log10(limit)
@@ -145,7 +145,7 @@ def race(arguments: argparse.Namespace) -> int:
     tools, limit = [tool for tool in TOOLS if tool in arguments.tools], arguments.time
     if tools != [OURS]:
         call_script("setup", "fuzz", "race")
-    call_script("build", "release", "ruins" if OURS in tools else "ruins_solver")
+    call_script("build", "release", "ruins", "ruins_fuzz_engine")
     JOURNAL.mkdir(parents=True, exist_ok=True)
     lock(JOURNAL.with_name("lock"), "another race is running in this checkout.")
     wanted = ["open", "sealed"] if arguments.sealed else ["open"]

@@ -1,7 +1,9 @@
 """The race's bugs, and how each tool is built and run on one. See docs/race.md."""
 import functools
 import json
+import math
 import os
+import resource
 import signal
 import tempfile
 import tomllib
@@ -9,16 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib import records
-from lib.children import ROOT, capture, output_of, programs
+from lib.children import ROOT, Words, capture, output_of, programs
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG, Failure
 from lib.files import digest
 
 SOURCES = ROOT / "bench/race"
 WORK = ROOT / ".build/race/work"
 RUINS = programs("release") / "ruins"
+FUZZ_LIBRARY = ROOT / ".build/release/lib/ruins/libruins_fuzz_engine.a"
 ORACLE = (ROOT / ".build/release/solver/libruins_solver.a", "-lhwy")
 FLAGS = ("-O3", "-march=native", f"-I{ROOT}/solver/include", f"-I{ROOT}/solver/types")
-OURS = "ruins"
+OURS, OUR_FUZZER = "ruins", "campaign-fuzzer"
 
 # The statement's second example as peer.hpp reads it, then with ten turns and the longest wall.
 BOARD, WALL = "7676767676671547632154327", "323524613256216675422313124213"
@@ -84,8 +87,8 @@ def load_bugs(kind: str) -> list[Bug]:
 @functools.cache
 def fingerprint(tool: str) -> str:
     """Of all that makes up the tool. A peer's oracle is left out, as its answers never change."""
-    if tool == OURS:
-        return digest(RUINS.read_bytes())
+    if tool in (OURS, OUR_FUZZER):
+        return digest((RUINS if tool == OURS else FUZZ_LIBRARY).read_bytes())
     code = [(SOURCES / name).read_text() for name in ("peer.hpp", PEERS[tool].harness)]
     return digest(repr((PEERS[tool], code, SEED_INPUTS)).encode())
 
@@ -135,9 +138,39 @@ def run_ruins(bug: Bug, seed: int, scratch: Path) -> Run:
     return Run(found, line["cpu_seconds"], line["stored_games"] + line["games"])
 
 
+@functools.cache
+def our_fuzzer() -> Path:
+    output_of([RUINS, "link-fuzzer", WORK])
+    return WORK / "fuzz-engine"
+
+
+def run_our_fuzzer(bug: Bug, seed: int, limit: float, scratch: Path) -> Run:
+    """As a campaign runs it. Like a peer, it is not charged for its start-up."""
+    library = WORK / f"{digest(bug.code().encode())}.so"
+    if not library.exists():
+        (scratch / "buggy.c").write_text(bug.code())
+        output_of([RUINS, "compile", "--for", "fuzzing", scratch / "buggy.c", library])
+    settings = {"RUINS_WITH": str(library), "XDG_STATE_HOME": str(scratch)}
+    settings["ASAN_OPTIONS"] = "symbolize=0:quarantine_size_mb=64"
+    words: Words = ["prlimit", f"--cpu={math.floor(limit) + 1}", our_fuzzer(), "-max_len=4096"]
+
+    def seconds_of(*more: str | Path) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        capture([*words, *more], cwd=scratch, env={**os.environ, **settings})
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+
+    (scratch / "new").mkdir()
+    start_up = seconds_of("-runs=0")
+    seeds = (ROOT / "corpus" / name for name in ("examples", "traps", "mistakes", "fuzz/games"))
+    seconds = seconds_of(f"-seed={seed}", "new", *seeds) - start_up
+    return Run(any(scratch.glob("crash-*")), seconds, games=0)
+
+
 def run(tool: str, bug: Bug, seed: int, limit: float) -> Run:
     WORK.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         if tool == OURS:
             return run_ruins(bug, seed, Path(scratch))
+        if tool == OUR_FUZZER:
+            return run_our_fuzzer(bug, seed, limit, Path(scratch))
         return run_peer(tool, bug, seed, limit, Path(scratch))
