@@ -65,6 +65,12 @@ std::vector<int> numbers_after(std::string_view mark, std::string_view text) {
     return numbers;
 }
 
+std::string replaced(std::string text, std::string_view old, std::string_view with) {
+    for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
+        text.replace(at, old.size(), with);
+    return text;
+}
+
 std::string abridged(std::string_view text, int lines_at_each_end) {
     const std::size_t bytes_at_each_end = std::size_t{100} * lines_at_each_end;
     std::size_t head = 0;

@@ -27,6 +27,8 @@ std::optional<std::string> line_with(std::string_view text,
 /// The number after each `mark` in `text`, such as the line after a file's name.
 std::vector<int> numbers_after(std::string_view mark, std::string_view text);
 
+std::string replaced(std::string text, std::string_view old, std::string_view with);
+
 /// The start and the end of a long text.
 std::string abridged(std::string_view text, int lines_at_each_end = 12);
 

@@ -150,11 +150,18 @@ ExitStatus run(const Laws& options, Stop& stop) {
     if (!options.junit.empty())
         os::prepare_directory(os::fs::absolute(options.junit).parent_path());
     // A build that fails, or a kill, must not leave the last run's results.
-    write_junit({{.engine = "ruins", .law = "TheRunFinished", .error = "it did not"}});
+    LawResult unfinished{.engine = "ruins", .law = "TheRunFinished", .error = "It was cut short."};
+    write_junit({unfinished});
     FindingSaver saver(options.search);
     os::stop_on_signals(stop);
-    const Subjects all = os::with_external_engines(
-        harness::engines_for(os::chosen_instruction_set()), options.with, stop);
+    Subjects all = harness::engines_for(os::chosen_instruction_set());
+    try {
+        all = os::with_external_engines(all, options.with, stop);
+    } catch (const std::exception& error) {
+        unfinished.error = error.what();
+        write_junit({unfinished});
+        throw;
+    }
     if (in_words) os::print(fmt::format("seed {}\n", options.search.seed));
 
     std::vector<LawResult> results;

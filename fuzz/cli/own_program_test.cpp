@@ -2,12 +2,14 @@
 
 #include <cmath>
 #include <ranges>
+#include <sstream>
 
 #include "fuzz/base/text.hpp"
 #include "fuzz/cli/tests.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/ending.hpp"
 #include "fuzz/load/external_engines.hpp"
+#include "fuzz/load/stack_notes.hpp"
 #include "fuzz/os/environment.hpp"
 
 namespace ruins::cli {
@@ -15,6 +17,8 @@ namespace {
 
 using harness::Conditions;
 using harness::Finding;
+
+constexpr const char* kPlayedFile = "played.txt";
 
 os::fs::path program_for(const Conditions& conditions, const os::fs::path& scratch,
                          const Stop& stop) {
@@ -52,6 +56,7 @@ os::Command command_for(const Conditions& conditions, const os::fs::path& librar
     const bool plays_all = conditions.instruction_set.empty() && !is_ruins;
     return {words,
             {{"RUINS_FINDINGS", "."},
+             {"RUINS_PLAYED", kPlayedFile},
              {"RUINS_PLANT", conditions.plant},
              {"RUINS_WITH", fmt::format("{}", fmt::join(engines, "\n"))},
              {"RUINS_TARGET", plays_all ? "all" : conditions.instruction_set},
@@ -90,6 +95,27 @@ std::string top_frames(std::string_view token) {
     return fmt::format("{}", fmt::join(frames | std::views::take(3), ", "));
 }
 
+/// Says what a sanitizer or libFuzzer saw, from its first words, at the first line of its stack
+/// that is not the system's.
+void take_report(harness::Evidence& evidence, const std::string& errors) {
+    constexpr std::size_t kMostErrors = 3000;
+    std::size_t start = std::string::npos;
+    for (const char* const sign : {"Assertion", "panicked at", "runtime error", "ERROR:"})
+        start = std::min(start, errors.find(sign));
+    evidence.errors = start == std::string::npos
+                          ? abridged(errors)
+                          : errors.substr(errors.rfind('\n', start) + 1, kMostErrors);
+    std::istringstream lines(errors);
+    for (std::string line; evidence.line == 0 && std::getline(lines, line);) {
+        const std::string place = '/' + after(" /", line);
+        const std::vector<int> numbers = numbers_after(":", place);
+        if (!line.starts_with("    #") || numbers.empty() || !os::is_users_source(place)) continue;
+        evidence.line = numbers.front();
+        evidence.file = os::fs::path(place.substr(0, place.find(fmt::format(":{}", evidence.line))))
+                            .lexically_normal();
+    }
+}
+
 /// The sanitizers and libFuzzer end a report with "SUMMARY: TOOL: KIND ...", and give the top of
 /// its first stack as a token.
 std::optional<Finding> death_in(const os::Run& run, const Conditions& conditions) {
@@ -114,13 +140,9 @@ std::optional<Finding> death_in(const os::Run& run, const Conditions& conditions
     else  // The summary of a leak begins with its size.
         where = (summary.find("leaked") == std::string::npos ? report : "leak") + " in " +
                 top_frames(after("DEDUP_TOKEN: ", run.errors));
-    death.evidence.fault = summary.empty() ? fault->what : "is stopped: " + summary;
+    death.evidence.fault = summary.empty() ? fault->what : "is stopped: " + report;
     death.evidence.hit_limit = kind != "crash";
-    constexpr std::size_t kMostErrors = 3000;
-    const std::size_t start = std::min(run.errors.find("runtime error"), run.errors.find("ERROR:"));
-    death.evidence.errors = start == std::string::npos
-                                ? abridged(run.errors)
-                                : run.errors.substr(run.errors.rfind('\n', start) + 1, kMostErrors);
+    take_report(death.evidence, run.errors);
     return death;
 }
 
@@ -162,8 +184,9 @@ harness::Test own_program_test(const Conditions& conditions, const Stop& stop) {
         if (auto saved = saved_in(process->scratch(), conditions)) return saved;
         std::optional<Finding> death = death_in(run, conditions);
         if (!death) return death;
-        const std::vector<Game> games = harness::games_of(input);
-        death->input = input;
+        const os::fs::path played = process->scratch() / kPlayedFile;
+        death->input = os::fs::exists(played) ? os::read_file(played, SIZE_MAX) : input;
+        const std::vector<Game> games = harness::games_of(death->input);
         death->evidence.legal = games.size() == 1 && harness::is_legal(games.front());
         return death;
     };

@@ -309,18 +309,15 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
     return std::nullopt;
 }
 
-std::vector<Game> games_played_by(const Law& law, const Game& game, const Subjects& subjects) {
-    std::vector<Game> played;
-    Subjects recording;
-    for (const auto& subject : subjects) {
-        const auto play = [&played, subject](const GameBatch& batch, const Results& results) {
-            played.insert(played.end(), batch.games.begin(), batch.games.end());
+Subjects watched(Subjects subjects, const std::function<void(std::span<const Game>)>& see) {
+    for (auto& subject : subjects) {
+        const auto play = [see, subject](const GameBatch& batch, const Results& results) {
+            see(batch.games);
             if (const auto fault = subject->play(batch, results, {}).fault) throw Fault(*fault);
         };
-        recording.push_back(make_engine(subject->id, play, subject->traits));
+        subject = make_engine(subject->id, play, subject->traits);
     }
-    breach(law, game, recording, detail::best_instruction_set());
-    return played;
+    return subjects;
 }
 
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,

@@ -35,8 +35,8 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
                               const InstructionSet& set, const Limits& limits = {},
                               LawCases* cases = nullptr);
 
-/// The games that `law` makes of `game`, and gives to `subjects`.
-std::vector<Game> games_played_by(const Law& law, const Game& game, const Subjects& subjects);
+/// For `breach`: they show `see` the games that a law makes, before they play them.
+Subjects watched(Subjects subjects, const std::function<void(std::span<const Game>)>& see);
 
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
               const Limits& limits = {}, LawCases* cases = nullptr);

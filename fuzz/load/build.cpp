@@ -8,12 +8,6 @@
 namespace ruins::os {
 namespace {
 
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-    for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
-        text.replace(at, old.size(), with);
-    return text;
-}
-
 void note_opened_file(Played& run, const fs::path& file) {
     const bool is_input = file.lexically_normal() == kInputFile;
     const bool is_device =

@@ -6,19 +6,26 @@
 #include "fuzz/load/build.hpp"
 #include "fuzz/load/engine_builds.hpp"
 #include "fuzz/os/environment.hpp"
+#include "fuzz/os/terminal.hpp"
 
 namespace ruins::os {
 namespace {
 
-/// Makes $COPY a clone with the working tree's files, less those that git ignores. The tracked ones
-/// get a new date, so that no object file looks up to date. A hook's variables would turn these
-/// commands on the user's own index.
+/// In the working tree, a build would use objects that were made with other flags, and would leave
+/// its own behind. So this makes $COPY a clone with the working tree's files, and enters it. The
+/// tracked files get a new date, so that nothing made from them looks up to date. A hook's
+/// variables would turn these commands on the user's own index.
 constexpr const char* kEnterCopy = R"(
     unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-    pack() { git ls-files -z "$@" | tar -c --ignore-failed-read --exclude=.git --null -T -; }
+    pack() {
+        git ls-files -z "$@" | tar -c --ignore-failed-read --exclude=.git $LEFT_OUT --null -T -
+    }
+    set -f
     git clone --quiet --shared --no-checkout . "$COPY" && git -C "$COPY" reset --quiet &&
-        pack --others --exclude-standard | tar -x -C "$COPY" &&
-        pack --cached | tar -x --touch -C "$COPY" && cd "$COPY" || exit
+        LEFT_OUT='--exclude=*.o --exclude=CMakeCache.txt' pack --others $WHICH | tar -x -C "$COPY" &&
+        pack --cached | tar -x --touch -C "$COPY" || exit
+    [ -n "$WHICH" ] || find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
+    cd "$COPY" || exit
 )";
 
 std::string setting_or(const char* variable, const std::string& otherwise) {
@@ -35,14 +42,46 @@ std::pair<std::string, std::string> compilers_of(const Toolchain& toolchain) {
     return {setting_or("CC", "cc"), setting_or("CXX", "c++")};
 }
 
-/// Many a Makefile sets CFLAGS of its own, or links without them.
-std::string wrapped(const std::string& compiler, const Words& flags, const fs::path& script) {
-    Words words(flags.size());
-    std::ranges::transform(flags, words.begin(), shell_word);
-    write_new_file(
-        script, fmt::format("#!/bin/bash\nexec {} {} \"$@\"\n", compiler, fmt::join(words, " ")));
-    fs::permissions(script, fs::perms::owner_all);
-    return script;
+Command environment_for(const Toolchain& toolchain, const fs::path& scratch) {
+    const auto [c, cxx] = compilers_of(toolchain);
+    if (toolchain.compiler != Toolchain::kUsers) installed(c, c);
+    const std::string flags = fmt::format("{} -fPIC ", fmt::join(toolchain.flags, " "));
+    return {.words = {},
+            .environment = {{"CC", c},
+                            {"CXX", cxx},
+                            {"CFLAGS", flags + setting("CFLAGS")},
+                            {"CXXFLAGS", flags + setting("CXXFLAGS")},
+                            {"OUT", scratch / "engine.so"},
+                            {"CPATH", before_setting(scratch / "include", "CPATH")},
+                            {"CMAKE_PREFIX_PATH",
+                             before_setting(installed_file("../.."), "CMAKE_PREFIX_PATH")}}};
+}
+
+/// Many a Makefile sets CFLAGS of its own, or links without them. So the compilers add the flags.
+void use_wrappers(Command& command, const Toolchain& toolchain, const fs::path& root,
+                  const fs::path& copy, const fs::path& scratch) {
+    // Without -Bsymbolic, a function called `step` or `index` would be the C library's.
+    Words flags = joined(toolchain.flags, {"-fPIC", "-w", "-Wl,-Bsymbolic"});
+    // The library then names the user's own files, and is the same from one build to the next.
+    for (const auto& [from, to] : {std::pair(copy, root),
+                                   {scratch / "engine.so", "/build"},
+                                   {scratch / "include", "/usr/include"}})
+        flags.push_back(
+            shell_word(fmt::format("-ffile-prefix-map={}={}", from.string(), to.string())));
+    const auto [c, cxx] = compilers_of(toolchain);
+    std::string overrides = setting("MAKEFLAGS");
+    for (const auto& [variable, compiler, name] :
+         {std::tuple("CC", c, "cc"), {"CXX", cxx, "c++"}}) {
+        const std::string script = scratch / name;
+        write_new_file(script, fmt::format("#!/bin/bash\nexec {} {} \"$@\"\n", compiler,
+                                           fmt::join(flags, " ")));
+        fs::permissions(script, fs::perms::owner_all);
+        command.environment.emplace_back(variable, script);
+        overrides += fmt::format(" {}={}", variable, script);
+    }
+    // Some name their own compiler too, whose instrumented code would not suit our runtime.
+    if (toolchain.compiler != Toolchain::kUsers)
+        command.environment.emplace_back("MAKEFLAGS", overrides);
 }
 
 }  // namespace
@@ -58,55 +97,39 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
                        const fs::path& scratch, const Stop& stop) {
     const fs::path library = scratch / "engine.so";
     const fs::path copy = scratch / "copy" / source.name;
-    const Words flags = joined(toolchain.flags, {"-fPIC"});
-    const auto flags_and = [&](const char* theirs) {
-        return fmt::format("{} {}", fmt::join(flags, " "), setting(theirs));
-    };
-    const auto attempt = [&](const std::string& start, const std::string& c,
-                             const std::string& cxx) {
-        const Command command{
-            .words = {"/bin/sh", "-c",
-                      "exec >\"$OUT.log\" 2>&1\n" + start + "exec /bin/sh -c \"$0\"", source.build},
-            .environment = {{"CC", c},
-                            {"CXX", cxx},
-                            {"CFLAGS", flags_and("CFLAGS")},
-                            {"CXXFLAGS", flags_and("CXXFLAGS")},
-                            {"OUT", library},
-                            {"COPY", copy},
-                            {"CPATH", before_setting(scratch / "include", "CPATH")},
-                            {"CMAKE_PREFIX_PATH",
-                             before_setting(installed_file("../.."), "CMAKE_PREFIX_PATH")}},
-            .directory = source.path};
+    const bool is_repository = fs::exists(source.path / ".git");
+    const auto attempt = [&](const std::string& which) {
+        Command command = environment_for(toolchain, scratch);
+        if (is_repository) use_wrappers(command, toolchain, source.path, copy, scratch);
+        command.words = {
+            "/bin/sh",
+            "-c",
+            fmt::format("exec >\"$OUT.log\" 2>&1\nCOPY=$1 WHICH=$2\n{}exec /bin/sh -c \"$0\"",
+                        is_repository ? kEnterCopy : ""),
+            source.build,
+            copy,
+            which};
+        command.directory = source.path;
+        show_progress("building " + source.name);
         const Exit exit = Process(command, stop).run("", {std::chrono::hours(10), UINT64_MAX}).exit;
+        show_progress("");
         if (stop.requested()) throw std::runtime_error("interrupted");
         return exit.succeeded();
     };
-    const auto [c, cxx] = compilers_of(toolchain);
-    if (toolchain.compiler != Toolchain::kUsers) installed(c, c);
-
-    // In the working tree, a build would use objects that were made with other flags, and would
-    // leave its own behind.
-    if (fs::exists(source.path / ".git")) {
-        // Without -Bsymbolic, a function called `step` or `index` would be the C library's.
-        Words all = joined(flags, {"-w", "-Wl,-Bsymbolic"});
-        // The library then names the user's own files, and is the same from one build to the next.
-        for (const auto& [from, to] : {std::pair(copy, source.path),
-                                       {library, "/build"},
-                                       {scratch / "include", "/usr/include"}})
-            all.push_back(fmt::format("-ffile-prefix-map={}={}", from.string(), to.string()));
-        if (attempt(kEnterCopy, wrapped(c, all, scratch / "cc"),
-                    wrapped(cxx, all, scratch / "c++")) &&
-            fs::is_regular_file(library))
-            return;
+    bool succeeded = attempt("--exclude-standard");
+    // It may need files that git ignores, or that lie beside the repository. Those can be many.
+    if (!succeeded && is_repository) {
         for (const auto& left : std::vector(fs::directory_iterator(scratch), {}))
             if (left.path().filename() != "include") fs::remove_all(left);
+        succeeded = attempt("");
     }
-    // It may need files that git ignores, or that lie beside the repository.
-    const bool succeeded = attempt("", c, cxx);
     if (succeeded && fs::is_regular_file(library)) return;
-    throw LongError(fmt::format("the build of {} {}.\n{}", source.name,
-                                succeeded ? "left no library at \"$OUT\"" : "failed",
-                                abridged(read_file(scratch / "engine.so.log", SIZE_MAX), 40)));
+    const std::string output = read_file(scratch / "engine.so.log", SIZE_MAX);
+    throw LongError(
+        fmt::format("the build of {} {}, with CC={} and CXX={}.\n{}", source.name,
+                    succeeded ? "left no library at \"$OUT\"" : "failed",
+                    compilers_of(toolchain).first, compilers_of(toolchain).second,
+                    abridged(replaced(output, copy.string(), source.path.string()), 40)));
 }
 
 }  // namespace ruins::os

@@ -27,7 +27,7 @@ std::shared_ptr<LibraryFile> sanitized_library_of(const EngineSource& source, co
     const auto library = library_of(source, "sanitizing", stop);
     if (read_file(library->path, SIZE_MAX).find("__asan_init") == std::string::npos) {
         note(
-            "ruins: note: the build uses neither $CC and $CXX nor their flags, so it gets no "
+            "ruins: note: $CC and $CXX did not compile this engine, so it gets no "
             "sanitizers.");
         return nullptr;
     }

@@ -68,6 +68,10 @@ void note_stacks(const void* function) {
 
 bool was_asked_for_stack() { return was_asked; }
 
+bool is_users_source(std::string_view path) {
+    return path.starts_with('/') && !line_with(path, {"/rustc/", "/usr/include/", "/usr/lib/"});
+}
+
 void locate(harness::Fault& fault, std::string errors, const fs::path& library, const Stop& stop) {
     const Words offsets = take_lines(errors, kNote);
     if (offsets.empty() || !find_program("addr2line")) return;
@@ -79,9 +83,7 @@ void locate(harness::Fault& fault, std::string errors, const fs::path& library, 
     for (std::string line; std::getline(lines, line);) {
         if (line == "0x0000000000000000") stacks.emplace_back();
         const std::size_t colon = line.rfind(':');
-        const bool is_theirs = line.starts_with('/') && !line.starts_with("/rustc/") &&
-                               !line_with(line, {"/usr/include/", "/usr/lib/"});
-        if (!is_theirs || stacks.empty()) continue;
+        if (!is_users_source(line) || stacks.empty()) continue;
         const std::pair place(line.substr(0, colon), std::atoi(&line[colon + 1]));
         if (place.second == 0) continue;
         stacks.back().push_back(std::ranges::find(places, place) - places.begin());

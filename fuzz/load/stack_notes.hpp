@@ -12,6 +12,9 @@ void note_stacks(const void* function);
 /// Whether a SIGQUIT has come. It may have woken an engine that would have slept on.
 bool was_asked_for_stack();
 
+/// Whether a path in debug information is a whole one, outside the system and its compilers.
+bool is_users_source(std::string_view path);
+
 /// Gives `fault` the file and line that the notes in `errors` point to, if `library` has lines.
 /// Forks, so no other thread may be running.
 void locate(harness::Fault& fault, std::string errors, const fs::path& library, const Stop& stop);

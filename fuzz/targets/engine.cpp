@@ -2,6 +2,7 @@
 // Only that engine is instrumented. This target is installed as a library, for their clang to link.
 #include "fuzz/games/built_in.hpp"
 #include "fuzz/load/external_engines.hpp"
+#include "fuzz/os/environment.hpp"
 #include "fuzz/targets/support.hpp"
 
 namespace ruins::fuzzing {
@@ -38,12 +39,20 @@ bool agrees_on(std::span<const Game> games) {
     return all.empty();
 }
 
-void try_law(const harness::Law& law, const Game& game, std::string_view input) {
-    const auto& set = detail::best_instruction_set();
-    auto broken = breach(law, game, their_engines(), set);
-    if (!broken || !is_wanted(broken->signature) ||
-        !agrees_on(games_played_by(law, game, their_engines())))
-        return;
+/// If the engine then ends this process, these games show why, and the input may not.
+void note_games(std::span<const Game> games) {
+    static const std::string file = os::setting("RUINS_PLAYED");
+    if (!file.empty()) os::replace_file(file, harness::text_of(games));
+}
+
+void try_law(const harness::Law& law, std::vector<Game> played, std::string_view input) {
+    const Game game = played.front();
+    const auto engines = watched(their_engines(), [&](std::span<const Game> games) {
+        played.insert(played.end(), games.begin(), games.end());
+        note_games(played);
+    });
+    auto broken = breach(law, game, engines, detail::best_instruction_set());
+    if (!broken || !is_wanted(broken->signature) || !agrees_on(played)) return;
     broken->input = input;  // It picks the law.
     report(*broken);
 }
@@ -58,6 +67,7 @@ void test_input(std::string_view input) {
     const auto takes_illegal = [](const auto& one) { return one->traits.takes_illegal_games; };
     if (std::ranges::none_of(their_engines(), takes_illegal)) games = harness::made_legal(games);
     if (games.empty()) return;
+    note_games(games);
     const bool agrees = agrees_on(games);
     for (std::size_t i = 0; i < games.size(); ++i) {
         count_turns(comparison().outcome(i).turns, false);
@@ -66,7 +76,7 @@ void test_input(std::string_view input) {
     // Half of the laws are about ruins itself, so half of the inputs get none.
     const harness::Law& law = harness::laws()[random_from(input).bits() % harness::laws().size()];
     if (agrees && std::holds_alternative<harness::Law::OfEngine>(law.holds))
-        try_law(law, games.front(), input);
+        try_law(law, games, input);
 }
 
 }  // namespace ruins::fuzzing

@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 from repository_support import PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
 from support import EXAMPLE
 
-# It builds in its tree, sets its own flags, and links without them.
-MAKEFILE = """CFLAGS = -O2 -fPIC -g
+# It builds in its tree, names its own compiler and flags, and links without them.
+MAKEFILE = """CC = /usr/bin/gcc
+CFLAGS = -O2 -fPIC -g
 libmine.so: src/moves.o src/play.o src/relics.o
 \t$(CC) -shared $^ -o $@
 """
@@ -24,7 +25,11 @@ class BuildCommand(RepositoryCase):
 
     def test_a_makefile_gets_the_sanitizers_in_spite_of_its_old_objects(self):
         (self.repository / "Makefile").write_text(MAKEFILE)
-        (self.repository / ".gitignore").write_text("*.so\n")
+        (self.repository / ".gitignore").write_text("*.so\n*.o\nconfig.h\n")
+        # Without a file that git ignores and one beside the repository, it does not build.
+        (self.repository / "config.h").write_text('#include "../beside.h"')
+        (self.home / "beside.h").touch()
+        self.change("src/play.c", "#include <", '#include "../config.h"\n#include <')
         place = self.change(*READS_TOO_FAR)
         self.call("make", "src/moves.o", "src/relics.o")
         before = self.git("status", "--porcelain", "--ignored")
@@ -50,17 +55,19 @@ class BuildCommand(RepositoryCase):
 
     def test_a_build_that_fails_or_leaves_nothing_is_no_verdict(self):
         for build, words in (
-            ("echo the $((6 * 7))nd cause; false", "the 42nd cause"),
+            ("touch litter; echo the $((6 * 7))nd cause; false", "the 42nd cause"),
             ("echo done", "$OUT"),
             ('echo text > "$OUT"', "shared library"),
         ):
             refusal = self.ruins("laws", "--build", build, "--junit", "../laws.xml", status=2)
             self.assertIn(words, refusal.stderr)
-            self.assertIsNotNone(ElementTree.parse(self.home / "laws.xml").find(".//error"))
+            error = ElementTree.parse(self.home / "laws.xml").find(".//error")
+            self.assertIn(words, error.get("message"))
+        self.assert_untouched()
         outside = self.ruins("agree", "--build", PLAIN_BUILD, cwd=self.home, status=2)
         self.assertIn("git repository", outside.stderr)
 
-    def test_a_build_may_need_ignored_files_and_one_that_ignores_our_flags_is_not_sanitized(self):
+    def test_a_build_that_compiles_nothing_is_not_called_sanitized(self):
         self.ruins("compile", "--build", PLAIN_BUILD, "ready.so")
         (self.repository / ".gitignore").write_text("*.so\n")
         self.assertEqual(self.agree('cp ready.so "$OUT"')["sanitized_games"], {self.NAME: 0})

@@ -1,6 +1,8 @@
 """The three uses in a user's repository, from the installed package and without our checkout."""
+import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -34,6 +36,15 @@ class Repository(RepositoryCase):
     def campaign(self, command, *words, status):
         self.ruins("campaign", command, "--dir", self.home / "nights", *words, status=status)
         return json.loads((self.home / "nights/report.json").read_text())
+
+    @contextlib.contextmanager
+    def without_our_corpus(self):
+        corpus = self.program.parents[1] / "lib/ruins/corpus"
+        aside = corpus.rename(corpus.with_name("aside"))
+        try:
+            yield
+        finally:
+            aside.rename(corpus)
 
     def all_three_uses(self):
         build = "--build", "./build.sh"
@@ -86,7 +97,8 @@ class Repository(RepositoryCase):
         place = self.change(*READS_TOO_FAR)
         commit = self.commit("Read too far")
         [finding] = self.campaign("run", *night, status=1)["findings"]
-        self.assertIn(place, finding["detail"])
+        self.assertIn(f", at {place}.", finding["detail"])
+        self.assertTrue(finding["legal"])
         self.assertEqual(finding["first_bad_commit"], commit)
         self.call("sh", "-c", finding["replay"], status=1)
         self.campaign("ack", finding["id"], "--why", "later", status=0)
@@ -102,6 +114,18 @@ class Repository(RepositoryCase):
         self.change(*READS_TOO_FAR)
         self.ruins("agree", "--build", PLAIN_BUILD, "corpus/regressions", status=1)
         self.ruins("validate", "corpus", status=1)
+
+    def test_a_crash_in_a_game_that_a_law_made_is_shown_by_that_game(self):
+        self.change("src/play.c", "(void)wall_size;", "if (turn_limit < 10) __builtin_trap();")
+        games = self.ruins("gen", "--seed", 1, "--profile", "full", "--count", 60).stdout
+        (self.repository / "corpus").mkdir()
+        for number, game in enumerate(re.findall(r"10 300\n(?:.*\n){6}", games)):
+            (self.repository / f"corpus/{number}.in").write_text(game)
+        night = "--build", PLAIN_BUILD, *SHORT, "--only", "games", "--no-bisect"
+        # Only those games, none of which crashes.
+        self.enterContext(self.without_our_corpus())
+        [finding] = self.campaign("run", *night, status=1)["findings"]
+        self.ruins("solve", "--build", PLAIN_BUILD, finding["file"], status=1)
 
     def test_what_is_missing_is_named_and_the_rest_runs(self):
         tools = self.home / "tools"

@@ -9,7 +9,7 @@ from pathlib import Path
 from lib.children import capture, output_of
 from lib.ending import Failure
 from lib.files import lock
-from lib.project import PROJECT, git
+from lib.project import PROJECT, git, has
 
 UNBUILDABLE = 125
 DIRTY = "-dirty"
@@ -45,6 +45,14 @@ def is_before(old: str, new: str) -> bool:
     commits = map(without_changes, (old, new))
     ancestry = git_words(PROJECT.root, "merge-base", "--is-ancestor", *commits)
     return old != new and capture(ancestry)[0] == 0
+
+
+@functools.cache
+def subject_of(commit: str) -> str:
+    """To follow its id. Empty if this repository does not have the commit."""
+    words = git_words(PROJECT.root, "log", "-1", "--format=%s", "--end-of-options", commit, "--")
+    subject = capture(words)[1].strip() if has("git") else ""
+    return f" ({subject})" if subject else ""
 
 
 def environment() -> dict[str, str]:

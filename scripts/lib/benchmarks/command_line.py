@@ -14,20 +14,22 @@ from lib.project import PROJECT, note_if_missing
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog=PROJECT.command("bench"), description=__doc__)
+    name = PROJECT.command("bench")
+    example = f"Example: {name} history{'' if PROJECT.is_ours else ' --build ./build.sh'}"
+    parser = argparse.ArgumentParser(prog=name, description=__doc__, epilog=example)
     parser.set_defaults(need_engine=("run", "check", "compare", "history"), baseline=None)
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help="print turns a second, and instructions a turn")
     run.add_argument("--save", action="store_true", help="rewrite this toolchain's baseline entry")
     run.add_argument("--anyway", action="store_true", help="save it even if it is slower")
     run.add_argument("--json", action="store_true")
-    run.add_argument("--rounds", type=at_least(1), default=5)
+    run.add_argument("--rounds", type=at_least(1), default=5, help="of timing (default: 5)")
     run.add_argument("--target", help="of `ruins list targets` (default: the first)")
     check = commands.add_parser("check", help="hold instructions and time to the baseline")
     check.add_argument("--or", dest="fallback", metavar="REV", help="if the baseline has no entry")
     against = commands.add_parser("compare", help="compare the working tree with a revision")
     against.add_argument("revision", metavar="REV")
-    against.add_argument("--rounds", type=at_least(6), default=20)
+    against.add_argument("--rounds", type=at_least(6), default=20, help="of timing (default: 20)")
     past = commands.add_parser("history", help="measure the commits that have no figures yet")
     past.add_argument("revisions", nargs="?", default="HEAD", help="such as A..B (default: all)")
     chart = commands.add_parser("plot", help="chart each figure across the commits")
@@ -35,14 +37,15 @@ def parse_arguments() -> argparse.Namespace:
     chart.add_argument("--out", type=Path, default=page, metavar="FILE")
     if PROJECT.is_ours:
         race.add_arguments(commands.add_parser("race", help="race other tools to find bugs"))
+    elsewhere = "keep it in this file, and not in the usual one"
     # No commit of ours holds the user's engine.
     for command in (run, check) if PROJECT.is_ours else (run, check, against, past, chart):
         engines.add_arguments(command)
-        command.add_argument("--baseline", type=Path, metavar="FILE")
+        command.add_argument("--baseline", type=Path, metavar="FILE", help=elsewhere)
     for command in (check, against):
         command.add_argument("--markdown", type=Path, metavar="FILE", help="append the result")
     for command in (past, chart):
-        command.add_argument("--history", type=Path, metavar="FILE")
+        command.add_argument("--history", type=Path, metavar="FILE", help=elsewhere)
     arguments = parser.parse_args()
     if getattr(arguments, "anyway", False) and not arguments.save:
         parser.error("--anyway goes with --save")

@@ -7,7 +7,7 @@ from pathlib import Path
 from lib import records
 from lib.benchmarks import baseline
 from lib.benchmarks.measure import Build, build_revision, job_of
-from lib.benchmarks.timing import TOLERANCE, Time, Verdict, judge, side_by_side
+from lib.benchmarks.timing import TIME_TOLERANCE, TOLERANCE, Time, Verdict, judge, side_by_side
 from lib.children import capture
 from lib.ending import NOTHING_WRONG, Failure
 from lib.files import write_whole
@@ -127,7 +127,7 @@ def measured(history: History, log: Log) -> Figures:
     for (before, *_), (commit, *_) in pairwise([[""], *log]):
         for job, time in history.times.get(commit, {}).items():
             figure = figures[SIDE_BY_SIDE, f"{job}: time"]
-            if judge(0, time) in (Verdict.SLOWER, Verdict.FASTER):
+            if judge(0, time, TIME_TOLERANCE) in (Verdict.SLOWER, Verdict.FASTER):
                 figure |= {} if figure else {before: levels[job]}
                 levels[job] *= 1 + time.change
             figure[commit] = levels[job]
@@ -181,9 +181,11 @@ def render(figures: Figures, log: Log) -> str:
 
     charts = charts_of(figures, log)
     rises = [(x, chart.title, move) for chart in charts for x, _, move in chart.steps if move > 0]
+    newest = max((place for chart in charts for place, _ in chart.points), default=0)
     return pages.render(
-        "baseline.html", title=TITLE, charts=charts, log=log, rises=sorted(rises, reverse=True),
-        label_of=lambda x: f"{log[int(x)][1]} {log[int(x)][0][:7]}", bench=PROJECT.command("bench"),
+        "baseline.html", title=TITLE, charts=charts, log=log, rises=rises, later=log[newest + 1:-1],
+        label_of=lambda x: f"{log[int(x)][1]} {log[int(x)][0][:7]}",
+        bench=PROJECT.command("bench"), engine="" if PROJECT.is_ours else " --build COMMAND",
     )
 
 

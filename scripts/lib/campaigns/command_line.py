@@ -31,7 +31,9 @@ COMMANDS = {
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog=PROJECT.command("campaign"), description=__doc__)
+    program, engine = PROJECT.command("campaign"), "" if PROJECT.is_ours else " --build ./build.sh"
+    example = f"Example: {program} run{engine} --dir nights --time 8h"
+    parser = argparse.ArgumentParser(prog=program, description=__doc__, epilog=example)
     parser.set_defaults(need_engine=("run", "submit"))
     commands = parser.add_subparsers(dest="command", required=True)
     parsers = {name: commands.add_parser(name, help=text) for name, text in COMMANDS.items()}

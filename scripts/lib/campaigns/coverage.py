@@ -41,7 +41,8 @@ def replay_and_export(store: Store, settings: Settings) -> Any:
                 RUINS_PLANT="",
             )
             # The user's fuzzer is libFuzzer itself, which would go on to search.
-            words: Words = [binary, *["-runs=0", "-detect_leaks=0"] * (not PROJECT.is_ours)]
+            replay_only = [*settings.fuzzer(target), "-runs=0", "-detect_leaks=0"]
+            words: Words = [str(binary)] if PROJECT.is_ours else replay_only
             status = capture([*words, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
                 note(f"The {target} corpus did not replay to its end, so it adds no coverage.")

@@ -37,7 +37,7 @@ def regressions(store: Store, directory: Path) -> Plan:
 
 def covering_more(store: Store, settings: Settings, committed: Path) -> list[tuple[Path, bytes]]:
     if not PROJECT.is_ours and not settings.engines:
-        note("Only findings are kept. Name your engine to also keep games that cover more of it.")
+        note("This keeps the findings. With --build or --with, it also keeps games for coverage.")
         return []
     if settings.engines:
         settings.compile_engines()

@@ -19,9 +19,9 @@ from lib.terminal import show_progress
 SHARES = {
     "games": 4, "bulk": 8, "agree": 2, "batches": 2, "reader": 1, "agree-reference": 1,
     "shrinker": 1,
-} if PROJECT.is_ours else {"games": 4, "agree": 4, "agree-reference": 1, "bulk": 4}
+} if PROJECT.is_ours else {"agree": 4, "games": 4, "agree-reference": 1, "bulk": 4}
 # The others would spend most of their time in our code.
-USUAL_WORKERS = list(SHARES) if PROJECT.is_ours else ["games", "agree"]
+USUAL_WORKERS = list(SHARES) if PROJECT.is_ours else ["agree", "games"]
 # The most work that a kill can lose.
 LONGEST_SLICE = 45
 SHORTEST_SLICE = 2

@@ -4,6 +4,7 @@ from lib.campaigns.findings import Finding
 from lib.campaigns.report import Report
 from lib.campaigns.settings import TARGETS
 from lib.campaigns.state import Run
+from lib.revisions import subject_of
 
 Rows = list[list[str]]
 
@@ -36,7 +37,8 @@ def next_step(report: Report, campaign: str, directory: str) -> str:
             f"for later: {campaign} ack --dir {directory} ID --why REASON"
         )
     if report.verdict == "no-findings":
-        return "There is nothing to do."
+        promote = f" To have CI play the fixed ones: {campaign} promote --dir {directory}"
+        return "Nothing needs mending." + promote * bool(report.ids("fixed"))
     is_running = report.state == "running"
     return "It is still running." if is_running else "Mend any error below, and run it again."
 
@@ -62,12 +64,12 @@ def last_run(report: Report) -> list[str]:
 
 
 def evidence_rows(run: Run) -> Rows:
-    rows = [["evidence", "turns", "generated games", "rate ruled out"]]
+    rows = [["evidence", "turns", "generated games", "failure rate"]]
     for kind, turns in rates.turns_by_evidence(run.workers).items():
         found = rates.rules_out(run, kind)
-        rate = f"none: {found.failing_games:,} failed" if found.failing_games else "none"
+        rate = f"{found.failing_games:,} failed" if found.failing_games else "not known"
         if found.excluded_rate:
-            rate = f"over 1 in {int(1 / found.excluded_rate):,}"
+            rate = f"under 1 in {int(1 / found.excluded_rate):,}"
         if turns:
             rows += [[rates.NAMES[kind], f"{turns:,}", f"{found.games:,}", rate]]
     return rows
@@ -76,15 +78,15 @@ def evidence_rows(run: Run) -> Rows:
 def evidence_notes(run: Run) -> list[str]:
     vectors = f", played with {run.vectors}" if run.vectors else ""
     meaning = (
-        f"These are rates of failure among the generated games that every engine answered{vectors}"
-        ", ruled out with 95% confidence. They say nothing of other games."
+        f"A rate is among the generated games that every engine answered{vectors}. It holds with "
+        "95% confidence, and says nothing of other games."
     )
     lines = [meaning] if any(rates.rules_out(run, k).excluded_rate for k in rates.NAMES) else []
     for target in (target for target in TARGETS if target in run.workers):
         features = run.workers[target].new_features
-        news = f"found {counted(features, 'new feature') if features else 'nothing new'}"
+        news = f"reached {counted(features, 'new feature') if features else 'no new feature'}"
         if quiet := run.quiet.get(target):
-            news += f". It has tried {counted(quiet, 'input')} since its last one"
+            news += f". It has tried {counted(quiet, 'input')} since it last reached one"
         lines += [f"The {target} fuzzer {news}."]
     return lines
 
@@ -104,9 +106,10 @@ def about(finding: Finding) -> list[str]:
         lines += [f"It is flaky: it failed {counted(case.failed, 'time')} in {case.tried}."]
     if finding.is_known:
         kept = " and ".join(f"kept/{copy}" for copy in life.kept)
-        covered = f"what {kept} fails in the same way" if kept else "all with this signature"
-        lines += [f"Known: {life.why}", f"That covers {covered}."]
-    lines += [f"First bad commit: {life.first_bad_commit}."] if life.first_bad_commit else []
+        covered = f"only games that the engine of that day fails too ({kept})"
+        lines += [f"Known: {life.why}", f"That excuses {covered if kept else 'all like it'}."]
+    if life.first_bad_commit:
+        lines += [f"First bad commit: {life.first_bad_commit}{subject_of(life.first_bad_commit)}."]
     if life.fixed_in:
         lines += [f"Fixed in {life.fixed_in}."]
     elif life.passes_on:
