@@ -1,7 +1,8 @@
 add_library(ruins_fuzzing STATIC features.cpp results.cpp stuck.cpp support.cpp)
 if(RUINS_LIBFUZZER)
-  # The branches of its thread would pass for some input's coverage.
-  set_source_files_properties(stuck.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+  # No target tests these, so their branches must not pass for an input's coverage.
+  target_compile_options(ruins_fuzzing PRIVATE -fno-sanitize=fuzzer-no-link)
+  target_compile_options(ruins_cold PRIVATE -fno-sanitize=fuzzer-no-link)
 endif()
 target_compile_definitions(ruins_fuzzing PRIVATE
   RUINS_VERSION="${PROJECT_VERSION}" RUINS_LIBFUZZER=$<BOOL:${RUINS_LIBFUZZER}>)

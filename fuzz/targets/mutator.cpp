@@ -22,10 +22,12 @@ void set_wall(Game& game, const Wall& wall) {
 }
 
 Game fresh_game(Random& random) {
-    return harness::Generator(random.bits(), harness::kMix, true)(0);
+    static const harness::Generator generator(random.bits(), harness::kMix, true);
+    return generator(random.bits());
 }
 
 std::vector<Game> games_or_fresh(std::string_view text, Random& random) {
+    is_mutating = true;
     std::vector<Game> games = leading_games(text);
     if (games.empty()) games.push_back(fresh_game(random));
     return games;
@@ -35,9 +37,10 @@ std::vector<Game> games_or_fresh(std::string_view text, Random& random) {
 std::size_t write(std::span<const Game> games, std::span<std::uint8_t> buffer) {
     std::string text;
     for (Game game : games.first(std::min(games.size(), kMostGames))) {
-        while (text.empty() && game.wall_size > 0 && to_text(game).size() > buffer.size())
+        std::string more = to_text(game);
+        for (; text.empty() && game.wall_size > 0 && more.size() > buffer.size();
+             more = to_text(game))
             game.wall_size /= 2;
-        const std::string more = to_text(game);
         if (text.size() + more.size() > buffer.size()) break;
         text += more;
     }

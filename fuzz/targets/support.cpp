@@ -10,6 +10,7 @@
 #include "fuzz/load/library.hpp"
 #include "fuzz/os/environment.hpp"
 #include "fuzz/reader/reader.hpp"
+#include "solver/text.hpp"
 
 namespace ruins::fuzzing {
 namespace {
@@ -42,13 +43,16 @@ std::span<const detail::InstructionSet> sets_for(std::string_view input) {
     return {&sets[random_from(input).below(static_cast<int>(sets.size()))], 1};
 }
 
-harness::Comparison& kept_comparison(std::string_view oracle, const detail::InstructionSet& set) {
-    static std::map<std::pair<std::string, std::string>, harness::Comparison> comparisons;
-    const std::pair key(std::string(oracle), set.name);
-    if (comparisons.contains(key)) return comparisons.at(key);
+/// If `only` names one of our engines, the oracle meets no other of ours.
+harness::Comparison& kept_comparison(std::string_view oracle, const detail::InstructionSet& set,
+                                     std::string_view only = "") {
+    static std::map<std::array<std::string, 3>, harness::Comparison> comparisons;
+    const std::array key{std::string(oracle), set.name, std::string(only)};
+    if (const auto kept = comparisons.find(key); kept != comparisons.end()) return kept->second;
     const std::string plant = setting("RUINS_PLANT");
     const bool is_fault = plant == "crash" || plant == "hang" || plant == "hog";
     harness::Subjects all = harness::engines_for(set);
+    if (!only.empty()) all = {engine_named(all, oracle), engine_named(all, only)};
     for (const std::string& library : os::engine_files_in_environment())
         std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
     os::add_acknowledged(all, os::library_in_this_process);
@@ -57,12 +61,28 @@ harness::Comparison& kept_comparison(std::string_view oracle, const detail::Inst
     return comparisons.try_emplace(key, std::move(subjects), set).first->second;
 }
 
+void report_each(const harness::Disagreements& all, const harness::Comparison& comparison,
+                 std::span<const Game> games) {
+    for (const auto& [game, found] : all)
+        if (is_wanted(comparison.signature_of(found))) report(comparison.finding_for(found, games));
+}
+
 /// False if they all agree.
 bool report_disagreements(harness::Comparison& comparison, std::span<const Game> games) {
     const harness::Disagreements all = comparison.run_all(games);
-    for (const auto& [game, found] : all)
-        if (is_wanted(comparison.signature_of(found))) report(comparison.finding_for(found, games));
+    report_each(all, comparison, games);
     return !all.empty();
+}
+
+void note_played(const harness::Comparison& comparison, std::span<const Game> games) {
+    static const bool with_features = setting("RUINS_FEATURES") != "off";
+    const bool against_reference = comparison.subjects().front() == harness::reference_engine();
+    for (std::size_t i = 0; i < games.size(); ++i) {
+        count_turns(comparison.outcome(i).turns, against_reference);
+        const bool is_copy = &*std::ranges::find(games, games[i]) != &games[i];
+        if (with_features && !is_copy)
+            note_features(games[i], comparison.outcome(i), comparison.trace(i));
+    }
 }
 
 /// An engine that is wrong on a game that a law plays has one bug, and not one for each law.
@@ -87,6 +107,12 @@ bool reports_disagreement_behind(const harness::Law& law, const Game& game,
 
 std::vector<Game> leading_games(std::string_view text) {
     std::vector<Game> games;
+    // The mutator writes clean text, and reading that takes less time than setting up a reader.
+    std::string_view rest = text;
+    for (Game game; const auto clean = detail::parse_clean(rest, game); games.push_back(game))
+        rest.remove_prefix(clean->length);
+    if (rest.empty()) return games;
+    games.clear();
     harness::GameReader reader = harness::games_in(text);
     try {
         for (Game game; reader.next(game);) games.push_back(game);
@@ -112,17 +138,31 @@ void require_law(const harness::Law& law, const Game& game, std::string_view inp
 
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input) {
-    static const bool with_features = setting("RUINS_FEATURES") != "off";
     const auto sets = sets_for(input);
     bool agree = true;
     for (const detail::InstructionSet& set : sets)
         agree &= !report_disagreements(kept_comparison(oracle, set), games);
     const harness::Comparison& last = kept_comparison(oracle, sets.back());
-    for (std::size_t i = 0; i < games.size(); ++i) {
-        count_turns(last.outcome(i).turns, oracle == "reference");
-        if (with_features) note_features(games[i], last.outcome(i), last.trace(i));
-    }
+    note_played(last, games);
     return agree ? &last : nullptr;
+}
+
+bool gets_full_test(std::string_view input) {
+    // The full test then has about half of the time.
+    constexpr int kMutantsPerFullTest = 32;
+    return !is_mutating || Random(random_from(input).bits()).one_in(kMutantsPerFullTest);
+}
+
+void compare_quickly(std::string_view engine, std::span<const Game> games, std::string_view input) {
+    for (const detail::InstructionSet& set : sets_for(input)) {
+        harness::Comparison& quick = kept_comparison("scalar", set, engine);
+        const auto all = quick.run_all(games, harness::Comparison::Play::kWatched);
+        note_played(quick, games);
+        // The reference says who is wrong, unless it is too slow or the failure does not repeat.
+        if (all.empty() || games.size() > 1 ||
+            !report_disagreements(kept_comparison("reference", set), games))
+            report_each(all, quick, games);
+    }
 }
 
 }  // namespace ruins::fuzzing

@@ -41,6 +41,16 @@ void require_law(const harness::Law& law, const Game& game, std::string_view inp
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input);
 
+/// The mutator sets it. Until then, the inputs are stored ones.
+inline bool is_mutating = false;
+
+/// Every stored input does, and so each one that a fuzzer kept in its last run. Of the mutator's
+/// inputs only a sample does.
+bool gets_full_test(std::string_view input);
+
+/// For the other inputs. As compare_engines, but of ours only `scalar` and `engine` play, and once.
+void compare_quickly(std::string_view engine, std::span<const Game> games, std::string_view input);
+
 /// Tells libFuzzer what happened in a game. Branch-free engines take the same path whatever
 /// happens, so edge coverage alone would keep almost nothing.
 void note_features(const Game& game, const Outcome& outcome, const detail::Trace& trace);
