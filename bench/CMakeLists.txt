@@ -3,6 +3,11 @@ find_package(benchmark REQUIRED)
 add_library(ruins_jobs STATIC jobs.cpp workload.cpp)
 target_link_libraries(ruins_jobs PUBLIC ruins_hot benchmark::benchmark)
 
+add_library(outside_engine MODULE outside_engine.cpp)
+target_link_libraries(outside_engine PRIVATE ruins::solver)
+add_dependencies(ruins_jobs outside_engine)
+target_compile_definitions(ruins_jobs PRIVATE RUINS_OUTSIDE_ENGINE="$<TARGET_FILE:outside_engine>")
+
 add_executable(ruins-bench main.cpp)
 target_link_libraries(ruins-bench PRIVATE ruins_jobs)
 

@@ -243,6 +243,17 @@ Job comparing(const AgreementPlan& plan) {
             }};
 }
 
+/// The search of `agree --with`. The library plays in this process, so that it is counted too.
+Job searching(const InstructionSet& set, std::uint64_t count) {
+    const auto library = os::library_in_this_process(RUINS_OUTSIDE_ENGINE).front();
+    const auto play = [=](const GameBatch& batch, const Results& to) { library->play(batch, to, {}); };
+    Subjects all = engines_for(set);
+    all.push_back(make_engine(library->id, play, library->traits));
+    AgreementPlan plan{quick_line_up(all), generated_feed(Generator(kWorkloadSeed), {count}), 1, set};
+    plan.is_quick = true;
+    return comparing(plan);
+}
+
 /// The work around the engines, as the commands do it, without the disk.
 void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
     const std::uint64_t count = kWorkloadGames * (purpose == Purpose::kTiming ? 32 : 2);
@@ -257,6 +268,7 @@ void add_pipeline(Jobs& jobs, const InstructionSet& set, Purpose purpose) {
                                   set});
             });
     }
+    jobs.emplace_back("pipeline/compare/outside", [=] { return searching(set, count); });
     jobs.emplace_back("pipeline/compare/steps", [=] {
         const auto fill = [games = workload("full", 2 * kWorkloadGames)](std::uint64_t first,
                                                                          std::span<Game> room) {

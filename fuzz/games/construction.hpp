@@ -43,6 +43,11 @@ constexpr Cells cells_holding(const Bitboard& board, int piece) {
     return cells;
 }
 
+inline Cells any_one_of(Cells cells, Random& random) {
+    for (int skipped = random.below(count_cells(cells)); skipped > 0; --skipped) cells &= cells - 1;
+    return cells & -cells;
+}
+
 /// The cells that touch `cells` and are not among them.
 Cells around(Cells cells);
 

@@ -1,9 +1,9 @@
 #include "fuzz/games/hard_boards.hpp"
 
 #include <map>
-#include <numeric>
 #include <utility>
 
+#include "fuzz/games/ways.hpp"
 #include "hard_boards_text.hpp"
 
 namespace ruins::harness {
@@ -79,13 +79,10 @@ const HardBoard& stored_for(Goal goal, Random& random) {
 }
 
 Bitboard recoloured(const Bitboard& board, Random& random) {
-    std::array<int, kColours> names{};
-    std::iota(names.begin(), names.end(), 1);
+    const Palette names = Palette::of_size(kColours, random);
     Bitboard result{};
-    for (int piece = kColours; piece >= 1; --piece) {
-        std::swap(names[piece - 1], names[random.below(piece)]);
-        result = painted(result, cells_holding(board, piece), names[piece - 1]);
-    }
+    for (int piece = 1; piece <= kColours; ++piece)
+        result = painted(result, cells_holding(board, piece), names[piece]);
     return result;
 }
 

@@ -32,7 +32,7 @@ Bitboard hill_climb(Bitboard board, Random& random, int steps, auto accept,
         // Large relics are made of the pieces that are there already.
         const int piece = random.one_in(8) ? random.between(1, kColours)
                                            : detail::piece_at(board, random.below(detail::kCells));
-        const Bitboard changed = painted(board, only(random.below(detail::kCells)) & cells, piece);
+        const Bitboard changed = painted(board, any_one_of(cells, random), piece);
         if (changed != board && relics_on(changed) == 0 && accept(changed)) board = changed;
     }
     return board;

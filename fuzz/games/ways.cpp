@@ -11,11 +11,6 @@ using detail::choose_move;
 using detail::kAllCells;
 using detail::rectangle;
 
-Cells any_one_of(Cells cells, Random& random) {
-    for (int skipped = random.below(count_cells(cells)); skipped > 0; --skipped) cells &= cells - 1;
-    return cells & -cells;
-}
-
 /// A path within `room` that touches itself nowhere, walked until it can go no further.
 Cells thin_path(Cells room, Random& random) {
     Cells path = 0;
@@ -27,21 +22,22 @@ Cells thin_path(Cells room, Random& random) {
     return path;
 }
 
-/// `board` with a piece at `cell` that lies in no relic, if the palette has one.
-Bitboard out_of_relic(const Bitboard& board, int cell, const Palette& palette, Random& random) {
-    const int first = random.below(palette.size);
-    for (int tried = 0; tried < palette.size; ++tried) {
-        const Bitboard changed = painted(board, only(cell), palette[first + tried]);
-        if (!detail::holds(relic_cells(changed), cell)) return changed;
-    }
-    return board;
-}
-
-/// The first of `tries` refills without a relic on which the choice of move is `wanted`.
+/// The first of `tries` refills without a relic that is `wanted`.
 Bitboard quiet_refill_that(const Wave& wave, Draft& draft, int tries, auto wanted) {
     return first_that(
         wave.holes == kAllCells ? 8 * tries : tries, [&] { return ways::no_match(wave, draft); },
-        [&](const Bitboard& board) { return wanted(choose_move(board)); });
+        wanted);
+}
+
+/// A quiet refill whose best move takes `score` pieces. Often no refill can do that, as some move
+/// takes more without any of the new pieces, and then the search ends.
+Bitboard refill_for_score(const Wave& wave, Draft& draft, int tries, int score) {
+    return quiet_refill_that(wave, draft, tries, [&](const Bitboard& board) {
+        const Choice choice = choose_move(board);
+        if (choice.score <= score || wave.holes == kAllCells) return choice.score == score;
+        const Bitboard old = detail::rotated(painted(board, wave.holes, 0), choice.rank());
+        return count_cells(relic_cells(old) & ~cells_holding(old, 0)) > score;
+    });
 }
 
 }  // namespace
@@ -55,8 +51,13 @@ Palette Palette::of_size(int size, Random& random) {
 
 Bitboard Palette::scatter(Bitboard board, Cells cells, Random& random) const {
     if (size == kColours) return scattered(board, cells, random);
-    for (const int cell : Members{cells})
-        board = painted(board, only(cell), colours[random.below(size)]);
+    // The colours are the digits of a random fraction, written in base `size`.
+    std::array<Cells, kColours> holding{};
+    for (std::uint64_t fraction = random.bits(), digit = 0; cells != 0; cells &= cells - 1) {
+        fraction = hwy::Mul128(fraction, size, &digit);
+        holding[digit] |= cells & -cells;
+    }
+    for (int i = 0; i < size; ++i) board = painted(board, holding[i], colours[i]);
     return board;
 }
 
@@ -64,10 +65,16 @@ Bitboard without_relics(Bitboard board, Cells cells, Draft& draft) {
     Cells relics = relic_cells(board);
     // A cell has four neighbours, so with all the colours one of them always does.
     for (const int colours : {draft.palette.size, kColours})
-        for (const int cell : Members{relics & cells}) {
-            if (!detail::holds(relics, cell)) continue;
-            board = out_of_relic(board, cell, {draft.palette.colours, colours}, draft.random);
-            relics = relic_cells(board);
+        for (Cells left = relics & cells; left != 0; left &= relics & (left - 1)) {
+            const Cells cell = left & -left;
+            int number = draft.random.below(colours);
+            for (int tries = colours; tries > 0 && (relics & cell) != 0; --tries) {
+                number = (number > 0 ? number : colours) - 1;
+                const Bitboard changed = painted(board, cell, draft.palette.colours[number]);
+                if (changed == board) continue;
+                const Cells remaining = relic_cells(changed);
+                if ((remaining & cell) == 0) board = changed, relics = remaining;
+            }
         }
     return board;
 }
@@ -170,24 +177,25 @@ Bitboard ways::earlier_board(const Wave& wave, Draft& draft) {
 }
 
 Bitboard ways::dead_turn(const Wave& wave, Draft& draft) {
-    return quiet_refill_that(wave, draft, 12, [](Choice choice) { return choice.score == 0; });
+    // A game whose first turn is dead would only be thrown away.
+    return wave.turn == 0 ? no_match(wave, draft) : refill_for_score(wave, draft, 12, 0);
 }
 
 Bitboard ways::tie(const Wave& wave, Draft& draft) {
     const auto level = static_cast<TieLevel>(draft.variant % 3);
     return quiet_refill_that(wave, draft, 12,
-                             [&](Choice choice) { return tie_level(choice) == level; });
+                             [&](const Bitboard& board) { return tie_level(choose_move(board)) == level; });
 }
 
 Bitboard ways::same_move(const Wave& wave, Draft& draft) {
     const int rank = wave.turn == 0 ? draft.variant % detail::kMoves
                                     : choose_move(draft.turn_starts[wave.turn]).rank();
     return quiet_refill_that(
-        wave, draft, 48, [&](Choice choice) { return choice.score > 0 && choice.rank() == rank; });
+        wave, draft, 48, [&](const Bitboard& board) { return relic_cells(detail::rotated(board, rank)) != 0 && choose_move(board).rank() == rank; });
 }
 
 Bitboard ways::small_move(const Wave& wave, Draft& draft) {
-    return quiet_refill_that(wave, draft, 6, [](Choice choice) { return choice.score == 3; });
+    return refill_for_score(wave, draft, 6, 3);
 }
 
 Bitboard ways::large_move(const Wave& wave, Draft& draft) {
@@ -197,7 +205,7 @@ Bitboard ways::large_move(const Wave& wave, Draft& draft) {
         score = std::max(score, now);
         return now == score;
     };
-    return hill_climb(no_match(wave, draft), draft.random, 4 * detail::kCells, is_no_worse,
+    return hill_climb(no_match(wave, draft), draft.random, 4 * count_cells(wave.holes), is_no_worse,
                       wave.holes);
 }
 

@@ -2,12 +2,11 @@
 
 #include <ruins/solver.hpp>
 
-#include <numeric>
-
 #include "fuzz/compare/comparison.hpp"
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/games/shrinker.hpp"
+#include "fuzz/games/ways.hpp"
 #include "reference/dfs.hpp"
 #include "reference/dfs_board.hpp"
 #include "solver/engines/engines.hpp"
@@ -21,14 +20,11 @@ struct NotTried {
 };
 
 bool colours_can_be_renamed(const Game& game, Subject& engine, Random& random) {
-    std::array<Piece, kColours + 1> name{};
-    std::iota(name.begin(), name.end(), 0);
-    for (int piece = 2; piece <= kColours; ++piece)
-        std::swap(name[piece], name[random.between(1, piece)]);
+    const Palette names = Palette::of_size(kColours, random);
     Game renamed = game;
     for (auto& row : renamed.board)
-        for (Piece& piece : row) piece = name[piece];
-    for (Piece& piece : std::span(renamed.wall).first(game.wall_size)) piece = name[piece];
+        for (Piece& piece : row) piece = names[piece - 1];
+    for (Piece& piece : std::span(renamed.wall).first(game.wall_size)) piece = names[piece - 1];
     return outcome_of(renamed, engine) == outcome_of(game, engine);
 }
 
