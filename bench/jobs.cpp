@@ -246,10 +246,13 @@ Job comparing(const AgreementPlan& plan) {
 /// The search of `agree --with`. The library plays in this process, so that it is counted too.
 Job searching(const InstructionSet& set, std::uint64_t count) {
     const auto library = os::library_in_this_process(RUINS_OUTSIDE_ENGINE).front();
-    const auto play = [=](const GameBatch& batch, const Results& to) { library->play(batch, to, {}); };
+    const auto play = [=](const GameBatch& batch, const Results& to) {
+        library->play(batch, to, {});
+    };
     Subjects all = engines_for(set);
     all.push_back(make_engine(library->id, play, library->traits));
-    AgreementPlan plan{quick_line_up(all), generated_feed(Generator(kWorkloadSeed), {count}), 1, set};
+    AgreementPlan plan{quick_line_up(all), generated_feed(Generator(kWorkloadSeed), {count}), 1,
+                       set};
     plan.is_quick = true;
     return comparing(plan);
 }

@@ -57,8 +57,11 @@ std::string describe_agreement(const Agree& options, const harness::Tally& tally
     const char* const so_far = run.incomplete ? "Before the error, " : "";
     // In bulk, only the sample has steps to find situations in.
     const bool with_illegal = options.playable || !options.files.empty();
-    const std::string situations =
-        options.bulk ? "" : report::situation_table(tally.census, with_illegal) + '\n';
+    std::string situations = report::situation_table(tally.census, with_illegal) + '\n';
+    if (options.files.empty() && !options.is_quick() && tally.games > harness::kDefaultGames)
+        situations.insert(
+            0, fmt::format("In the first {} games:\n", with_commas(harness::kDefaultGames)));
+    if (options.bulk) situations.clear();
     int ours = 0;
     std::string yours;
     for (const report::EngineEffort& engine : run.engines) {

@@ -74,6 +74,13 @@ struct AgreementPlan {
     /// A quick search is for a finding alone. It counts no situations, begins with small chunks,
     /// and has the reference confirm what it finds.
     bool is_quick = false;
+
+    /// Situations are counted in the first so many. Later generated games would show the same mix.
+    std::uint64_t games_in_census() const {
+        const auto* const games = std::get_if<GameFeed>(&feed);
+        if (is_quick) return 0;
+        return games != nullptr && !games->is_file ? kDefaultGames : UINT64_MAX;
+    }
 };
 
 struct Tally {

@@ -9,9 +9,11 @@ namespace ruins::harness {
 Checker::Checker(const AgreementPlan& plan)
     : plan_(plan), steps_(for_another_job(plan.subjects), plan.instruction_set, plan.limits) {}
 
-inline Situations Checker::reached_by(const Game& game, std::size_t place) const {
-    return plan_.is_quick ? Situations()
-                          : situations_in(game, steps_.outcome(place), steps_.trace(place));
+inline Situations Checker::reached_by(const Game& game, std::uint64_t number,
+                                      std::size_t place) const {
+    return number < plan_.games_in_census()
+               ? situations_in(game, steps_.outcome(place), steps_.trace(place))
+               : Situations();
 }
 
 Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t first,
@@ -43,7 +45,7 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
         }
         for (std::size_t i = 0; i < round.size(); ++i)
             counted[numbers[i]] = {steps_.outcome(i).turns, all.contains(i),
-                                   reached_by(round[i], i)};
+                                   reached_by(round[i], first + numbers[i], i)};
     }
 
     tally.games = games.size();

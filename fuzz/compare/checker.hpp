@@ -31,7 +31,7 @@ class Checker {
 
   private:
     /// For a game of the last comparison.
-    Situations reached_by(const Game& game, std::size_t place) const;
+    Situations reached_by(const Game& game, std::uint64_t number, std::size_t place) const;
 };
 
 std::unique_ptr<Checker> bulk_checker(const AgreementPlan& plan);

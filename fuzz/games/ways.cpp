@@ -32,6 +32,9 @@ Bitboard quiet_refill_that(const Wave& wave, Draft& draft, int tries, auto wante
 /// A quiet refill whose best move takes `score` pieces. Often no refill can do that, as some move
 /// takes more without any of the new pieces, and then the search ends.
 Bitboard refill_for_score(const Wave& wave, Draft& draft, int tries, int score) {
+    // With fewer, nearly every whole board has a large move.
+    constexpr int kEnoughColours = 5;
+    if (wave.holes == kAllCells && draft.palette.size < kEnoughColours) tries = 1;
     return quiet_refill_that(wave, draft, tries, [&](const Bitboard& board) {
         const Choice choice = choose_move(board);
         if (choice.score <= score || wave.holes == kAllCells) return choice.score == score;
@@ -183,15 +186,17 @@ Bitboard ways::dead_turn(const Wave& wave, Draft& draft) {
 
 Bitboard ways::tie(const Wave& wave, Draft& draft) {
     const auto level = static_cast<TieLevel>(draft.variant % 3);
-    return quiet_refill_that(wave, draft, 12,
-                             [&](const Bitboard& board) { return tie_level(choose_move(board)) == level; });
+    return quiet_refill_that(wave, draft, 12, [&](const Bitboard& board) {
+        return tie_level(choose_move(board)) == level;
+    });
 }
 
 Bitboard ways::same_move(const Wave& wave, Draft& draft) {
     const int rank = wave.turn == 0 ? draft.variant % detail::kMoves
                                     : choose_move(draft.turn_starts[wave.turn]).rank();
-    return quiet_refill_that(
-        wave, draft, 48, [&](const Bitboard& board) { return relic_cells(detail::rotated(board, rank)) != 0 && choose_move(board).rank() == rank; });
+    return quiet_refill_that(wave, draft, 48, [&](const Bitboard& board) {
+        return relic_cells(detail::rotated(board, rank)) != 0 && choose_move(board).rank() == rank;
+    });
 }
 
 Bitboard ways::small_move(const Wave& wave, Draft& draft) {
