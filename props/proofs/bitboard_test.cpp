@@ -4,6 +4,7 @@
 
 #include "props/proofs/rules.hpp"
 #include "solver/bitboard/relics.hpp"
+#include "solver/engines/drawing-inl.hpp"
 #include "solver/engines/plain_trials.hpp"
 
 namespace ruins::props {
@@ -221,6 +222,19 @@ TEST(Proof, PdepRefillsInTheRulesOrder) {
     if (std::ranges::none_of(runnable_instruction_sets(), &InstructionSet::pdep))
         GTEST_SKIP() << "no pdep here";
     EXPECT_TRUE(refills_in_order<PdepDeposit>());
+}
+
+TEST(Proof, ShiftsRefillInTheRulesOrder) {
+    // At the top of the word, as batch has its holes.
+    static constexpr int kMargin = kBytePieces - 1;
+    struct ByShifts : TableDeposit {
+        static Planes<Cells> deposit(Planes<Cells> pieces, Cells holes) {
+            pieces = portable::deposit_by_shifts(pieces, holes << kMargin);
+            for (Cells& bits : pieces) bits >>= kMargin;
+            return pieces;
+        }
+    };
+    EXPECT_TRUE(refills_in_order<ByShifts>());
 }
 
 TEST(Proof, TwinThatHasOnly24PiecesToGive) {
