@@ -27,6 +27,14 @@ Clocks read_clocks() {
             stopwatch.elapsed().count() - waiting / 1e9};
 }
 
+/// It is there to show what a second core adds, so its time is the elapsed time.
+bool has_two_jobs(const std::string& name) { return name.ends_with("jobs:2"); }
+
+/// It only waits for a thread of its own, so its time is the processor time.
+bool has_one_job(const std::string& name) {
+    return name.starts_with("pipeline/compare") || name.ends_with("jobs:1");
+}
+
 /// Processor time misses a job that sleeps, and elapsed time one that takes more cores.
 void time_job(const std::string& name, const bench::Job& job, benchmark::State& state) {
     const Clocks start = read_clocks();
@@ -35,9 +43,8 @@ void time_job(const std::string& name, const bench::Job& job, benchmark::State& 
     const double processor = end.processor - start.processor;
     const double elapsed = end.elapsed - start.elapsed;
     double seconds = std::max(processor, elapsed);
-    // These only wait for threads of their own, and `agree` is there to show what a core adds.
-    if (name.starts_with("pipeline/compare")) seconds = processor;
-    if (name.starts_with("pipeline/agree")) seconds = elapsed;
+    if (has_one_job(name)) seconds = processor;
+    if (has_two_jobs(name)) seconds = elapsed;
     const bench::Work work = job.check();
     state.counters[work.unit + "_per_second"] =
         static_cast<double>(work.count * state.iterations()) / seconds;
@@ -59,8 +66,8 @@ int main(int count, char** arguments) try {
         };
         auto* const timed = benchmark::RegisterBenchmark(name.c_str(), time);
         timed->Unit(benchmark::kMillisecond);
-        if (name.starts_with("pipeline/agree")) timed->UseRealTime();
-        if (name.starts_with("pipeline/compare")) timed->MeasureProcessCPUTime();
+        if (has_two_jobs(name)) timed->UseRealTime();
+        if (has_one_job(name)) timed->MeasureProcessCPUTime();
     }
     return benchmark::RunSpecifiedBenchmarks() > 0 ? kNothingWrong : kCouldNotDoTheJob;
 } catch (const std::exception& error) {
