@@ -17,8 +17,8 @@ from lib.terminal import show_progress
 
 UNMEASURABLE = UNBUILDABLE
 PROGRAMS = ("ruins-bench", "ruins-bench-once")
-# The jobs whose games no profile makes, and the making of the plainest ones.
-GATED = r"turns/.*/(full|chains)|(play|pack|parse)/.*|pipeline/(solve|gen/uniform|compare/.*)"
+# The engines, the library, and the work around them.
+GATED = r"(turns/.*|pack|parse)/(full|chains)|play/.*|.*/(solve|gen/uniform|compare/.*|mix/jobs:1)"
 # Unlike --toggle-collect, these take in every thread, however and whenever it was started.
 COUNTING = ("--zero-before=counted_play", "--dump-after=counted_play")
 
