@@ -28,8 +28,9 @@ Toolchain toolchain_for(std::string_view purpose) {
                         "-fsanitize=address,undefined", "-fno-sanitize-recover=all"};
     // Below -O2, a plain `inline` function may fail to link.
     if (purpose == "sanitizing") return {Toolchain::kGcc, joined(checked, {"-O2"})};
+    // Tracing comparisons would take half of the time, and our mutator has no use for them.
     if (purpose == "fuzzing")
-        return {Toolchain::kClang, joined(checked, {"-O1", "-fsanitize=fuzzer-no-link"})};
+        return {Toolchain::kClang, joined(checked, {"-O2", "-fsanitize=fuzzer-no-link", "-fno-sanitize-coverage=trace-cmp"})};
     if (purpose == "coverage")
         return {Toolchain::kClang,
                 {"-O1", kThisProcessor, "-fprofile-instr-generate", "-fcoverage-mapping"}};

@@ -73,10 +73,11 @@ void test_input(std::string_view input) {
         count_turns(comparison().outcome(i).turns, false);
         note_features(games[i], comparison().outcome(i), comparison().trace(i));
     }
-    // Half of the laws are about ruins itself, so half of the inputs get none.
-    const harness::Law& law = harness::laws()[random_from(input).bits() % harness::laws().size()];
-    if (agrees && std::holds_alternative<harness::Law::OfEngine>(law.holds))
-        try_law(law, games, input);
+    // A law plays several games, so only some inputs get one.
+    const auto laws = harness::laws();
+    const std::size_t pick = random_from(input).bits() % (4 * laws.size());
+    if (agrees && pick < laws.size() && std::holds_alternative<harness::Law::OfEngine>(laws[pick].holds))
+        try_law(laws[pick], games, input);
 }
 
 }  // namespace ruins::fuzzing

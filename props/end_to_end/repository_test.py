@@ -117,7 +117,7 @@ class Repository(RepositoryCase):
 
     def test_a_crash_in_a_game_that_a_law_made_is_shown_by_that_game(self):
         self.change("src/play.c", "(void)wall_size;", "if (turn_limit < 10) __builtin_trap();")
-        games = self.ruins("gen", "--seed", 1, "--profile", "full", "--count", 60).stdout
+        games = self.ruins("gen", "--seed", 1, "--profile", "full", "--count", 200).stdout
         (self.repository / "corpus").mkdir()
         for number, game in enumerate(re.findall(r"10 300\n(?:.*\n){6}", games)):
             (self.repository / f"corpus/{number}.in").write_text(game)

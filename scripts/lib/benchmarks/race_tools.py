@@ -146,7 +146,7 @@ def our_fuzzer() -> Path:
 
 def run_our_fuzzer(bug: Bug, seed: int, limit: float, scratch: Path) -> Run:
     """As a campaign runs it. Like a peer, it is not charged for its start-up."""
-    library = WORK / f"{digest(bug.code().encode())}.so"
+    library = WORK / f"{digest((fingerprint(OUR_FUZZER) + bug.code()).encode())}.so"
     if not library.exists():
         (scratch / "buggy.c").write_text(bug.code())
         output_of([RUINS, "compile", "--for", "fuzzing", scratch / "buggy.c", library])
