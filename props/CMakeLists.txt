@@ -60,8 +60,8 @@ endforeach()
 
 # These run the built programs. The others in end_to_end/ need builds or services of
 # their own, and scripts/test runs them on request.
-foreach(name commands check_building check_causes check_command check_safety check_verdicts
-             engine_safety external_engine replay)
+foreach(name commands check_building check_causes check_command check_safety check_toolchain
+             check_verdicts engine_safety external_engine replay)
   add_test(NAME EndToEnd.${name} COMMAND Python3::Interpreter -B -m unittest ${name}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
   set_tests_properties(EndToEnd.${name} PROPERTIES

@@ -1,8 +1,7 @@
 package ruins.reused;
 
 import java.io.*;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import java.lang.reflect.*;
 import java.util.*;
 
 /**
@@ -161,6 +160,19 @@ final class ReusedJvm {
             byte ending = run.printed != null ? RETURNED : DECLINED;
             byte readInput = (byte) (run.input.available() < size ? 1 : 0);
             replies.write(new byte[] {ending, (byte) run.status, readInput});
+        }
+    }
+}
+
+/** Prints whether the named class has a main method that every JDK starts. JDK 25 takes more. */
+final class MainFinder {
+    public static void main(String[] arguments) {
+        try {
+            Method main = ClassLoader.getSystemClassLoader().loadClass(arguments[0])
+                                     .getMethod("main", String[].class);
+            System.out.print(Modifier.isStatic(main.getModifiers()));
+        } catch (ReflectiveOperationException absent) {
+            System.out.print(false);
         }
     }
 }

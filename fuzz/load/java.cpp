@@ -95,6 +95,9 @@ Words launcher(const Build& build) {
     const auto runtime = find_program(fs::exists(beside) ? beside : "java");
     Words words{runtime.value_or(beside)};
     words.insert(words.end(), kQuickStart.begin(), kQuickStart.end());
+    // The JVM's own warnings would go to standard output. Java 8 does not know -Xlog.
+    words = joined(
+        words, {"-XX:+IgnoreUnrecognizedVMOptions", "-Xlog:disable", "-Xlog:all=warning:stderr"});
     // A small young generation leaves the whole limit to one array, and keeps garbage from
     // counting.
     return joined(words, {"-Xmn8m", "-Xms24m", "-cp", build.directory});
@@ -143,7 +146,11 @@ Submission build_java(const Build& build) {
                           copy, build.save("ruins-reused-jvm.java", kReusedJvmSource)});
     std::vector<Warning> warnings = warnings_about(java);
     // Alone at first, as on the judge: a Queue.java beside it would hide the library's.
-    if (const Run alone = build.run_tool(compiler); !alone.exit.succeeded()) {
+    if (Run alone = build.run_tool(compiler); !alone.exit.succeeded()) {
+        // JDK 25 would make up a class, and name it after our copy.
+        constexpr std::string_view kNoClass = "bad file name: ruins-solution";
+        if (const std::size_t at = alone.errors.find(kNoClass); at != std::string::npos)
+            alone.errors.replace(at, kNoClass.size(), "this must be inside class Main");
         std::string package = java.package;
         std::ranges::replace(package, '.', '/');
         const fs::path sources = build.directory / "other-sources";
@@ -159,12 +166,16 @@ Submission build_java(const Build& build) {
     }
     const Words jvm = launcher(build);
     const std::string heap = fmt::format("-Xmx{}m", (build.options.memory >> 20) + 16);
-    // A JVM that cannot start would look like a solution that crashes.
-    if (const Run trial = build.run_tool(joined(jvm, {heap, "-version"}));
-        !trial.exit.succeeded() && !build.stop.requested())
-        throw std::runtime_error("java does not start here: " + trial.output + trial.errors);
-
     const std::string main = (java.package.empty() ? "" : java.package + '.') + java.main_class;
+    // A JVM that cannot start would look like a solution that crashes.
+    const Run trial = build.run_tool(joined(jvm, {heap, "ruins.reused.MainFinder", main}));
+    if (!trial.exit.succeeded() && !build.stop.requested())
+        throw std::runtime_error("java does not start here: " + trial.output + trial.errors);
+    if (trial.output.ends_with("false"))
+        throw std::invalid_argument(
+            fmt::format("{} needs a class {} with `public static void main(String[] args)`.",
+                        build.file.string(), java.main_class));
+
     Program program = build.program({joined(jvm, {heap, main})}, kCopy, java_lines);
     const Words stays{"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.reused.ReusedJvm", main};
     const auto reused = std::make_shared<ReusedJvm>(

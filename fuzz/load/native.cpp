@@ -66,6 +66,17 @@ Submission start_native(const Build& build, const std::string& copy, const Words
     return program;
 }
 
+/// Makes any gcc, on any CPU, treat `copy` as gcc 12 on x86-64 does.
+Words lenient_flags(const Build& build, const std::string& copy) {
+    Words flags{"-fsigned-char", "-D_GLIBCXX_NO_ASSERTIONS"};
+    // Old C is an error from gcc 14, and a missing `return` traps from 13. Older ones lack the
+    // cure.
+    const std::string cure = copy.ends_with(".c") ? "-fpermissive" : "-fno-unreachable-traps";
+    if (build.run_tool({build.tool, cure, "-Werror", "-E", "-xc", "/dev/null"}).exit.succeeded())
+        flags.push_back(cure);
+    return flags;
+}
+
 }  // namespace
 
 Compiled compile_native(const Build& build, const std::string& copy, const Words& flags,
@@ -95,10 +106,10 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
 Submission build_native(const Build& build) {
     const std::string copy =
         build.save(compiler_for(build.file) == "gcc" ? "solution.c" : "solution.cpp", build.source);
+    const Words flags = joined(lenient_flags(build, copy), {"-g1", "-DONLINE_JUDGE"});
     // A quicker linker would put other things beside its arrays than the judge's does.
     const auto compile = [&](const char* level) {
-        return compile_native(build, copy, {level, "-g1", "-DONLINE_JUDGE"}, {"17", "20", "14"},
-                              "solution");
+        return compile_native(build, copy, joined(flags, {level}), {"17", "20", "14"}, "solution");
     };
     // Unoptimised, lines are exact, and a function that lacks its `return` still returns.
     const Compiled plain = compile("-O0");

@@ -9,7 +9,8 @@ namespace {
 /// Compiles the copy once for all runs. It prints the interpreter, which gets us past a version
 /// manager's shim, then its flags, and each import from outside the standard library.
 constexpr const char* kCompiler = R"python(
-import ast, marshal, re, sys
+import ast, marshal, os, re, sys
+os.environ["PYTHON_COLORS"] = "0"
 sys.tracebacklimit = 0
 copy = sys.argv[1]
 lines = open(copy, encoding="utf-8-sig").read().split("\n")
@@ -46,7 +47,9 @@ def prepare():
     real_open = open
 
     def noting_open(file, mode="r", *more, **named):
-        if "r" in mode and not isinstance(file, int):
+        # To print a traceback, Python reads the sources through this module.
+        is_pythons = sys._getframe(1).f_globals.get("__name__") == "tokenize"
+        if "r" in mode and not isinstance(file, int) and not is_pythons:
             posix.write(2, f"\036open {file}\n".encode(errors="replace"))
         return real_open(file, mode, *more, **named)
 
@@ -68,6 +71,18 @@ Stack python_lines(const Played& run, const std::string& copy) {
     return {tracebacks.back().rbegin(), tracebacks.back().rend()};
 }
 
+/// Its frames would only puzzle the reader of a traceback. From Python 3.13, they quote their code.
+std::string without_launcher(const std::string& errors) {
+    std::istringstream lines(errors);
+    std::string kept;
+    bool is_ours = false;
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with("    ")) is_ours = line.starts_with("  File \"<string>\", line ");
+        if (!is_ours) kept += lines.eof() ? line : line + '\n';
+    }
+    return kept;
+}
+
 }  // namespace
 
 Submission build_python(const Build& build) {
@@ -81,13 +96,13 @@ Submission build_python(const Build& build) {
     std::string flags;
     std::getline(std::getline(lines, interpreter), flags);
     const Command command{{interpreter, flags, "-c", kLauncher, copy,
-                           fs::absolute(build.file).parent_path(), build.file.filename()}};
+                           fs::absolute(build.file).parent_path(), build.file.filename()},
+                          {{"PYTHON_COLORS", "0"}}};
     Program program = build.program(command, copy,
                                     [=](const Played& ended) { return python_lines(ended, copy); });
     program.review = [review = program.review](Played& ended, const Limits& limits) {
         review(ended, limits);
-        // The launcher's frames would only puzzle the reader of a traceback.
-        take_lines(ended.errors, "  File \"<string>\", line ");
+        ended.errors = without_launcher(ended.errors);
     };
     Submission submission = submission_of(program, build.stop);
     for (std::string module; std::getline(lines, module);)

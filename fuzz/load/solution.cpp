@@ -79,7 +79,7 @@ Submission program_from_command(const Words& words, const fs::path& directory, c
     const auto program =
         find_program(is_path ? (directory / words.front()).string() : words.front());
     if (!program) throw std::invalid_argument("cannot find a program to run for " + words.front());
-    Command command{words, {{"PYTHONDONTWRITEBYTECODE", "1"}}};
+    Command command{words, {{"PYTHONDONTWRITEBYTECODE", "1"}, {"PYTHON_COLORS", "0"}}};
     command.words.front() = *program;
     Words absent;
     for (std::string& word : command.words) {

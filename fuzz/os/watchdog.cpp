@@ -201,7 +201,7 @@ void take_over(const Command& command, std::vector<int> kept) {
     ::fcntl(kSocket, F_SETFD, FD_CLOEXEC);
     ::closefrom(next);
 
-    set_limit(RLIMIT_CORE, 0);
+    set_limit(RLIMIT_CORE, 1);  // Unlike 0, this also stops a core that is piped to a collector.
     if (command.fixed_addresses) ::personality(ADDR_NO_RANDOMIZE);
     set_limit(RLIMIT_FSIZE, kLargestFile);
     for (const auto& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);

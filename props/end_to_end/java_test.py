@@ -47,6 +47,19 @@ class Java(Case):
         path = self.solution("Main.java", ROW_FIRST)
         self.check("--timeout", "20s", path, verdict="wrong-answer", mistakes=["tie-row-first"])
 
+    def test_a_warning_of_the_jvm_is_no_part_of_the_answer(self):
+        self.environment["JAVA_TOOL_OPTIONS"] = "-XX:+UseLargePages"
+        self.check("--input", EXAMPLE, self.solution("Main.java"), verdict="agrees")
+
+    def test_what_only_jdk_25_starts_is_refused_by_all(self):
+        for change in ("public static void", "static void"), ("public static void", "public void"):
+            refused = self.ruins("check", self.solution("Main.java", change), status=2)
+            self.assertIn("public static void main(", refused.stderr)
+        path = self.solution("Main.java", ("public class Main {", ""), ("    }\n}", "}"))
+        detail = self.check(path, verdict="compile-error")["detail"]
+        self.assertIn("class", detail.splitlines()[0])
+        self.assertNotIn("ruins-solution", detail)
+
     def test_troubles(self):
         self.check(
             self.solution("Main.java", ("System.in", 'new java.io.FileInputStream("src/a.txt")')),
