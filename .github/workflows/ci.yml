@@ -37,14 +37,22 @@ jobs:
         with:
           # The parent is measured where the baseline has no figures for this compiler.
           fetch-depth: 2
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/cache@v4
+      # The checkout belongs to the runner's user, and the container's is root.
+      - run: git config --system --add safe.directory '*'
+      - uses: actions/cache/restore@v4
+        id: cache
         if: matrix.part != 'lint'
         with:
           path: /tmp/ccache
           key: ccache-${{ matrix.part }}-${{ github.sha }}
           restore-keys: ccache-${{ matrix.part }}-
       - run: .ci/run ${{ matrix.part }}
+      # Also after a failure, so that the run with the fix does not compile everything again.
+      - uses: actions/cache/save@v4
+        if: always() && steps.cache.outcome == 'success' && steps.cache.outputs.cache-hit != 'true'
+        with:
+          path: /tmp/ccache
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - uses: actions/upload-artifact@v4
         if: always()
         with:

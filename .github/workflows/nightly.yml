@@ -2,7 +2,9 @@ name: Nightly
 
 on:
   schedule:
-    - cron: "17 2 * * *"
+    # A private repository has 2,000 free minutes a month, so its jobs run only on the first of these.
+    - cron: "17 2 * * 0"
+    - cron: "17 2 * * 1-6"
   workflow_dispatch:
     inputs:
       ack:
@@ -19,6 +21,7 @@ concurrency: nightly
 jobs:
   check:
     name: ${{ matrix.name }}
+    if: ${{ !github.event.repository.private || github.event.schedule != '17 2 * * 1-6' }}
     strategy:
       fail-fast: false
       matrix:
@@ -27,6 +30,10 @@ jobs:
             run: XDG_STATE_HOME=/tmp/state scripts/test long
           - name: portable
             run: RUINS_WARNINGS_AS_ERRORS=ON scripts/test portable 13 14 '*'
+            # The minimal Debian roots need mounts of their own.
+            options: --privileged
+          - name: toolchains
+            run: scripts/test toolchains
           - name: lint
             run: scripts/lint --thorough
           - name: mutants
@@ -37,15 +44,15 @@ jobs:
     runs-on: ubuntu-latest
     container:
       image: debian:12
-      options: --init
+      options: --init ${{ matrix.options }}
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates python3
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - run: git config --global --add safe.directory '*'
+      - run: git config --system --add safe.directory '*'
       - uses: mamba-org/setup-micromamba@v2
-        if: matrix.name == 'portable'
+        if: matrix.name == 'portable' || matrix.name == 'toolchains'
       - run: ${{ matrix.run }}
       - uses: actions/upload-artifact@v4
         if: failure() && matrix.name == 'properties'
@@ -56,15 +63,18 @@ jobs:
         run: echo "- ${{ matrix.name }} → ${{ job.status }}" >>"$GITHUB_STEP_SUMMARY"
 
   campaign:
+    if: ${{ !github.event.repository.private || github.event.schedule != '17 2 * * 1-6' }}
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --init
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates python3
       - uses: actions/checkout@v4
         with:
           # Bisection builds earlier commits.
           fetch-depth: 0
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: git config --system --add safe.directory '*'
       - name: Find the last night's artifact
         uses: actions/github-script@v7
         id: last
@@ -77,6 +87,7 @@ jobs:
               run.head_repository_id === run.repository_id &&
               run.head_branch === process.env.GITHUB_REF_NAME;
             const ours = data.artifacts.filter(isOurs).sort((a, b) => b.id - a.id);
+            if (!ours.length) core.warning("No earlier campaign is stored, so a new one begins.");
             return ours[0]?.workflow_run.id ?? "";
       - uses: actions/download-artifact@v4
         if: steps.last.outputs.result != ''
@@ -90,7 +101,7 @@ jobs:
           ID: ${{ inputs.ack }}
           WHY: ${{ inputs.why }}
         run: scripts/campaign ack --dir /tmp/campaign --why="$WHY" -- "$ID"
-      - run: scripts/campaign run --dir /tmp/campaign --time 4h
+      - run: scripts/campaign run --dir /tmp/campaign --time ${{ github.event.repository.private && '1h' || '4h' }}
         id: search
       # Indented, so that nothing in it is taken for Markdown.
       - if: always()
