@@ -197,7 +197,8 @@ void describe(CLI::App& app, Check& check) {
            "--no-sanitize", [&check] { check.sanitize = false; }, kNoSanitize)
         ->excludes(sanitize);
     const auto add_flags = [&check](const std::string& words) {
-        std::ranges::copy(CLI::detail::split_up(words), std::back_inserter(check.flags));
+        for (std::string& word : CLI::detail::split_up(words))
+            check.flags.push_back(CLI::detail::remove_quotes(word));  // Newer CLI11 leaves them.
     };
     app.add_option_function<std::string>("--flags", add_flags,
                                          "Add these to the C or C++ compiler's")
