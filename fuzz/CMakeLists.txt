@@ -77,7 +77,8 @@ foreach(name preload large_stack)
     COMMAND ${CMAKE_CXX_COMPILER} -x c ${CMAKE_CURRENT_SOURCE_DIR}/load/${name}.c -o ${library}
             -w -shared -fPIC -pthread -static-libgcc -Wl,--as-needed -ldl)
   target_sources(ruins PRIVATE ${library})
-  install(FILES ${library} DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+  cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+  install(FILES ${library} DESTINATION ${destination})
 endforeach()
 
 # No turn is played in these, so optimising them would cost minutes and save milliseconds.
