@@ -30,10 +30,13 @@ class Campaign(CampaignCase):
         path.write_text(json.dumps(record))
 
     def test_one_bug_is_one_finding_until_it_is_fixed(self):
-        workers = ("--only", "games", "--only", "agree", "--only", "bulk", "--jobs", 3)
-        first = self.night("d", *workers, "--plant", "tie-row-first", time="1s", status=1)
-        [finding] = first["findings"]
-        self.assertGreater(finding["count"], 1)
+        self.add_games("d", (path.read_bytes() for path in ROOT.glob("corpus/traps/*.in")))
+        count = 0
+        for worker in "games", "agree", "bulk":
+            first = self.night("d", "--only", worker, "--plant", "tie-row-first", status=1)
+            [finding] = first["findings"]
+            self.assertGreater(finding["count"], count, worker)
+            count = finding["count"]
         self.assertLessEqual(len(finding["input"].split()), 45)
         self.assertIn("tie-row-first", self.call("sh", "-c", finding["replay"], status=1).stdout)
         self.ruins("replay", "d/findings", status=1)

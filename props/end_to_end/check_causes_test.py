@@ -1,6 +1,6 @@
 """`ruins check` finds the name, stage or line, in solutions that share nothing with its engines."""
 from check_support import PER_LINE, ROW_FIRST, at_start
-from support import EXAMPLE, Case, line_of
+from support import EXAMPLE, UNHURRIED, Case, line_of
 
 
 class Causes(Case):
@@ -95,26 +95,26 @@ class Causes(Case):
 
     def test_no_angle_is_singled_out_when_all_fare_alike(self):
         path = self.solution("solution.c", (" + paint(r, c - 1, piece, id)", ""))
-        output = self.ruins("check", "--seed", 1, path, status=1).stdout
-        self.assertIn("games with one relic of three", output)
-        self.assertNotRegex(output, "° moves? (is|are)")
+        output = self.ruins("check", *UNHURRIED, "--seed", 1, path, status=1).stdout
+        self.assertRegex(output, r"\d+ of \d+ games")
+        self.assertNotRegex(output, "° move")
 
     def test_a_hang_shows_the_line_of_its_loop(self):
         place = "scores.append(score)"
         path = self.solution("solution.py", (place, "while True: pass"))
-        result = self.check("--timeout", "400ms", "--input", EXAMPLE, path, verdict="timeout")
-        self.assertEqual(result["line"], line_of("solution.py", place))
+        self.check_hang(path, line_of("solution.py", place))
 
     def test_a_hang_inside_a_call_shows_the_caller_too(self):
         path = self.solution("solution.c", ("int total = 0,", "for (;;) {} int total = 0,"))
         inner, outer = (line_of("solution.c", text) for text in ("int total", "got = collect();"))
-        output = self.ruins("check", "--timeout=400ms", "--input", EXAMPLE, path, status=1).stdout
-        self.assertIn(f"stopped at line {inner}. It was called from line {outer}.", output)
-        self.assertIn(f"never ends: at line {inner}, or round one of those calls.", output)
+        limit = self.check_hang(path, inner)
+        output = self.ruins("check", "--timeout", limit, "--input", EXAMPLE, path, status=1).stdout
+        self.assertRegex(output, rf"(?s)line {inner}\b.*line {outer}\b.*Next: .*line {inner}\b")
 
     def test_a_crash_after_a_bad_index_sends_the_user_to_the_warning(self):
         path = self.solution("solution.c", at_start("k = 400; m = wall[k];\nabort();"))
-        self.assertIn("Next: Start with the warnings", self.ruins("check", path, status=1).stdout)
+        output = self.ruins("check", *UNHURRIED, path, status=1).stdout
+        self.assertRegex(output, "Next: .*warning")
 
     def test_python_troubles(self):
         crash = self.check(

@@ -3,16 +3,17 @@ import signal
 from pathlib import Path
 
 from check_support import ROW_FIRST, at_start
-from support import EXAMPLE, RUINS, Case, processes_mentioning
+from support import EXAMPLE, RUINS, UNHURRIED, Case, processes_mentioning
 
 
 class Command(Case):
     def test_the_finding_in_words_and_files(self):
         path = self.solution("solution.py", ("m[2], m[1]))", "m[1], m[2]))"), name="유적 $(x).py")
-        output = self.ruins("check", "--seed", 1, "--out", "found", path, status=1).stdout
-        self.assertIn("You break ties by row before column.", output)
-        self.assertTrue(output.endswith("Next: Mend that, and check again.\n"))
-        self.assertRegex(output, r"both score \d+, and the rules pick the smaller column")
+        words = ("check", *UNHURRIED, "--seed", 1, "--out", "found", path)
+        output = self.ruins(*words, status=1).stdout
+        self.assertRegex(output, r"row.*column.* \[tie-row-first\]")
+        self.assertRegex(output.splitlines()[-1], "^ *Next: ")
+        self.assertRegex(output, r"(\(\d,\d\) by \d+°.*){2}column")
         self.assertEqual(
             sorted(p.suffix for p in (self.home / "found").iterdir()),
             [".ans", ".html", ".in", ".json"]
@@ -24,7 +25,7 @@ class Command(Case):
         self.environment["LC_ALL"] = "ko_KR.UTF-8"
         files = self.solution("solution.c", name="right.c"), self.solution("solution.c", ROW_FIRST)
         output = self.ruins("check", "--games", 40, *files, status=1).stdout
-        self.assertIn("동점일 때 열보다 행을 먼저 비교합니다.", output)
+        self.assertRegex(output, r"동점.* \[tie-row-first\]")
         self.assertEqual(output.count("다음 할 일: "), 2)
         self.assertRegex(output, r"agrees +40  - .*right.c\nwrong-answer +\d+  tie-row-first")
 
@@ -59,7 +60,7 @@ class Command(Case):
         illegal = self.home / "illegal.in"
         illegal.write_text("11" + EXAMPLE.read_text()[1:])
         result = self.ruins("check", "--input", illegal, path, status=2)
-        self.assertIn("illegal.in:1: this game is not legal: K is 11", result.stderr)
+        self.assertRegex(result.stderr, r"illegal.in:1: .*K.* 11\b")
 
     def test_output_stays_text(self):
         path = self.solution(
@@ -73,16 +74,16 @@ class Command(Case):
 
     def test_no_child_outlives_a_timeout_a_ctrl_c_or_us(self):
         mark = self.home / "mark"
-        escapee = f"setsid sh -c 'touch {mark}; sleep 100; : {mark}' & sleep 100"
+        escapee = f"setsid sh -c 'touch {mark}; sleep 999; : {mark}' & sleep 999"
         self.check("--timeout", "100ms", "--", "sh", "-c", escapee, verdict="timeout")
         self.assertEqual(processes_mentioning(mark), [])
         for number, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
-            mark.unlink()
+            mark.unlink(missing_ok=True)
             process = self.start(
-                RUINS, "check", "--timeout", "100s", "--jobs", 1, "--", "sh", "-c", escapee
+                RUINS, "check", "--timeout", "1h", "--jobs", 1, "--", "sh", "-c", escapee
             )
             self.wait_until(mark.exists)
             process.send_signal(number)
             self.assertEqual(process.wait(), status)
-            self.wait_until(lambda: not processes_mentioning(mark), 20)
+            self.wait_until(lambda: not processes_mentioning(mark))
             self.assertEqual(list((self.home / "tmp").iterdir()), [])

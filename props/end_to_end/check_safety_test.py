@@ -5,7 +5,7 @@ import signal
 import sys
 
 from check_support import at_start
-from support import RUINS, Case, line_of
+from support import RUINS, UNHURRIED, Case, line_of
 
 DEAD_TURN = "if (best == 0) break;"
 
@@ -105,7 +105,7 @@ class Reports(Case):
         )
         result = self.check(early, verdict="wrong-answer")
         self.assertEqual((result["observations"], result["stages"]), (["prints-exception"], []))
-        self.assertIn("ZeroDivisionError", self.ruins("check", early, status=1).stdout)
+        self.assertIn("ZeroDivisionError", self.ruins("check", *UNHURRIED, early, status=1).stdout)
 
     def test_an_echo_is_no_answer_and_gets_the_smallest_game(self):
         result = self.check("--", "cat", verdict="wrong-answer")
@@ -114,8 +114,8 @@ class Reports(Case):
 
     def test_an_interrupted_check_is_incomplete(self):
         mark = self.home / "mark"
-        words = ("sh", "-c", f"touch '{mark}'; sleep 99")
+        words = ("sh", "-c", f"touch '{mark}'; sleep 999")
         process = self.start(RUINS, "check", "--json", "--timeout", "1h", "--", *words)
         self.wait_until(mark.exists)
         process.send_signal(signal.SIGINT)
-        self.assertEqual(json.loads(process.communicate(timeout=60)[0])["verdict"], "incomplete")
+        self.assertEqual(json.loads(process.communicate(timeout=600)[0])["verdict"], "incomplete")

@@ -1,4 +1,5 @@
 """Every command but `check`: results, statuses and what they do to files."""
+import json
 import os
 import pty
 import resource
@@ -182,12 +183,10 @@ class Usage(Case):
         largest = 2**64 - 1
         self.assertEqual(self.ruins_json("agree", "--games", 1, "--seed", largest)["seed"], largest)
         for size, mebibytes in (("1.5G", 1536), ("100mb", 100), ("1024GiB", 1 << 20)):
-            output = self.ruins(
-                "check", "--memory", size, "--timeout", ".5m", "--",
-                "sh", "-c", "echo MemoryError >&2; exit 1", status=1,
-            ).stdout
-            shown = int(output.partition("more than ")[2].split()[0])
-            self.assertAlmostEqual(shown / mebibytes, 1, 5)
+            words = ("check", "--memory", size, "--timeout", ".5m", "--input", EXAMPLE)
+            found = self.ruins_json(*words, "--", "false", status=1)["counterexample"]["finding"]
+            conditions = json.loads((self.home / found).read_text())["conditions"]
+            self.assertEqual((conditions["memory"], conditions["time"]), (mebibytes << 20, 30))
 
     def test_a_wrong_target_can_be_looked_up(self):
         self.environment["RUINS_TARGET"] = "x"

@@ -16,8 +16,6 @@ class Java(Case):
             [("class Main", "class 유적"), ("import java.io.B", "package 삼성.a; import java.io.B")],
         ):
             result = self.check(
-                "--timeout",
-                "20s",
                 self.solution("Main.java", *changes, name="고대 문명.java"),
                 verdict="agrees",
                 games=4,
@@ -29,23 +27,23 @@ class Java(Case):
         path.with_name("Helper.java").write_text(
             "class Helper { static java.io.PrintStream out = System.out; }"
         )
-        result = self.check("--timeout", "20s", path, verdict="agrees", games=2)
+        result = self.check(path, verdict="agrees", games=2)
         self.assertIn("It uses Helper.java,", result["warnings"][0])
 
     def test_one_array_may_take_most_of_the_memory(self):
         path = self.solution("Main.java", ("new int[25];", "new int[25], a = new int[95 << 20];"))
-        self.check("--timeout", "20s", path, verdict="agrees", games=1)
+        self.check(path, verdict="agrees", games=1)
 
     def test_a_crash_and_a_hang_show_their_line(self):
         place = "board = chosen;"
-        for code, verdict in ("board[99] = 0;", "crash"), ("while (used == 0) {}", "timeout"):
-            path = self.solution("Main.java", (place, code), name="유적.java")
-            result = self.check("--input", EXAMPLE, path, verdict=verdict)
-            self.assertEqual(result["line"], line_of("Main.java", place))
+        line = line_of("Main.java", place)
+        path = self.solution("Main.java", (place, "board[99] = 0;"), name="유적.java")
+        self.assertEqual(self.check("--input", EXAMPLE, path, verdict="crash")["line"], line)
+        self.check_hang(self.solution("Main.java", (place, "while (used == 0) {}")), line)
 
     def test_a_mistake_is_named(self):
         path = self.solution("Main.java", ROW_FIRST)
-        self.check("--timeout", "20s", path, verdict="wrong-answer", mistakes=["tie-row-first"])
+        self.check(path, verdict="wrong-answer", mistakes=["tie-row-first"])
 
     def test_a_warning_of_the_jvm_is_no_part_of_the_answer(self):
         self.environment["JAVA_TOOL_OPTIONS"] = "-XX:+UseLargePages"
@@ -86,7 +84,7 @@ class ReusedJvm(Case):
 
     def jvms(self, *changes, **expected):
         self.starts.write_text("")
-        self.check("--timeout", "20s", self.solution("Main.java", *changes), **expected)
+        self.check(self.solution("Main.java", *changes), **expected)
         return len(self.starts.read_text())
 
     def test_statics_closed_streams_and_exits_last_one_game(self):

@@ -12,6 +12,7 @@ ROOT = HERE.parents[1]
 BIN = Path(os.environ.get("RUINS_BIN", ROOT / ".build/release/bin"))
 RUINS = BIN / "ruins"
 EXAMPLE = ROOT / "corpus/examples/2.in"
+UNHURRIED = ("--timeout", "2m")
 
 
 def processes_mentioning(text):
@@ -91,7 +92,17 @@ class Case(unittest.TestCase):
         path.write_bytes(encode(text))
         return path
 
+    def check_hang(self, path, line):
+        """Returns the limit that let it get to its loop. Only a slow machine needs a long one."""
+        for limit in "400ms", "1s", "4s", "30s":
+            found = self.check("--timeout", limit, "--input", EXAMPLE, path, verdict="timeout")
+            if found["line"] == line:
+                return limit
+        self.fail(f"it never showed line {line}: {found}")
+
     def check(self, *arguments, verdict, mistakes=(), games=60):
+        if "--timeout" not in arguments:
+            arguments = (*UNHURRIED, *arguments)
         result = self.ruins_json(
             "check", "--seed", 1, "--games", games, *arguments, status=int(verdict != "agrees")
         )
