@@ -68,8 +68,8 @@ struct Clock {
     }
 };
 
-/// Waits for the child to end, or for a reason to end it.
-std::optional<Cause> watch(pid_t child, const Command& command, Limits limits, Clock& clock) {
+/// Waits for the child to end, or for a reason to end it. An order may change `limits`.
+std::optional<Cause> watch(pid_t child, const Command& command, Limits& limits, Clock& clock) {
     const Descriptor handle(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
     for (std::size_t progress = 0;;) {
         // Without pidfd, as in some containers, the end is noticed at the next tick.
@@ -132,9 +132,7 @@ int spawn(const Command& command, pid_t& child) {
         command.body();
         ::_exit(0);
     }
-    std::vector<char*> words(command.words.size() + 1);
-    std::ranges::transform(command.words, words.begin(),
-                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    const std::vector<char*> words = command.arguments();
     posix_spawnattr_t own_group;
     posix_spawnattr_init(&own_group);
     posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
@@ -143,7 +141,7 @@ int spawn(const Command& command, pid_t& child) {
     return error;
 }
 
-Exit run_once(const Command& command, const Limits& limits) {
+Exit run_once(const Command& command, Limits limits) {
     ::close(STDIN_FILENO);
     if (::open(kInputFile, O_RDONLY) != STDIN_FILENO) return {Cause::kNotStarted, errno};
     // Reading the file, by whatever name, brings its time of access back to the present.
@@ -208,6 +206,13 @@ void take_over(const Command& command, std::vector<int> kept) {
 }
 
 }  // namespace
+
+std::vector<char*> Command::arguments() const {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(),
+                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    return pointers;
+}
 
 void serve_as_watchdog(const Command& command, const fs::path& scratch,
                        std::vector<int> descriptors) noexcept {
