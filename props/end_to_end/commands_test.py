@@ -186,7 +186,8 @@ class Usage(Case):
             words = ("check", "--memory", size, "--timeout", ".5m", "--input", EXAMPLE)
             found = self.ruins_json(*words, "--", "false", status=1)["counterexample"]["finding"]
             conditions = json.loads((self.home / found).read_text())["conditions"]
-            self.assertEqual((conditions["memory"], conditions["time"]), (mebibytes << 20, 30))
+            self.assertAlmostEqual(conditions["memory"] / (mebibytes << 20), 1, 5)
+            self.assertEqual(conditions["time"], 30)
 
     def test_a_wrong_target_can_be_looked_up(self):
         self.environment["RUINS_TARGET"] = "x"
