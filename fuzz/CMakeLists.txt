@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # The program finds its other files there, from its own path.
-set(RUINS_INSTALL_DIR ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
+cmake_path(SET RUINS_INSTALL_DIR NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/ruins)
 
 # Gives `target` a header that defines `constant` as the text of the remaining files, so that the
 # installed program needs no checkout. With NUMBERS, each gives its leading numbers and a `#`.
