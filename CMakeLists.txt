@@ -52,9 +52,10 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-      "g++, git, python3, python3-jinja2, python3-pygal, python3-scipy, valgrind,\
- clang, libclang-rt-dev, libomp-dev, llvm")
+  # Debian can hold only one version of libomp-dev, so this asks for that of the presets first.
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS g++ git valgrind python3 python3-jinja2
+    python3-pygal python3-scipy "clang-19 | clang" "libclang-rt-19-dev | libclang-rt-dev"
+    "libomp-19-dev | libomp-dev" "llvm-19 | llvm")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jdk-headless, libhwy-dev")
   include(CPack)
 endif()

@@ -1,4 +1,12 @@
-find_package(benchmark REQUIRED)
+if(RUINS_BUILD_TESTS)
+  find_package(benchmark REQUIRED)
+else()
+  find_package(benchmark QUIET)
+  if(NOT benchmark_FOUND)
+    message(WARNING "Google Benchmark is missing, so `ruins bench` will not work.")
+    return()
+  endif()
+endif()
 
 add_library(ruins_jobs STATIC jobs.cpp workload.cpp)
 target_link_libraries(ruins_jobs PUBLIC ruins_hot benchmark::benchmark)

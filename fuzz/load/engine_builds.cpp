@@ -30,7 +30,8 @@ Toolchain toolchain_for(std::string_view purpose) {
     if (purpose == "sanitizing") return {Toolchain::kGcc, joined(checked, {"-O2"})};
     // Tracing comparisons would take half of the time, and our mutator has no use for them.
     if (purpose == "fuzzing")
-        return {Toolchain::kClang, joined(checked, {"-O2", "-fsanitize=fuzzer-no-link", "-fno-sanitize-coverage=trace-cmp"})};
+        return {Toolchain::kClang, joined(checked, {"-O2", "-fsanitize=fuzzer-no-link",
+                                                    "-fno-sanitize-coverage=trace-cmp"})};
     if (purpose == "coverage")
         return {Toolchain::kClang,
                 {"-O1", kThisProcessor, "-fprofile-instr-generate", "-fcoverage-mapping"}};

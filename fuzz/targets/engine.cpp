@@ -76,7 +76,8 @@ void test_input(std::string_view input) {
     // A law plays several games, so only some inputs get one.
     const auto laws = harness::laws();
     const std::size_t pick = random_from(input).bits() % (4 * laws.size());
-    if (agrees && pick < laws.size() && std::holds_alternative<harness::Law::OfEngine>(laws[pick].holds))
+    if (agrees && pick < laws.size() &&
+        std::holds_alternative<harness::Law::OfEngine>(laws[pick].holds))
         try_law(laws[pick], games, input);
 }
 
