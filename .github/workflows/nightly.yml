@@ -39,9 +39,11 @@ jobs:
           - name: mutants
             run: scripts/mutate --part $((GITHUB_RUN_NUMBER % 4 + 1))/4
           - name: story
-            run: scripts/test story && cd props/end_to_end &&
-              RUINS_LONG_TESTS=1 /usr/bin/python3 -B -m unittest -k fetch_content -k from_a_clone \
-                -k long_guides install_test repository_test manual_test
+            run: scripts/test story
+          - name: installed
+            run: scripts/setup test package bench pages fuzz && scripts/build release &&
+              cd props/end_to_end && RUINS_LONG_TESTS=1 /usr/bin/python3 -B -m unittest
+              -k fetch_content -k from_a_clone -k long_guides install_test repository_test manual_test
     runs-on: ubuntu-latest
     container:
       image: debian:12
