@@ -24,7 +24,7 @@ harness::Subjects subjects_of(const EngineSource& source, const Stop& stop) {
 /// Null if the engine cannot be built with them.
 std::shared_ptr<LibraryFile> sanitized_library_of(const EngineSource& source, const Stop& stop) {
     if (!can_be_built(source)) return nullptr;
-    const auto library = library_of(source, "sanitizing", stop);
+    auto library = library_of(source, "sanitizing", stop);
     if (read_file(library->path, SIZE_MAX).find("__asan_init") == std::string::npos) {
         note(
             "ruins: note: $CC and $CXX did not compile this engine, so it gets no "

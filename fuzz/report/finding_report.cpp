@@ -153,7 +153,10 @@ std::string advice(const Finding& finding, const check::Naming& naming) {
 
 Page finding_page(const Finding& finding) {
     const std::vector<Game> games = harness::games_of(finding.input);
-    Page page{headline(finding), {describe_mistakes(finding) + caveats(finding), "Step through the right play below, and mend the code. Then give this finding's finding.json to `ruins replay`."}};
+    Page page{headline(finding),
+              {describe_mistakes(finding) + caveats(finding),
+               "Step through the right play below, and mend the code. Then give this finding's "
+               "finding.json to `ruins replay`."}};
     page.failure = describe_failure(finding, true);
     page.listings.push_back({"Input", abridged(finding.input, 28)});
     if (games.empty()) return page;

@@ -16,7 +16,10 @@ void ruins::fuzzing::test_input(std::string_view input) {
     const int total = random.below(random.one_in(16) ? 600 : 40);
     games.reserve(total);
     while (std::ssize(games) < total) games.push_back(games[random.below(distinct)]);
-    if (!gets_full_test(input)) return compare_quickly("batch", games, input);
+    if (!gets_full_test(input)) {
+        compare_quickly("batch", games, input);
+        return;
+    }
     const harness::Comparison* const compared = compare_engines("scalar", games, input);
     if (!compared) return;
 

@@ -5,7 +5,10 @@ const std::size_t ruins::fuzzing::kMostGames = 1;
 
 void ruins::fuzzing::test_input(std::string_view input) {
     const std::vector<Game> games = leading_games(input);
-    if (!gets_full_test(input)) return compare_quickly("simd", games, input);
+    if (!gets_full_test(input)) {
+        compare_quickly("simd", games, input);
+        return;
+    }
     if (!compare_engines("reference", games, input) || games.empty()) return;
 
     // One law for each input: all of them would take many times as long as the comparison.

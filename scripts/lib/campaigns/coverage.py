@@ -11,7 +11,7 @@ from typing import Any
 from lib.campaigns.settings import FUZZED, LLVM_TOOLS, Settings
 from lib.campaigns.state import Branches
 from lib.campaigns.store import Store
-from lib.children import ROOT, Words, capture, output_of
+from lib.children import ROOT, capture, output_of
 from lib.files import files_in
 from lib.project import PROJECT, has
 from lib.terminal import note
@@ -42,7 +42,7 @@ def replay_and_export(store: Store, settings: Settings) -> Any:
             )
             # The user's fuzzer is libFuzzer itself, which would go on to search.
             replay_only = [*settings.fuzzer(target), "-runs=0", "-detect_leaks=0"]
-            words: Words = [str(binary)] if PROJECT.is_ours else replay_only
+            words = [str(binary)] if PROJECT.is_ours else replay_only
             status = capture([*words, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
                 note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
