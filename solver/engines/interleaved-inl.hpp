@@ -86,7 +86,6 @@ class Interleaved {
             const Bitboard board = refilled<Deposit>(slot.board, holes, pieces);
             for (int plane = 0; plane < kPlanes; ++plane)
                 boards[plane][i] = slot.board[plane] = board[plane];
-            report(slot, {}, slot.holes);
         }
         // A loop of its own, which an optimiser can vectorise.
         std::array<Cells, kSlots> holes;
@@ -97,6 +96,7 @@ class Interleaved {
         for (std::size_t i = 0; i < waiting; ++i) {
             Slot& slot = *waiting_[i];
             if (slot.wall.exhausted()) continue;
+            report(slot, {}, slot.holes);
             slot.holes = holes[i];
             waiting_[still_waiting] = &slot;
             still_waiting += static_cast<std::size_t>(holes[i] != 0);
@@ -129,8 +129,7 @@ class Interleaved {
     void report(const Slot& slot, Move move, Cells vanished) const {
         const auto used =
             static_cast<int>(slot.wall.position - packed_.games[slot.game].wall_begin);
-        if (slot.holes != 0 && !slot.wall.exhausted())
-            observer_.record(slot.game, {move, vanished, slot.board, used});
+        if (slot.holes != 0) observer_.record(slot.game, {move, vanished, slot.board, used});
     }
 
     std::array<Slot, kSlots> slots_;

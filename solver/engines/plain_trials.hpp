@@ -22,11 +22,11 @@ inline constexpr int kPlainSlots = (kMoves + 3) / 4 * 4;
 
 /// `holes_after(rank)` gives a move's first wave.
 int best_rank(auto holes_after) {
-    PerMove<int> keys;
-    for (int rank = 0; rank < kPlainSlots; ++rank)
-        keys[rank] = count_cells(holes_after(rank)) << kScoreShift | tie_bonus(rank);
     int best = 0;
-    for (int rank = 0; rank < kMoves; ++rank) best = std::max(best, keys[rank]);
+    for (int rank = 0; rank < kPlainSlots; ++rank) {
+        const Cells key = count_cells(holes_after(rank)) << kScoreShift | kKeyBits[rank];
+        best = std::max(best, static_cast<int>(key));
+    }
     return rank_of_key(best);
 }
 

@@ -12,15 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace ruins::detail::HWY_NAMESPACE {
 
-/// The spare slots hold an empty board, which counts as one large relic, so their keys are made
-/// negative.
-inline constexpr auto kKeyBits = [] {
-    PerMove<Cells> bits{};
-    for (int rank = 0; rank < kMoveSlots; ++rank)
-        bits[rank] = rank < kMoves ? tie_bonus(rank) : Cells{1} << 31;
-    return bits;
-}();
-
 inline constexpr int kVectors = (kMoves + kLanes - 1) / kLanes;
 
 template <class T>
