@@ -35,12 +35,12 @@ std::shared_ptr<Subject> naive(Subject::Identity identity, auto play) {
                        {.is_naive = true});
 }
 
-/// Those that take an instruction set are the vector engines.
-std::shared_ptr<Subject> bitboard(Subject::Identity identity, auto play, const auto&... set) {
+std::shared_ptr<Subject> bitboard(Subject::Identity identity, auto play, const InstructionSet& set,
+                                  bool plays_in_bulk = true) {
     return make_engine(
         std::move(identity),
-        [=](const GameBatch& batch, const Results& to) { play(batch.packed, to, set...); },
-        {.plays_packed = true, .plays_in_bulk = sizeof...(set) > 0});
+        [=](const GameBatch& batch, const Results& to) { play(batch.packed, to, set); },
+        {.plays_packed = true, .plays_in_bulk = plays_in_bulk});
 }
 
 auto dfs_by(const reference::Rules& rules) {
@@ -57,7 +57,8 @@ Subjects engines_for(const InstructionSet& set) {
     return {
         reference_engine(),
         naive({"dfs", "Stack flood fill, after the published Python solution."}, dfs_by({})),
-        bitboard({"scalar", "Portable bitboards, no intrinsics."}, detail::play_scalar),
+        bitboard({"scalar", "Portable bitboards, no intrinsics."}, detail::play_scalar_for, set,
+                 /*plays_in_bulk=*/false),
         bitboard({"simd", "One game, its 27 moves across vector lanes."}, detail::play_simd, set),
         bitboard({"batch", "Hundreds of games at once, bit-sliced."}, detail::play_batch, set),
     };

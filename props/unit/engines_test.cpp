@@ -48,10 +48,6 @@ void expect_reference(Play play, std::span<const Game> games, Compare compare = 
     }
 }
 
-void scalar(const Packed& packed, const Results& results, const InstructionSet& /*set*/) {
-    play_scalar(packed, results);
-}
-
 /// With `colours` of the seven pieces. Fewer make more waves.
 Game random_game(int turn_limit, int wall_size, int colours, Random& random) {
     Game game{turn_limit, wall_size};
@@ -93,7 +89,7 @@ TEST(Engines, AllPlayAFewGames) {
     std::vector<Game> games(40);
     for (int i = 0; i < std::ssize(games); ++i)
         games[i] = random_game(1 + i % 3, 7 * i, kColours - i % 5, random);
-    for (const Play play : {play_batch, play_simd, scalar})
+    for (const Play play : {play_batch, play_simd, play_scalar_for})
         ASSERT_NO_FATAL_FAILURE(expect_reference(play, games));
 }
 
@@ -106,7 +102,7 @@ TEST(Engines, SimdPlaysAssortedGames) {
 }
 
 TEST(Engines, ScalarPlaysAssortedGames) {
-    expect_reference(scalar, assorted_games(), Compare::kAlsoUnobserved);
+    expect_reference(play_scalar_for, assorted_games(), Compare::kAlsoUnobserved);
 }
 
 /// One board with a relic takes its whole round through the general circuit.
@@ -125,7 +121,7 @@ TEST(Engines, AllPlayTheQuietGateBoardsTogether) {
     ASSERT_FALSE(games.empty());
     expect_reference(play_batch, games);
     expect_reference(play_simd, games);
-    expect_reference(scalar, games);
+    expect_reference(play_scalar_for, games);
 }
 
 TEST(Engines, BatchPlaysEachGateBoardAlone) {

@@ -12,6 +12,9 @@ namespace ruins::detail {
 /// Portable C++, one move after another.
 void play_scalar(const Packed& packed, const Results& results);
 
+/// The same source, as the compiler makes it for a recent CPU if `set` is for one.
+void play_scalar_for(const Packed& packed, const Results& results, const InstructionSet& set);
+
 /// One game at a time, its 27 moves across vector lanes.
 void play_simd(const Packed& packed, const Results& results, const InstructionSet& set);
 

@@ -17,10 +17,23 @@ BestMove find_best_move(const Bitboard& board) {
     return {rank, board_after(rank), holes[rank]};
 }
 
+#ifdef __x86_64__
+/// Given popcnt, g++ would count the cells of one move at a time.
+[[gnu::target("avx2,bmi,bmi2,no-popcnt"), gnu::flatten]]
+#endif
+void play_with_avx2(const Packed& packed, const Results& results) {
+    portable::play_interleaved<find_best_move, TableDeposit>(packed, results);
+}
+
 }  // namespace
 
 void play_scalar(const Packed& packed, const Results& results) {
     portable::play_interleaved<find_best_move, TableDeposit>(packed, results);
+}
+
+void play_scalar_for(const Packed& packed, const Results& results, const InstructionSet& set) {
+    // Every set with pdep has AVX2.
+    (set.pdep ? play_with_avx2 : play_scalar)(packed, results);
 }
 
 }  // namespace ruins::detail
