@@ -59,9 +59,15 @@ Results Comparison::Buffers::cleared(std::size_t games, bool watched) {
         if (outcome.turns > kMaxLegalTurns) outcome.scores.fill(0);
         outcome.turns = 0;
         outcome.ending = kNoEnding;
-        if (watched) traces[i].clear();
     }
-    return {std::span(outcomes).first(games), std::span(traces).first(watched ? games : 0)};
+    const auto recorded = std::span(traces).first(watched ? games : 0);
+    for (Trace& trace : recorded) {
+        // Growing a trace to this length would take seven allocations.
+        constexpr std::size_t kUsualSteps = 64;
+        trace.clear();
+        trace.reserve(kUsualSteps);
+    }
+    return {std::span(outcomes).first(games), recorded};
 }
 
 Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
