@@ -55,12 +55,15 @@ Palette Palette::of_size(int size, Random& random) {
 Bitboard Palette::scatter(Bitboard board, Cells cells, Random& random) const {
     if (size == kColours) return scattered(board, cells, random);
     // The colours are the digits of a random fraction, written in base `size`.
-    std::array<Cells, kColours> holding{};
+    std::array<Cells, kColours + 1> holding{};
+    board = painted(board, cells, 0);
     for (std::uint64_t fraction = random.bits(), digit = 0; cells != 0; cells &= cells - 1) {
         fraction = hwy::Mul128(fraction, size, &digit);
-        holding[digit] |= cells & -cells;
+        holding[colours[digit]] |= cells & -cells;
     }
-    for (int i = 0; i < size; ++i) board = painted(board, holding[i], colours[i]);
+    for (int piece = 1; piece <= kColours; ++piece)
+        for (int plane = 0; plane < detail::kPlanes; ++plane)
+            if (detail::holds(piece, plane)) board[plane] |= holding[piece];
     return board;
 }
 
