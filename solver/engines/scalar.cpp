@@ -17,8 +17,9 @@ BestMove find_best_move(const Bitboard& board) {
     return {rank, board_after(rank), holes[rank]};
 }
 
-#ifdef __x86_64__
-/// Given popcnt, g++ would count the cells of one move at a time.
+// Given popcnt, g++ would count the cells of one move at a time. A build that has it throughout
+// cannot drop it for one function, and keeps to its own flags.
+#if defined(__x86_64__) && !defined(__POPCNT__)
 [[gnu::target("avx2,bmi,bmi2,no-popcnt"), gnu::flatten]]
 #endif
 void play_with_avx2(const Packed& packed, const Results& results) {
