@@ -137,8 +137,9 @@ class Repository(RepositoryCase):
         (tools / "sitecustomize.py").write_text("import sys\nsys.modules.update(pygal=None)")
         self.environment.update(PATH=str(tools), PYTHONPATH=str(tools))
         words = "campaign", "run", "--build", PLAIN_BUILD, "--dir", "nights", *SHORT
-        notes = self.ruins(*words).stderr
-        self.assertRegex(notes, "(?s)apt install clang.*apt install python3-pygal")
+        night = self.ruins(*words)
+        self.assertIn("No fuzzer ran", night.stdout)
+        self.assertRegex(night.stderr, "(?s)apt install clang.*apt install python3-pygal")
         self.ruins(*words, "--only", "games", status=2)
         run = self.ruins("bench", "run", "--build", PLAIN_BUILD, "--rounds", 1, "--json")
         self.assertIn("apt install valgrind", run.stderr)
@@ -155,6 +156,18 @@ class Repository(RepositoryCase):
         self.assertRegex(toolchain, "^Clang 19")
         self.assertNotIn("counted_play", entry["counts"]["turns/mine/full"]["functions"])
         self.ruins("bench", "check", "--with", "build/mine.so")
+
+    def test_a_campaign_of_the_release_opens_and_its_engines_findings_can_be_fixed(self):
+        shutil.copytree(HERE / "old_campaigns/second_release", self.home / "nights")
+        before = self.campaign("status", status=1)["findings"]
+        night = "--with", "mine.c", *SHORT, "--only", "agree", "--no-bisect"
+        after = {each["id"]: each for each in self.campaign("run", *night, status=1)["findings"]}
+        for finding in before:
+            if finding["id"].startswith("mine-"):
+                self.assertEqual(after[finding["id"]]["status"], "fixed")
+        # That of one of our own fuzzers stays its finding.
+        [crash] = [each for name, each in after.items() if name.startswith("crash-")]
+        self.assertIn("fuzz-batches", crash["replay"])
 
     def test_a_baseline_of_the_release_still_gates(self):
         shutil.copy(HERE / "benchmarks_of_format_1/mine-9122827.json", self.home / "old.json")

@@ -27,6 +27,7 @@ def line_chart(
     marks: Sequence[tuple[float, ...]] = (),
 ) -> str:
     """The vertical axis starts at zero, so that noise does not look like a trend."""
+    series = {name: points for name, points in series.items() if points}
     xs = sorted({x for points in series.values() for x, _ in points})
     chart = pygal.XY(
         title=title, js=[], style=STYLE, width=480, height=300, legend_at_bottom=True,

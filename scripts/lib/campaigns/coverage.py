@@ -63,7 +63,9 @@ def branch_coverage(store: Store, settings: Settings) -> dict[str, Branches]:
     """By file. llvm-cov's own summary takes each function's best instantiation, but no single
     Highway target can take every branch, so here a branch counts if any of them takes it."""
     can_measure = settings.can_fuzz and all(map(has, LLVM_TOOLS[1:]))
-    if not can_measure or not any(store.corpus_sizes().values()):
+    if not can_measure or not (PROJECT.is_ours or settings.engines):
+        return store.state.branches
+    if not any(store.corpus_sizes().values()):
         return {}
     taken: dict[str, dict[tuple[int, ...], bool]] = defaultdict(lambda: defaultdict(bool))
     name_of = functools.cache(lambda file: shown_name(file, settings))

@@ -97,6 +97,8 @@ def case_of(old: Json, content: bytes) -> Case:
     worker, engines = old["worker"], tuple(Engine(Path(file)) for file in old.get("with", []))
     limits = {key: old[key] for key in ("timeout", "memory") if key in old}
     conditions = Settings(old["plant"], engines=engines, **limits).conditions(worker)
+    if conditions.is_in_a_fuzzer:
+        conditions = replace(conditions, program=f"fuzz-{worker}")  # Whoever's project this is.
     vectors = old.get("vectors", "")
     conditions = replace(conditions, instruction_set="" if vectors == "all" else vectors)
     if old.get("whole_run"):

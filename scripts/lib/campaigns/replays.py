@@ -65,12 +65,15 @@ def variants(settings: Settings, case: Case) -> list[Case]:
     instruction set. The limits stay, as wider ones could pass a hang that is still there."""
     own = case.conditions.with_engines(settings.engines)
     own = replace(own, plant=own.plant if own.plant == settings.plant else "")
-    if own.engines and own.is_in_a_fuzzer and not PROJECT.is_ours:
+    blamed = f"{case.signature.subject if case.is_named else case.signature.where} "
+    is_theirs = not PROJECT.is_ours and any(blamed.startswith(f"{n} ") for n in own.engine_names)
+    if is_theirs and own.is_in_a_fuzzer:
+        # A checkout's fuzzer may have found it.
         own = replace(own, program=ENGINE_FUZZER)
     # A fuzzer plays all the sets unless it is given one. A whole run takes too long for all.
     sets = [] if case.has_only_a_seed else [""] if own.is_in_a_fuzzer else settings.instruction_sets
     # They are forms of our own engines.
-    sets = sets if PROJECT.is_ours else []
+    sets = [] if is_theirs else sets
     others = (replace(own, instruction_set=name) for name in sets if name != own.instruction_set)
     return [replace(case, conditions=own), *(replace(case, conditions=c, tried=0) for c in others)]
 

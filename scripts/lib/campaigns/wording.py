@@ -4,6 +4,7 @@ from lib.campaigns.findings import Finding
 from lib.campaigns.report import Report
 from lib.campaigns.settings import TARGETS
 from lib.campaigns.state import Run
+from lib.project import PROJECT
 from lib.revisions import subject_of
 
 Rows = list[list[str]]
@@ -57,6 +58,8 @@ def last_run(report: Report) -> list[str]:
         f"Coverage: {run.branches:,} branches ({run.branches_gained:+,}). "
         f"Corpus: {counted(run.corpus, 'input')} ({run.corpus_gained:+,}).",
     ]
+    if not PROJECT.is_ours and run.workers and "games" not in run.workers:
+        lines += ["No fuzzer ran, so this run tried neither the sanitizers nor the laws."]
     if run.stalls:
         stalls = counted(run.stalls, "worker")
         lines += [f"{stalls} ran out of time on what then passed, as after a machine has slept."]
