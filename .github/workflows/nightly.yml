@@ -32,6 +32,8 @@ jobs:
             run: RUINS_WARNINGS_AS_ERRORS=ON scripts/test portable 13 14 '*'
             # The minimal Debian roots need mounts of their own.
             options: --privileged
+          - name: sanitized
+            run: scripts/test sanitized
           - name: toolchains
             run: scripts/test toolchains
           - name: lint
