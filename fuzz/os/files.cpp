@@ -45,8 +45,8 @@ fs::path fresh_state_directory() {
         state = home.empty() ? fs::temp_directory_path() : home / ".local/state";
     state /= "ruins";
     prepare_directory(state);
-    return make_unique_directory(
-        state / fmt::format("{:%Y%m%d-%H%M%S}-", fmt::localtime(std::time(nullptr))));
+    const std::time_t now = std::time(nullptr);
+    return make_unique_directory(state / fmt::format("{:%Y%m%d-%H%M%S}-", *std::localtime(&now)));
 }
 
 }  // namespace
