@@ -1,21 +1,15 @@
 // Does the user's engine agree with ours on every step of a game, and does it keep the laws?
 // Only that engine is instrumented. This target is installed as a library, for their clang to link.
 #include "fuzz/games/built_in.hpp"
-#include "fuzz/load/external_engines.hpp"
 #include "fuzz/os/environment.hpp"
+#include "fuzz/os/files.hpp"
 #include "fuzz/targets/support.hpp"
 
 namespace ruins::fuzzing {
 namespace {
 
 const harness::Subjects& their_engines() {
-    static const harness::Subjects engines = [] {
-        harness::Subjects all;
-        for (const std::string& library : os::engine_files_in_environment())
-            std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
-        os::add_acknowledged(all, os::library_in_this_process);
-        return all;
-    }();
+    static const harness::Subjects engines = users_engines();
     return engines;
 }
 
@@ -28,15 +22,6 @@ harness::Comparison& comparison() {
         return harness::Comparison(subjects);
     }();
     return kept;
-}
-
-/// An engine that is wrong on a game that a law plays has one bug, and not one for each law.
-bool agrees_on(std::span<const Game> games) {
-    const harness::Disagreements all = comparison().run_all(games);
-    for (const auto& [game, found] : all)
-        if (is_wanted(comparison().signature_of(found)))
-            report(comparison().finding_for(found, games));
-    return all.empty();
 }
 
 /// If the engine then ends this process, these games show why, and the input may not.
@@ -52,7 +37,9 @@ void try_law(const harness::Law& law, std::vector<Game> played, std::string_view
         note_games(played);
     });
     auto broken = breach(law, game, engines, detail::best_instruction_set());
-    if (!broken || !is_wanted(broken->signature) || !agrees_on(played)) return;
+    // An engine that is wrong on a game that a law plays has one bug, and not one for each law.
+    if (!broken || !is_wanted(broken->signature) || report_disagreements(comparison(), played))
+        return;
     broken->input = input;  // It picks the law.
     report(*broken);
 }
@@ -68,11 +55,8 @@ void test_input(std::string_view input) {
     if (std::ranges::none_of(their_engines(), takes_illegal)) games = harness::made_legal(games);
     if (games.empty()) return;
     note_games(games);
-    const bool agrees = agrees_on(games);
-    for (std::size_t i = 0; i < games.size(); ++i) {
-        count_turns(comparison().outcome(i).turns, false);
-        note_features(games[i], comparison().outcome(i), comparison().trace(i));
-    }
+    const bool agrees = !report_disagreements(comparison(), games);
+    note_played(comparison(), games);
     // A law plays several games, so only some inputs get one.
     const auto laws = harness::laws();
     const std::size_t pick = random_from(input).bits() % (4 * laws.size());

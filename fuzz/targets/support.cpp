@@ -53,9 +53,7 @@ harness::Comparison& kept_comparison(std::string_view oracle, const detail::Inst
     const bool is_fault = plant == "crash" || plant == "hang" || plant == "hog";
     harness::Subjects all = harness::engines_for(set);
     if (!only.empty()) all = {engine_named(all, oracle), engine_named(all, only)};
-    for (const std::string& library : os::engine_files_in_environment())
-        std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
-    os::add_acknowledged(all, os::library_in_this_process);
+    std::ranges::move(users_engines(), std::back_inserter(all));
     harness::Subjects subjects = harness::line_up(all, oracle, is_fault ? "" : plant);
     if (is_fault) subjects.push_back(faulty_engine(plant));
     return comparisons.try_emplace(key, std::move(subjects), set).first->second;
@@ -65,24 +63,6 @@ void report_each(const harness::Disagreements& all, const harness::Comparison& c
                  std::span<const Game> games) {
     for (const auto& [game, found] : all)
         if (is_wanted(comparison.signature_of(found))) report(comparison.finding_for(found, games));
-}
-
-/// False if they all agree.
-bool report_disagreements(harness::Comparison& comparison, std::span<const Game> games) {
-    const harness::Disagreements all = comparison.run_all(games);
-    report_each(all, comparison, games);
-    return !all.empty();
-}
-
-void note_played(const harness::Comparison& comparison, std::span<const Game> games) {
-    static const bool with_features = setting("RUINS_FEATURES") != "off";
-    const bool against_reference = comparison.subjects().front() == harness::reference_engine();
-    for (std::size_t i = 0; i < games.size(); ++i) {
-        count_turns(comparison.outcome(i).turns, against_reference);
-        const bool is_copy = &*std::ranges::find(games, games[i]) != &games[i];
-        if (with_features && !is_copy)
-            note_features(games[i], comparison.outcome(i), comparison.trace(i));
-    }
 }
 
 /// An engine that is wrong on a game that a law plays has one bug, and not one for each law.
@@ -99,6 +79,31 @@ bool reports_disagreement_behind(const harness::Law& law, const Game& game,
 }
 
 }  // namespace
+
+harness::Subjects users_engines() {
+    harness::Subjects all;
+    for (const std::string& library : os::engine_files_in_environment())
+        std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
+    os::add_acknowledged(all, os::library_in_this_process);
+    return all;
+}
+
+bool report_disagreements(harness::Comparison& comparison, std::span<const Game> games) {
+    const harness::Disagreements all = comparison.run_all(games);
+    report_each(all, comparison, games);
+    return !all.empty();
+}
+
+void note_played(const harness::Comparison& comparison, std::span<const Game> games) {
+    static const bool with_features = setting("RUINS_FEATURES") != "off";
+    const bool against_reference = comparison.subjects().front() == harness::reference_engine();
+    for (std::size_t i = 0; i < games.size(); ++i) {
+        count_turns(comparison.outcome(i).turns, against_reference);
+        const bool is_copy = &*std::ranges::find(games, games[i]) != &games[i];
+        if (with_features && !is_copy)
+            note_features(games[i], comparison.outcome(i), comparison.trace(i));
+    }
+}
 
 std::vector<Game> leading_games(std::string_view text) {
     std::vector<Game> games;

@@ -41,6 +41,15 @@ void require_law(const harness::Law& law, const Game& game, std::string_view inp
 const harness::Comparison* compare_engines(std::string_view oracle, std::span<const Game> games,
                                            std::string_view input);
 
+/// Those of $RUINS_WITH, in this process.
+harness::Subjects users_engines();
+
+/// Runs `comparison` on `games`, and reports what differs. False if they all agree.
+bool report_disagreements(harness::Comparison& comparison, std::span<const Game> games);
+
+/// Counts the turns of its last run, which was on `games`, and notes their features.
+void note_played(const harness::Comparison& comparison, std::span<const Game> games);
+
 /// The mutator sets it. Until then, the inputs are stored ones.
 inline bool is_mutating = false;
 
