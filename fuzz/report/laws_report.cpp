@@ -1,7 +1,5 @@
 #include "fuzz/report/laws_report.hpp"
 
-#include <mustache.hpp>
-
 #include "fuzz/base/text.hpp"
 
 namespace ruins::report {
@@ -14,11 +12,6 @@ std::string told_in_full(const LawResult& result) {
 
 std::ptrdiff_t count_of(std::span<const LawResult> results, std::string_view verdict) {
     return std::ranges::count(results, verdict, &LawResult::verdict);
-}
-
-std::string as_xml(const std::string& text) {
-    const std::string lines = printable_lines(text);
-    return kainjow::mustache::html_escape(lines.substr(0, lines.size() - 1));
 }
 
 }  // namespace
@@ -57,15 +50,16 @@ std::string to_junit(std::span<const LawResult> results) {
     for (const LawResult& result : results) {
         std::string body;
         if (result.finding)
-            body = fmt::format(R"(<failure message="{}">{}</failure>)",
-                               as_xml(headline(*result.finding)), as_xml(told_in_full(result)));
+            body =
+                fmt::format(R"(<failure message="{}">{}</failure>)",
+                            as_markup(headline(*result.finding)), as_markup(told_in_full(result)));
         else if (!result.error.empty())
-            body = fmt::format(R"(<error message="{}"/>)", as_xml(result.error));
+            body = fmt::format(R"(<error message="{}"/>)", as_markup(result.error));
         else if (result.cases == 0)
-            body = fmt::format(R"(<skipped message="{}"/>)", as_xml(result.skipped));
+            body = fmt::format(R"(<skipped message="{}"/>)", as_markup(result.skipped));
         cases +=
             fmt::format("<testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
-                        as_xml(result.engine), result.law, result.time.count(), body);
+                        as_markup(result.engine), result.law, result.time.count(), body);
     }
     return fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"ruins laws\" "

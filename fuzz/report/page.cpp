@@ -85,15 +85,17 @@ list frames_of(std::span<const Page::Play> plays, Translator say) {
 
 }  // namespace
 
+std::string as_markup(const std::string& text) {
+    const std::string lines = printable_lines(text);
+    return kainjow::mustache::html_escape(lines.substr(0, lines.size() - 1));
+}
+
 std::string to_html(const Page& page, Translator say) {
     list listings;
     for (const auto& [label, text] : page.listings)
         listings.emplace_back(object{{"label", label}, {"text", text}});
     kainjow::mustache::mustache html(kPageTemplate);
-    html.set_custom_escape([](const std::string& text) {
-        const std::string lines = printable_lines(text);
-        return kainjow::mustache::html_escape(lines.substr(0, lines.size() - 1));
-    });
+    html.set_custom_escape(as_markup);
     return html.render(object{{"language", say("en", "ko")},
                               {"title", page.title},
                               {"paragraphs", list(page.paragraphs.begin(), page.paragraphs.end())},

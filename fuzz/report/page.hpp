@@ -23,6 +23,9 @@ struct Page {
     std::string failure{};      ///< What an engine did. It comes first.
 };
 
+/// `text`, so that it stays text in HTML or XML.
+std::string as_markup(const std::string& text);
+
 std::string to_html(const Page& page, Translator say);
 
 /// Whether a file that begins with `start` is such a page.

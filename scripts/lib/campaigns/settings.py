@@ -22,7 +22,7 @@ FUZZED = TARGETS if PROJECT.is_ours else ("games",)
 ENGINE_FUZZER = "fuzz-engine"
 AGREE_FLAGS = {
     "bulk": ["--bulk"],
-    # With no flag, the user's engine meets only our fastest, and so has most of the time.
+    # With no flag, the user's engine meets only our fastest, which takes the least time from it.
     "agree": ["--playable", "--oracle", "scalar"] if PROJECT.is_ours else [],
     "agree-reference": ["--playable", "--oracle", "reference"],
 }
