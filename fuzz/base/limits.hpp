@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <optional>
 
 namespace ruins {
@@ -18,6 +19,11 @@ class Stopwatch {
   private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+/// Of this process, with all its threads.
+inline Seconds processor_time() {
+    return Seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+}
 
 /// Unlike std::stop_source, it may be set from a signal handler.
 struct Stop {

@@ -59,7 +59,6 @@ ExitStatus run(const Agree& options, Stop& stop) {
     const auto& set = os::chosen_instruction_set();
     const harness::Subjects ours = harness::engines_for(set);
     const harness::Subjects all = os::with_external_engines(ours, options.with, stop);
-    const Seconds time_to_build = os::processor_time();
     std::vector<Game> from_files;
     const harness::AgreementPlan plan{
         line_up_for(options, all),
@@ -84,7 +83,6 @@ ExitStatus run(const Agree& options, Stop& stop) {
 
     harness::Agreement found = harness::search(plan, stop);
     AgreeWork work{options, plan, all, from_files, std::move(found)};
-    work.search_time = os::processor_time() - time_to_build;
     work.error = files.error();
     minimise_findings(plan, work.agreement, stop);
     work.engines = report::efforts_by_engine(plan.subjects, work.agreement, options.bulk);

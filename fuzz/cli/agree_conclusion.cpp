@@ -133,8 +133,7 @@ ExitStatus conclude(AgreeWork& work, FindingSaver& saver, const Stop& stop) {
     report::AgreeRun run{.seed = options.search.seed,
                          .interrupted = stop.requested(),
                          .incomplete = work.one_played_none() || work.error != nullptr,
-                         .engines = work.engines,
-                         .search_time = work.search_time};
+                         .engines = work.engines};
     if (!in_words) run.near_repeats = near_repeats_among(agreement.tally.games, options);
     for (harness::Finding& finding : agreement.findings) {
         if (in_words && !run.saved.empty()) os::print("\n");

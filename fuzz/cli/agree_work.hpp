@@ -12,7 +12,6 @@ struct AgreeWork {
     const harness::Subjects& all;      ///< With those that the plan leaves out.
     std::span<const Game> from_files;  ///< The first games, if they were not generated.
     harness::Agreement agreement;
-    Seconds search_time{};
     std::vector<report::EngineEffort> engines{};
     /// What kept it from finishing. Findings are told first.
     std::exception_ptr error{};

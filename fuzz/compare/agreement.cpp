@@ -12,7 +12,7 @@ constexpr std::uint64_t kChunkGames = 1024;
 
 /// In a quick search the first chunks double in size, as most bugs show within a few games.
 std::uint64_t first_game_of(std::uint64_t chunk, const AgreementPlan& plan) {
-    constexpr std::uint64_t kDoublings = 4;
+    constexpr std::uint64_t kDoublings = 6;
     if (!plan.is_quick || chunk == 0) return chunk * kChunkGames;
     return chunk <= kDoublings ? kChunkGames >> (kDoublings + 1 - chunk)
                                : (chunk - kDoublings) * kChunkGames;
@@ -51,17 +51,30 @@ bool ends(const AgreementPlan& plan, const Agreement& so_far) {
     return !plan.keep_going && !so_far.findings.empty();
 }
 
-/// Adds to `result`, and minimises nothing.
-Agreement play_feed(const AgreementPlan& plan, Agreement result, const Stop& stop) {
-    result.efforts.assign(plan.subjects.size(), {});
-    if (ends(plan, result)) return result;
+Agreement play_stored_games(const AgreementPlan& plan, Checker& checker, const Stop& stop) {
+    using enum Comparison::Play;
+    const std::span<const Game> games = plan.stored_games;
+    Agreement played;
+    for (std::uint64_t chunk = 0, first = 0;
+         first < games.size() && !ends(plan, played) && !stop.requested(); ++chunk) {
+        const std::uint64_t end = std::min(first_game_of(chunk + 1, plan), games.size());
+        played += checker.compare_steps(games.subspan(first, end - first), first,
+                                        plan.is_quick ? kAsNeeded : kWatchedAndNot);
+        first = end;
+    }
+    for (Finding& finding : played.findings) finding.origin.stored = true;
+    played.tally = {.stored_games = played.tally.games};
+    checker.forget_efforts();
+    return played;
+}
+
+/// Adds to `result`, with one job for each checker.
+void play_feed(const AgreementPlan& plan, std::span<const std::unique_ptr<Checker>> checkers,
+               Agreement& result, const Stop& stop) {
     const Stopwatch stopwatch;
     const auto* const feed = std::get_if<GameFeed>(&plan.feed);
     const bool is_file = feed != nullptr && feed->is_file;
     std::atomic<bool> is_ending = false;
-    std::vector<std::unique_ptr<Checker>> checkers(plan.jobs);
-    for (auto& checker : checkers)
-        checker = feed ? std::make_unique<StepChecker>(plan) : bulk_checker(plan);
     const auto begin = [&](int job, std::uint64_t chunk) -> std::function<Agreement()> {
         const bool is_late = first_game_of(chunk, plan) >= plan.fewest_games && plan.time &&
                              stopwatch.elapsed() >= *plan.time;
@@ -79,21 +92,6 @@ Agreement play_feed(const AgreementPlan& plan, Agreement result, const Stop& sto
         return result += std::move(done), !ends(plan, result);
     };
     run_in_order<Agreement>(plan.jobs, begin, take, [&] { plan.on_progress(result.tally.games); });
-    for (const auto& checker : checkers)
-        for (std::size_t i = 0; const Effort& effort : checker->efforts())
-            result.efforts[i++] += effort;
-    return result;
-}
-
-Agreement play_stored_games(const AgreementPlan& plan, const Stop& stop) {
-    if (plan.stored_games.empty()) return {};
-    AgreementPlan stored{plan.subjects, feed_of(plan.stored_games), 1, plan.instruction_set,
-                         plan.limits};
-    stored.keep_going = plan.keep_going;
-    stored.is_quick = plan.is_quick;
-    Agreement played = play_feed(stored, {}, stop);
-    for (Finding& finding : played.findings) finding.origin.stored = true;
-    return {{.stored_games = played.tally.games}, played.findings};
 }
 
 void confirm(Finding& finding, const AgreementPlan& plan) {
@@ -135,7 +133,19 @@ GameFeed feed_of(std::span<const Game> games) {
 }
 
 Agreement search(const AgreementPlan& plan, const Stop& stop) {
-    return play_feed(plan, play_stored_games(plan, stop), stop);
+    std::vector<std::unique_ptr<Checker>> checkers(plan.jobs);
+    for (auto& checker : checkers)
+        checker = std::holds_alternative<GameFeed>(plan.feed) ? std::make_unique<StepChecker>(plan)
+                                                              : bulk_checker(plan);
+    const Seconds before = processor_time();
+    Agreement result = play_stored_games(plan, *checkers.front(), stop);
+    if (!ends(plan, result)) play_feed(plan, checkers, result, stop);
+    result.processor_time += processor_time() - before;
+    result.efforts.resize(plan.subjects.size());
+    for (const auto& checker : checkers)
+        for (std::size_t i = 0; const Effort& effort : checker->efforts())
+            result.efforts[i++] += effort;
+    return result;
 }
 
 void minimise_findings(const AgreementPlan& plan, Agreement& agreement, const Stop& stop) {

@@ -109,9 +109,12 @@ struct Agreement {
     /// The first of each signature, in the order of their games.
     std::vector<Finding> findings{};
     std::vector<Effort> efforts{};  ///< For each subject of the line-up.
+    /// Ours and the subjects', from the first game on. Starting and ending processes is left out.
+    Seconds processor_time{};
 
     void operator+=(Agreement&& later) {
         tally += later.tally;
+        processor_time += later.processor_time;
         for (Finding& finding : later.findings)
             if (std::ranges::count(findings, finding.signature, &Finding::signature) == 0)
                 findings.push_back(std::move(finding));

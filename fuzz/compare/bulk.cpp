@@ -41,7 +41,7 @@ class BulkChecker : public Checker {
         const Disagreements mismatches =
             outcomes_.run_outcomes({plain_, {games_, source_.walls()}});
         const std::set<std::size_t> novel = novel_among(mismatches);
-        Agreement result;
+        Agreement result{.processor_time = outcomes_.take_time_apart()};
         for (std::size_t i = 0; i < games_.size(); ++i) {
             ++result.tally.games;
             result.tally.turns += outcomes_.outcome(i).turns;

@@ -29,7 +29,8 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
         rounds[begins_with_relic(games[i]) ? 1 : 0].push_back(i);
 
     Agreement result;
-    auto& [tally, findings, efforts] = result;
+    Tally& tally = result.tally;
+    std::vector<Finding>& findings = result.findings;
     std::vector<Counted> counted(games.size());
     for (const auto& numbers : rounds) {
         if (numbers.empty()) continue;
@@ -48,6 +49,7 @@ Agreement Checker::compare_steps(std::span<const Game> games, std::uint64_t firs
                                    reached_by(round[i], first + numbers[i], i)};
     }
 
+    result.processor_time = steps_.take_time_apart();
     tally.games = games.size();
     std::ranges::sort(findings, {},
                       [](const Finding& one) { return std::tie(one.origin.game, one.signature); });

@@ -17,13 +17,14 @@ class Checker {
     virtual bool load(std::uint64_t chunk) = 0;
     virtual Agreement compare() = 0;
 
-    virtual std::vector<Effort> efforts() const { return steps_.efforts(); }
-
-  protected:
     /// Compares every step of `games`, which are numbered from `first`.
     Agreement compare_steps(std::span<const Game> games, std::uint64_t first,
                             Comparison::Play play);
 
+    virtual std::vector<Effort> efforts() const { return steps_.efforts(); }
+    void forget_efforts() { steps_.forget_efforts(); }
+
+  protected:
     const AgreementPlan& plan_;
     Comparison steps_;
     /// A finding's input can be large, so a job makes only its first of each signature.

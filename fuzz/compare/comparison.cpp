@@ -1,7 +1,6 @@
 #include "fuzz/compare/comparison.hpp"
 
 #include <cstring>
-#include <utility>
 
 #include "fuzz/base/errors.hpp"
 #include "fuzz/games/legality.hpp"
@@ -152,6 +151,7 @@ Played Comparison::play_on(std::size_t subject, const GameBatch& batch, const Re
     Played played =
         subjects_[subject]->play(batch, results, short_limit_.applied_to(limits_, wait_));
     if (subject > 0 && !played.hit_limit()) short_limit_.note(played.time);
+    time_apart_ += played.time_apart;
     Effort effort{played.time};
     for (Outcome& outcome : results.outcomes.first(played.answered)) {
         // A count out of range must show as a difference, and not send us past the scores.

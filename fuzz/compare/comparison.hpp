@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "fuzz/finding/finding.hpp"
 #include "fuzz/subject/engines.hpp"
@@ -86,6 +87,10 @@ class Comparison {
 
     const Subjects& subjects() const { return subjects_; }
     const std::vector<Effort>& efforts() const { return efforts_; }
+    void forget_efforts() { efforts_.assign(efforts_.size(), {}); }
+
+    /// The sum of Played::time_apart since the last call.
+    Seconds take_time_apart() { return std::exchange(time_apart_, {}); }
 
     /// The oracle's view of a game of the last run.
     const Outcome& outcome(std::size_t game) const { return expected_.outcomes[game]; }
@@ -114,6 +119,7 @@ class Comparison {
     ShortLimit short_limit_;
     Wait wait_ = Wait::kFull;
     std::vector<Effort> efforts_;
+    Seconds time_apart_{};
     detail::PackedGames packed_;
     Buffers expected_;
     Buffers got_;

@@ -22,6 +22,7 @@ struct SharedState {
     std::atomic<bool> keeps_errors;
     std::atomic<bool> is_sanitized;
     std::atomic<std::uint64_t> peak_bytes;
+    std::atomic<Seconds> time;  ///< The processor time that the process had taken at its last reply.
     CallBuffer buffer;
 };
 
@@ -31,6 +32,7 @@ void serve(const fs::path& library, Linking linking, Entry entry, SharedState& s
     const LibraryFunctions functions = open_library(library, linking);
     note_stacks(reinterpret_cast<const void*>(functions.one));
     Inputs& inputs = guarded_inputs();
+    state.time = processor_time();
     for (char turn = 0; ::write(kReplies, &turn, 1) == 1 &&
                         TEMP_FAILURE_RETRY(::read(kRequests, &turn, 1)) == 1;) {
         if (!state.keeps_errors) silence(STDERR_FILENO);
@@ -39,6 +41,7 @@ void serve(const fs::path& library, Linking linking, Entry entry, SharedState& s
         state.buffer.call(functions, entry, inputs, state.is_sanitized);
         while (was_asked_for_stack()) ::pause();
         state.peak_bytes = peak_resident_bytes();
+        state.time = processor_time();
     }
 }
 
@@ -76,6 +79,7 @@ class LibraryFunction : public Subject {
         played.history = history_;
         played.earlier = earlier;
         played.time += last_run_.exit.time;
+        played.time_apart = std::exchange(time_apart_, {});
         played.errors = last_run_.errors;
         take_lines(played.errors, kNote);
         return played;
@@ -123,7 +127,9 @@ class LibraryFunction : public Subject {
         }
         const std::size_t limits_given = 1 + games.size() / kGamesForEachLimit;
         if (traits.plays_together) limits.time *= limits_given;
+        const Seconds before = state_->time;
         last_run_ = process_.ask("?", limits);
+        time_apart_ += std::max<Seconds>(state_->time, last_run_.exit.time) - before;
         if (process_.is_running()) return std::nullopt;
         require_sound_machine(last_run_.exit, "the engine", kUsualAddressSpace);
         std::optional<Fault> fault = fault_in(last_run_.exit, limits);
@@ -144,6 +150,7 @@ class LibraryFunction : public Subject {
     Process process_{command(), stop_};
     std::shared_ptr<History> history_ = std::make_shared<History>();
     Run last_run_{};
+    Seconds time_apart_{};
     std::uint64_t first_peak_ = 0;
     bool is_spent_ = false;
 };

@@ -1,7 +1,6 @@
 #include "fuzz/os/environment.hpp"
 
 #include <sched.h>
-#include <sys/resource.h>
 
 #include <csignal>
 #include <filesystem>
@@ -30,17 +29,6 @@ std::string replay_command(const std::string& finding) {
 int available_cores() {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-Seconds processor_time() {
-    Seconds time{};
-    for (const int whose : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-        rusage usage{};
-        ::getrusage(whose, &usage);
-        for (const timeval& part : {usage.ru_utime, usage.ru_stime})
-            time += std::chrono::seconds(part.tv_sec) + std::chrono::microseconds(part.tv_usec);
-    }
-    return time;
 }
 
 void stop_on_signals(Stop& stop) {

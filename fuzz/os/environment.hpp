@@ -22,9 +22,6 @@ std::string replay_command(const std::string& finding);
 /// The cores that this process may use.
 int available_cores();
 
-/// Of this process, and of those under it that have ended.
-Seconds processor_time();
-
 /// From now on SIGINT, SIGTERM and SIGHUP only set `stop`, which must last as long as the process.
 void stop_on_signals(Stop& stop);
 

@@ -74,10 +74,10 @@ Json finding_in(const harness::Finding& finding, const Saved& saved) {
 }  // namespace
 
 std::string to_json(const harness::Agreement& agreement, const AgreeRun& run) {
-    const auto& [tally, findings, efforts] = agreement;
+    const auto& [tally, findings, efforts, processor_time] = agreement;
     Json json = opening(run.incomplete || run.interrupted ? "incomplete" : "agrees", run.seed,
                         tally.games, run.interrupted);
-    json["cpu_seconds"] = run.search_time.count();
+    json["cpu_seconds"] = processor_time.count();
     json["near_repeats"] = run.near_repeats;
     json["stored_games"] = tally.stored_games;
     json["failing_games"] = tally.failing_games;

@@ -14,7 +14,6 @@ struct AgreeRun {
     bool interrupted = false;
     bool incomplete = false;
     std::vector<EngineEffort> engines;
-    Seconds search_time{};  ///< On a processor, without building and shrinking.
     std::uint64_t near_repeats = 0;
     std::vector<Saved> saved{};  ///< For each finding.
 };

@@ -103,6 +103,7 @@ struct Played {
     std::size_t answered = 0;
     std::optional<Fault> fault{};
     Seconds time{};
+    Seconds time_apart{};  ///< The processor time that a library's own process took to play.
 
     /// If it may remember games: all that it has been given, of which `earlier` before this call.
     std::shared_ptr<const History> history{};
