@@ -23,7 +23,7 @@ class FunctionInThisProcess : public Subject {
 
     Played play(const GameBatch& batch, const Results& results, const Limits& /*limits*/) override {
         return play_in(*buffer_, entry_, batch.games, results, [&](auto /*games*/) {
-            without_output([&] { buffer_->call(functions_, entry_, guarded_inputs()); });
+            buffer_->call(functions_, entry_, guarded_inputs());
             return std::nullopt;
         });
     }

@@ -18,7 +18,7 @@ harness::Comparison& comparison() {
         harness::Subjects subjects = their_engines();
         subjects.insert(
             subjects.begin(),
-            engine_named(harness::engines_for(detail::best_instruction_set()), "batch"));
+            engine_named(harness::engines_for(detail::best_instruction_set()), "simd"));
         return harness::Comparison(subjects);
     }();
     return kept;
@@ -60,7 +60,7 @@ void test_input(std::string_view input) {
     // A law plays several games, so only some inputs get one.
     const auto laws = harness::laws();
     const std::size_t pick = random_from(input).bits() % (4 * laws.size());
-    if (agrees && pick < laws.size() &&
+    if (agrees && pick < laws.size() && gets_full_test(input) &&
         std::holds_alternative<harness::Law::OfEngine>(laws[pick].holds))
         try_law(laws[pick], games, input);
 }

@@ -61,7 +61,8 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* out, std::size_t si
         games.pop_back();
     }
     Game& game = any_of(games, random);
-    if (random.one_in(8))
+    // Small changes seldom reach what the builder steers to.
+    if (random.one_in(2))
         game = fresh_game(random);
     else
         harness::vary(game, random);
@@ -73,6 +74,8 @@ extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std:
                                                  std::size_t second_size, std::uint8_t* out,
                                                  std::size_t room, unsigned seed) {
     Random random(seed);
+    // libFuzzer asks for this as often as for a mutation, and takes 0 as a refusal.
+    if (!random.one_in(4)) return 0;
     std::vector<Game> games = games_or_fresh(as_text(first, first_size), random);
     const std::vector<Game> others = games_or_fresh(as_text(second, second_size), random);
     const Game& other = any_of(others, random);

@@ -36,7 +36,7 @@ int main(int count, char** arguments) try {
             if (entry.is_regular_file()) replay(entry);
     }
     if (replayed == 0) throw std::invalid_argument("give files or directories to replay");
-    print(fmt::format("replayed {} inputs\n", replayed));
+    note(fmt::format("replayed {} inputs", replayed));
 } catch (const std::exception& error) {
     ruins::os::note(error.what());
     return ruins::kCouldNotDoTheJob;

@@ -85,6 +85,8 @@ harness::Subjects users_engines() {
     for (const std::string& library : os::engine_files_in_environment())
         std::ranges::move(os::library_in_this_process(library), std::back_inserter(all));
     os::add_acknowledged(all, os::library_in_this_process);
+    // What they print would fill a campaign's logs.
+    if (!all.empty()) os::silence(STDOUT_FILENO);
     return all;
 }
 
