@@ -8,10 +8,12 @@
 namespace ruins::detail {
 namespace {
 
-/// AMD ran pdep in microcode before Zen 3, at up to 300 cycles a call.
+/// AMD ran pdep in microcode before Zen 3, at up to 300 cycles a call, and so does Hygon's copy of
+/// Zen 1. The compiler has no name for that, so other makers than these two count as slow.
 bool pdep_is_slow() {
 #if HWY_ARCH_X86_64
     __builtin_cpu_init();
+    if (!__builtin_cpu_is("amd")) return !__builtin_cpu_is("intel");
     return __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
 #else
     return false;
