@@ -94,10 +94,10 @@ bool confirm(ProgramRunner& runner, CheckResult& result) {
     }
     const auto holds = [&](Attempt& shown) {
         if (!shown.run.reused) return true;
-        for (const Attempt& again : runner.replay(shown, 1)) {
-            if (!again.behaved_like(shown)) return false;
-            shown = again;
-        }
+        const Attempt again = runner.attempt(shown.game);
+        if (runner.stop().requested()) return true;
+        if (!again.behaved_like(shown)) return false;
+        shown = again;
         return true;
     };
     if (result.second_opinion)

@@ -13,10 +13,6 @@ struct Evidence {
     Attempts seen;  ///< Every run on the way, beginning with the first failure.
 };
 
-void append(Attempts& attempts, const Attempts& more) {
-    attempts.insert(attempts.end(), more.begin(), more.end());
-}
-
 bool is_wrong_answer(const Attempt& attempt) { return attempt.verdict == Verdict::kWrongAnswer; }
 
 std::optional<Diagnosis> form_alone(const Attempts& attempts) {
@@ -221,8 +217,12 @@ bool Cause::may_explain(const Attempt& failure) const {
 }
 
 std::optional<Attempt> second_opinion(ProgramRunner& runner, const Attempt& attempt, int runs) {
-    for (const Attempt& again : runner.replay(attempt, attempt.hit_limit() ? 0 : runs))
+    for (int run = 0; run < runs && !attempt.hit_limit(); ++run) {
+        const Attempt again = runner.attempt(attempt.game);
+        if (runner.stop().requested()) break;
         if (!again.behaved_like(attempt) && !again.is_doubtful()) return again;
+        if (again.hit_limit()) break;
+    }
     return std::nullopt;
 }
 

@@ -88,7 +88,7 @@ Naming name_mistakes(ProgramRunner& runner, std::uint64_t seed, const Attempt& f
     std::vector<Diagnosis> fits;
     for (int round = 0; round < kMostRounds && !games.empty(); ++round) {
         const Attempts played = runner.attempt_each(games);
-        naming.evidence.insert(naming.evidence.end(), played.begin(), played.end());
+        append(naming.evidence, played);
         fits = diagnose(naming.evidence, runner.jobs(), runner.stop());
         if (fits.empty()) {
             // Every model falls to a wrong answer for good. Without one, there was nothing to go

@@ -99,7 +99,7 @@ bool is_growing_list(const Printed& printed, const Attempt& /*attempt*/) {
 
 /// Another mistake changes the total, but it stays above what any one turn scores.
 bool is_near_the_sum(const Printed& printed, const Attempt& attempt) {
-    const int number = std::atoi(printed.words.front().substr(0, 6).c_str());
+    const int number = score_in(printed.words.front());
     const int sum = harness::pieces_used(attempt.answer);
     return number > std::ranges::max(attempt.answer.turn_scores()) && number < 2 * sum;
 }

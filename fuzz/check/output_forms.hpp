@@ -27,6 +27,9 @@ inline Words split(std::string_view text, std::string_view separators = kWhiteSp
     return words;
 }
 
+/// Six digits are more than any score has, and cannot overflow.
+inline int score_in(const std::string& word) { return std::atoi(word.substr(0, 6).c_str()); }
+
 inline Words words_of(const Outcome& outcome) {
     Words words;
     for (const int score : outcome.turn_scores()) words.push_back(std::to_string(score));

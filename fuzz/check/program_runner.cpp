@@ -3,7 +3,6 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/base/workers.hpp"
-#include "fuzz/finding/finding.hpp"
 #include "fuzz/subject/engines.hpp"
 
 namespace ruins::check {
@@ -55,15 +54,6 @@ Played ProgramRunner::run(const Game& game, std::string_view input) {
     Played run = play_on(0, game, input, short_limit_.applied_to(limits_, Wait::kShort));
     abridge(run.output);
     return run;
-}
-
-Attempts ProgramRunner::replay(const Attempt& failure, int runs) {
-    Attempts seen;
-    const auto test = [&](std::string_view input, Wait wait) {
-        return finding_of(seen.emplace_back(attempt(parse(input), wait)));
-    };
-    seen.resize(harness::replay(*finding_of(failure), test, runs, stop_).tried);
-    return seen;
 }
 
 Attempt ProgramRunner::locate(const Attempt& failure) {

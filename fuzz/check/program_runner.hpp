@@ -17,9 +17,6 @@ class ProgramRunner {
     /// For an input that is not just `game`, and so has no verdict.
     Played run(const Game& game, std::string_view input);
 
-    /// The runs of a replay of `failure`.
-    Attempts replay(const Attempt& failure, int runs);
-
     /// Runs `failure` again in a new process, to learn its line. If it is doubtful, that waits
     /// until the machine can finish a game that it has finished before, and throws if it never
     /// does.

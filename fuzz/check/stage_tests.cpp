@@ -15,8 +15,6 @@ std::span<const Attempt> first_few(const Attempts& attempts) {
     return std::span(attempts).first(std::min(attempts.size(), kExamined));
 }
 
-int move_in(const Attempt& attempt) { return first_choice(attempt.game).rank(); }
-
 bool prints_score(const Attempt& attempt) {
     return std::ranges::count(Printed(attempt.run.output).numbers, line_of(attempt.answer)) > 0;
 }
@@ -53,7 +51,7 @@ class StageSearch {
 
     int first_score(const Attempt& attempt) const {
         const Words scores = scores_in(attempt);
-        return scores.empty() ? 0 : std::atoi(scores.front().substr(0, 6).c_str());
+        return scores.empty() ? 0 : score_in(scores.front());
     }
 
     /// Whatever follows the score of a single turn is for the top levels to judge.
@@ -79,8 +77,8 @@ class StageSearch {
 
     void play_more(LevelResult& result, const Games& games) {
         const LevelResult more = play(result.level, games);
-        result.right.insert(result.right.end(), more.right.begin(), more.right.end());
-        result.wrong.insert(result.wrong.end(), more.wrong.begin(), more.wrong.end());
+        append(result.right, more.right);
+        append(result.wrong, more.wrong);
     }
 
     bool passes(const Games& games) {
@@ -267,8 +265,7 @@ class StageSearch {
     void choose_example(const LevelResult& result) {
         const auto wall_needed = [&](const Attempt& a) {
             int printed = 0;
-            for (const std::string& score : scores_in(a))
-                printed += std::atoi(score.substr(0, 6).c_str());
+            for (const std::string& score : scores_in(a)) printed += score_in(score);
             return std::max({printed, harness::pieces_used(a.answer), harness::kMinLegalWall});
         };
         Attempt example = std::ranges::min(result.wrong, {}, [&](const Attempt& a) {

@@ -13,6 +13,9 @@ using Stages = std::vector<Stage>;
 
 std::string_view name_of(Stage stage);
 
+/// The rank of the right first move.
+inline int move_in(const Attempt& attempt) { return first_choice(attempt.game).rank(); }
+
 /// How a solution did on one level. Runs that gave no answer are in neither list.
 struct LevelResult {
     Level level;

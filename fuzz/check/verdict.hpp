@@ -53,6 +53,10 @@ struct Attempt {
 
 using Attempts = std::vector<Attempt>;
 
+inline void append(Attempts& attempts, const Attempts& more) {
+    attempts.insert(attempts.end(), more.begin(), more.end());
+}
+
 /// A run that Ctrl-C cut short counts as no failure.
 Verdict judge_run(const Played& run, const Outcome& answer);
 

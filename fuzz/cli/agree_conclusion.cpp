@@ -139,7 +139,7 @@ ExitStatus conclude(AgreeWork& work, FindingSaver& saver, const Stop& stop) {
     for (harness::Finding& finding : agreement.findings) {
         if (in_words && !run.saved.empty()) os::print("\n");
         tell(options, finding, work.all, stop);
-        run.saved.push_back(saver.save(finding));
+        run.saved.push_back(saver.save(finding, report::finding_page(finding)));
         if (in_words) os::print(where_saved(run.saved.back()));
     }
     os::print(in_words ? describe_end(options, agreement.tally, run, work.one_played_none())

@@ -15,19 +15,16 @@ namespace {
 std::vector<Game> legal_games_in(const Files& files) {
     constexpr std::size_t kMostGames = 100'000;
     std::vector<Game> games;
-    for (const std::string& file : os::game_files(files)) {
-        harness::GameReader reader = os::open_games(file);
-        for (Game game; reader.next(game); games.push_back(game)) {
-            const auto broken = harness::broken_promises(game, harness::outcome_of(game));
-            const std::string place = fmt::format("{}:{}", reader.name(), reader.line());
-            if (!broken.empty())
-                throw InputError(
-                    fmt::format("{}: this game is not legal: {}. A solution need not handle it.",
-                                place, fmt::join(broken, "; ")));
-            if (games.size() == kMostGames)
-                throw InputError(fmt::format("{}: check takes at most {} games. Split the file.",
-                                             place, with_commas(kMostGames)));
-        }
+    harness::GameStream stream(os::game_files(files), os::open_games);
+    for (Game game; stream.next(game); games.push_back(game)) {
+        const auto broken = harness::broken_promises(game, harness::outcome_of(game));
+        if (!broken.empty())
+            throw InputError(
+                fmt::format("{}: this game is not legal: {}. A solution need not handle it.",
+                            stream.place(0), fmt::join(broken, "; ")));
+        if (games.size() == kMostGames)
+            throw InputError(fmt::format("{}: check takes at most {} games. Split the file.",
+                                         stream.place(0), with_commas(kMostGames)));
     }
     return games;
 }
@@ -87,15 +84,6 @@ harness::Conditions conditions_of(const Check& options, const harness::Subject& 
     return conditions;
 }
 
-report::Saved save(os::FindingsDirectory& findings, const check::Attempt& attempt,
-                   const report::Page& page, report::Translator say) {
-    const std::string stem = findings.free_stem("counterexample", {".in", ".ans", ".html"});
-    os::write_new_file(stem + ".in", to_text(attempt.game));
-    os::write_new_file(stem + ".ans", to_text(attempt.answer));
-    os::write_new_file(stem + ".html", report::to_html(page, say));
-    return {.file = stem + ".in", .page = stem + ".html"};
-}
-
 check::CheckResult check_and_report(const Check& options, const check::CheckPlan& plan,
                                     const std::string& solution, const check::Submission& program,
                                     FindingSaver& saver, const Stop& stop) {
@@ -109,30 +97,17 @@ check::CheckResult check_and_report(const Check& options, const check::CheckPlan
     const std::string next = report::next_step(result, plan, options.say);
     page.paragraphs.push_back(next);
     report::Saved saved;
-    try {
-        if (!page.plays.empty())
-            saved = save(saver.directory, *result.counterexample, page, options.say);
-        if (result.counterexample) {
-            harness::Finding finding = result.finding(conditions_of(options, *program.subject));
-            finding.origin = {.seed = plan.seed, .game = result.games - 1};
-            saved.finding = saver.directory.save_finding(to_json_text(finding));
-            saved.replay = os::replay_command(saved.finding);
-            if (result.games > plan.kept_games.size()) saved.kept = saver.keep(finding.input);
-        }
-    } catch (const std::runtime_error&) {
-        if (options.search.json) os::print(report::to_json(solution, result, plan.seed, saved));
-        throw;
+    if (result.counterexample) {
+        harness::Finding finding = result.finding(conditions_of(options, *program.subject));
+        finding.origin = {.seed = plan.seed,
+                          .game = result.games - 1,
+                          .stored = result.games <= plan.kept_games.size()};
+        saved = saver.save(finding, page, options.say);
     }
-    if (options.search.json)
-        os::print(report::to_json(solution, result, plan.seed, saved));
-    else if (!saved.file.empty())
-        os::print(options.say("\n  Saved: {}\n  Step through it: {}\n  Replay it: {}\n",
-                              "\n  반례 파일: {}\n  단계별로 보기: {}\n  다시 실행: {}\n",
-                              printable(saved.file), printable(saved.page), saved.replay));
-    if (options.search.json) return result;
-    if (!saved.kept.empty())
-        os::print(options.say("  Kept: {}\n", "  보관한 파일: {}\n", printable(saved.kept)));
-    os::print(fmt::format("\n  {}\n", next));
+    os::print(options.search.json
+                  ? report::to_json(solution, result, plan.seed, saved)
+                  : fmt::format("{}\n  {}\n", where_saved(saved, options.say), next));
+    saver.throw_if_unsaved();
     return result;
 }
 

@@ -1,4 +1,5 @@
 #include "fuzz/cli/agree_work.hpp"
+#include "fuzz/cli/sanitized_pass.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -40,32 +41,18 @@ void add_reference_sample(AgreeWork& work, const Stop& stop) {
     add_findings(work.agreement, std::move(sample));
 }
 
-void add_sanitized_pass(AgreeWork& work, const Stop& stop) try {
-    const harness::Subjects sanitized = os::sanitized_builds_of(work.plan.subjects, stop);
-    if (sanitized.empty()) return;
+void add_sanitized_pass(AgreeWork& work, const Stop& stop) {
     // Sanitized code is several times slower, so a long run gives it a tenth of the games.
     const std::uint64_t played = work.agreement.tally.games;
-    harness::AgreementPlan plan =
-        on_first_games(work, std::max(std::min(played, harness::kDefaultGames), played / 10));
-    plan.subjects = {engine_named(harness::engines_for(plan.instruction_set), "batch")};
-    plan.subjects.insert(plan.subjects.end(), sanitized.begin(), sanitized.end());
-    plan.is_quick = true;
-    plan.limits = with_room_for_sanitizers(plan.limits);
-
-    harness::Agreement pass = harness::run_agreement(plan, stop);
-    for (const harness::Finding& finding : pass.findings)
-        if (finding.evidence.hit_limit && work.agreement.findings.empty())
-            throw std::runtime_error(finding.signature.subject + ' ' + finding.evidence.fault);
-    for (const auto& effort : report::efforts_by_engine(plan.subjects, pass, false))
+    const std::uint64_t games = std::max(std::min(played, harness::kDefaultGames), played / 10);
+    SanitizedPass pass = sanitized_pass(on_first_games(work, games), stop);
+    if (!pass.error.empty() && !stop.requested())
+        work.error = std::make_exception_ptr(LongError(pass.error));
+    for (const auto& effort : report::efforts_by_engine(pass.subjects, pass.agreement, false))
         for (report::EngineEffort& engine : work.engines)
-            if (engine.name == effort.name)
-                engine.sanitized_games = effort.games + pass.tally.stored_games;
-    add_findings(work.agreement, std::move(pass));
-} catch (const std::runtime_error& error) {
-    if (stop.requested()) return;
-    work.error = std::make_exception_ptr(LongError(fmt::format(
-        "the pass under ASan and UBSan could not be made, and --no-sanitize leaves it out: {}",
-        error.what())));
+            if (engine.name == effort.name && pass.error.empty())
+                engine.sanitized_games = effort.games + pass.agreement.tally.stored_games;
+    if (!pass.agreement.findings.empty()) add_findings(work.agreement, std::move(pass.agreement));
 }
 
 }  // namespace

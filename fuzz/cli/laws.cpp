@@ -1,6 +1,6 @@
 #include "fuzz/laws/laws.hpp"
 
-#include "fuzz/cli/commands.hpp"
+#include "fuzz/cli/sanitized_pass.hpp"
 #include "fuzz/cli/saving.hpp"
 #include "fuzz/finding/minimise.hpp"
 #include "fuzz/games/built_in.hpp"
@@ -15,18 +15,16 @@ using report::LawResult;
 /// Tries one engine, which has a subject for each of its functions.
 class LawRun {
   public:
-    LawRun(const Laws& options, Subjects engine, std::span<const Game> kept, const Stop& stop)
+    LawRun(const Laws& options, Subjects engine, const std::vector<Game>& kept, const Stop& stop)
         : options_(options),
           engine_(std::move(engine)),
           stop_(stop),
-          generator_(options.search.seed, harness::kMix, takes_illegal_games()),
-          kept_(kept.begin(), kept.end()) {
-        if (!takes_illegal_games()) kept_ = harness::made_legal(kept_);
-    }
+          generator_(options.search.seed, harness::kMix, engine_[0]->traits.takes_illegal_games),
+          kept_(after_kept(kept, {}, engine_)) {}
 
     /// An engine can keep every law and still play another game, so this comes first.
     LawResult agreement() const {
-        return compared(report::kAgreementLaw, engine_, options_.limits);
+        return result_of(report::kAgreementLaw, run_agreement(comparison(), stop_));
     }
 
     LawResult law(const harness::Law& law) const {
@@ -53,30 +51,17 @@ class LawRun {
     }
 
     LawResult sanitizers() const {
-        LawResult result{name(), report::kSanitizersLaw};
-        try {
-            const Subjects builds =
-                options_.sanitize ? os::sanitized_builds_of(engine_, stop_) : Subjects();
-            if (builds.empty()) {
-                result.skipped =
-                    options_.sanitize ? "it cannot be built with them" : "--no-sanitize";
-                return result;
-            }
-            result = compared(result.law, builds, with_room_for_sanitizers(options_.limits));
-            // They slow it down, and make it larger.
-            if (result.finding && result.finding->evidence.hit_limit)
-                result.error = "it " + std::exchange(result.finding, {})->evidence.fault;
-        } catch (const std::runtime_error& error) {
-            result.error = error.what();
-        }
-        return result;
+        if (!options_.sanitize) return {name(), report::kSanitizersLaw, 0, "--no-sanitize"};
+        const SanitizedPass pass = sanitized_pass(comparison(), stop_);
+        if (!pass.error.empty()) return {name(), report::kSanitizersLaw, 0, "", pass.error};
+        if (pass.subjects.empty())
+            return {name(), report::kSanitizersLaw, 0, "it cannot be built with them"};
+        return result_of(report::kSanitizersLaw, pass.agreement);
     }
 
     std::string name() const { return engine_.front()->id.name; }
 
   private:
-    bool takes_illegal_games() const { return engine_.front()->traits.takes_illegal_games; }
-
     static constexpr int kRunsToShrink = 300;
     /// Each case of a law starts a few processes, so it costs as much as many compared games.
     static constexpr std::uint64_t kComparedForEachCase = 25;
@@ -85,18 +70,20 @@ class LawRun {
         return options_.search.games.value_or(harness::kDefaultGames / kComparedForEachCase);
     }
 
-    LawResult compared(const std::string& law, Subjects subjects, const Limits& limits) const {
+    harness::AgreementPlan comparison() const {
         const auto& set = os::chosen_instruction_set();
+        Subjects subjects = engine_;
         subjects.insert(subjects.begin(), engine_named(harness::engines_for(set), "batch"));
-        const harness::AgreementPlan plan{
-            .subjects = subjects,
-            .feed = generated_feed(generator_, {games() * kComparedForEachCase}),
-            .jobs = options_.search.jobs,
-            .instruction_set = set,
-            .limits = limits,
-            .stored_games = after_kept(kept_, harness::stored_games(), engine_),
-            .is_quick = true};
-        const harness::Agreement agreement = run_agreement(plan, stop_);
+        return {.subjects = subjects,
+                .feed = generated_feed(generator_, {games() * kComparedForEachCase}),
+                .jobs = options_.search.jobs,
+                .instruction_set = set,
+                .limits = options_.limits,
+                .stored_games = after_kept(kept_, harness::stored_games(), engine_),
+                .is_quick = true};
+    }
+
+    LawResult result_of(const std::string& law, const harness::Agreement& agreement) const {
         LawResult result{name(), law,
                          agreement.efforts.back().games + agreement.tally.stored_games};
         if (!agreement.findings.empty()) result.finding = agreement.findings.front();
@@ -174,7 +161,7 @@ ExitStatus run(const Laws& options, Stop& stop) {
             if (result.finding) {
                 result.finding->origin.seed = options.search.seed;
                 result.advice = advice_for(*result.finding, all, stop);
-                result.saved = saver.save(*result.finding);
+                result.saved = saver.save(*result.finding, report::finding_page(*result.finding));
             }
             if (in_words) os::print(report::law_line(result));
             results.push_back(std::move(result));

@@ -74,9 +74,7 @@ std::string after(std::string_view mark, std::string_view text) {
 
 /// Without its types, which may name a lambda by its path and line.
 std::string bare_name(std::string function) {
-    constexpr std::string_view kUnnamed = "(anonymous namespace)::";
-    for (std::size_t at = 0; (at = function.find(kUnnamed)) != std::string::npos;)
-        function.erase(at, kUnnamed.size());
+    function = replaced(function, "(anonymous namespace)::", "");
     function = function.substr(0, function.find_first_of("<("));
     return function.substr(function.rfind(' ') + 1);
 }

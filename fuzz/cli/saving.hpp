@@ -15,15 +15,14 @@ class FindingSaver {
 
     /// Its games, its page and its finding.json. Every finding is to be told even if none can be
     /// saved, so an error waits for throw_if_unsaved().
-    report::Saved save(const harness::Finding& finding);
-    void throw_if_unsaved() const;
-
-    /// Adds it to the folder of --keep, if there is one, and returns its path there.
-    std::string keep(const std::string& input) const;
-
-    os::FindingsDirectory directory;
+    report::Saved save(const harness::Finding& finding, const report::Page& page,
+                       report::Translator say = report::kEnglish);
+    void throw_if_unsaved() {
+        if (unsaved_) std::rethrow_exception(std::exchange(unsaved_, nullptr));
+    }
 
   private:
+    os::FindingsDirectory directory_;
     os::fs::path keep_;
     std::vector<Game> kept_games_;
     std::exception_ptr unsaved_;

@@ -2,6 +2,7 @@
 
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/load/game_files.hpp"
+#include "fuzz/report/check_report.hpp"
 #include "fuzz/report/drawing.hpp"
 #include "fuzz/report/finding_report.hpp"
 
@@ -37,7 +38,7 @@ bool show(const Trace& options, const Game& game, const std::string& place) {
                              {},
                              {{say("Input", "입력"), to_text(game)},
                               {say("Answer", "정답"), to_text(story.outcome)}},
-                             {{say("By the rules", "규칙대로 진행"), story}}});
+                             report::plays_of(game, {}, say)});
     return story.outcome.ending != Ending::kWallExhausted;
 }
 
@@ -52,15 +53,13 @@ ExitStatus run(const Trace& options, const Stop& /*stop*/) {
     }
     ExitStatus status = kNothingWrong;
     bool first = true;
-    for (const std::string& file : os::game_files({options.file})) {
-        harness::GameReader reader = os::open_games(file);
-        for (Game game; reader.next(game); first = false) {
-            const std::string place = printable(fmt::format("{}:{}", reader.name(), reader.line()));
-            if (!first && !options.html.empty())
-                return os::note(place + ": note: the page shows only the first game."), status;
-            if (!first) os::print("\n");
-            if (!show(options, game, place)) status = kFoundSomething;
-        }
+    harness::GameStream stream(os::game_files({options.file}), os::open_games);
+    for (Game game; stream.next(game); first = false) {
+        const std::string place = printable(stream.place(0));
+        if (!first && !options.html.empty())
+            return os::note(place + ": note: the page shows only the first game."), status;
+        if (!first) os::print("\n");
+        if (!show(options, game, place)) status = kFoundSomething;
     }
     return status;
 }

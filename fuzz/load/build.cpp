@@ -71,9 +71,9 @@ Submission Build::refused(const Run& run, const std::string& copy) const {
 }
 
 Program Build::program(Command command, const std::string& copy,
-                       const std::function<Stack(const Played&)>& locate) const {
+                       const std::function<void(Played&)>& locate) const {
     const auto review = [=, name = file.filename().string()](Played& run, const Limits& limits) {
-        if (limits.locate && run.fault && locate) run.fault->lines = locate(run);
+        if (limits.locate && run.fault && locate) locate(run);
         for (const std::string& note : take_lines(run.errors, kNote))
             if (note.starts_with("open ")) note_opened_file(run, note.substr(5));
         run.errors = replaced(run.errors, copy, name);

@@ -49,9 +49,9 @@ struct Build {
     Submission refused(const Run& run, const std::string& copy) const;
 
     /// Its runs get the user's file name in the place of `copy`, and none of our notes. `locate`
-    /// finds the lines of a fault before that.
+    /// gives a run's fault its lines before that.
     Program program(Command command, const std::string& copy,
-                    const std::function<Stack(const Played&)>& locate = {}) const;
+                    const std::function<void(Played&)>& locate = {}) const;
 };
 
 /// Class and file names may be Korean whatever the user's locale is.

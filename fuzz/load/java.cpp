@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "fuzz/base/text.hpp"
 #include "fuzz/load/build.hpp"
 #include "fuzz/load/ending.hpp"
 #include "reused_jvm_text.hpp"
@@ -72,11 +73,11 @@ void copy_neighbours(const Build& build, const fs::path& folder) {
     }
 }
 
-Stack java_lines(const Played& run) {
+void find_java_lines(Played& run) {
     const std::string mark = fmt::format("({}:", kCopy);
-    Stack sampled = lines_in(stacks_in(run.output, "Full thread dump", mark));
+    const Stack sampled = lines_in(stacks_in(run.output, "Full thread dump", mark));
     const auto traces = stacks_in(run.errors, "Exception in thread", mark);
-    return !sampled.empty() || traces.empty() ? sampled : traces.back();
+    run.fault->lines = !sampled.empty() || traces.empty() ? sampled : traces.back();
 }
 
 std::vector<Warning> warnings_about(const JavaProgram& java) {
@@ -148,11 +149,9 @@ Submission build_java(const Build& build) {
     // Alone at first, as on the judge: a Queue.java beside it would hide the library's.
     if (Run alone = build.run_tool(compiler); !alone.exit.succeeded()) {
         // JDK 25 would make up a class, and name it after our copy.
-        constexpr std::string_view kNoClass = "bad file name: ruins-solution";
-        if (const std::size_t at = alone.errors.find(kNoClass); at != std::string::npos)
-            alone.errors.replace(at, kNoClass.size(), "this must be inside class Main");
-        std::string package = java.package;
-        std::ranges::replace(package, '.', '/');
+        alone.errors = replaced(alone.errors, "bad file name: ruins-solution",
+                                "this must be inside class Main");
+        const std::string package = replaced(java.package, ".", "/");
         const fs::path sources = build.directory / "other-sources";
         copy_neighbours(build, sources / package);
         if (!build.run_tool(joined(compiler, {"-sourcepath", sources})).exit.succeeded())
@@ -176,7 +175,7 @@ Submission build_java(const Build& build) {
             fmt::format("{} needs a class {} with `public static void main(String[] args)`.",
                         build.file.string(), java.main_class));
 
-    Program program = build.program({joined(jvm, {heap, main})}, kCopy, java_lines);
+    Program program = build.program({joined(jvm, {heap, main})}, kCopy, find_java_lines);
     const Words stays{"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.reused.ReusedJvm", main};
     const auto reused = std::make_shared<ReusedJvm>(
         in_utf8({.words = joined(jvm, stays), .stays = true}), build.stop);

@@ -3,6 +3,7 @@
 
 #include "fuzz/base/text.hpp"
 #include "fuzz/load/sanitizers.hpp"
+#include "fuzz/load/stack_notes.hpp"
 
 namespace ruins::os {
 namespace {
@@ -15,18 +16,6 @@ constexpr auto kMicrosoftNames = std::to_array<std::pair<std::string_view, std::
     {"freopen_s", "(file,name,mode,stream)=(!(*(file)=freopen(name,mode,stream)))"},
     {"__int64", "=long long"},
 });
-
-Stack native_lines(const Played& run, const Build& build, const std::string& binary,
-                   const std::string& copy) {
-    Words words{find_program("addr2line").value_or(""), "-a", "-i", "-e", binary};
-    const std::size_t fixed = words.size();
-    std::string errors = run.errors;
-    for (const std::string& note : take_lines(errors, kNote))
-        if (note.starts_with("at ")) words.push_back("0x" + note.substr(3));
-    if (words.front().empty() || words.size() == fixed) return {};
-    // Each stack begins with the address 0, which -a prints back.
-    return lines_in(stacks_in(build.run_tool(words).output, "0x0000000000000000\n", copy + ':'));
-}
 
 std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const std::string& copy,
                                                     Words command, harness::Checks checks) {
@@ -53,10 +42,12 @@ std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const st
 
 Submission start_native(const Build& build, const std::string& copy, const Words& compiler) {
     const std::string binary = build.directory / "solution";
-    const auto locate = [=](const Played& run) { return native_lines(run, build, binary, copy); };
+    const auto find_lines = [=](Played& run) {
+        locate(*run.fault, run.errors, binary, build.stop, copy);
+    };
     // Without the library, only lines and the names of opened files are lost.
     Submission program = submission_of(
-        build.program(preloading("preload.so", {{binary}}), copy, locate), build.stop);
+        build.program(preloading("preload.so", {{binary}}), copy, find_lines), build.stop);
     program.runs_are_cheap = true;
     program.sanitized = std::bind_front(sanitized_subject, build, copy, compiler);
     const auto tokens = tokens_of(build.source);

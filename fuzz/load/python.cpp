@@ -98,8 +98,8 @@ Submission build_python(const Build& build) {
     const Command command{{interpreter, flags, "-c", kLauncher, copy,
                            fs::absolute(build.file).parent_path(), build.file.filename()},
                           {{"PYTHON_COLORS", "0"}}};
-    Program program = build.program(command, copy,
-                                    [=](const Played& ended) { return python_lines(ended, copy); });
+    Program program = build.program(
+        command, copy, [=](Played& ended) { ended.fault->lines = python_lines(ended, copy); });
     program.review = [review = program.review](Played& ended, const Limits& limits) {
         review(ended, limits);
         ended.errors = without_launcher(ended.errors);

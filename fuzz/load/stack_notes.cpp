@@ -18,7 +18,7 @@ std::atomic<bool> was_asked = false;
 
 void note_place(std::uintptr_t offset) {
     std::array<char, 32> text{};
-    const char* const end = fmt::format_to(text.data(), "{}{:#x}\n", kNote, offset);
+    const char* const end = fmt::format_to(text.data(), "{}at {:x}\n", kNote, offset);
     std::ignore = ::write(STDERR_FILENO, text.data(), end - text.data());
 }
 
@@ -72,18 +72,20 @@ bool is_users_source(std::string_view path) {
     return path.starts_with('/') && !line_with(path, {"/rustc/", "/usr/include/", "/usr/lib/"});
 }
 
-void locate(harness::Fault& fault, std::string errors, const fs::path& library, const Stop& stop) {
-    const Words offsets = take_lines(errors, kNote);
+void locate(harness::Fault& fault, std::string errors, const fs::path& binary, const Stop& stop,
+            const std::string& file) {
+    const Words offsets = take_lines(errors, std::string(kNote) + "at ");
     if (offsets.empty() || !find_program("addr2line")) return;
     std::istringstream lines(
-        output_of("addr2line", "binutils", joined({"-a", "-i", "-e", library}, offsets), stop));
+        output_of("addr2line", "binutils", joined({"-a", "-i", "-e", binary}, offsets), stop));
     // A stack holds places by their number in this list. Each begins with the offset 0.
     std::vector<std::pair<std::string, int>> places;
     std::vector<Stack> stacks;
     for (std::string line; std::getline(lines, line);) {
         if (line == "0x0000000000000000") stacks.emplace_back();
         const std::size_t colon = line.rfind(':');
-        if (!is_users_source(line) || stacks.empty()) continue;
+        const bool counts = file.empty() ? is_users_source(line) : line.find(file) < colon;
+        if (!counts || stacks.empty()) continue;
         const std::pair place(line.substr(0, colon), std::atoi(&line[colon + 1]));
         if (place.second == 0) continue;
         stacks.back().push_back(std::ranges::find(places, place) - places.begin());
@@ -92,7 +94,8 @@ void locate(harness::Fault& fault, std::string errors, const fs::path& library, 
     const Stack shared = lines_in(stacks);
     if (shared.empty()) return;
     fault.file = fs::path(places[shared.front()].first).lexically_normal();
-    fault.lines = {places[shared.front()].second};
+    fault.lines.clear();
+    for (const int place : shared) fault.lines.push_back(places[place].second);
 }
 
 }  // namespace ruins::os

@@ -1,4 +1,4 @@
-// Finds the line on which an engine crashed or was looping.
+// Finds the line on which native code crashed or was looping.
 #pragma once
 
 #include "fuzz/load/library.hpp"
@@ -15,8 +15,9 @@ bool was_asked_for_stack();
 /// Whether a path in debug information is a whole one, outside the system and its compilers.
 bool is_users_source(std::string_view path);
 
-/// Gives `fault` the file and line that the notes in `errors` point to, if `library` has lines.
-/// Forks, so no other thread may be running.
-void locate(harness::Fault& fault, std::string errors, const fs::path& library, const Stop& stop);
+/// Gives `fault` the file and lines that the notes in `errors` point to, if `binary` has lines.
+/// Only `file` counts, if there is one. Forks, so no other thread may be running.
+void locate(harness::Fault& fault, std::string errors, const fs::path& binary, const Stop& stop,
+            const std::string& file = "");
 
 }  // namespace ruins::os

@@ -16,6 +16,12 @@ class GameStream {
     /// Returns how many games it put into `room`. Fewer than fit means the end, or an error.
     std::size_t fill(std::span<Game> room);
 
+    /// A chunk of one game. False at the end, and an error is thrown at once.
+    bool next(Game& game) {
+        if (fill({&game, 1}) == 0 && error_) std::rethrow_exception(error_);
+        return !origins_.empty();
+    }
+
     /// What ended the stream early, for the caller to throw once it has dealt with the games.
     std::exception_ptr error() const { return error_; }
 

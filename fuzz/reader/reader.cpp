@@ -337,16 +337,15 @@ void GameReader::refuse_rival_wall(const Line& wall, int turn_limit) {
         is_alike && next.numbers.size() > kSide && next.is_run_of_pieces() &&
         !next.could_be_scores(turn_limit) &&
         (wall.follows_gap || in_comment_ || next.numbers.size() == wall.numbers.size());
-    if (may_be_wall)
-        source_.fail(next.number, fmt::format("this may be the wall too, as may line {}. Keep one "
+    const auto refuse = [&](const char* part, const Line& here, const Line& other) {
+        source_.fail(here.number, fmt::format("this may be the {} too, as may line {}. Keep one "
                                               "board and one wall.",
-                                              wall.number));
+                                              part, other.number));
+    };
+    if (may_be_wall) refuse("wall", next, wall);
     const auto is_board = [](const Line& line) { return line.names.ends_with('B'); };
     const auto first = std::ranges::find_if(taken_, is_board);
-    if (is_board(wall) && first->number != wall.number)
-        source_.fail(wall.number, fmt::format("this may be the board too, as may line {}. Keep one "
-                                              "board and one wall.",
-                                              first->number));
+    if (is_board(wall) && first->number != wall.number) refuse("board", wall, *first);
 }
 
 /// Extends a short wall with the lines of pieces directly below it. One that is wrapped or in a

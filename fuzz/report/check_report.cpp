@@ -44,16 +44,6 @@ std::string describe_verdict(const CheckResult& result, const check::CheckPlan& 
     return text;
 }
 
-void add_diagnosis(Page& page, const CheckResult& result, Translator say) {
-    const check::Model& model = result.cause.diagnosis->model;
-    std::ranges::copy(advice_on(*result.cause.diagnosis, say), std::back_inserter(page.paragraphs));
-    if (model.mistakes.empty() || !model.shows_on(result.counterexample->game)) return;
-    page.plays.push_back({say("With your mistake", "실수대로 진행"),
-                          tell(result.counterexample->game, say, model.rules())});
-    const std::string here = first_departure(page.plays[0].story, page.plays[1].story, say);
-    if (!here.empty()) page.paragraphs.push_back(here);
-}
-
 void add_cause(Page& page, const CheckResult& result, const check::CheckPlan& plan,
                Translator say) {
     const check::Cause& cause = result.cause;
@@ -72,7 +62,10 @@ void add_cause(Page& page, const CheckResult& result, const check::CheckPlan& pl
                 "스택이 모자랍니다. 스택을 늘리면 이 게임을 끝냅니다."));
         return;
     }
-    if (cause.diagnosis) add_diagnosis(page, result, say);
+    if (cause.diagnosis) {
+        std::ranges::for_each(advice_on(*cause.diagnosis, attempt.game, say), add);
+        page.plays = plays_of(attempt.game, cause.diagnosis->model, say);
+    }
     if (cause.has_no_name)
         add(say("No known mistake explains its scores.",
                 "알려진 실수 가운데 이 점수를 설명하는 것은 없습니다."));
@@ -131,7 +124,7 @@ void add_further_failure(Page& page, const Attempt& failure, const CheckResult& 
 void add_counterexample(Page& page, const CheckResult& result, const check::CheckPlan& plan,
                         Translator say) {
     const Attempt& attempt = *result.counterexample;
-    page.plays.push_back({say("By the rules", "규칙대로 진행"), tell(attempt.game, say)});
+    page.plays = plays_of(attempt.game, {}, say);
     if (result.verdict == Verdict::kMemoryError) {
         page.listings.push_back({say("Input", "입력"), to_text(attempt.game)});
         page.listings.push_back(
@@ -163,8 +156,16 @@ std::string in_short(const CheckResult& result) {
 
 }  // namespace
 
-std::vector<std::string> advice_on(const check::Diagnosis& diagnosis, Translator say) {
-    std::vector<std::string> lines;
+std::vector<Page::Play> plays_of(const Game& game, const check::Model& model, Translator say) {
+    std::vector<Page::Play> plays{{say("By the rules", "규칙대로 진행"), tell(game, say)}};
+    if (!model.mistakes.empty() && model.shows_on(game))
+        plays.push_back(
+            {say("With your mistake", "실수대로 진행"), tell(game, say, model.rules())});
+    return plays;
+}
+
+check::Words advice_on(const check::Diagnosis& diagnosis, const Game& game, Translator say) {
+    check::Words lines;
     const auto advise = [&](const auto& entry) {
         lines.push_back(say("{1} [{0}]", "{2} [{0}]", entry.name, entry.summary, entry.korean));
     };
@@ -176,6 +177,9 @@ std::vector<std::string> advice_on(const check::Diagnosis& diagnosis, Translator
             : say("This explains all {} outputs. A rarer mistake may still hide behind it.",
                   "이것으로 출력 {}개가 모두 설명됩니다. 더 드문 실수가 숨어 있을 수는 있습니다.",
                   diagnosis.outputs_explained));
+    const auto plays = plays_of(game, diagnosis.model, say);
+    lines.push_back(first_departure(plays.front().story, plays.back().story, say));
+    std::erase(lines, "");
     return lines;
 }
 

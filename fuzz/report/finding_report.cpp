@@ -141,16 +141,6 @@ std::string draw_boards(const harness::Evidence& evidence) {
     return scenes.empty() ? "" : draw_scenes(scenes, false);
 }
 
-std::string advice(const Finding& finding, const check::Naming& naming) {
-    const auto& diagnosis = naming.diagnosis;
-    if (!diagnosis)
-        return naming.cut_short ? "\nThe search for a known mistake was cut short.\n" : "";
-    std::vector<std::string> lines = advice_on(*diagnosis, kEnglish);
-    if (const auto plays = finding_page(finding).plays; plays.size() > 1)
-        lines.push_back(first_departure(plays[0].story, plays[1].story, kEnglish));
-    return '\n' + printable_lines(fmt::format("{}", fmt::join(lines, "\n")));
-}
-
 Page finding_page(const Finding& finding) {
     const std::vector<Game> games = harness::games_of(finding.input);
     Page page{headline(finding),
@@ -161,19 +151,18 @@ Page finding_page(const Finding& finding) {
     page.listings.push_back({"Input", abridged(finding.input, 28)});
     if (games.empty()) return page;
     const Game& game = games[std::min(finding.evidence.game, games.size() - 1)];
-    page.plays.push_back({"By the rules", tell(game, kEnglish)});
-    if (const check::Model model = model_of(finding.evidence);
-        !model.mistakes.empty() && model.shows_on(game))
-        page.plays.push_back({"With its mistake", tell(game, kEnglish, model.rules())});
+    page.plays = plays_of(game, model_of(finding.evidence), kEnglish);
     return page;
 }
 
-std::string where_saved(const Saved& saved) {
-    if (saved.file.empty()) return "";
-    return fmt::format(
-        "\nSaved as {}.{}\nStep through it: {}\nTo replay it:\n  {}\n", printable(saved.file),
-        saved.kept.empty() ? "" : printable(" Kept as " + saved.kept + ", for you to commit."),
-        printable(saved.page), saved.replay);
+std::string where_saved(const Saved& saved, Translator say) {
+    std::string text;
+    if (!saved.file.empty())
+        text = say("\n  Saved: {}\n  Step through it: {}\n  Replay it: {}\n",
+                   "\n  반례 파일: {}\n  단계별로 보기: {}\n  다시 실행: {}\n",
+                   printable(saved.file), printable(saved.page), saved.replay);
+    if (saved.kept.empty()) return text;
+    return text + say("  Kept: {}\n", "  보관한 파일: {}\n", printable(saved.kept));
 }
 
 }  // namespace ruins::report

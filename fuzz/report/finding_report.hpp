@@ -1,7 +1,6 @@
 // A finding in words.
 #pragma once
 
-#include "fuzz/check/naming.hpp"
 #include "fuzz/finding/finding.hpp"
 #include "fuzz/report/page.hpp"
 
@@ -34,12 +33,9 @@ std::string describe_mistakes(const harness::Finding& finding);
 /// The two boards after the first step that differs, side by side. Empty if no step does.
 std::string draw_boards(const harness::Evidence& evidence);
 
-/// For the author of an engine: the mistake in words, if it is known.
-std::string advice(const harness::Finding& finding, const check::Naming& naming);
-
 /// All of it, with the right play turn by turn, and the engine's where its mistake is known.
 Page finding_page(const harness::Finding& finding);
 
-std::string where_saved(const Saved& saved);
+std::string where_saved(const Saved& saved, Translator say = kEnglish);
 
 }  // namespace ruins::report

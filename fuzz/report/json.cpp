@@ -4,9 +4,11 @@
 
 #include "fuzz/base/text.hpp"
 #include "fuzz/report/check_report.hpp"
-#include "fuzz/report/finding_report.hpp"
 
 namespace ruins::report {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Saved, file, page, kept, finding, replay)
+
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -43,32 +45,29 @@ const char* verdict_of(const harness::Finding& finding) {
 
 Json finding_in(const harness::Finding& finding, const Saved& saved) {
     const harness::Evidence& evidence = finding.evidence;
-    return {{"verdict", verdict_of(finding)},
-            {"engine", finding.signature.subject},
-            {"symptom", finding.signature.symptom()},
-            {"function", finding.conditions.function},
-            {"line", evidence.line > 0 ? Json(evidence.line) : Json()},
-            {"source", evidence.file.empty() ? Json() : Json(evidence.file)},
-            {"mistakes", evidence.mistakes},
-            {"repeats", finding.tried == 0 ? Json() : Json(!finding.is_flaky())},
-            {"search", finding.cut_short ? "cut-short" : "complete"},
-            {"counterexample",
-             {{"input", finding.input},
-              {"legal", evidence.legal},
-              {"expected", evidence.expected.output},
-              {"got", evidence.got.output},
-              {"step",
-               {{"turn", evidence.turn},
-                {"wave", evidence.wave},
-                {"expected", evidence.expected.step},
-                {"got", evidence.got.step},
-                {"boards", draw_boards(evidence)}}},
-              {"errors", evidence.errors},
-              {"file", saved.file},
-              {"page", saved.page},
-              {"kept", saved.kept},
-              {"finding", saved.finding},
-              {"replay", saved.replay}}}};
+    Json json{{"verdict", verdict_of(finding)},
+              {"engine", finding.signature.subject},
+              {"symptom", finding.signature.symptom()},
+              {"function", finding.conditions.function},
+              {"line", evidence.line > 0 ? Json(evidence.line) : Json()},
+              {"source", evidence.file.empty() ? Json() : Json(evidence.file)},
+              {"mistakes", evidence.mistakes},
+              {"repeats", finding.tried == 0 ? Json() : Json(!finding.is_flaky())},
+              {"search", finding.cut_short ? "cut-short" : "complete"},
+              {"counterexample",
+               {{"input", finding.input},
+                {"legal", evidence.legal},
+                {"expected", evidence.expected.output},
+                {"got", evidence.got.output},
+                {"step",
+                 {{"turn", evidence.turn},
+                  {"wave", evidence.wave},
+                  {"expected", evidence.expected.step},
+                  {"got", evidence.got.step},
+                  {"boards", draw_boards(evidence)}}},
+                {"errors", evidence.errors}}}};
+    json["counterexample"].update(nlohmann::json(saved));
+    return json;
 }
 
 }  // namespace
@@ -165,11 +164,7 @@ std::string to_json(const std::string& solution, const check::CheckResult& resul
     if (!result.counterexample) return as_line(json);
 
     json["counterexample"] = counterexample_of(*result.counterexample);
-    json["counterexample"]["file"] = saved.file;
-    json["counterexample"]["page"] = saved.page;
-    json["counterexample"]["kept"] = saved.kept;
-    json["counterexample"]["finding"] = saved.finding;
-    json["counterexample"]["replay"] = saved.replay;
+    json["counterexample"].update(nlohmann::json(saved));
     return as_line(json);
 }
 

@@ -34,11 +34,7 @@ std::string laws_conclusion(std::span<const LawResult> results, bool is_whole) {
     const auto failed = std::ranges::find(results, std::string_view("failed"), &LawResult::verdict);
     if (failed != results.end()) text = '\n' + told_in_full(*failed);
     for (const LawResult& result : results)
-        if (!result.error.empty())
-            text += printable_lines(
-                "\nThe pass under ASan and UBSan could not be made, and --no-sanitize leaves it "
-                "out: " +
-                result.error);
+        if (!result.error.empty()) text += printable_lines("\nError: " + result.error);
     return text + fmt::format("\n{} passed, {} failed, {} skipped.{}\n",
                               count_of(results, "passed"), count_of(results, "failed"),
                               count_of(results, "skipped"),

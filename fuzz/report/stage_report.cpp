@@ -33,10 +33,6 @@ std::string games_of(Level level, Translator say) {
     return say("a dead turn and turns to spare", "턴이 남았는데 유물을 얻지 못하게 되는");
 }
 
-detail::Move move_in(const Attempt& attempt) {
-    return move_of_rank(check::first_choice(attempt.game).rank());
-}
-
 /// How many of the wrong probes have a property, and how many of the right ones.
 std::pair<std::size_t, std::size_t> count(const LevelResult& result, auto holds) {
     return {std::ranges::count_if(result.wrong, holds), std::ranges::count_if(result.right, holds)};
@@ -47,8 +43,8 @@ std::string describe_moves(const LevelResult& result, Translator say) {
     Words sentences;
     std::vector<std::size_t> wrong_by_angle;
     for (int angle = 1; angle <= detail::kAngles; ++angle) {
-        const auto [wrong, right] =
-            count(result, [=](const Attempt& a) { return move_in(a).quarter_turns == angle; });
+        const auto [wrong, right] = count(
+            result, [=](const Attempt& a) { return move_in(a) / detail::kSquares + 1 == angle; });
         wrong_by_angle.push_back(wrong);
         if (right == detail::kSquares)
             sentences.push_back(
@@ -64,7 +60,7 @@ std::string describe_moves(const LevelResult& result, Translator say) {
     for (int square = 0; square < detail::kSquares; ++square) {
         const detail::Move centre = move_of_rank(square);
         const auto is_there = [=](const Attempt& a) {
-            return move_in(a).row == centre.row && move_in(a).column == centre.column;
+            return move_in(a) % detail::kSquares == square;
         };
         if (count(result, is_there).first == detail::kAngles)
             centres.push_back(fmt::format("({},{})", centre.row + 1, centre.column + 1));
@@ -75,12 +71,6 @@ std::string describe_moves(const LevelResult& result, Translator say) {
                                 fmt::format("{}", fmt::join(centres, ", "))));
     return fmt::format("{}", fmt::join(sentences, " "));
 }
-
-struct Trait {
-    std::string_view english;
-    std::string_view korean;
-    bool (*holds)(Cells relic);
-};
 
 constexpr Cells kTop = rectangle(0, 0, 1, kSide);
 constexpr Cells kBottom = rectangle(kSide - 1, 0, 1, kSide);
@@ -117,7 +107,7 @@ bool branches(Cells relic) {
     return branching;
 }
 
-constexpr auto kTraits = std::to_array<Trait>({
+constexpr auto kTraits = std::to_array<RelicTrait>({
     {"lies wholly in row 1 or column 1", "1행이나 1열에만 놓인", lies_in<kTop | kLeft>},
     {"lies wholly in row 5 or column 5", "5행이나 5열에만 놓인", lies_in<kBottom | kRight>},
     {"lies wholly on the board's edge", "가장자리에만 놓인",
@@ -139,7 +129,7 @@ constexpr auto kTraits = std::to_array<Trait>({
 });
 
 /// Whether some relic of the first wave has the trait.
-bool has(const Game& game, const Trait& trait) {
+bool has(const Game& game, const RelicTrait& trait) {
     const detail::Bitboard board = check::after_move(game);
     bool found = false;
     for (const int cell : detail::Members{harness::relics_on(board)}) {
@@ -151,22 +141,17 @@ bool has(const Game& game, const Trait& trait) {
     return found;
 }
 
-/// The trait that all the wrong probes have and the fewest right ones, if it sets them apart.
+auto count_with(const RelicTrait& trait, const LevelResult& result) {
+    return count(result, [&](const Attempt& a) { return has(a.game, trait); });
+}
+
 std::string describe_relics(const LevelResult& result, Translator say) {
-    std::string sentence;
-    std::size_t fewest = result.wrong.size() / 2 + 1;
-    for (const Trait& trait : kTraits) {
-        const auto [wrong, right] =
-            count(result, [&](const Attempt& a) { return has(a.game, trait); });
-        if (wrong < 3 || wrong < result.wrong.size() || right >= fewest) continue;
-        fewest = right;
-        sentence =
-            say("In every wrong one, a relic {0}. That is so in {2} of the right ones.",
-                "틀린 게임에서는 모두 {1} 유물이 사라져야 합니다. 맞힌 게임 가운데 그런 것은 "
-                "{2}개입니다.",
-                trait.english, trait.korean, right);
-    }
-    return sentence;
+    const RelicTrait* const trait = telling_trait(result);
+    if (!trait) return "";
+    return say("In every wrong one, a relic {0}. That is so in {2} of the right ones.",
+               "틀린 게임에서는 모두 {1} 유물이 사라져야 합니다. 맞힌 게임 가운데 그런 것은 "
+               "{2}개입니다.",
+               trait->english, trait->korean, count_with(*trait, result).second);
 }
 
 std::string describe_ties(const LevelResult& result, Translator say) {
@@ -184,18 +169,7 @@ std::string describe_ties(const LevelResult& result, Translator say) {
 }
 
 std::string describe_example(const check::Placement& placement, Translator say) {
-    const detail::Choice choice = check::first_choice(placement.example->game);
-    const std::string best = describe(move_of_rank(choice.rank()), say);
-    Words tied;
-    for (const int rank : detail::Members{choice.best})
-        tied.push_back(describe(move_of_rank(rank), say));
-    std::string text =
-        tied.size() > 1
-            ? say("Here, rotating {} each score {}, and the rules pick {}.",
-                  "여기서는 {} 회전이 모두 {}점이고, 규칙은 {} 회전을 고릅니다.",
-                  fmt::format("{}", fmt::join(tied, say(" and ", ", "))), choice.score, best)
-            : say("Here, rotating {} takes {} pieces, more than any other move.",
-                  "여기서는 {} 회전이 조각 {}개로 가장 높습니다.", best, choice.score);
+    std::string text = explain_first_move(placement.example->game, placement.move_taken, say);
     if (placement.move_taken)
         text += say(" Your answer is what {} gives.", " 풀이의 답은 {} 회전의 결과와 같습니다.",
                     describe(move_of_rank(*placement.move_taken), say));
@@ -221,6 +195,18 @@ std::string describe(Stage stage, Translator say) {
 }
 
 }  // namespace
+
+const RelicTrait* telling_trait(const LevelResult& result) {
+    const RelicTrait* best = nullptr;
+    std::size_t fewest = result.wrong.size() / 2 + 1;
+    for (const RelicTrait& trait : kTraits) {
+        const auto [wrong, right] = count_with(trait, result);
+        if (wrong < 3 || wrong < result.wrong.size() || right >= fewest) continue;
+        fewest = right;
+        best = &trait;
+    }
+    return best;
+}
 
 Words describe(const check::Placement& placement, Translator say) {
     Words sentences;

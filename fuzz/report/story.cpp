@@ -122,6 +122,11 @@ Story tell(const Game& game, Translator say, const reference::Rules& rules) {
     return story;
 }
 
+std::string explain_first_move(const Game& game, std::optional<int> made, Translator say) {
+    const Turn turn = begin_turn(detail::to_bitboard(game.board), std::nullopt, say);
+    return say("Here, {}", "여기서는 {}", explain_choice(turn, made, say));
+}
+
 std::string first_departure(const Story& right, const Story& mistaken, Translator say) {
     for (std::size_t i = 0; i < std::min(right.turns.size(), mistaken.turns.size()); ++i) {
         const Turn& expected = right.turns[i];

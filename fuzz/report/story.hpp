@@ -39,6 +39,9 @@ struct Story {
 /// `game` as the dfs engine plays it by `rules`.
 Story tell(const Game& game, Translator say, const reference::Rules& rules = {});
 
+/// Why the rules make their first move, and how the move of rank `made` compares with it.
+std::string explain_first_move(const Game& game, std::optional<int> made, Translator say);
+
 /// One sentence on where `mistaken` play first leaves the `right` one; empty if it never does.
 std::string first_departure(const Story& right, const Story& mistaken, Translator say);
 
