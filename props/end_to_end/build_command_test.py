@@ -35,7 +35,7 @@ class BuildCommand(RepositoryCase):
         before = self.git("status", "--porcelain", "--ignored")
         result = self.agree(MAKE, cwd=self.repository / "src", status=1)
         self.assertEqual((result["engine"], self.place_of(result)), (self.NAME, place))
-        self.assertIn("sanitizer", result["counterexample"]["step"]["got"])
+        self.assertIn("runtime error: ", result["counterexample"]["step"]["got"])
         self.assertEqual(self.git("status", "--porcelain", "--ignored"), before)
 
         # On another machine, the repository lies elsewhere.
@@ -57,7 +57,7 @@ class BuildCommand(RepositoryCase):
         for build, words in (
             ("touch litter; echo the $((6 * 7))nd cause; false", "the 42nd cause"),
             ("echo done", "$OUT"),
-            ('echo text > "$OUT"', "shared library"),
+            ('echo text > "$OUT"', "file too short"),
         ):
             refusal = self.ruins("laws", "--build", build, "--junit", "../laws.xml", status=2)
             self.assertIn(words, refusal.stderr)
@@ -65,7 +65,7 @@ class BuildCommand(RepositoryCase):
             self.assertIn(words, error.get("message"))
         self.assert_untouched()
         outside = self.ruins("agree", "--build", PLAIN_BUILD, cwd=self.home, status=2)
-        self.assertIn("git repository", outside.stderr)
+        self.assertRegex(outside.stderr, f"--build.*{self.home}")
 
     def test_a_build_that_compiles_nothing_is_not_called_sanitized(self):
         self.ruins("compile", "--build", PLAIN_BUILD, "ready.so")
@@ -91,7 +91,7 @@ class BuildCommand(RepositoryCase):
         result = self.ruins_json("check", "--keep", kept, "--", "echo", "17 3", status=1)
         self.assertEqual((result["games"], list(kept.iterdir())), (1, [file]))
         result = self.ruins_json("check", "--keep", "more", "--", "echo", "17 3", status=1)
-        self.assertEqual(self.ruins("validate", "more").stdout.count(": legal"), 1)
+        self.assertEqual(self.count_legal_games("more"), 1)
 
     def test_a_folder_stands_for_its_files_of_games(self):
         games = self.home / "games"
@@ -101,6 +101,6 @@ class BuildCommand(RepositoryCase):
         for name in ("a.ans", "README", ".gitkeep"):
             (games / name).write_text("no game")
         self.assertEqual(self.ruins("solve", games).stdout, "17 3\n" * 2)
-        self.assertEqual(self.ruins("trace", games).stdout.count("K = 2"), 2)
+        self.assertEqual(self.ruins("trace", games).stdout.count(str(games)), 2)
         self.assertEqual(json.loads(self.ruins("agree", "--json", games).stdout)["games"], 2)
         self.ruins("solve", self.home / "tmp", status=2)

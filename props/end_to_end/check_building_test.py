@@ -20,7 +20,9 @@ class Building(Case):
             at_start('freopen("input.txt", "r", stdin);'),
         )
         result = self.check(self.solution("solution.c", *msvc, name="-o 풀이.cpp"), verdict="agrees")
-        self.assertRegex(" ".join(result["warnings"]), "scanf_s belongs to .* reads input.txt")
+        first, second, *_ = result["warnings"]
+        self.assertIn("scanf_s", first)
+        self.assertIn("input.txt", second)
 
     def test_other_standards_are_tried_and_the_first_ones_errors_shown(self):
         path = self.solution("solution.c", at_start("oops;"), name="a.cpp")
@@ -50,11 +52,8 @@ class Building(Case):
         path = self.solution("solution.py", ('"""A', header + '"""A'))
         path.with_name("helper.py").write_text("")
         path.with_name("heapq.py").write_text("raise SystemExit('my own exercise')")
-        self.assertIn("It uses helper,", self.check(path, verdict="agrees", games=3)["warnings"][0])
+        self.assertIn("helper", self.check(path, verdict="agrees", games=3)["warnings"][0])
 
     def test_a_missing_compiler_names_its_package(self):
         self.environment["PATH"] = str(self.home)
-        self.assertIn(
-            "apt install default-jdk-headless",
-            self.ruins("check", self.solution("Main.java"), status=2).stderr,
-        )
+        self.assertIn("default-jdk-headless", self.refusal("check", self.solution("Main.java")))

@@ -1,6 +1,6 @@
 """`ruins check` finds the name, stage or line, in solutions that share nothing with its engines."""
 from check_support import PER_LINE, ROW_FIRST, at_start
-from support import EXAMPLE, UNHURRIED, Case, line_of
+from support import EXAMPLE, Case, last_line, line_of, numbers_in
 
 
 class Causes(Case):
@@ -95,9 +95,10 @@ class Causes(Case):
 
     def test_no_angle_is_singled_out_when_all_fare_alike(self):
         path = self.solution("solution.c", (" + paint(r, c - 1, piece, id)", ""))
-        output = self.ruins("check", *UNHURRIED, "--seed", 1, path, status=1).stdout
-        self.assertRegex(output, r"\d+ of \d+ games")
-        self.assertNotRegex(output, "° move")
+        lines = self.check_in_words(path).splitlines()
+        self.assertIn([3, 27], [sorted(numbers_in(line)) for line in lines])
+        # An angle is named only with a centre, as part of one move.
+        self.assertEqual([line for line in lines if "°" in line and "(" not in line], [])
 
     def test_a_hang_shows_the_line_of_its_loop(self):
         place = "scores.append(score)"
@@ -109,12 +110,16 @@ class Causes(Case):
         inner, outer = (line_of("solution.c", text) for text in ("int total", "got = collect();"))
         limit = self.check_hang(path, inner)
         output = self.ruins("check", "--timeout", limit, "--input", EXAMPLE, path, status=1).stdout
-        self.assertRegex(output, rf"(?s)line {inner}\b.*line {outer}\b.*Next: .*line {inner}\b")
+        self.assertRegex(output, rf"\b{inner}\b.*\b{outer}\b")
+        self.assertIn(inner, numbers_in(last_line(output)))
 
     def test_a_crash_after_a_bad_index_sends_the_user_to_the_warning(self):
         path = self.solution("solution.c", at_start("k = 400; m = wall[k];\nabort();"))
-        output = self.ruins("check", *UNHURRIED, path, status=1).stdout
-        self.assertRegex(output, "Next: .*warning")
+        line = line_of("solution.c", "int k, m;") + 1
+        warned, plain = self.check_in_words(path), self.check_in_words("--no-sanitize", path)
+        self.assertIn("runtime error: ", warned)
+        self.assertNotIn(line, numbers_in(last_line(warned)))
+        self.assertIn(line, numbers_in(last_line(plain)))
 
     def test_python_troubles(self):
         crash = self.check(

@@ -1,19 +1,26 @@
 """What `ruins check` takes, prints and leaves behind."""
+import html
+import re
 import signal
 from pathlib import Path
 
 from check_support import ROW_FIRST, at_start
-from support import EXAMPLE, RUINS, UNHURRIED, Case, processes_mentioning
+from support import EXAMPLE, RUINS, UNHURRIED, Case, last_line, numbers_in, processes_mentioning
+
+HANGUL = "[가-힣]"
 
 
 class Command(Case):
     def test_the_finding_in_words_and_files(self):
         path = self.solution("solution.py", ("m[2], m[1]))", "m[1], m[2]))"), name="유적 $(x).py")
-        words = ("check", *UNHURRIED, "--seed", 1, "--out", "found", path)
-        output = self.ruins(*words, status=1).stdout
-        self.assertRegex(output, r"row.*column.* \[tie-row-first\]")
-        self.assertRegex(output.splitlines()[-1], "^ *Next: ")
-        self.assertRegex(output, r"(\(\d,\d\) by \d+°.*){2}column")
+        output = self.check_in_words("--out", "found", path)
+        summary = re.search("(?m)^tie-row-first +(.+)", self.ruins("list", "mistakes").stdout)[1]
+        self.assertIn(f"{summary} [tie-row-first]", output)
+        self.assertRegex(output, r"(\(\d,\d\).*\d+°.*){2}")
+        # The next step ends both the output and the page's paragraphs.
+        page = (self.home / "found/counterexample.html").read_text()
+        next_step = html.unescape(re.findall("<p>(.*?)</p>", page)[-1])
+        self.assertEqual(last_line(output).strip(), next_step)
         self.assertEqual(
             sorted(p.suffix for p in (self.home / "found").iterdir()),
             [".ans", ".html", ".in", ".json"]
@@ -24,9 +31,14 @@ class Command(Case):
     def test_korean_and_a_summary_of_several(self):
         self.environment["LC_ALL"] = "ko_KR.UTF-8"
         files = self.solution("solution.c", name="right.c"), self.solution("solution.c", ROW_FIRST)
-        output = self.ruins("check", "--games", 40, *files, status=1).stdout
-        self.assertRegex(output, r"동점.* \[tie-row-first\]")
-        self.assertEqual(output.count("다음 할 일: "), 2)
+        output = self.check_in_words("--games", 40, *files)
+        self.assertRegex(output, rf"{HANGUL}.* \[tie-row-first\]")
+        paragraphs = output.split("\n\n")
+        second = next(i for i, text in enumerate(paragraphs) if text.startswith(str(files[1])))
+        next_steps = paragraphs[second - 1], paragraphs[-2]
+        self.assert_all_differ(next_steps)
+        for next_step in next_steps:
+            self.assertRegex(next_step, rf"\A.*{HANGUL}.*\Z")
         self.assertRegex(output, r"agrees +40  - .*right.c\nwrong-answer +\d+  tie-row-first")
 
     def test_any_command_with_relative_paths(self):
@@ -56,17 +68,18 @@ class Command(Case):
         passing = self.check("--input", EXAMPLE.with_stem("1"), path, verdict="agrees")
         self.assertEqual(passing["games"], 1)
         self.check("--profile", "tiny", path, verdict="agrees")
-        self.assertIn("no profile", self.ruins("check", "--profile", "x", path, status=2).stderr)
+        self.assertIn("ruins list profiles", self.refusal("check", "--profile", "x", path))
         illegal = self.home / "illegal.in"
         illegal.write_text("11" + EXAMPLE.read_text()[1:])
-        result = self.ruins("check", "--input", illegal, path, status=2)
-        self.assertRegex(result.stderr, r"illegal.in:1: .*K.* 11\b")
+        place, cause = self.refusal("check", "--input", illegal, path).split(": ", 1)
+        self.assertEqual(place, f"{illegal}:1")
+        self.assertIn(11, numbers_in(cause))
 
     def test_output_stays_text(self):
         path = self.solution(
             "solution.c", at_start(r'puts("\033[2J<script>x\377"); return 0;'), name="<b>\033.c"
         )
-        result = self.ruins("check", "--out", "found", path, status=1)
+        result = self.ruins("check", *UNHURRIED, "--out", "found", path, status=1)
         self.assertNotIn("\033", result.stdout + result.stderr)
         page = Path(self.home, "found/counterexample.html").read_text()
         self.assertIn(r"\x1b[2J&lt;script&gt;x\xff", page)

@@ -53,9 +53,9 @@ class MemoryErrors(Case):
             return lambda: resource.setrlimit(resource.RLIMIT_STACK, (mebibytes << 20,) * 2)
 
         deep = self.solution("solution.c", at_start("volatile char notes[3 << 20]; notes[0] = 0;"))
-        result = self.ruins_json("check", deep, status=1, preexec_fn=stack(2))
+        result = self.ruins_json("check", *UNHURRIED, deep, status=1, preexec_fn=stack(2))
         self.assertEqual((result["verdict"], result["needs_more_stack"]), ("crash", True))
-        self.ruins("check", "--games", 3, deep, preexec_fn=stack(4))
+        self.ruins("check", *UNHURRIED, "--games", 3, deep, preexec_fn=stack(4))
         endless = self.solution("solution.c", at_start("main();"))
         self.assertFalse(self.check(endless, verdict="crash")["needs_more_stack"])
 
@@ -87,10 +87,10 @@ class Building(Case):
         python = self.home / "my python"
         python.symlink_to(sys.executable)
         path = self.solution("solution.py", ("\nmain()", "\nimport sys\nprint(sys.executable)"))
-        result = self.ruins_json("check", "--interpreter", "./my python", path, status=1)
+        result = self.check("--interpreter", "./my python", path, verdict="wrong-answer")
         self.assertEqual(result["counterexample"]["got"], str(python))
-        for words in (("--interpreter", "absent", path), ("--flags", "-O2", path)):
-            self.ruins("check", *words, status=2)
+        self.assertIn("absent", self.refusal("check", "--interpreter", "absent", path))
+        self.assertIn("--flags", self.refusal("check", "--flags", "-O2", path))
 
 
 class Reports(Case):
@@ -105,7 +105,7 @@ class Reports(Case):
         )
         result = self.check(early, verdict="wrong-answer")
         self.assertEqual((result["observations"], result["stages"]), (["prints-exception"], []))
-        self.assertIn("ZeroDivisionError", self.ruins("check", *UNHURRIED, early, status=1).stdout)
+        self.assertIn("ZeroDivisionError", self.check_in_words(early))
 
     def test_an_echo_is_no_answer_and_gets_the_smallest_game(self):
         result = self.check("--", "cat", verdict="wrong-answer")

@@ -3,7 +3,7 @@ import resource
 import shutil
 
 from check_support import at_start
-from support import EXAMPLE, RUINS, Case, line_of
+from support import EXAMPLE, RUINS, UNHURRIED, Case, line_of
 
 
 class Native(Case):
@@ -67,7 +67,7 @@ class Python(Case):
     def test_a_missing_module_accuses_nobody(self):
         path = self.begun_with("import not_installed")
         for words in (path,), ("--", "python3", path):
-            self.assertIn("not_installed", self.ruins("check", *words, status=2).stderr)
+            self.assertIn("not_installed", self.refusal("check", *UNHURRIED, *words))
 
     def test_a_fatal_signal_shows_its_line(self):
         path = self.begun_with("import os; os.abort()")

@@ -2,7 +2,7 @@
 import resource
 
 from check_support import ROW_FIRST, at_start
-from support import ROOT, UNHURRIED, Case, line_of
+from support import EXAMPLE, ROOT, UNHURRIED, Case, line_of, numbers_in
 
 
 class Verdicts(Case):
@@ -66,38 +66,45 @@ class Verdicts(Case):
 
         right = self.solution("solution.c")
         for limit in limited(resource.RLIMIT_FSIZE, 4096), limited(resource.RLIMIT_NOFILE, 12):
-            result = self.ruins("check", "--jobs", 4, right, status=2, preexec_fn=limit)
-            self.assertRegex(result.stderr, "ulimit -[fn]|File too large|Too many open files")
+            cause = self.refusal("check", *UNHURRIED, "--jobs", 4, right, preexec_fn=limit)
+            self.assertRegex(cause, "ulimit -[fn]|File too large|Too many open files")
+        few = "check", *UNHURRIED, "--games", 3
         result = self.ruins_json(
-            "check", "--games", 3, right, preexec_fn=limited(resource.RLIMIT_AS, 2 << 30), status=2
+            *few, right, preexec_fn=limited(resource.RLIMIT_AS, 2 << 30), status=2
         )
-        self.assertEqual(result["verdict"], "incomplete")
-        self.assertIn("sanitize", result["warnings"][0])
+        self.assertEqual(
+            (result["verdict"], result["games"], result["sanitized_games"]), ("incomplete", 3, 0)
+        )
+        self.assertRegex(result["warnings"][0], "ulimit -v|ASan|AddressSanitizer")
 
         needy = self.solution("solution.py", ("from coll", "import not_installed\nfrom coll"))
-        result = self.ruins("check", "--games", 3, needy, right, status=2)
+        result = self.ruins(*few, needy, right, status=2)
         self.assertIn("No module named 'not_installed'", result.stderr)
         self.assertIn("solution.c: agrees", result.stdout)
 
         script = self.home / "run.sh"
         script.write_bytes(b"#!/bin/sh\r\ntrue\r\n")
         script.chmod(0o755)
-        self.assertIn("carriage return", self.ruins("check", "--", script, status=2).stderr)
+        self.assertRegex(self.refusal("check", "--", script), r"run\.sh.*\bCR\b")
 
     def test_a_noisy_solution_does_not_spoil_the_next(self):
         noise = at_start('for (int i = 0; i < 100000; i++) printf("%d ", i % 7);')
         files = self.solution("solution.c", noise, name="noisy.c"), self.solution("solution.c")
-        output = self.ruins("check", "--games", 5, "--memory", "16M", *files, status=1).stdout
-        self.assertRegex(output, r"agrees +5  - +\S*solution.c")
+        flags = *UNHURRIED, "--games", 5, "--memory", "16M"
+        _, second = self.ruins_json_lines("check", *flags, *files, status=1)
+        self.assertEqual((second["verdict"], second["games"]), ("agrees", 5))
 
     def test_a_mistyped_command_accuses_nobody(self):
-        result = self.ruins("check", "--", "python3", "nosuch.py", status=2)
-        self.assertIn("nosuch.py", result.stderr)
+        self.assertIn("nosuch.py", self.refusal("check", *UNHURRIED, "--", "python3", "nosuch.py"))
 
-    def test_troubles_beside_the_rules_are_spelt_out(self):
-        for change, words in (
-            (at_start('FILE* f; freopen_s(&f, "out.txt", "w", stdout);'), "out.txt"),
-            (("    return 0;\n}", "    return 3;\n}"), "status 0"),
-        ):
-            path = self.solution("solution.c", change)
-            self.assertIn(words, self.ruins("check", *UNHURRIED, path, status=1).stdout)
+    def test_an_answer_in_a_file_is_spelt_out(self):
+        to_a_file = at_start('FILE* f; freopen_s(&f, "out.txt", "w", stdout);')
+        self.assertIn("out.txt", self.check_in_words(self.solution("solution.c", to_a_file)))
+
+    def test_a_right_answer_with_a_wrong_status_is_told_from_a_crash(self):
+        def told(script):
+            words = "--input", EXAMPLE, "--", "sh", "-c", script
+            return self.check_in_words(*words).split(": crash\n")[1].splitlines()[0]
+
+        right, wrong = told("echo 17 3; exit 5"), told("echo 17; exit 5")
+        self.assertEqual((sorted(numbers_in(right)), numbers_in(wrong)), ([0, 5], [5]))

@@ -1,12 +1,14 @@
 """Every command but `check`: results, statuses and what they do to files."""
+import itertools
 import json
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
 
-from support import EXAMPLE, RUINS, Case
+from support import EXAMPLE, RUINS, Case, last_line, numbers_in, wording_of
 
 GAME = EXAMPLE.read_text()
 SHORT_WALL = "".join(["2 18\n", *GAME.splitlines(True)[1:6], GAME.splitlines()[6][:35], "\n"])
@@ -14,6 +16,11 @@ SHORT_WALL = "".join(["2 18\n", *GAME.splitlines(True)[1:6], GAME.splitlines()[6
 
 def cap_memory():
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+
+def place_and_numbers(message):
+    place, cause = message.split(": ", 1)
+    return place, numbers_in(cause)
 
 
 class Solve(Case):
@@ -26,14 +33,12 @@ class Solve(Case):
     def test_an_exhausted_wall_is_reported_and_play_goes_on(self):
         result = self.ruins("solve", input=SHORT_WALL + GAME, status=1)
         self.assertEqual(result.stdout, "17\n17 3\n")
-        self.assertIn("<stdin>:1: wall exhausted in turn 2", result.stderr)
+        self.assertEqual(place_and_numbers(result.stderr), ("<stdin>:1", [2]))
 
     def test_games_before_an_error_are_answered(self):
         result = self.ruins("solve", input=GAME * 1500 + GAME[:15], status=2)
         self.assertEqual(result.stdout, "17 3\n" * 1500)
-        self.assertEqual(
-            result.stderr, "<stdin>:10502: game 1501 ends in the middle of its board.\n"
-        )
+        self.assertEqual(place_and_numbers(result.stderr), ("<stdin>:10502", [1501]))
 
     def test_endless_and_binary_input_is_refused(self):
         for source in (
@@ -44,19 +49,17 @@ class Solve(Case):
             self.assertRegex(result.stderr.splitlines()[-1], r"^<stdin>:\d+: ")
 
     def test_validate_names_each_broken_promise(self):
-        games = GAME + SHORT_WALL + "11 0\n" + "1 1 1 1 1\n" * 5 + "\n" + GAME.replace(" ", ",")
+        all_wrong = "11 0\n" + "1 1 1 1 1\n" * 5 + "\n"
+        games = GAME + SHORT_WALL + all_wrong + GAME.replace(" ", ",")
+        lines = self.ruins("validate", input=games, status=1).stdout.splitlines()
         self.assertEqual(
-            self.ruins("validate", input=games, status=1).stdout.splitlines(),
-            [
-                "<stdin>:1: legal",
-                "<stdin>:8: illegal: the wall runs out in turn 2",
-                "<stdin>:15: illegal: K is 11, not 1 to 10; M is 0, not 10 to 300; "
-                "the starting board holds a relic; the wall runs out in turn 1",
-                "<stdin>:22: legal, "
-                "but not in the exact layout that solutions reading by line need: "
-                "its numbers are not parted by single spaces",
-            ],
+            [(place, set(numbers)) for place, numbers in map(place_and_numbers, lines)],
+            [("<stdin>:1", set()), ("<stdin>:8", {2}), ("<stdin>:15", {11, 1, 10, 0, 300}),
+             ("<stdin>:22", set())],
         )
+        self.assertEqual(lines[2].count(";"), 3, "K, M, the relic and the wall are four causes")
+        self.assert_all_differ([line.split(": ", 1)[1] for line in lines])
+        self.assertEqual(self.count_legal_games(input=GAME + GAME.replace(" ", ",")), 2)
 
 
 class Gen(Case):
@@ -64,15 +67,13 @@ class Gen(Case):
         many = self.ruins("gen", "--seed", 5, "--count", 50).stdout
         self.assertTrue(many.startswith(self.ruins("gen", "--seed", 5, "--count", 7).stdout))
         self.assertNotEqual(many, self.ruins("gen", "--seed", 6, "--count", 50).stdout)
-        self.assertEqual(self.ruins("validate", input=many).stdout.count(": legal\n"), 50)
+        self.assertEqual(self.count_legal_games(input=many), 50)
 
     def test_files_are_never_overwritten(self):
         self.ruins("gen", "--seed", 1, "--count", 2, "--out", "cases")
         before = {path.name: path.read_text() for path in (self.home / "cases").iterdir()}
         self.assertEqual(self.ruins("solve", "cases/000001.in").stdout, before["000001.ans"])
-        self.assertIn(
-            "exists already", self.ruins("gen", "--seed", 2, "--out", "cases", status=2).stderr
-        )
+        self.assertIn("cases/000000.", self.refusal("gen", "--seed", 2, "--out", "cases"))
         self.assertEqual(
             before, {path.name: path.read_text() for path in (self.home / "cases").iterdir()}
         )
@@ -87,26 +88,32 @@ class Gen(Case):
 
 class Agree(Case):
     def test_it_agrees_and_shows_speeds_and_situations(self):
-        output = self.ruins("agree", "--games", 300, "--playable").stdout
-        for text in (
-            "seed ",
-            "batch",
-            "wall exhausted",
-            f"{len(self.engines())} engines agree on every step of 300 games",
-        ):
-            self.assertIn(text, output)
+        run = "agree", "--seed", 77, "--games", 300, "--playable"
+        output, result = self.ruins(*run).stdout, self.ruins_json(*run)
+        self.assertIn(77, numbers_in(output.splitlines()[0]))
+        for engine in self.engines():
+            self.assertRegex(output, rf"\n  {engine} +[1-9]")
+        name, count = result["situations"].popitem()
+        self.assertRegex(output, rf"{re.escape(name)} +{count}\b")
+        self.assertLessEqual(
+            {len(self.engines()), 300, result["turns"]}, {*numbers_in(last_line(output))}
+        )
 
     def test_the_finding_does_not_depend_on_jobs_and_replays(self):
-        run = (
-            "agree", "--seed", 3, "--oracle", "scalar", "--plant", "fault-tenth-turn",
-            "--profile", "uniform",
-        )
-        one, four = (self.ruins_json(*run, "--jobs", jobs, status=1) for jobs in (1, 4))
+        for seed in itertools.count(1):
+            run = (
+                "agree", "--seed", seed, "--oracle", "scalar", "--plant", "fault-tenth-turn",
+                "--profile", "uniform",
+            )
+            one = self.ruins_json(*run, "--jobs", 1, status=1)
+            if one["games"] > 1:
+                break
+        four = self.ruins_json(*run, "--jobs", 4, status=1)
         self.assertEqual((one["verdict"], one["games"]), ("disagrees", four["games"]))
         self.assertEqual(one["counterexample"]["input"], four["counterexample"]["input"])
         self.assertEqual(self.ruins_json(*run, "--games", one["games"] - 1)["verdict"], "agrees")
-        replay = self.call("bash", "-c", one["counterexample"]["replay"], status=1).stdout
-        self.assertIn("turn 10", replay)
+        replay = self.call("bash", "-c", one["counterexample"]["replay"] + " --json", status=1)
+        self.assertEqual(json.loads(replay.stdout)["finding"]["evidence"]["turn"], 10)
 
     def test_shards_share_out_the_games(self):
         run = ("agree", "--seed", 1, "--oracle", "scalar", "--games", 4000)
@@ -124,33 +131,38 @@ class Agree(Case):
             self.assertEqual(result["turns_against_reference"], share * result["turns"])
         found = self.ruins_json("agree", "--bulk", "--seed", 1, "--plant", "no-270", status=1)
         replay = self.call("bash", "-c", found["counterexample"]["replay"], status=1).stdout
-        self.assertIn("no-270 disagrees with reference", replay)
+        self.assertRegex(replay, r"\bno-270\b.*\breference\b")
 
     def test_no_game_is_no_agreement(self):
         result = self.ruins("agree", "--games", 2, "--shard", "3/4", status=2)
-        self.assertIn("holds none of the 2 games", result.stderr)
-        self.assertNotIn("agree", result.stdout)
+        self.assertEqual((result.stdout, numbers_in(result.stderr)), ("", [2]))
 
     def test_games_before_an_error_are_compared(self):
         broken = GAME * 3 + GAME[:15]
         result = self.ruins("agree", "-", input=broken, status=2)
-        self.assertRegex(result.stdout, r"Before the error, .* of 3 games")
-        self.assertIn("<stdin>:23: game 4 ends", result.stderr)
+        self.assertIn(3, numbers_in(last_line(result.stdout)))
+        whole = self.ruins("agree", "-", input=GAME * 3)
+        self.assertNotEqual(last_line(result.stdout), last_line(whole.stdout))
+        self.assertEqual(place_and_numbers(result.stderr), ("<stdin>:23", [4]))
         result = self.ruins_json("agree", "-", input=broken, status=2)
         self.assertEqual((result["verdict"], result["games"]), ("incomplete", 3))
         result = self.ruins("agree", "--plant", "no-chain", "-", input=broken, status=1)
-        self.assertIn("no-chain disagrees", result.stdout)
-        self.assertIn("game 4 ends", result.stderr)
+        self.assertRegex(result.stdout, r"\bno-chain\b.*\breference\b")
+        self.assertEqual(place_and_numbers(result.stderr), ("<stdin>:23", [4]))
 
     def test_progress_on_a_terminal_and_a_summary_on_ctrl_c(self):
         screen, terminal = pty.openpty()
         self.environment["TERM"] = "xterm"
         process = self.start(RUINS, "agree", "--time", "1h", stderr=terminal)
         os.close(terminal)
-        self.assertIn(b"games agree", os.read(screen, 100))
+        progress = ""
+        while not re.search(r"\b[1-9][\d,]* .*\b\d", progress):
+            progress = os.read(screen, 1000).decode()
         process.send_signal(signal.SIGINT)
-        summary = f"Interrupted. So far, {len(self.engines())} engines agree"
-        self.assertIn(summary, process.communicate()[0])
+        summary = last_line(process.communicate()[0])
+        self.assertIn(len(self.engines()), numbers_in(summary))
+        finished = last_line(self.ruins("agree", "--games", 9).stdout)
+        self.assertNotEqual(wording_of(summary), wording_of(finished))
         self.assertEqual(process.returncode, 130)
         os.close(screen)
 
@@ -158,10 +170,11 @@ class Agree(Case):
 class Trace(Case):
     def test_it_draws_scores_reasons_and_waves(self):
         output = self.ruins("trace", EXAMPLE).stdout
-        for text in (
-            "Turn 1: 17 points", "row 3     3 [ 7]  0", "the rules pick the smaller angle",
-            "Wave 3: +3", "Wall 18-20", "Answer: 17 3",
-        ):
+        numbers = [numbers_in(line) for line in output.splitlines()]
+        self.assertIn([1, 17], numbers, "the turn and its score")
+        self.assertIn([3, 3, 90, 2, 3, 180, 7], numbers, "the tied moves and their score")
+        self.assertEqual(numbers[-1], [17, 3])
+        for text in "3 [ 7]  0", "+3", "18-20":
             self.assertIn(text, output)
         self.assertNotIn("\033", output)
 
@@ -192,7 +205,8 @@ class Usage(Case):
     def test_a_wrong_target_can_be_looked_up(self):
         self.environment["RUINS_TARGET"] = "x"
         self.assertIn("ruins list targets", self.ruins("agree", status=2).stderr)
-        self.assertIn("Refills", self.ruins("list", "targets").stdout)
+        self.environment["RUINS_TARGET"] = self.ruins("list", "targets").stdout.split()[0]
+        self.ruins("agree", "--games", 1)
 
     def test_senseless_requests_end_with_one_line_and_status_2(self):
         for request in (

@@ -4,7 +4,7 @@ import shutil
 import signal
 
 from engine_support import MANY, MINE, QUICK, Agreeing, after_turn, at_start, beside
-from support import EXAMPLE, ROOT, RUINS
+from support import EXAMPLE, ROOT, RUINS, last_line, numbers_in, wording_of
 
 HEADER = ROOT / "solver/include"
 
@@ -16,16 +16,20 @@ class Misdeeds(Agreeing):
 
     def test_a_library_may_only_read_its_board_and_its_wall(self):
         byte = "((volatile uint8_t*){})[{}]".format
-        for code, words in (
-            (f"{byte('board', 3)} = board[3];", "writes to the board: board[3]"),
-            (f"{byte('wall', 0)} = wall[0];", "writes to the wall: wall[0]"),
-            (f"{byte('board', 25)};", "reads past the end of the board: board[25]"),
-            (f"{byte('wall', 'wall_size')};", "reads past the end of the wall: wall[10]"),
-            (f"{byte('wall', 'wall_size')} = 0;", "writes past the end of the wall"),
-            (f"{byte('board', -1)};", "reads before the start of the board: board[-1]"),
+        messages = []
+        for code, element in (
+            (f"{byte('board', 3)} = board[3];", "board[3]"),
+            (f"{byte('wall', 0)} = wall[0];", "wall[0]"),
+            (f"{byte('board', 25)};", "board[25]"),
+            (f"{byte('wall', 'wall_size')};", "wall[10]"),
+            (f"{byte('wall', 'wall_size')} = 0;", "wall[10]"),
+            (f"{byte('board', -1)};", "board[-1]"),
         ):
             with self.subTest(code):
-                self.fails(self.library(self.engine(at_start(code))), "crash", words)
+                result = self.fails(self.library(self.engine(at_start(code))), "crash", element)
+                self.assertEqual(result["symptom"], "mine:overrun")
+                messages.append(wording_of(result["counterexample"]["step"]["got"]))
+        self.assert_all_differ(messages)
 
     def test_each_game_of_a_batch_is_guarded(self):
         code = "if (i == 2) ((volatile uint8_t*)g[i].wall)[g[i].wall_size];"
@@ -34,18 +38,18 @@ class Misdeeds(Agreeing):
         self.assertEqual(result["symptom"], "mine:overrun")
 
     def test_a_batch_may_not_write_past_its_counts(self):
-        self.fails(self.engine(beside(MANY % "turns[count] = 0;")), "crash", "writes to turns[1]")
+        self.fails(self.engine(beside(MANY % "turns[count] = 0;")), "crash", "turns[1]")
 
     def test_the_sanitized_pass_guards_the_other_side(self):
         mine = self.engine(at_start("((volatile uint8_t*)wall)[-1];"))
         self.ruins("agree", "--no-sanitize", "--with", mine, EXAMPLE)
         text = self.ruins("agree", "--with", mine, EXAMPLE, status=1).stdout
-        self.assertIn("reads before the start of the wall", text)
+        self.assertIn("wall[-1]", text)
 
     def test_a_sanitizers_report_is_a_finding_with_its_line(self):
         for code, words in (
             ("volatile int key = 2147483647; key += board[0] == 7;", "signed integer overflow"),
-            ("static int weight[7]; ++*(volatile int*)(weight + board[0]);", "sanitizer"),
+            ("static int weight[7]; ++*(volatile int*)(weight + board[0]);", "runtime error"),
         ):
             mine = self.engine(at_start(code))
             result = self.agree(mine, verdict="crash", games=10, sanitize=True)
@@ -93,7 +97,8 @@ class Reports(Agreeing):
         self.assertGreater(played["ruins_play"], 100)
         self.assertGreater(result["sanitized_games"]["mine"], 200)
         text = self.ruins("agree", "--no-sanitize", *flags).stdout
-        self.assertIn(f"ruins_play_steps (in {played['ruins_play_steps']} games)", text)
+        after_name = last_line(text).split("ruins_play_steps")[1]
+        self.assertEqual(numbers_in(after_name)[0], played["ruins_play_steps"])
 
     def test_an_interrupted_run_is_incomplete(self):
         mark = self.home / "mark"
@@ -101,7 +106,8 @@ class Reports(Agreeing):
         process = self.start(RUINS, "agree", *QUICK, "--json", "--time", "1h", "--with", mine)
         self.wait_until(mark.is_symlink)
         process.send_signal(signal.SIGINT)
-        self.assertEqual(json.loads(process.communicate(timeout=60)[0])["verdict"], "incomplete")
+        output, _ = process.communicate(timeout=self.PATIENCE)
+        self.assertEqual(json.loads(output)["verdict"], "incomplete")
 
     def test_a_finding_that_cannot_be_saved_is_still_printed(self):
         self.environment["XDG_STATE_HOME"] = "/dev/null"
@@ -119,6 +125,13 @@ class Reports(Agreeing):
         self.assertEqual(len(results(self.engine())), 7)
         self.assertEqual(len(results(MINE)), 9)
 
+    def test_a_sanitized_pass_that_cannot_be_made_accuses_nobody(self):
+        mine = self.engine(at_start("\n#ifdef __SANITIZE_ADDRESS__\noops;\n#endif\n"))
+        for command in "agree", "laws":
+            result = self.ruins(command, "--json", "--with", mine, "--games", 1, status=2)
+            self.assertEqual(json.loads(result.stdout)["verdict"], "incomplete")
+            self.assertRegex(result.stdout + result.stderr, "(?s)--no-sanitize.*oops")
+
     def test_compile_replaces_only_an_engines_library(self):
         (self.home / "other.c").write_text("int ruins_play(); int main() { return ruins_play(); }")
         self.call("gcc", "-shared", "-fPIC", "other.c", "-o", "caller.so")
@@ -128,7 +141,7 @@ class Reports(Agreeing):
         (self.home / "link").symlink_to("true")
         for name in ("caller.so", "object.o", "program", "true", "link"):
             before = (self.home / name).read_bytes()
-            self.assertIn("exists already", self.ruins("compile", MINE, name, status=2).stderr)
+            self.assertIn(name, self.refusal("compile", MINE, name))
             self.assertEqual((self.home / name).read_bytes(), before)
         for _ in range(2):
             self.ruins("compile", MINE, "mine.so")

@@ -54,8 +54,9 @@ class Agreeing(EngineCase):
             self.assertEqual(json.loads(replayed.stdout)["symptom"], result["symptom"])
         return result
 
-    def fails(self, path, verdict, words, *flags):
-        example = self.agree(path, *flags, verdict=verdict)["counterexample"]
-        self.assertIn(words, example["step"]["got"])
-        self.assertEqual(self.ruins("validate", example["file"]).stdout.count(": legal"), 1)
-        return example
+    def fails(self, path, verdict, token, *flags):
+        result = self.agree(path, *flags, verdict=verdict)
+        example = result["counterexample"]
+        self.assertIn(token, example["step"]["got"])
+        self.assertEqual(self.count_legal_games(example["file"]), 1)
+        return result

@@ -1,15 +1,15 @@
 """`--with FILE`: somebody else's engine in agree, solve and the laws."""
 import json
+import os
 import re
 import signal
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 from engine_support import (
     MANY, MINE, QUICK, ROW_FIRST, Agreeing, EngineCase, after_turn, at_start, beside,
 )
-from support import EXAMPLE, ROOT, RUINS, processes_mentioning
+from support import EXAMPLE, ROOT, RUINS, last_line, numbers_in, processes_mentioning
 
 SIGNATURE = "int ruins_play(int turn_limit,"
 ILLEGAL = EXAMPLE.read_text().replace("2", "11", 1)
@@ -19,7 +19,10 @@ class RightEngines(Agreeing):
     def test_the_example_agrees_on_every_step_and_is_timed(self):
         text = self.ruins("agree", "--games", 100, "--with", MINE).stdout
         self.assertRegex(text, r"\n  mine +[1-9][\d,]+ ")
-        self.assertRegex(text, r"mine agrees with batch on its steps, in 100 games .* \d{3} stored")
+        self.assertRegex(last_line(text), r"\bmine\b.*\bbatch\b.*\bruins_play_steps\b")
+        stored = self.agree(MINE, games=1)["stored_games"]
+        self.assertGreater(stored, 100)
+        self.assertLessEqual({100, stored}, {*numbers_in(last_line(text))})
 
     def test_with_no_flag_it_plays_5000_games_or_more_and_the_reference_a_sample(self):
         result = self.ruins_json("agree", "--no-sanitize", "--with", self.engine())
@@ -27,7 +30,7 @@ class RightEngines(Agreeing):
         self.assertEqual(result["games_against_reference"], 1000)
         self.assertIn(result["near_repeats"], range(1, result["games"] // 2))
         text = self.ruins("agree", "--with", self.engine(ROW_FIRST), status=1).stdout
-        self.assertIn("mine disagrees with reference", text)
+        self.assertRegex(text, r"\bmine\b.*\breference\b")
 
     def test_contest_habits_do_no_harm(self):
         habits = self.engine(
@@ -57,8 +60,8 @@ class RightEngines(Agreeing):
             answered = self.ruins_json("agree", *flags)["games_answered"]
             self.assertIn(answered["mine"], range(1, 1500))
         refusal = self.ruins("agree", "--with", strict, "-", input=ILLEGAL, status=2)
-        self.assertNotIn("agree on", refusal.stdout)
-        self.assertIn("none of the games is legal", refusal.stderr)
+        self.assertEqual(refusal.stdout, "")
+        self.assertIn("ruins validate", refusal.stderr)
 
         asks = beside("int ruins_takes_illegal_games(void) { return 1; }")
         stops = ("find_relics(step.board, step.taken) > 0) {",
@@ -68,21 +71,21 @@ class RightEngines(Agreeing):
         self.assertEqual(self.agree(whole, "--playable")["games_answered"], {"mine": 1500})
         no_wall = "1 0\n" + "".join(EXAMPLE.read_text().splitlines(True)[1:6]) + "\n"
         solved = self.ruins("solve", "--with", whole, input=no_wall, status=1)
-        self.assertIn("wall exhausted", solved.stderr)
+        self.assertEqual(solved.stderr, self.ruins("solve", input=no_wall, status=1).stderr)
 
     def test_ctrl_z_is_no_timeout(self):
-        mark = self.home / "mark"
-        mine = self.engine(at_start(
-            f'static int calls; if (++calls == 1) symlink("x", "{mark}");'
-            "if (calls < 20) usleep(10000);"
-        ))
-        words = ("--profile", "tiny", "--games", 3000, "--jobs", 1, "--timeout", "100ms")
-        process = self.start(RUINS, "agree", *QUICK, *words, "--json", "--with", mine)
-        self.wait_until(mark.is_symlink)
-        process.send_signal(signal.SIGSTOP)
-        time.sleep(2)
+        once = f'if (symlink("x", "{self.home}/mark") == 0) kill(atoi(getenv("US")), SIGSTOP);'
+        stops_us = self.engine(at_start(once), ("enum {", "#include <signal.h>\nenum {"))
+        words = "agree", "--no-sanitize", "--json", "--timeout", "50ms", "--with", stops_us, EXAMPLE
+        process = self.start("sh", "-c", 'US=$$ exec "$@"', "sh", RUINS, *words)
+        os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        # It stays stopped until an engine that never answers has used up twice its limit.
+        sleeper = self.engine(at_start("pause();"), name="sleeper.c")
+        flags = "--timeout", "100ms", "--known", "sleeper:timeout", "--with", sleeper
+        self.ruins("agree", *flags, EXAMPLE, status=1)
         process.send_signal(signal.SIGCONT)
-        self.assertEqual(json.loads(process.communicate(timeout=60)[0])["verdict"], "agrees")
+        output, _ = process.communicate(timeout=self.PATIENCE)
+        self.assertEqual(json.loads(output)["verdict"], "agrees")
 
     def test_shards_share_the_games(self):
         shards = [self.agree(MINE, "--shard", f"{i}/2", games=301) for i in (0, 1)]
@@ -95,11 +98,11 @@ class RightEngines(Agreeing):
         )
         refused = self.ruins("solve", "--with", MINE, input=two + ILLEGAL, status=2)
         self.assertEqual(refused.stdout, "17 3\n" * 2)
-        self.assertIn("only legal games, and here K is 11", refused.stderr)
+        self.assertRegex(refused.stderr, r"<stdin>:15: .*\bmine\b.*\b11\b")
         once = self.engine(at_start("static int calls; if (calls++) exit(0);"))
         stopped = self.ruins("solve", "--with", once, input=two, status=1)
         self.assertEqual(stopped.stdout, "17 3\n")
-        self.assertRegex(stopped.stderr, r"<stdin>:\d+: mine calls exit\(0\)")
+        self.assertRegex(stopped.stderr, r"<stdin>:8: .*\bmine\b.*exit\(0\)")
 
 
 class WrongEngines(Agreeing):
@@ -109,15 +112,18 @@ class WrongEngines(Agreeing):
         self.assertEqual(result["mistakes"], ["tie-row-first"])
         self.assertLess(len(result["counterexample"]["input"].split()), 45)
         text = self.ruins("agree", *QUICK, "--with", wrong, status=1).stdout
-        self.assertRegex(text, r"(?s)score from ruins_play .*\[tie-row-first\]")
+        self.assertRegex(text, r"(?s)\bruins_play\b.*\[tie-row-first\]")
         self.assertLess(text.count("\n"), 30)
         page = re.search("/.*html", text)[0]
-        self.assertIn("With its mistake", (self.home / page).read_text())
+        frame = re.search("(?s)<section.*?</section>", (self.home / page).read_text())[0]
+        self.assertEqual(frame.count('class="play"'), 2, "the right play and the mistaken one")
 
     def test_a_step_that_differs_is_shown(self):
         result = self.agree(self.engine(ROW_FIRST, steps=True), verdict="disagrees")
         self.assertEqual((result["symptom"], result["function"]), ("mine:tie", "ruins_play_steps"))
-        self.assertIn("rotates (", result["counterexample"]["step"]["got"])
+        step = result["counterexample"]["step"]
+        self.assertRegex(step["got"], r"\(\d,\d\)")
+        self.assertNotEqual(step["got"], step["expected"])
 
     def test_an_unknown_mistake_gets_no_name_and_bulk_finds_it(self):
         rare = self.engine(after_turn("if (turn == 9 && board[0] + wall[0] + wall[1] == 21 &&"
@@ -128,22 +134,24 @@ class WrongEngines(Agreeing):
         self.assertTrue(result["counterexample"]["legal"])
 
     def test_each_misdeed_is_a_finding_with_a_small_legal_game(self):
-        for code, verdict, words in (
-            ("*(volatile int*)0 = 1;", "crash", "SIGSEGV"),
-            ("exit(0);", "crash", "exit(0)"),
-            ("scores[turn_limit] = 0;", "crash", "where there is room for"),
-            ("scores[100] = 0;", "crash", "scores[100]"),
-            ("scores[-1] = 0;", "crash", "scores[-1]"),
-            ("return -1;", "disagrees", "gives -1 as its count"),
-            ("return 11;", "disagrees", "gives 11 as its count"),
-            ("scores[turn] += 65536;", "disagrees", "which no turn can score"),
-            ("for (;;) {}", "timeout", "within 0.2 s"),
-            ("pause();", "timeout", "within 0.2 s"),
+        for code, verdict, kind, token in (
+            ("*(volatile int*)0 = 1;", "crash", "crash", "SIGSEGV"),
+            ("exit(0);", "crash", "crash", "exit(0)"),
+            ("scores[turn_limit] = 0;", "crash", "overrun", "scores[1]"),
+            ("scores[100] = 0;", "crash", "overrun", "scores[100]"),
+            ("scores[-1] = 0;", "crash", "overrun", "scores[-1]"),
+            ("return -1;", "disagrees", "range", "-1"),
+            ("return 11;", "disagrees", "range", "11"),
+            ("scores[turn] += 65536;", "disagrees", "range", "65540"),
+            ("for (;;) {}", "timeout", "timeout", "0.2"),
+            ("pause();", "timeout", "timeout", "0.2"),
         ):
             with self.subTest(code):
                 mine = self.engine(after_turn(f"if (scores[turn] == 4) {{ {code} }}"))
-                example = self.fails(mine, verdict, words, "--timeout", "200ms")
-                self.assertEqual(example["expected"], "4")
+                limit = ("--timeout", "200ms") if verdict == "timeout" else ()
+                result = self.fails(mine, verdict, token, *limit)
+                self.assertEqual(result["symptom"], f"mine:{kind}")
+                self.assertEqual(result["counterexample"]["expected"], "4")
 
     def test_its_last_words_are_shown_as_text(self):
         mine = self.engine(after_turn('fputs("\\033[2J", stderr); assert(scores[turn] != 4);'))
@@ -158,16 +166,15 @@ class WrongEngines(Agreeing):
         ):
             result = self.agree(self.engine(change), "--jobs", 1, verdict="disagrees")
             self.assertEqual(result["mistakes"], [])
-            saved = self.ruins("validate", result["counterexample"]["file"]).stdout
-            self.assertEqual(saved.count(": legal"), games)
+            self.assertEqual(self.count_legal_games(result["counterexample"]["file"]), games)
 
     def test_a_failure_that_does_not_come_again_says_so(self):
         mark = self.home / "mark"
         once = self.engine(at_start(f'if (symlink("x", "{mark}") == 0) return 0;'))
         self.assertIs(self.ruins_json("agree", *QUICK, "--with", once, status=1)["repeats"], False)
         chance = self.engine(at_start("char luck; getentropy(&luck, 1); if (!luck) exit(0);"))
-        text = self.ruins("agree", *QUICK, "--with", chance, status=1).stdout
-        self.assertIn("not every time", text)
+        result = self.ruins_json("agree", *QUICK, "--with", chance, status=1)
+        self.assertIs(result["repeats"], False)
 
     def test_ctrl_c_saves_the_earlier_games_too(self):
         mark = self.home / "mark"
@@ -180,7 +187,7 @@ class WrongEngines(Agreeing):
         process = self.start(RUINS, "agree", "--json", "--timeout", "1h", "--with", mine)
         self.wait_until((self.home / "mark2").is_symlink)
         process.send_signal(signal.SIGINT)
-        result = json.loads(process.communicate(timeout=60)[0])
+        result = json.loads(process.communicate(timeout=self.PATIENCE)[0])
         self.assertIsNone(result["repeats"])
         self.assertEqual(result["counterexample"]["input"].count("\n"), 7 * 9)
 
@@ -202,7 +209,7 @@ class WrongEngines(Agreeing):
         self.assertEqual({f["symptom"] for f in result["findings"]}, {"mine:tie", "mine:crash"})
         always = self.engine(at_start("abort();"))
         flags = (*QUICK, "--games", 99, "--keep-going", "--with", always)
-        self.assertIn("mine answered 0 of them", self.ruins("agree", *flags, status=1).stdout)
+        self.assertRegex(last_line(self.ruins("agree", *flags, status=1).stdout), r"mine\b.*\b0\b")
 
     def test_the_laws(self):
         def laws(mine, status):
@@ -214,7 +221,7 @@ class WrongEngines(Agreeing):
         self.assertRegex(text, "failed +RenamingTheColoursChangesNothing")
         junit = ElementTree.parse(self.home / "results/laws.xml")
         failure = junit.find(".//testcase[@name='RenamingTheColoursChangesNothing']/failure")
-        self.assertIn("mine breaks the law RenamingTheColoursChangesNothing", failure.text)
+        self.assertRegex(failure.text, r"\bmine\b.*RenamingTheColoursChangesNothing")
         self.assertIn("ruins replay ", text)
 
 
@@ -229,31 +236,34 @@ class Refusals(EngineCase):
         (self.home / "junk.so").write_text("junk" * 99)
         (self.home / "script.py").write_text("")
         (self.home / "many.cpp").write_text("void ruins_play_many(ruins_game*, int, int*) {}")
-        for file, cause in (
+        causes = {}
+        for file, token in (
             (self.engine(at_start("oops;"), name="slip.c"), r"slip\.c:\d+:\d+: error"),
             (self.engine(at_start("void gone(void); gone();"), name="part.c"), "undefined ref"),
-            ("overload.cpp", "function ruins_play, but not with"),
-            ("many.cpp", "function ruins_play_many, but not with"),
-            (self.engine(("int ruins_play(", "int other("), name="no.c"), "no function ruins_play"),
-            ("newer.so", "built for version 2"),
-            ("junk.so", "does not load"),
+            ("overload.cpp", r"\A.*\bruins_play\b"),
+            ("many.cpp", r"\A.*\bruins_play_many\b"),
+            (self.engine(("int ruins_play(", "int other("), name="no.c"), r"\A.*\bruins_play\b"),
+            ("newer.so", r"\A.*\b2\b"),
+            ("junk.so", "invalid ELF header"),
             ("script.py", "ruins check script.py"),
         ):
             with self.subTest(file):
-                errors = self.ruins("agree", "--with", file, status=2).stderr
-                self.assertRegex(errors, cause)
+                errors = self.refusal("agree", "--with", file)
+                self.assertRegex(errors, token)
                 self.assertIn(SIGNATURE, errors)
+                causes[file] = errors.replace(str(file), "")
+        self.assert_all_differ(causes.values())
 
     def test_flags_that_cannot_be_met(self):
         dies = beside('__attribute__((constructor)) void load(void) { perror("table"), exit(1); }')
-        for words, cause in (
-            (("agree", "--with", self.engine(dies, name="dies.c")), "before any game.\ntable: "),
-            (("agree", "--with", "absent.so"), "cannot read absent.so"),
-            (("agree", "--with", self.engine(name="simd.c")), "called 'simd' already"),
-            (("agree", "--with", MINE, "--oracle", "mine"), "one of our engines"),
-            (("compile", MINE, self.engine(name="other.c")), "exists already"),
+        for words, token in (
+            (("agree", "--with", self.engine(dies, name="dies.c")), r"exit\(1\).*\ntable: "),
+            (("agree", "--with", "absent.so"), "absent.so.*No such file"),
+            (("agree", "--with", self.engine(name="simd.c")), r"\bsimd\b.*simd\.c"),
+            (("agree", "--with", MINE, "--oracle", "mine"), "ruins list engines"),
+            (("compile", MINE, self.engine(name="other.c")), r"other\.c"),
         ):
-            self.assertIn(cause, self.ruins(*words, status=2).stderr)
+            self.assertRegex(self.refusal(*words), token)
 
     def test_nothing_outlives_a_kill_or_a_ctrl_c(self):
         mark = self.home / "mark"
@@ -262,7 +272,7 @@ class Refusals(EngineCase):
             process = self.start(RUINS, "agree", "--timeout", "1h", "--with", escapes)
             self.wait_until(lambda: Path.is_symlink(mark))
             process.send_signal(number)
-            self.assertEqual(process.wait(60), status)
+            self.assertEqual(process.wait(self.PATIENCE), status)
             self.wait_until(lambda: not processes_mentioning(escapes))
             self.wait_until(lambda: not list((self.home / "tmp").iterdir()))
             mark.unlink()

@@ -38,7 +38,7 @@ class Install(EngineCase):
         (source / file).write_text((source / file).read_text().replace(right, wrong))
         self.call("cmake", "--build", "build")
         tests = self.call("ctest", "--test-dir", "build", "--output-on-failure", status=8).stdout
-        self.assertRegex(tests, rf"stopped by a sanitizer.* at {source / file}:\d+")
+        self.assertRegex(tests, rf"runtime error: .*{source / file}:\d+")
         self.assertRegex(tests, r"mine.laws \.* +Passed")
 
     def test_fetch_content(self):

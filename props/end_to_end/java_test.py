@@ -28,7 +28,7 @@ class Java(Case):
             "class Helper { static java.io.PrintStream out = System.out; }"
         )
         result = self.check(path, verdict="agrees", games=2)
-        self.assertIn("It uses Helper.java,", result["warnings"][0])
+        self.assertIn("Helper.java", result["warnings"][0])
 
     def test_one_array_may_take_most_of_the_memory(self):
         path = self.solution("Main.java", ("new int[25];", "new int[25], a = new int[95 << 20];"))
@@ -51,8 +51,8 @@ class Java(Case):
 
     def test_what_only_jdk_25_starts_is_refused_by_all(self):
         for change in ("public static void", "static void"), ("public static void", "public void"):
-            refused = self.ruins("check", self.solution("Main.java", change), status=2)
-            self.assertIn("public static void main(", refused.stderr)
+            cause = self.refusal("check", self.solution("Main.java", change))
+            self.assertIn("public static void main(", cause)
         path = self.solution("Main.java", ("public class Main {", ""), ("    }\n}", "}"))
         detail = self.check(path, verdict="compile-error")["detail"]
         self.assertIn("class", detail.splitlines()[0])

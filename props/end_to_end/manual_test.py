@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 from repository_support import RepositoryCase
-from support import BIN, EXAMPLE, ROOT, RUINS, Case
+from support import BIN, EXAMPLE, ROOT, RUINS, UNHURRIED, Case
 
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
 # Nothing here can stand in for a cluster, a finding's id, or a runtime that may be missing.
@@ -84,6 +84,8 @@ class Commands(RepositoryCase):
             words = shlex.split(line)
             if words[0] in ("agree", "check", "laws") and not {"--time", "--games"} & {*words}:
                 words += ["--games", "20"]
+            if words[0] == "check":
+                words += UNHURRIED
             finds = "--plant" in words or words[0] == "replay"
             self.call(self.home / "prefix/bin/ruins", *words, status=int(finds))
 

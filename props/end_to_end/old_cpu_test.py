@@ -2,7 +2,7 @@
 import platform
 import unittest
 
-from support import RUINS, Case
+from support import RUINS, Case, last_line, numbers_in
 
 
 @unittest.skipUnless(platform.machine() == "x86_64", "the program is not built for x86-64")
@@ -12,5 +12,5 @@ class OldCpu(Case):
             output = self.call(
                 "qemu-x86_64", "-cpu", cpu, RUINS, "agree", "--games", 200, "--playable"
             ).stdout
-            self.assertIn(f"vectors {target}\n", output)
-            self.assertIn(f"{len(self.engines())} engines agree on every step of 200 games", output)
+            self.assertRegex(output, rf"\A.*\b{target}\b")
+            self.assertLessEqual({len(self.engines()), 200}, {*numbers_in(last_line(output))})

@@ -52,8 +52,7 @@ class Bugs(Case):
         for bug in BUGS:
             with self.subTest(bug=bug.number):
                 text = "".join(map(contest_text, bug.witness))
-                verdicts = self.ruins("validate", input=text).stdout.split()[1::2]
-                self.assertEqual(verdicts, ["legal"] * len(bug.witness))
+                self.assertEqual(self.count_legal_games(input=text), len(bug.witness))
                 solved = self.ruins("solve", "--engine", "reference", input=text)
                 expected = solved.stdout.splitlines()
                 for library in right.values():

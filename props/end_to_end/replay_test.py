@@ -45,12 +45,14 @@ class Replay(EngineCase):
         self.assertIn(str(mine), self.replay("elsewhere", result="cannot-run-here")["reason"])
 
     def test_it_keeps_the_limits_that_it_was_found_with(self):
-        slow = self.engine(at_start("usleep(900000);"))
-        words = ("agree", "--with", slow, "--timeout", "50ms", "--out", "found", EXAMPLE)
+        endless = self.engine(at_start("for (;;) {}"))
+        words = ("agree", "--with", endless, "--timeout", "50ms", "--out", "found", EXAMPLE)
         self.ruins(*words, status=1)
-        self.assertEqual(self.replay(result="fails")["symptom"], "mine:timeout")
-        self.change(time=30)
-        self.replay(result="passes")
+        self.assertEqual(self.saved()["conditions"]["time"], 0.05)
+        self.change(time=0.125)
+        line = self.replay(result="fails")
+        self.assertEqual(line["symptom"], "mine:timeout")
+        self.assertIn("0.125", line["finding"]["evidence"]["fault"])
 
     def test_a_flaky_finding_is_tried_many_times(self):
         calls = self.home / "calls"
@@ -66,13 +68,13 @@ class Replay(EngineCase):
         mine = self.engine(ROW_FIRST, at_start("if (turn_limit == 7) return -1;"), steps=True)
         known = ("--known", "mine:tie", "--known", "mine:range", "--known", "mine:outcome")
         self.ruins("agree", *QUICK, "--keep-going", *known, "--with", mine, status=1)
-        lines = self.ruins("replay", "--json", "found", status=1).stdout.splitlines()
+        lines = self.ruins_json_lines("replay", "found", status=1)
         self.assertGreater(len(lines), 1)
-        self.assertEqual({json.loads(line)["result"] for line in lines}, {"fails"})
+        self.assertEqual({line["result"] for line in lines}, {"fails"})
 
     def test_a_solution_and_a_command(self):
         path = self.solution("solution.c", check_support.ROW_FIRST)
-        self.ruins("check", "--seed", 1, "--out", "found", path, status=1)
+        self.check_in_words("--out", "found", path)
         self.assertEqual(self.saved()["evidence"]["mistakes"], ["tie-row-first"])
         self.assertEqual(self.replay(result="fails")["symptom"], "solution.c:wrong-answer")
         self.solution("solution.c", check_support.at_start("abort();"))
@@ -84,9 +86,9 @@ class Replay(EngineCase):
 
         script = self.home / "one.sh"
         script.write_text("echo 1\n")
-        self.ruins("check", "--input", EXAMPLE, "--out", "found", "--", "sh", "one.sh", status=1)
+        self.check_in_words("--input", EXAMPLE, "--out", "found", "--", "sh", "one.sh")
         second = self.home / "found/finding-2/finding.json"
-        self.assertIn("still fails", self.ruins("replay", second, cwd="/", status=1).stdout)
+        self.assertEqual(self.ruins_json("replay", second, cwd="/", status=1)["result"], "fails")
         script.unlink()
         self.replay(second, result="cannot-run-here")
 
@@ -117,8 +119,8 @@ class Replay(EngineCase):
         self.ruins("agree", *QUICK, "--plant", "no-270", status=1)
         self.ruins("agree", *QUICK, "--plant", "no-stop", status=1)
         self.change(instruction_set="of-another-cpu")
-        lines = self.ruins("replay", "--json", "found", status=1).stdout.splitlines()
-        self.assertEqual([json.loads(x)["result"] for x in lines], ["cannot-run-here", "fails"])
+        lines = self.ruins_json_lines("replay", "found", status=1)
+        self.assertEqual([line["result"] for line in lines], ["cannot-run-here", "fails"])
 
     def test_what_is_no_finding_is_status_2(self):
         self.ruins("agree", *QUICK, "--plant", "no-270", status=1)
@@ -128,4 +130,4 @@ class Replay(EngineCase):
             self.replay("bad.json", result="cannot-run-here")
         for path in ("absent.json", EXAMPLE, "/dev/zero"):
             self.replay(path, result="cannot-run-here")
-        self.assertIn("no finding.json", self.ruins("replay", "tmp", status=2).stderr)
+        self.assertRegex(self.refusal("replay", "tmp"), r"tmp\b.*finding\.json")

@@ -1,6 +1,7 @@
 """What the end-to-end tests share."""
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -24,6 +25,19 @@ def processes_mentioning(text):
         except OSError:
             pass
     return found
+
+
+def numbers_in(text):
+    return [int(digits.replace(",", "")) for digits in re.findall(r"\d+(?:,\d{3}\b)*", text)]
+
+
+def wording_of(text):
+    """What two messages share if they say the same of other numbers."""
+    return re.sub(r"[\d,]", "", text)
+
+
+def last_line(text):
+    return text.splitlines()[-1]
 
 
 def line_of(template, text):
@@ -73,6 +87,20 @@ class Case(unittest.TestCase):
     def ruins_json(self, *words, **more):
         return json.loads(self.ruins(words[0], "--json", *words[1:], **more).stdout)
 
+    def ruins_json_lines(self, *words, **more):
+        output = self.ruins(words[0], "--json", *words[1:], **more).stdout
+        return [json.loads(line) for line in output.splitlines()]
+
+    def refusal(self, *words, **more):
+        return self.ruins(*words, status=2, **more).stderr
+
+    def count_legal_games(self, *files, **more):
+        """It fails if there is any other."""
+        return len(self.ruins("validate", *files, **more).stdout.splitlines())
+
+    def assert_all_differ(self, messages):
+        self.assertEqual(len(set(messages)), len(messages), messages)
+
     def engines(self):
         return [line.split()[0] for line in self.ruins("list", "engines").stdout.splitlines()]
 
@@ -100,6 +128,9 @@ class Case(unittest.TestCase):
                 return limit
         self.fail(f"it never showed line {line}: {found}")
 
+    def check_in_words(self, *arguments, status=1):
+        return self.ruins("check", *UNHURRIED, "--seed", 1, *arguments, status=status).stdout
+
     def check(self, *arguments, verdict, mistakes=(), games=60):
         if "--timeout" not in arguments:
             arguments = (*UNHURRIED, *arguments)
@@ -110,9 +141,9 @@ class Case(unittest.TestCase):
             (result["verdict"], sorted(result["mistakes"])), (verdict, sorted(mistakes)), result
         )
         if example := result.get("counterexample"):
-            self.assertEqual(
-                self.ruins("validate", input=example["input"]).stdout, "<stdin>:1: legal\n"
-            )
+            self.assertEqual(self.count_legal_games(input=example["input"]), 1)
             answer = self.ruins("solve", "--engine", "reference", input=example["input"]).stdout
             self.assertEqual(answer, example["expected"] + "\n")
+            lines = [" ".join(line.split()) + "\n" for line in example["input"].splitlines()]
+            self.assertEqual((len(lines), "".join(lines)), (7, example["input"]))
         return result

@@ -37,12 +37,16 @@ TEST(Check, ClearsARightSolutionAfterAllItsGames) {
 }
 
 TEST(Check, StopsAtTheLowestNumberedFailureOnAnyNumberOfJobs) {
-    const Behaviour behaviour = [](const Game& game) {
-        const bool fails =
-            game.board == search_game(1, 90).board || game.board == search_game(1, 91).board;
-        return fails ? printing("0") : right(game);
+    // A game may come more than once, and these two must not have come before.
+    std::vector<Game> games;
+    const auto is_new = [&](const Game& game) { return std::ranges::count(games, game) == 1; };
+    while (games.size() < 90 || !std::all_of(games.end() - 2, games.end(), is_new))
+        games.push_back(search_game(1, games.size()));
+    const Behaviour behaviour = [&](const Game& game) {
+        return std::count(games.end() - 2, games.end(), game) > 0 ? printing("0") : right(game);
     };
-    for (const int jobs : {1, 4}) EXPECT_EQ(check_of(behaviour, usual_plan(jobs)).games, 91U);
+    for (const int jobs : {1, 4})
+        EXPECT_EQ(check_of(behaviour, usual_plan(jobs)).games, games.size() - 1);
 }
 
 TEST(Check, ForgivesATimeoutThatDoesNotHappenAgain) {

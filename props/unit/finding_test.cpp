@@ -6,6 +6,8 @@
 #include "fuzz/games/generator.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/load/build.hpp"
+#include "fuzz/report/finding_report.hpp"
+#include "props/unit/messages.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -73,6 +75,17 @@ TEST(Finding, ItsFileKeepsEveryFieldAndAnyBytes) {
 TEST(Finding, AFileOfAnotherFormatOrShapeIsRefused) {
     for (const char* text : {"", "[]", R"({"format": 1})", R"({"format": 3})", R"({"format": 2})"})
         EXPECT_THROW(finding_from(text), std::runtime_error) << text;
+}
+
+TEST(Finding, ItsReportSaysWhetherItCameAgain) {
+    props::Wordings wordings;
+    Finding finding = finding_on(to_text(Generator(1, "tiny")(0)));
+    for (const auto& [failed, tried, state] :
+         {std::tuple(0, 0, "untried"), {0, 8, "flaky"}, {3, 8, "flaky"}, {8, 8, "steady"}}) {
+        finding.failed = failed;
+        finding.tried = tried;
+        wordings.expect(state, report::describe(finding));
+    }
 }
 
 TEST(Minimise, KeepsToItsBudgetOfRunsAndAlwaysGivesTheSameGame) {
@@ -180,7 +193,7 @@ TEST(Subject, AProgramCanBeComparedLikeAnEngine) {
     };
     EXPECT_FALSE(test("echo " + line_of(outcome_of(game))));
     EXPECT_EQ(test("echo 1").value().signature.kind, "outcome");
-    EXPECT_EQ(test("exit 3").value().evidence.fault, "calls exit(3)");
+    EXPECT_NE(test("exit 3").value().evidence.fault.find("exit(3)"), std::string::npos);
 }
 
 }  // namespace

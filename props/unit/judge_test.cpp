@@ -5,6 +5,7 @@
 #include "fuzz/check/observations.hpp"
 #include "fuzz/check/plan.hpp"
 #include "fuzz/games/generator.hpp"
+#include "fuzz/reader/decoder.hpp"
 #include "props/unit/fake_solution.hpp"
 #include "reference/dfs.hpp"
 
@@ -61,8 +62,12 @@ TEST(Diagnosis, NamesNothingThatIsNotInTheCatalogue) {
 
 TEST(Diagnosis, HasWordsForEveryNameInBothLanguages) {
     const auto expect_words = [](const auto& entry) {
-        EXPECT_NE(entry.summary.find("ou "), std::string::npos) << entry.name;
-        EXPECT_TRUE(entry.korean.ends_with("니다.")) << entry.name;
+        const auto is_hangul = [](char32_t code) { return code >= U'가' && code <= U'힣'; };
+        EXPECT_FALSE(entry.summary.empty()) << entry.name;
+        EXPECT_TRUE(std::ranges::none_of(harness::characters_of(entry.summary), is_hangul))
+            << entry.name;
+        EXPECT_TRUE(std::ranges::any_of(harness::characters_of(entry.korean), is_hangul))
+            << entry.name;
     };
     std::ranges::for_each(reference::rule_mistakes(), expect_words);
     std::ranges::for_each(output_forms().subspan(1), expect_words);

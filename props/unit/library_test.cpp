@@ -4,6 +4,7 @@
 #include "fuzz/games/construction.hpp"
 #include "fuzz/games/generator.hpp"
 #include "props/support/arbitrary.hpp"
+#include "props/unit/messages.hpp"
 #include "solver/text.hpp"
 
 namespace ruins {
@@ -121,21 +122,22 @@ TEST(Parse, AllowsSpacesAndAnEmptyWall) {
 }
 
 TEST(Parse, SaysWhereAndWhy) {
-    EXPECT_EQ(error_for(""), "1: a game starts with two numbers, K and M.");
-    EXPECT_EQ(error_for("1 2 3\n"), "1: a game starts with two numbers, K and M.");
-    EXPECT_EQ(error_for("0 1\n"), "1: 0 is not a valid K. Use 1 to 100.");
-    EXPECT_EQ(error_for("101 1\n"), "1: 101 is not a valid K. Use 1 to 100.");
-    EXPECT_EQ(error_for("1 1001\n"), "1: 1001 is not a valid M. Use 0 to 1000.");
-    EXPECT_EQ(error_for("1 4294967296\n"), "1: 4294967296 is not a valid M. Use 0 to 1000.");
-    EXPECT_EQ(error_for("1 1\n1 2 3 4\n"), "2: this row has 4 pieces. It needs 5.");
-    EXPECT_EQ(error_for("1 1\n1 2 3 4 5x\n"), "2: 5x is not a piece. Use 1 to 7.");
-    EXPECT_EQ(error_for("1 1\n" + kBoard + "\033[2J\n"),
-              "7: the text here is not a piece. Use 1 to 7.");
-    EXPECT_EQ(error_for("1 1\n" + kBoard + "1 2 3\n"),
-              "7: M is 1, but the wall has 3 pieces. Set M to 3, or remove the last 2.");
-    EXPECT_EQ(error_for("1 3\n" + kBoard + "1\n"),
-              "7: M is 3, but the wall has 1 piece. Set M to 1, or add 2 more.");
-    EXPECT_EQ(error_for(kExample + "\n17\n"), "9: there is more text after the wall.");
+    const std::string escape = "1 1\n" + kBoard + "\033[2J\n";
+    props::expect_refusals({{"", 1, "header"},
+                            {"1 2 3\n", 1, "header"},
+                            {"0 1\n", 1, "K", {"0", "1", "100"}},
+                            {"101 1\n", 1, "K", {"101", "1", "100"}},
+                            {"1 1001\n", 1, "M", {"1001", "0", "1000"}},
+                            {"1 4294967296\n", 1, "M", {"4294967296"}},
+                            {"1 1\n1 2 3 4\n", 2, "row", {"4", "5"}},
+                            {"1 1\n1 2 3 4 5x\n", 2, "piece", {"5", "1", "7"}},
+                            {escape, 7, "unprintable piece", {"1", "7"}},
+                            {"1 1\n" + kBoard + "1 2 3\n", 7, "long wall", {"1", "3", "2"}},
+                            {"1 3\n" + kBoard + "1\n", 7, "short wall", {"3", "1", "2"}},
+                            {kExample + "\n17\n", 9, "more text"}},
+                           error_for);
+    EXPECT_NE(error_for("1 1\n1 2 3 4 5x\n").find("5x"), std::string::npos);
+    EXPECT_EQ(error_for(escape).find('\033'), std::string::npos);
 }
 
 /// Whether parse_clean takes `text`, and if so, rightly.

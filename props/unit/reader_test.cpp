@@ -6,6 +6,7 @@
 
 #include "fuzz/base/errors.hpp"
 #include "props/support/arbitrary.hpp"
+#include "props/unit/messages.hpp"
 
 namespace ruins::harness {
 namespace {
@@ -51,6 +52,12 @@ Reading read(const std::string& text) {
     return reading;
 }
 
+void expect_refusals(const std::vector<props::Refusal>& refusals) {
+    props::expect_refusals(refusals, [](const std::string& text) {
+        return replaced(read(text).error, "<text>:", "");
+    });
+}
+
 void expect_games(const std::vector<std::string>& texts, std::size_t count, bool noted) {
     for (const std::string& text : texts) {
         const Reading reading = read(text);
@@ -62,18 +69,22 @@ void expect_games(const std::vector<std::string>& texts, std::size_t count, bool
 
 TEST(Reader, RefusesASecondBoardOrWallBeforeItGivesTheGame) {
     const std::string board = replaced(kBoard, "\n", " ") + '\n';
-    const std::vector<std::string> texts{
-        "# 2 25\n# # board = " + board + "# board = " + board + "# wall = " + board,
-        "2 25\n" + board + board + board,
-        "# 1 25\n# " + board + "# " + replaced(replaced(board, "1", "2"), "7", "3"),
-        "K, M = 2, 25\nboard = " + board + "board = " + board,
-        "// 2 12\n// " + board + "// old = " + kWall + "// wall = " + kWall,
+    const std::vector<props::Refusal> refusals{
+        {"# 2 25\n# # board = " + board + "# board = " + board + "# wall = " + board,
+         4,
+         "wall",
+         {"3"}},
+        {"2 25\n" + board + board + board, 4, "wall", {"3"}},
+        {"# 1 25\n# " + board + "# " + replaced(replaced(board, "1", "2"), "7", "3"),
+         3,
+         "order",
+         {"2"}},
+        {"K, M = 2, 25\nboard = " + board + "board = " + board, 3, "board", {"2"}},
+        {"// 2 12\n// " + board + "// old = " + kWall + "// wall = " + kWall, 4, "wall", {"3"}},
     };
-    for (const std::string& text : texts) {
-        const Reading reading = read(text);
-        EXPECT_TRUE(reading.games.empty()) << text;
-        EXPECT_NE(reading.error.find("too, as may line "), std::string::npos) << reading.error;
-    }
+    expect_refusals(refusals);
+    for (const auto& refusal : refusals)
+        EXPECT_TRUE(read(refusal.text).games.empty()) << refusal.text;
 }
 
 TEST(Reader, TakesAnyMarkedEncodingAndLineEnd) {
@@ -95,8 +106,8 @@ TEST(Reader, GuessesNoEncoding) {
         for (const bool big_endian : {false, true})
             EXPECT_EQ(read(widened(kClean, width, big_endian)).error, "<text>:1: "s + kNotText);
     // Latin-1's no-break space, and CP949's wide space.
-    EXPECT_EQ(read(kClean + replaced(kClean, " ", "\xA0")).error,
-              "<text>:9: what parts these numbers is not UTF-8. Save the file as UTF-8.");
+    const std::string error = read(kClean + replaced(kClean, " ", "\xA0")).error;
+    EXPECT_TRUE(error.starts_with("<text>:9: ") && error.find("UTF-8") < error.size()) << error;
     EXPECT_NE(read(kClean + replaced(kClean, " ", "\xA1\xA1")).error, "");
     expect_games({"// caf\xE9, 5\xD7"
                   "5\n" +
@@ -168,9 +179,8 @@ TEST(Reader, NeverCompletesAShortWallWithAnAnswerOrATitle) {
     const std::string one_short = kClean.substr(0, kClean.size() - 3);
     for (const char* more :
          {" (3)", " -> 3", " = 3", " // 3", "\n#2", "\n2)", "\n[2]", "\n// 3", "\n=> 3", "\n= 3"})
-        EXPECT_TRUE(
-            read(one_short + more).error.starts_with("<text>:7: M is 12, but the wall has 11"))
-            << more;
+        EXPECT_EQ(read(one_short + more).error, read(one_short).error) << more;
+    expect_refusals({{one_short, 7, "short wall", {"12", "11"}}});
 }
 
 const std::string kLongWall = "3 2 3 5 2 4 6 1 3 2 5 6 2 1 6 6 7 5 4 2 2 3 1 3 1 2 4 2 1 3\n";
@@ -200,28 +210,24 @@ TEST(Reader, SkipsABlockCommentAndNumberedAnswers) {
 TEST(Reader, RefusesWhatCanBeReadInTwoWays) {
     const std::string flat_board = replaced(kBoard, "\n", " ") + '\n';
     const std::string wall_of_25 = kLongWall.substr(10);
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {"2 30\n" + kLongWall + kBoard, "2: the wall may stand before"},
-        {"2 30\n" + kLongWall + flat_board, "2: the wall may stand before"},
-        {"2 25\n" + wall_of_25 + kBoard, "2: the wall may stand before"},
-        {"2 25\nwall: " + wall_of_25 + "board: " + flat_board, "2: the wall may stand before"},
-        {"2 10\n1 2 3 4 5\n1 2 3 4 5\n\n" + kBoard, "2: the wall may stand before"},
-        {"2 30 " + kLongWall + kBoard, "1: the wall may stand before"},
-        {"2 12\n1 12\n" + kBoard + kWall, "1: K may be 2 as here"},
-        {"new: 2 12\nold: 1 12\n" + kBoard + kWall, "1: K may be 2 as here, or 1 as on line 2"},
-        {"K = 2\nK = 1\nM = 12\n" + kBoard + kWall, "1: K may be 2"},
-        {kClean + "5 12\n" + kClean, "8: K may be 5"},
-        {kClean + "old wall: " + kWall, "8: these pieces belong to no game"},
-        {kClean + kHeader + replaced(kBoard + kWall, " ", ""), "8: these numbers are neither"},
-        {kClean + "5 12\n" + replaced(kBoard + kWall, " ", "-"), "10: these pieces belong to no"},
-        {kClean + "# " + replaced(replaced(kClean, " ", ""), "\n", "\n# "),
-         "13: these pieces belong"},
-        {"\xFF\xFE" + widened(kClean, 2, false) + kClean + '\n',
-         "8: this is binary data, or the enc"},
-        {"{\\rtf1\\ansi\n" + kClean, "1: this is rich text. Save it as plain text."},
-    };
-    for (const auto& [text, error] : cases)
-        EXPECT_EQ(read(text).error.substr(0, 7 + error.size()), "<text>:" + error) << text;
+    expect_refusals({
+        {"2 30\n" + kLongWall + kBoard, 2, "wall first"},
+        {"2 30\n" + kLongWall + flat_board, 2, "wall first"},
+        {"2 25\n" + wall_of_25 + kBoard, 2, "wall first"},
+        {"2 25\nwall: " + wall_of_25 + "board: " + flat_board, 2, "wall first"},
+        {"2 10\n1 2 3 4 5\n1 2 3 4 5\n\n" + kBoard, 2, "wall first"},
+        {"2 30 " + kLongWall + kBoard, 1, "wall first"},
+        {"2 12\n1 12\n" + kBoard + kWall, 1, "two K", {"2"}},
+        {"new: 2 12\nold: 1 12\n" + kBoard + kWall, 1, "two K", {"2", "1", "2"}},
+        {"K = 2\nK = 1\nM = 12\n" + kBoard + kWall, 1, "two K", {"2"}},
+        {kClean + "5 12\n" + kClean, 8, "two K", {"5"}},
+        {kClean + "old wall: " + kWall, 8, "stray pieces"},
+        {kClean + kHeader + replaced(kBoard + kWall, " ", ""), 8, "stray numbers"},
+        {kClean + "5 12\n" + replaced(kBoard + kWall, " ", "-"), 10, "stray pieces"},
+        {kClean + "# " + replaced(replaced(kClean, " ", ""), "\n", "\n# "), 13, "stray pieces"},
+        {"\xFF\xFE" + widened(kClean, 2, false) + kClean + '\n', 8, "garbled"},
+        {"{\\rtf1\\ansi\n" + kClean, 1, "rich text"},
+    });
 }
 
 TEST(Reader, TakesSeveralGames) {
@@ -234,69 +240,63 @@ TEST(Reader, TakesSeveralGames) {
 }
 
 TEST(Reader, RefusesWhatIsAmbiguousWithLineAndCause) {
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {"", "1: no game found"},
-        {"only words\n", "1: no game found"},
-        {kHeader, "1: game 1 ends before its board"},
-        {kHeader + kBoard, "6: game 1 ends before its wall"},
-        {kClean + kHeader + "7 4 4 7 7\n", "9: game 2 ends in the middle of its board"},
-        {kClean + kHeader + "7 4 4 7\n" + kBoard, "9: this row has 4 pieces"},
-        {kClean + kBoard + kWall, "8: these numbers are neither a game nor an answer"},
-        {kClean + "1 2 3 4\n", "8: these numbers are neither a game nor an answer"},
-        {kClean + "2 l2\n" + kBoard + kWall, "9: these numbers are neither"},
-        {"M = 12, K = 2\n" + kBoard + kWall, "1: M stands before K"},
-        {"M = 12\nK = 2\n" + kBoard + kWall, "1: M stands before K"},
-        {"K M: " + kHeader + replaced(kBoard, "7 4 4 7", "7 4 4") + kWall, "2: this row has 4"},
-        {replaced(std::string(280, '1'), "1", "1\n"), "4: expected `K M`"},
-        {"2 12 5\n" + kBoard + kWall, "1: a game starts with two numbers"},
-        {"2 99999999999999999999\n" + kBoard + kWall, "1: 99999999999999999999 is not a valid M"},
-        {kHeader + replaced(kBoard, "1 5 6", "8 5 6") + kWall, "3: 8 is not a piece"},
-        {kHeader + replaced(kBoard, "1 5 6", "−1 5 6") + kWall, "3: -1 is not a piece"},
-        {kHeader + replaced(kBoard, "1 5 6", "1.5 5 6") + kWall, "3: 1.5 is not a piece"},
-        {kHeader + replaced(kBoard, "1 5 6", "1 x 5 6") + kWall, "3: there is text between"},
-        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\n\n2 1\n",
-         "7: M is 12, but the wall has 10 pieces"},
-        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\nanswer: 2 1\n",
-         "7: M is 12, but the wall has 10 pieces"},
-        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\n" + kClean,
-         "7: M is 12, but the wall has 10 pieces"},
-        {kHeader + kBoard + "1 " + kWall, "7: M is 12, but the wall has 13 pieces"},
-        {"9 12\n" + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n4 1 5\n",
-         "7: M is 12, but the wall has 15 pieces"},
-        {"# " + replaced(kClean, "\n", "\n# ") + "4 6 5\n",
-         "7: M is 12, but the wall has 15 pieces"},
-        {"K = 2\n# K = 1\nM = 12\n" + kBoard + kWall, "4: a game starts with two numbers"},
-        {"K = 2\nM = 11\nM = 12\n" + kBoard + kWall, "2: M is given twice"},
-        {"3\n" + kClean + kClean, "1: the count of games is 3, but the text holds 2"},
-        {kHeader + kBoard + "\0\1\2"s, "7: this is binary data"},
-        {"\xFF\xFE" + widened(kClean, 2, false) + "\x00\xDC"s, "8: this is binary data"},
-        {std::string(70'000, '1'), "1: this line is over 65536 bytes"},
-        {kClean + std::string(2 << 20, '\n'), "1048584: no game found in a whole MiB"},
-    };
-    for (const auto& [text, error] : cases)
-        EXPECT_EQ(read(text).error.substr(0, 7 + error.size()), "<text>:" + error)
-            << text.substr(0, 200);
+    expect_refusals({
+        {"", 1, "no game"},
+        {"only words\n", 1, "no game"},
+        {kHeader, 1, "no board", {"1"}},
+        {kHeader + kBoard, 6, "no wall", {"1"}},
+        {kClean + kHeader + "7 4 4 7 7\n", 9, "half a board", {"2"}},
+        {kClean + kHeader + "7 4 4 7\n" + kBoard, 9, "row", {"4"}},
+        {kClean + kBoard + kWall, 8, "stray numbers"},
+        {kClean + "1 2 3 4\n", 8, "stray numbers"},
+        {kClean + "2 l2\n" + kBoard + kWall, 9, "stray numbers"},
+        {"M = 12, K = 2\n" + kBoard + kWall, 1, "M first"},
+        {"M = 12\nK = 2\n" + kBoard + kWall, 1, "M first"},
+        {"K M: " + kHeader + replaced(kBoard, "7 4 4 7", "7 4 4") + kWall, 2, "row", {"4"}},
+        {replaced(std::string(280, '1'), "1", "1\n"), 4, "no header"},
+        {"2 12 5\n" + kBoard + kWall, 1, "header"},
+        {"2 99999999999999999999\n" + kBoard + kWall, 1, "M", {"99999999999999999999"}},
+        {kHeader + replaced(kBoard, "1 5 6", "8 5 6") + kWall, 3, "piece", {"8"}},
+        {kHeader + replaced(kBoard, "1 5 6", "−1 5 6") + kWall, 3, "piece", {"-1"}},
+        {kHeader + replaced(kBoard, "1 5 6", "1.5 5 6") + kWall, 3, "piece", {"1.5"}},
+        {kHeader + replaced(kBoard, "1 5 6", "1 x 5 6") + kWall, 3, "text inside"},
+        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\n\n2 1\n", 7, "short wall", {"12", "10"}},
+        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\nanswer: 2 1\n", 7, "short wall", {"12", "10"}},
+        {kHeader + kBoard + "7 3 3 7 3 2 6 5 6 4\n" + kClean, 7, "short wall", {"12", "10"}},
+        {kHeader + kBoard + "1 " + kWall, 7, "long wall", {"12", "13"}},
+        {"9 12\n" + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n4 1 5\n", 7, "long wall", {"12", "15"}},
+        {"# " + replaced(kClean, "\n", "\n# ") + "4 6 5\n", 7, "long wall", {"12", "15"}},
+        {"K = 2\n# K = 1\nM = 12\n" + kBoard + kWall, 4, "header"},
+        {"K = 2\nM = 11\nM = 12\n" + kBoard + kWall, 2, "two M"},
+        {"3\n" + kClean + kClean, 1, "count", {"3", "2"}},
+        {kHeader + kBoard + "\0\1\2"s, 7, "binary"},
+        {"\xFF\xFE" + widened(kClean, 2, false) + "\x00\xDC"s, 8, "garbled"},
+        {std::string(70'000, '1'), 1, "long line", {"65536"}},
+        {kClean + std::string(2 << 20, '\n'), 1048584, "too much text"},
+    });
 }
 
 TEST(Reader, SaysWhatIsInexactAboutALayout) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {kClean, ""},
-        {'\n' + kClean, "other lines stand before it"},
-        {"\xEF\xBB\xBF" + kClean, "it is not saved as plain ASCII"},
-        {"\xFF\xFE" + widened(kClean, 2, false), "it is not saved as plain ASCII"},
-        {replaced(kClean, "\n", " \n"), "a line ends in a space"},
-        {replaced(kClean, "\n", "\r\n"), "its lines end in CRLF"},
-        {kClean.substr(0, kClean.size() - 1), "its last line has no newline"},
-        {replaced(kClean, "\n", "\n\n"), "other lines stand between its lines"},
-        {replaced(kClean, "\n", " "), "it is not on seven lines"},
-        {kHeader + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n", "it is not on seven lines"},
-        {kHeader + kBoard + "wall: " + kWall, "there is text beside its numbers"},
-        {replaced(kClean, " ", ","), "its numbers are not parted by single spaces"}};
+        {'\n' + kClean, "lines before"},
+        {"\xEF\xBB\xBF" + kClean, "encoding"},
+        {"\xFF\xFE" + widened(kClean, 2, false), "encoding"},
+        {replaced(kClean, "\n", " \n"), "trailing space"},
+        {replaced(kClean, "\n", "\r\n"), "CRLF"},
+        {kClean.substr(0, kClean.size() - 1), "no newline"},
+        {replaced(kClean, "\n", "\n\n"), "lines between"},
+        {replaced(kClean, "\n", " "), "other breaks"},
+        {kHeader + kBoard + "7 3 3 7 3 2\n6 5 6 4 2 1\n", "other breaks"},
+        {kHeader + kBoard + "wall: " + kWall, "text"},
+        {replaced(kClean, " ", ","), "separators"}};
+    props::Wordings wordings;
     for (const auto& [text, flaw] : cases) {
         GameReader reader = games_in(text);
         Game game;
         ASSERT_TRUE(reader.next(game));
-        EXPECT_EQ(reader.flaw(), flaw) << text;
+        EXPECT_EQ(reader.flaw().empty(), flaw.empty()) << text;
+        wordings.expect(flaw, std::string(reader.flaw()));
     }
 }
 

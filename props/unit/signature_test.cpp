@@ -9,6 +9,7 @@
 #include "fuzz/finding/minimise.hpp"
 #include "fuzz/os/environment.hpp"
 #include "fuzz/os/process.hpp"
+#include "fuzz/report/finding_report.hpp"
 #include "props/support/arbitrary.hpp"
 
 namespace ruins::harness {
@@ -135,8 +136,16 @@ TEST(ClearestExample, APropertySaysWhenNoAnswerChanges) {
     const os::WatchedDirectory findings(stop);
     const std::string before = os::setting("XDG_STATE_HOME");
     setenv("XDG_STATE_HOME", findings.path().c_str(), 1);
-    EXPECT_NONFATAL_FAILURE(expect_agreement_with_wrong_steps(), "No legal game was found");
+    EXPECT_NONFATAL_FAILURE(expect_agreement_with_wrong_steps(), "finding.json");
     setenv("XDG_STATE_HOME", before.c_str(), 1);
+    Finding finding =
+        finding_from(os::read_file(os::findings_under(findings.path()).at(0), SIZE_MAX));
+    EXPECT_FALSE(finding.evidence.shows_in_answer());
+    const auto caveats = [&] { return report::finding_page(finding).paragraphs.front(); };
+    EXPECT_NE(caveats(), "");
+    EXPECT_TRUE(report::describe(finding).ends_with(caveats()));
+    finding.evidence.got.output += " 3";
+    EXPECT_EQ(caveats(), "");
 }
 
 }  // namespace

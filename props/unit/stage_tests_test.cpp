@@ -2,11 +2,14 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
+#include "fuzz/base/text.hpp"
 #include "fuzz/games/shrinker.hpp"
+#include "fuzz/games/situations.hpp"
 #include "fuzz/report/check_report.hpp"
 #include "fuzz/subject/engines.hpp"
 #include "props/unit/contestant.hpp"
 #include "props/unit/fake_solution.hpp"
+#include "props/unit/messages.hpp"
 #include "reference/dfs.hpp"
 
 namespace ruins::check {
@@ -178,20 +181,66 @@ TEST(StageTests, DoesNotTakeOtherTextForAMistakeInTheRules) {
     }
 }
 
-TEST(StageTests, SaysWhatWorksAndWhatDoesNot) {
-    const auto expect_words = [](Slip slip, const std::string& words) {
-        const report::Page page =
-            report::check_page("a", check_with(slip), usual_plan(), report::kEnglish);
-        const std::string text = report::to_terminal(page, false, false);
-        EXPECT_NE(text.find(words), std::string::npos) << text;
+Placement placement_of(Slip slip) { return check_with(slip).cause.placement.value(); }
+
+/// What is said between the count of wrong games and the example.
+std::string remark_on(const Placement& placement) {
+    const Words sentences = report::describe(placement, report::kEnglish);
+    EXPECT_EQ(sentences.size(), placement.passed.size() + 3);
+    return sentences.at(placement.passed.size() + 1);
+}
+
+TEST(StageTests, SaysWhichMovesAreWrong) {
+    const Placement by_angle = placement_of(kAngleIsTurnNumber);
+    for (const Attempt& attempt : by_angle.failed->right)
+        EXPECT_LT(move_in(attempt), detail::kSquares);
+    const Words sentences = split(' ' + remark_on(by_angle), ".");
+    props::Wordings wordings;
+    for (const int angle : {1, 2, 3}) {
+        const std::string& sentence = sentences.at(angle - 1);
+        EXPECT_TRUE(props::names_number(sentence, std::to_string(90 * angle))) << sentence;
+        wordings.expect(angle == 1 ? "right" : "wrong", sentence);
+    }
+    EXPECT_EQ(numbers_after("(", remark_on(placement_of(kSkipsLastSquare))), std::vector{4});
+}
+
+TEST(StageTests, SaysWhichRelicsAreMissed) {
+    using detail::rectangle;
+    const std::array relics{
+        rectangle(0, 1, 1, 3),                          // In the top row.
+        rectangle(1, 0, 3, 1),                          // In the left column.
+        rectangle(0, 2, 3, 1),                          // It only touches the top row.
+        rectangle(4, 0, 1, 4),                          // Long, in the bottom row.
+        rectangle(1, 1, 1, 2) | rectangle(2, 1, 1, 1),  // A scan meets its corner first.
+        rectangle(1, 1, 1, 3) | rectangle(2, 2, 1, 1),  // A T.
     };
-    expect_words(kAngleIsTurnNumber, "Every 90° move is right. All nine 180° moves are wrong.");
-    expect_words(kSkipsLastSquare, "those centred on (4,4).");
-    expect_words(kScanSkipsFirstLines, "lies wholly in row 1 or column 1");
-    expect_words(kSizeIsDepth, "branches, or is entered in the middle");
-    expect_words(kNeedsDepthOfThree, "just three pieces, and is entered in the middle");
-    expect_words(kTieRowAgainstColumn, "gets wrong 0 of 32 that the angle settles");
-    expect_words(kTieRowAgainstColumn, "Your answer is what (");
+    for (const auto& [slip, expected] : {std::pair(kScanSkipsFirstLines, "xx...."),
+                                         {kSizeIsDepth, "....xx"},
+                                         {kNeedsDepthOfThree, "....x."}}) {
+        const Placement placement = placement_of(slip);
+        const report::RelicTrait* const trait = report::telling_trait(*placement.failed);
+        ASSERT_NE(trait, nullptr) << expected;
+        std::string holds;
+        for (const detail::Cells relic : relics) holds += trait->holds(relic) ? 'x' : '.';
+        EXPECT_EQ(holds, expected);
+        EXPECT_NE(remark_on(placement).find(trait->english), std::string::npos);
+    }
+}
+
+TEST(StageTests, SaysWhichTiesAreWrongAndWhichMoveWasTaken) {
+    const Placement placement = placement_of(kTieRowAgainstColumn);
+    const std::string remark = remark_on(placement);
+    EXPECT_TRUE(props::names_number(remark, "0") && props::names_number(remark, "32")) << remark;
+    const std::string taken = report::describe(detail::move_of_rank(placement.move_taken.value()));
+    const std::string example = report::describe(placement, report::kEnglish).back();
+    EXPECT_LT(example.find(taken), example.rfind(taken)) << "as a tied move, and as the one taken";
+}
+
+TEST(Story, SaysWhatSettlesATie) {
+    props::Wordings wordings;
+    for (const Game& game : probes(Level::kTies))
+        wordings.expect(std::to_string(static_cast<int>(harness::tie_level(first_choice(game)))),
+                        report::tell(game, report::kEnglish).turns.front().reason);
 }
 
 }  // namespace
