@@ -218,7 +218,7 @@ bool Cause::may_explain(const Attempt& failure) const {
 
 std::optional<Attempt> second_opinion(ProgramRunner& runner, const Attempt& attempt, int runs) {
     for (int run = 0; run < runs && !attempt.hit_limit(); ++run) {
-        const Attempt again = runner.attempt(attempt.game);
+        Attempt again = runner.attempt(attempt.game);
         if (runner.stop().requested()) break;
         if (!again.behaved_like(attempt) && !again.is_doubtful()) return again;
         if (again.hit_limit()) break;

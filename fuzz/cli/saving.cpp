@@ -20,8 +20,6 @@ report::Saved FindingSaver::save(const harness::Finding& finding, const report::
                                  report::Translator say) {
     report::Saved saved;
     try {
-        saved.finding = directory_.save_finding(to_json_text(finding));
-        saved.replay = os::replay_command(saved.finding);
         if (!page.plays.empty()) {
             const bool of_solution = finding.conditions.test == "check";
             const std::string stem = directory_.free_stem(
@@ -30,9 +28,10 @@ report::Saved FindingSaver::save(const harness::Finding& finding, const report::
             if (of_solution)
                 os::write_new_file(stem + ".ans", finding.evidence.expected.output + '\n');
             os::write_new_file(stem + ".html", to_html(page, say));
-            saved.file = stem + ".in";
-            saved.page = stem + ".html";
+            saved = {.file = stem + ".in", .page = stem + ".html"};
         }
+        saved.finding = directory_.save_finding(to_json_text(finding));
+        saved.replay = os::replay_command(saved.finding);
         const bool was_kept = finding.origin.stored && finding.origin.game < kept_games_.size();
         if (keep_.empty() || was_kept) return saved;
         const auto file = keep_ / fmt::format("{:016x}.in", TextHash().add(finding.input).value);

@@ -157,7 +157,7 @@ Page finding_page(const Finding& finding) {
 
 std::string where_saved(const Saved& saved, Translator say) {
     std::string text;
-    if (!saved.file.empty())
+    if (!saved.file.empty() && !saved.replay.empty())
         text = say("\n  Saved: {}\n  Step through it: {}\n  Replay it: {}\n",
                    "\n  반례 파일: {}\n  단계별로 보기: {}\n  다시 실행: {}\n",
                    printable(saved.file), printable(saved.page), saved.replay);
