@@ -76,12 +76,13 @@ class RightEngines(Agreeing):
     def test_ctrl_z_is_no_timeout(self):
         once = f'if (symlink("x", "{self.home}/mark") == 0) kill(atoi(getenv("US")), SIGSTOP);'
         stops_us = self.engine(at_start(once), ("enum {", "#include <signal.h>\nenum {"))
-        words = "agree", "--no-sanitize", "--json", "--timeout", "50ms", "--with", stops_us, EXAMPLE
-        process = self.start("sh", "-c", 'US=$$ exec "$@"', "sh", RUINS, *words)
+        flags = "--profile", "tiny", "--games", 3000, "--jobs", 1, "--timeout", "100ms", "--json"
+        words = RUINS, "agree", *QUICK, *flags, "--with", stops_us
+        process = self.start("sh", "-c", 'US=$$ exec "$@"', "sh", *words)
         os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         # It stays stopped until an engine that never answers has used up twice its limit.
         sleeper = self.engine(at_start("pause();"), name="sleeper.c")
-        flags = "--timeout", "100ms", "--known", "sleeper:timeout", "--with", sleeper
+        flags = "--timeout", "200ms", "--known", "sleeper:timeout", "--with", sleeper
         self.ruins("agree", *flags, EXAMPLE, status=1)
         process.send_signal(signal.SIGCONT)
         output, _ = process.communicate(timeout=self.PATIENCE)
@@ -143,12 +144,12 @@ class WrongEngines(Agreeing):
             ("return -1;", "disagrees", "range", "-1"),
             ("return 11;", "disagrees", "range", "11"),
             ("scores[turn] += 65536;", "disagrees", "range", "65540"),
-            ("for (;;) {}", "timeout", "timeout", "0.2"),
-            ("pause();", "timeout", "timeout", "0.2"),
+            ("for (;;) {}", "timeout", "timeout", "0.1"),
+            ("pause();", "timeout", "timeout", "0.1"),
         ):
             with self.subTest(code):
                 mine = self.engine(after_turn(f"if (scores[turn] == 4) {{ {code} }}"))
-                limit = ("--timeout", "200ms") if verdict == "timeout" else ()
+                limit = ("--timeout", "100ms") if verdict == "timeout" else ()
                 result = self.fails(mine, verdict, token, *limit)
                 self.assertEqual(result["symptom"], f"mine:{kind}")
                 self.assertEqual(result["counterexample"]["expected"], "4")

@@ -26,7 +26,8 @@ class Dresser {
 
     std::string dress(const Game& game, int number) {
         gap_ = wild(8) ? pick({"", "-", "_"}) : pick({" ", " ", ",", ", ", "\t", "\u00A0", " | "});
-        const bool named = random_.one_in(4);
+        // Without labels, a wall of 25 pieces may be refused as a second board.
+        const bool named = random_.one_in(4) || (tame_ && game.wall_size == 25);
         const bool flat_board = random_.one_in(4);
         const std::string old_header =
             fmt::format("{} {}", game.turn_limit % 10 + 1, game.wall_size);
