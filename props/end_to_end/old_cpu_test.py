@@ -14,3 +14,11 @@ class OldCpu(Case):
             ).stdout
             self.assertRegex(output, rf"\A.*\b{target}\b")
             self.assertLessEqual({len(self.engines()), 200}, {*numbers_in(last_line(output))})
+
+    def test_pdep_is_left_unused_where_it_is_slow(self):
+        for cpu, target in (
+            ("Haswell", "avx2"), ("EPYC-Milan", "avx2"),
+            ("EPYC-Rome", "avx2-nopdep"), ("Dhyana,+aes,+pclmulqdq", "avx2-nopdep"),
+        ):
+            listed = self.call("qemu-x86_64", "-cpu", cpu, RUINS, "list", "targets").stdout
+            self.assertEqual(listed.split()[0], target, cpu)

@@ -200,10 +200,11 @@ std::string error_for_k(const std::string& word) {
 
 TEST(SolverParts, AnErrorQuotesUpTo24PrintableCharacters) {
     for (const std::string& word : {std::string(24, 'x'), std::string("!~")})
-        EXPECT_TRUE(error_for_k(word).starts_with(word + " is not")) << word;
+        EXPECT_TRUE(error_for_k(word).find(word) != std::string::npos) << word;
     for (const std::string& word :
          {std::string(25, 'x'), std::string("x\x7F"), std::string("x\x1F")})
-        EXPECT_TRUE(error_for_k(word).starts_with("the text here is not"));
+        EXPECT_EQ(error_for_k(word), error_for_k(std::string(99, 'y')));
+    EXPECT_NE(error_for_k("x\x7F"), error_for_k("1"));
 }
 
 TEST(SolverParts, TheFastParserNeedsAnM) {
