@@ -4,6 +4,7 @@ import contextlib
 import io
 import math
 import random
+import re
 import sys
 from pathlib import Path
 from unittest import mock
@@ -12,11 +13,14 @@ from support import ROOT, Case
 
 sys.path.insert(0, str(ROOT / "scripts"))
 
+from lib import records  # noqa: E402
 from lib.benchmarks import baseline, command_line, gate, measure, old_builds  # noqa: E402
-from lib.benchmarks import compare, speeds, timing  # noqa: E402
+from lib.benchmarks import charts, compare, history, speeds, timing  # noqa: E402
 from lib.benchmarks.measure import Build, Count  # noqa: E402
 from lib.benchmarks.timing import Time, Verdict  # noqa: E402
+from lib.benchmarks.user_engines import Library  # noqa: E402
 from lib.ending import Failure  # noqa: E402
+from lib.engines import Engine  # noqa: E402
 
 SLOW, FAST, LEVEL = Time(1.4, 1.2, 1.6), Time(-0.5, -0.6, -0.4), Time(0, -0.05, 0.05)
 VAGUE = Time(0.3, -0.2, 1.1)
@@ -79,6 +83,17 @@ class Decisions(Case):
             ):
                 self.assertEqual(compare.compare(build, build, 6, None), status)
 
+    def test_compare_skips_a_commit_that_it_cannot_measure_but_not_a_wrong_engine(self):
+        for step, own, status in (
+            ("build_working_tree", 2, 125), ("build_revision", 2, 125), ("library_of", 1, 1),
+        ):
+            steps = dict.fromkeys(("build_revision", "library_of"), mock.Mock())
+            steps["build_working_tree"] = lambda _: Build(self.home)
+            steps[step] = mock.Mock(side_effect=Failure("", own))
+            with mock.patch.multiple(command_line, **steps), self.assertRaises(Failure) as caught:
+                command_line.compare_with("abc", {"mine": Engine(self.home)}, argparse.Namespace())
+            self.assertEqual(caught.exception.status, status, step)
+
     def test_the_interval_is_students(self):
         six_rounds = timing.estimate([math.e, 1 / math.e] * 3)
         self.assertAlmostEqual(math.log1p(six_rounds.high) * math.sqrt(5), 6.869, 3)
@@ -90,9 +105,7 @@ class Commands(Case):
     def setUp(self):
         super().setUp()
         self.path, self.library = self.home / "mine.baseline.json", self.home / "mine.so"
-        self.build = Build(self.home, "avx2", externals={
-            "speed": [self.library], "counting": [self.library],
-        })
+        self.build = Build(self.home, "avx2", externals=[Library(self.library, self.library)])
         self.jobs = self.build.gated()
         self.enterContext(mock.patch.object(Build, "toolchain", return_value="cc, avx2"))
         self.output = self.enterContext(contextlib.redirect_stdout(io.StringIO()))
@@ -100,17 +113,20 @@ class Commands(Case):
         self.library.write_text("old")
         counts = {job: Count(100) for job in self.jobs}
         self.entry = baseline.Entry("", "", "", {}, counts=counts)
-        self.entry.libraries["mine"] = old_builds.saved_library(self.build)
+        self.entry.libraries = old_builds.saved_libraries(self.build)
         self.library.write_text("new")
 
+    def save(self):
+        records.write(self.path, baseline.Baseline({"cc, avx2": self.entry}), baseline.FORMAT)
+
     def outcome(self, instructions, *times):
-        """The status of `check`, that of saving, and whether `check` speaks of a gain."""
+        """The status of `check`, that of saving, and whether `check` asks to save a gain."""
         def side_by_side(old, new, _):
-            contents = [build.externals["speed"][0].read_text() for build in (old, new)]
+            contents = [build.externals[0].speed.read_text() for build in (old, new)]
             self.assertEqual(contents, ["old", "new"])
             return dict(zip(self.jobs, times, strict=True))
 
-        baseline.save(self.path, baseline.Baseline({"cc, avx2": self.entry}))
+        self.save()
         self.output.seek(0), self.output.truncate()
         with (
             mock.patch.object(Build, "count", return_value=Count(instructions)),
@@ -122,13 +138,12 @@ class Commands(Case):
                 speeds.require_savable(self.build, self.path, "SAVE", anyway=False)
             except Failure as refusal:
                 saving = refusal.status
-        return status, saving, "gain" in self.output.getvalue()
+        return status, saving, status == 1 and "SAVE" in self.output.getvalue()
 
     def test_only_a_timed_gain_is_one(self):
         self.assertEqual(self.outcome(40, FAST, LEVEL), (1, 0, True))
-        self.assertIn("Keep the gain with `SAVE`.", self.output.getvalue())
         self.assertEqual(self.outcome(40, SLOW, SLOW), (1, 1, False))
-        self.assertIn("takes 2.40 times as long", self.output.getvalue())
+        self.assertIn("2.40", self.output.getvalue())
         self.assertEqual(self.outcome(100, LEVEL, SLOW), (1, 1, False))
         self.assertEqual(self.outcome(40, FAST, SLOW), (1, 1, False))
         self.assertEqual(self.outcome(40, FAST, VAGUE), (2, 2, False))
@@ -139,13 +154,17 @@ class Commands(Case):
         self.library.write_text("old")
         self.assertEqual(self.outcome(100), (0, 0, False))
         self.assertEqual(self.outcome(110), (0, 0, False))
+        self.assertIn("cc, avx2", self.output.getvalue())
 
     def test_a_baseline_without_a_library_calls_nothing_a_gain(self):
         self.entry.libraries = {}
+        with self.assertRaises(old_builds.NeverKept) as no_copy:
+            old_builds.time_library(self.build, self.entry, {})
         for instructions, expected in ((40, (2, 2)), (100, (0, 0)), (110, (1, 0))):
             self.assertEqual(self.outcome(instructions), (*expected, False))
-            self.assertIn("Could not tell", self.output.getvalue())
-            self.assertNotIn("No regression", self.output.getvalue())
+            self.assertIn(str(no_copy.exception), self.output.getvalue())
+            # Only a pass names the toolchain.
+            self.assertNotIn("cc, avx2", self.output.getvalue())
 
     def test_a_damaged_copy_passes_nothing(self):
         self.entry.libraries["mine"].portable = "lost"
@@ -157,14 +176,73 @@ class Commands(Case):
         self.assertEqual(self.outcome(100), (2, 2, False))
 
     def test_our_figures_do_not_replace_those_of_an_engine(self):
-        baseline.save(self.path, baseline.Baseline({"cc, avx2": self.entry}))
+        self.save()
         with self.assertRaisesRegex(Failure, "--with"):
             speeds.require_savable(Build(self.home), self.path, "SAVE", anyway=True)
 
 
+class History(Case):
+    """Five commits, each with another library."""
+
+    COMMITS, JOB = list("abcde"), "turns/mine/full"
+
+    def measure(self, times, unbuildable=(), parent=None):
+        """`times` has what timing gives for each commit. Returns what is stored."""
+        def build_revision(commit, _):
+            if commit in unbuildable:
+                raise Failure("no build")
+            (self.home / commit).mkdir(exist_ok=True)
+            (library := self.home / commit / "mine.so").write_text(commit)
+            return Build(self.home / commit, externals=[Library(library, library)], sources=sources)
+
+        def side_by_side(_, new, jobs):
+            if new.directory.name not in times:
+                raise Failure("no time")
+            return dict.fromkeys(jobs, times[new.directory.name])
+
+        sources, self.path = {"mine": Engine(self.home, "make")}, self.home / "history.json"
+        with (
+            mock.patch.multiple(
+                history, build_revision=build_revision, side_by_side=side_by_side, note=mock.Mock(),
+                git=lambda *_: " ".join(self.COMMITS), ask_git=lambda *_: parent,
+            ),
+            mock.patch.multiple(Build, toolchain=lambda _: "cc", count=lambda *_: Count(100)),
+        ):
+            history.measure(Build(self.home, sources=sources), "HEAD", self.path)
+        stored = history.load(self.path).times
+        return {commit: jobs.get(self.JOB) for commit, jobs in stored.items()}
+
+    def test_a_time_that_could_not_be_told_is_not_stored_or_drawn_as_no_change(self):
+        times = {"b": LEVEL, "d": VAGUE, "e": FAST}
+        self.assertEqual(self.measure(times), {"a": None, "c": None, **times})
+        log = [[commit, "2024-04-14", ""] for commit in [*self.COMMITS, "now"]]
+        figures = charts.measured(history.load(self.path), log)
+        [chart] = [it for it in charts.charts_of(figures, log) if it.toolchain != "cc"]
+        self.assertEqual(chart.points, [(1, 100), (2, None), (3, None), (4, 50)])
+        self.assertEqual(chart.steps, [(4, 50, -0.5)])
+        page = charts.render(figures, log)
+        self.assertEqual(re.findall(r'class="gap">.*?<code>(\w)', page), ["c", "d"])
+        self.assertIn('<h1 class="">', page)
+
+        self.assertEqual(self.measure({"c": SLOW}), {"a": None, "c": SLOW, **times})
+
+    def test_nor_is_that_of_a_commit_whose_parent_does_not_build(self):
+        for parent, unbuildable, first in (("z", "z", "a"), (None, "a", "b")):
+            self.measure(dict.fromkeys(self.COMMITS, LEVEL), unbuildable, parent)
+            self.assertEqual(history.load(self.path).times[first], {self.JOB: None})
+            self.path.unlink()
+
+    def test_a_clone_of_another_name_carries_it_on(self):
+        self.measure({})
+        engine = Engine(self.home / "other", "make")
+        names = command_line.named((engine,), self.home / "no baseline", self.path)
+        self.assertEqual(names, {"mine": engine})
+
+
 class Settings(Case):
     def test_the_hint_saves_the_baseline_that_was_checked(self):
-        given = argparse.Namespace(files=[Path("a b.c"), Path("-c.so")], baseline=Path("x;y"))
+        files = [Path("a b.c"), Path("-c.so")]
+        given = argparse.Namespace(files=files, baseline=Path("x;y"), build=None, target=None)
         self.assertEqual(
             command_line.save_command(given),
             "scripts/bench run --with 'a b.c' --with=-c.so --baseline 'x;y' --save",
@@ -174,13 +252,13 @@ class Settings(Case):
         def listing(words, *_):
             return "avx2 ..." if words[0] == "valgrind" else "avx2-nopdep ...\navx2 ..."
 
-        with mock.patch.multiple(measure, call_script=mock.DEFAULT, output_of=listing):
+        with mock.patch.multiple(measure, PROJECT=mock.MagicMock(), output_of=listing):
             build = measure.build_working_tree()
         with mock.patch.object(measure, "output_of", lambda *_, env: env["RUINS_TARGET"]):
             self.assertEqual(build.call(), "avx2-nopdep")
-            self.assertEqual(build.call(purpose="counting"), "avx2")
+            self.assertEqual(build.call(is_counting=True), "avx2")
         entry = baseline.Entry("", "", build.timed_target, {})
-        self.assertEqual(speeds.heading("c, avx2", entry), "c, avx2-nopdep (instructions of avx2)")
+        self.assertRegex(speeds.heading("c, avx2", entry), r"avx2-nopdep.*avx2\b(?!-)")
 
     def test_a_library_names_its_compiler(self):
         gcc = "  [     0]  GCC: (Debian 12.2.0-14+deb12u1) 12.2.0\n"
@@ -189,6 +267,7 @@ class Settings(Case):
             (gcc + "  [    27]  Debian clang version 14.0.6\n", "Clang 14.0.6"),
             ("rustc version 1.95.0 (59807616e)\nLinker: LLD 22.1.2\n" + gcc, "Rustc 1.95.0"),
             (gcc + "GCC: (GNU) 14.2.1 20240912\n", "GNU 12.2.0 and GNU 14.2.1"),
+            # These are keys in stored baselines.
             ("", "an unnamed compiler"),
         ):
             self.assertEqual(measure.compiler_in(comments), name)
@@ -197,17 +276,17 @@ class Settings(Case):
         changes = {"turns/batch/full": 0, "turns/dfs/full": 0.01, "pipeline/gen/uniform": 0}
         entry = baseline.Entry("", "", "", {}, counts={job: Count(100) for job in changes})
 
-        def timed(diff_status, old_count=100):
+        def timed(is_changed, old_count=100):
             old = mock.Mock(counts=lambda jobs: {job: Count(old_count) for job in jobs})
             with mock.patch.multiple(
-                old_builds, capture=lambda _: (diff_status, "", ""),
+                old_builds, ask_git=lambda *_: None if is_changed else "",
                 build_revision=lambda *_: old, side_by_side=lambda *given: given[2] or self.fail(),
             ):
                 return list(old_builds.time_commit(Build(self.home), entry, "abc", changes))
 
-        self.assertEqual(timed(0), [])
-        self.assertEqual(timed(1), ["turns/batch/full"])
+        self.assertEqual(timed(False), [])
+        self.assertEqual(timed(True), ["turns/batch/full"])
         changes["turns/dfs/full"] = -0.1
-        self.assertEqual(timed(0), ["turns/dfs/full"])
-        with self.assertRaisesRegex(Failure, "does not give the baseline's count"):
-            timed(0, old_count=90)
+        self.assertEqual(timed(False), ["turns/dfs/full"])
+        with self.assertRaisesRegex(Failure, "abc.*turns/dfs/full"):
+            timed(False, old_count=90)

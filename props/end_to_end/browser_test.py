@@ -18,6 +18,10 @@ document.title = seen.join("|") + "|" + document.querySelectorAll("img").length;
 </script>"""
 
 
+def numbers_in(caption):
+    return list(map(int, re.findall(r"\d+", caption)))
+
+
 class Pages(Case):
     def walk(self, page):
         self.assertNotRegex(page.read_text(), r"https?:|<link|<img")
@@ -32,14 +36,16 @@ class Pages(Case):
 
     def test_a_trace_steps_through_its_scenes(self):
         self.ruins("trace", "--html", "game.html", EXAMPLE)
-        self.assertEqual(
-            self.walk(self.home / "game.html"),
-            ["Rotate (3,3) by 90°", "Wave 1: +7", "Wall 1-7", "0"],
-        )
+        *captions, images = self.walk(self.home / "game.html")
+        # The rotation, the first wave with its score, and the pieces that refill the board.
+        self.assertEqual(list(map(numbers_in, captions)), [[3, 3, 90], [1, 7], [1, 7]])
+        self.assertEqual((len(set(captions)), images), (3, "0"))
 
     def test_a_finding_opens_where_the_two_plays_part(self):
         path = self.solution("solution.c", ("times <= 3", "times < 3"), name="<img src=x>.c")
         self.ruins("check", "--seed", 1, "--out", ".", path, status=1)
         first, *_, images = self.walk(self.home / "counterexample.html")
-        self.assertRegex(first, r"^Rotate \(\d,\d\) by 270° / Rotate \(\d,\d\) by (90|180)°$")
+        [_, _, right], [_, _, wrong] = map(numbers_in, first.split(" / "))
+        self.assertEqual(right, 270)
+        self.assertIn(wrong, (90, 180))
         self.assertEqual(images, "0")

@@ -54,7 +54,7 @@ class Acknowledgement(CampaignCase, EngineCase):
                 shutil.copytree(self.home / "d", self.home / worker)
                 findings = self.run_with(mine, name=worker, worker=worker, status=1)
                 self.assert_new_beside_known(findings)
-                self.assertIn(f"{first['id']} does not cover", findings[0]["detail"])
+                self.assertIn(first["id"], findings[0]["detail"])
         self.call("sh", "-c", findings[0]["replay"], status=1)
 
         self.ack(findings[0], "agree")

@@ -6,10 +6,11 @@ from pathlib import Path
 from unittest import mock
 
 from campaign_support import CampaignCase
-from lib.campaigns import corpus, replays
+from lib.campaigns import corpus, replays, wording
 from lib.campaigns.cases import Case, Conditions, Evidence, Signature
 from lib.campaigns.life import Failed, Judged, Life, Merged, Passed, after
 from lib.campaigns.settings import Settings
+from lib.campaigns.state import Run, Work
 from lib.campaigns.store import Store
 from lib.files import digest
 
@@ -141,6 +142,16 @@ class JudgingTest(unittest.TestCase):
             self.assertEqual(bool(verdict.obstacle), is_hidden, (own, other))
 
 
+class WordingTest(unittest.TestCase):
+    def test_a_run_without_a_fuzzer_says_so(self):
+        def lines(*workers):
+            run = Run(workers=dict.fromkeys(workers, Work(1)), corpus=0, corpus_gained=0)
+            run.branches = run.branches_gained = 0
+            return set(wording.last_run(mock.Mock(run=run, state="finished", ids=lambda _: [])))
+
+        self.assertLess(lines("agree", "games"), lines("agree"))
+
+
 class CorpusTest(CampaignCase):
     def test_minimising_keeps_every_input_that_adds_coverage_and_is_not_repeated_at_once(self):
         store, inputs = Store(self.home / "d"), [b"%d" % number for number in range(12)]
@@ -148,6 +159,7 @@ class CorpusTest(CampaignCase):
         for content in inputs:
             store.add_to_corpus("games", content)
         self.enterContext(mock.patch.object(corpus, "MOST_FILES", 4))
+        self.enterContext(mock.patch.object(Settings, "can_fuzz", True))
         with mock.patch.object(corpus, "additions", return_value=inputs[:10]) as additions:
             for _ in range(2):
                 corpus.minimise(store, Settings(), "games")

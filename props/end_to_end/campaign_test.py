@@ -1,4 +1,5 @@
 """Campaigns, with real fuzzers."""
+import errno
 import hashlib
 import json
 import os
@@ -7,7 +8,7 @@ import shutil
 import signal
 from pathlib import Path
 
-from campaign_support import CampaignCase
+from campaign_support import CampaignCase, failure_of
 from support import EXAMPLE, ROOT, processes_mentioning
 
 # It has a dead turn, on which the plants `crash`, `hang` and `hog` strike.
@@ -40,7 +41,7 @@ class Campaign(CampaignCase):
         self.assertLessEqual(len(finding["input"].split()), 45)
         self.assertIn("tie-row-first", self.call("sh", "-c", finding["replay"], status=1).stdout)
         self.ruins("replay", "d/findings", status=1)
-        self.assertIn("1 open finding", self.campaign("status", "d", status=1).stdout)
+        self.assertIn(finding["id"], self.campaign("status", "d", status=1).stdout)
 
         for _ in range(2):
             self.campaign("merge", "all", "--no-build", "d", status=1)
@@ -81,7 +82,7 @@ class Campaign(CampaignCase):
         mistyped = self.campaign("ack", "d", "no", "--why", "x", status=2)
         self.assertIn(finding["id"], mistyped.stderr)
         self.campaign("ack", "d", finding["id"], "--why", "ticket 7")
-        self.assertIn("Known: ticket 7", merge("stale", "d", "stale", status=0))
+        self.assertIn("ticket 7", merge("stale", "d", "stale", status=0))
         self.night("d", "--only", "bulk")
         merge("d", "stale", status=0)
         self.assertEqual(self.report("all")["findings"][0]["status"], "fixed")
@@ -94,21 +95,21 @@ class Campaign(CampaignCase):
         [finding] = self.night(*words, status=1)["findings"]
         self.assertIn('"oracle":"reference"', finding["replay"])
         Path(finding["file"]).write_text("")
-        self.assertIn("missing or has changed", self.call(*self.words(*words), status=2).stderr)
+        self.assertIn(finding["file"], self.call(*self.words(*words), status=2).stderr)
         self.assertEqual(list(self.home.glob("d/report.*")), [])
 
     def test_what_cannot_be_replayed_here_stays_open(self):
-        self.night("d", "--only", "agree", "--plant", "no-270", status=1)
+        [first] = self.night("d", "--only", "agree", "--plant", "no-270", status=1)["findings"]
         self.change_finding("signature", subject="simd")
         self.change_finding("digests", **{"fuzz/games": "older"})
         from_a_seed = {"test": "run", "program": "ruins", "arguments": ["agree", "--games=1"]}
         for changes, reason in (
             ({"subject": "simd", "instruction_set": "rvv"}, "rvv"),
-            ({**from_a_seed, "instruction_set": ""}, "the generator changed"),
+            ({**from_a_seed, "instruction_set": ""}, str(first["seed"])),
         ):
             self.change_finding("conditions", **changes)
             [finding] = self.night("d", "--only", "bulk", status=1)["findings"]
-            self.assertRegex(finding["doubt"], f"cannot be replayed here.*{reason}")
+            self.assertIn(reason, finding["doubt"])
 
     def test_a_killed_run_is_not_a_success(self):
         for _ in ("a first run", "a resumed run"):
@@ -116,36 +117,37 @@ class Campaign(CampaignCase):
             self.wait_until(lambda: list(self.home.glob("d/work/agree-*")))
             process.kill()
             process.wait()
-            self.assertIn("No verdict", self.campaign("status", "d", status=2).stdout)
-            merged = self.campaign("merge", "all", "--no-build", "d", status=2)
-            self.assertIn("did not finish", merged.stdout)
+            self.assertIn("killed", self.campaign("status", "d", status=2).stdout)
+            self.campaign("merge", "all", "--no-build", "d", status=2)
+            self.assertIn(str(self.home / "d"), self.report("all")["error"])
             self.night("d", "--only", "agree")
 
     def test_a_hang_is_a_finding(self):
         self.add_deadly_input()
         words = ("d", "--only", "batches", "--plant", "hang", "--timeout", "1s")
         [finding] = self.night(*words, status=1)["findings"]
-        self.assertEqual(finding["summary"], "fuzz-batches hangs")
+        self.assertEqual(failure_of(finding), ("fuzz-batches", "timeout"))
 
     def test_a_crash_in_another_place_does_not_inherit_an_acknowledgement(self):
         self.add_deadly_input()
         [old] = self.night("d", "--only", "batches", "--plant", "crash", status=1)["findings"]
-        self.assertRegex(old["summary"], "^fuzz-batches crashes: ABRT in (?!.*(abort|raise|/))")
+        self.assertEqual(failure_of(old), ("fuzz-batches", "crash"))
+        self.assertRegex(old["signature"]["where"], "^ABRT in (?!.*(abort|raise|/))")
         self.campaign("ack", "d", old["id"], "--why", "ticket 7")
         self.change_finding("signature", where="another function")
         new, known = self.night("d", "--only", "bulk", "--plant", "crash", status=1)["findings"]
-        self.assertEqual((new["summary"], new["status"]), (old["summary"], "open"))
+        self.assertEqual((new["signature"], new["status"]), (old["signature"], "open"))
         self.assertEqual((known["id"], known["status"]), (old["id"], "known"))
 
     def test_a_hog_keeps_the_limit_that_found_it_and_gives_its_input_back(self):
         deadly = self.add_deadly_input()
         words = self.words("d", "--only", "batches", "--plant", "hog", "--memory", 400, time="1h")
         process = self.start(*words)
-        self.wait_until(lambda: list(self.home.glob("d/incoming/*.in")))
+        self.wait_until(lambda: [*self.home.glob("d/incoming/*.in"), *self.home.glob("d/findings")])
         process.kill()
         process.wait()
         [finding] = self.night("d", "--only", "bulk", "--plant", "hog", status=1)["findings"]
-        self.assertIn("runs out of memory", finding["summary"])
+        self.assertEqual(failure_of(finding), ("fuzz-batches", "memory"))
         self.assertIn("limit: 400Mb", finding["detail"])
         self.assertFalse(deadly.exists())
         self.night("d", "--only", "bulk")
@@ -183,7 +185,7 @@ class Campaign(CampaignCase):
         self.assertGreater(self.report("d")["turns"], before)
 
     def test_a_seed_that_shows_a_game_is_promoted_as_that_game(self):
-        self.kill_a_worker(self.words("d", "--only", "bulk", "--plant", "no-270", time="1s"))
+        self.kill_a_worker(self.words("d", "--only", "bulk", "--plant", "no-270"))
         [finding] = self.report("d")["findings"]
         listing = self.campaign("promote", "d", "--no-build", "--corpus", "kept").stdout
         self.assertIn(f"kept/regressions/{finding['id']}", listing)
@@ -200,8 +202,10 @@ class Campaign(CampaignCase):
         listing = self.campaign(*words).stdout
         self.assertLess(before, set(kept.iterdir()))
         for path in set(kept.iterdir()) - before:
-            self.assertIn(f"added {path}", listing)
-        self.assertIn("0 files added", self.campaign(*words).stdout)
+            self.assertIn(str(path), listing)
+        after = set(kept.iterdir())
+        self.assertNotIn(str(kept), self.campaign(*words).stdout)
+        self.assertEqual(set(kept.iterdir()), after)
 
     def test_it_survives_any_way_of_being_stopped(self):
         directory, words = self.home / "d", self.words("d", "--jobs", 2, time="1h")
@@ -218,11 +222,11 @@ class Campaign(CampaignCase):
                     p for p in directory.glob("work/games-*/new/*") if p.parents[1] not in before
                 ]
             )
-            self.assertIn("in use", self.call(*self.words("d"), status=2).stderr)
-            self.assertIn("Last run: running", self.campaign("status", "d").stdout)
+            self.assertIn(str(directory), self.call(*self.words("d"), status=2).stderr)
+            self.assertIn("running", self.campaign("status", "d").stdout)
             kill(process.pid, number)
             self.assertEqual(process.wait(), status)
-            self.wait_until(lambda: not processes_mentioning(directory), 10)
+            self.wait_until(lambda: not processes_mentioning(directory))
             if number == signal.SIGKILL:
                 cut = next(directory.glob("work/games-*/new")) / ("0" * 40)
                 cut.write_text("1 10\n7 7")
@@ -238,7 +242,7 @@ class Campaign(CampaignCase):
         result = self.call(
             self.home / "unbuilt/scripts/campaign", *self.words("d")[1:], status=2
         )
-        self.assertIn("cannot start", result.stderr)
+        self.assertIn(str(self.home / "unbuilt/.build/release/bin/ruins"), result.stderr)
         self.assertEqual(list(self.home.glob("unbuilt/**/*.pyc")), [])
         self.assertEqual(self.report("d")["verdict"], "incomplete")
 
@@ -248,11 +252,8 @@ class Campaign(CampaignCase):
         self.assertIn("llvm-cov-19", self.call(*self.words("d", time="1h"), status=2).stderr)
 
     def test_shards_get_the_limits_and_the_acknowledgements(self):
-        (self.home / "bin").mkdir()
         for tool in ("sbatch", "sinfo"):
-            (self.home / "bin" / tool).write_text("#!/bin/sh\necho 7\n")
-            (self.home / "bin" / tool).chmod(0o755)
-        self.environment["PATH"] = f"{self.home}/bin:{os.environ['PATH']}"
+            self.put_on_path(tool, "echo 7")
         limits = ("--timeout", "2s", "--memory", 512)
         self.campaign("submit", "d", "--no-build", "--shards", 1, "--time", "1s", *limits)
         script = (self.home / "d/slurm/shard.sh").read_text()
@@ -263,14 +264,14 @@ class Campaign(CampaignCase):
             resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
 
         result = self.call(*self.words("d"), preexec_fn=limit_files, status=2)
-        self.assertIn("cannot write", result.stderr)
-        self.assertNotIn("No open findings", result.stdout)
+        self.assertIn(os.strerror(errno.EFBIG), result.stderr)
+        self.assertEqual(result.stdout, "")
 
     def test_other_directories_and_formats_are_refused(self):
-        self.assertIn("holds other files", self.call(*self.words("."), status=2).stderr)
-        for number in (1, 2):
+        self.assertIn(str(self.home), self.call(*self.words("."), status=2).stderr)
+        self.assertFalse((self.home / "campaign.json").exists())
+        for number, cause in ((1, "workers"), (2, "ledgers.a.seconds"), (3, r"\b3\b")):
             state = {"format": number, "id": "", "last_run": {}, "ledgers": {"a": {}}}
             (self.home / "campaign.json").write_text(json.dumps(state))
-            self.assertIn("damaged", self.campaign("status", ".", status=2).stderr)
-        (self.home / "campaign.json").write_text('{"format": 3}')
-        self.assertIn("another release", self.campaign("status", ".", status=2).stderr)
+            refusal = self.campaign("status", ".", status=2).stderr
+            self.assertRegex(refusal, f"campaign.json.*{cause}")

@@ -1,17 +1,15 @@
 """Campaigns on an engine from outside."""
-import os
-import signal
-import time
 from pathlib import Path
 from unittest import mock
 
-from campaign_support import CampaignCase
+from campaign_support import SAME_CODE, CampaignCase, failure_of
+from clock_support import give_clock_to, sleeping
 from engine_support import ROW_FIRST, EngineCase, at_start
 from lib.campaigns import corpus
 from lib.campaigns.settings import Settings
 from lib.campaigns.store import Store
 from lib.engines import Engine
-from support import EXAMPLE, ROOT, processes_mentioning
+from support import EXAMPLE, ROOT
 
 # No answer changes, so only a sanitizer sees it.
 READS_TOO_FAR = at_start("volatile uint8_t few[9] = {0}; (void)few[turn_limit - 1];")
@@ -35,10 +33,11 @@ class EngineCampaign(CampaignCase, EngineCase):
 
         left_out = self.night("d", "--only", "bulk", status=1)
         self.assertCountEqual(left_out["last_run"]["open"], report["last_run"]["new"])
-        self.assertIn(f"it needs --with {mine}", left_out["findings"][0]["doubt"])
+        self.assertIn(f"--with {mine}", left_out["findings"][0]["doubt"])
 
         self.engine(name=mine.name, steps=True)
-        report = self.night("d", "--with", mine, "--only", "games", time="2s")
+        self.add_games("d", map(Path.read_bytes, ROOT.glob("corpus/traps/*.in")))
+        report = self.night("d", "--with", mine, "--only", "games")
         self.assertCountEqual(report["last_run"]["fixed"], left_out["last_run"]["open"])
         branches = report["branches"][str(mine)]
         self.assertGreater(branches["covered"], branches["count"] / 2)
@@ -51,7 +50,7 @@ class EngineCampaign(CampaignCase, EngineCase):
         self.ruins("gen", "--seed", 1, "--profile", "full", "--out", games)
         report = self.night("d", "--with", mine, "--only", "games", status=1)
         [finding] = report["findings"]
-        self.assertRegex(finding["summary"], "^mine crashes: ")
+        self.assertEqual(failure_of(finding), ("mine", "crash"))
         self.assertIn(f"{mine}:", finding["detail"])
         self.assertIn("runtime error", self.call("sh", "-c", finding["replay"], status=1).stdout)
 
@@ -59,10 +58,10 @@ class EngineCampaign(CampaignCase, EngineCase):
         mine = self.engine(once(self.home / "mark", "for (volatile int i = 0;; i = 1) {}"))
         words = ("d", "--with", mine, "--only", "agree", "--timeout", "200ms", "--memory", 512)
         [finding] = self.night(*words, status=1)["findings"]
-        self.assertEqual(finding["summary"], "mine hangs")
+        self.assertEqual(failure_of(finding), ("mine", "timeout"))
         self.assertIn(f'"time":0.2,"memory":{512 << 20}', finding["replay"])
         [finding] = self.night(*words, status=1)["findings"]
-        self.assertIn("fails only now and then", finding["doubt"])
+        self.assertEqual(finding["doubt"], SAME_CODE)
         self.engine()
         self.assertEqual(self.night(*words)["last_run"]["fixed"], [finding["id"]])
 
@@ -70,21 +69,14 @@ class EngineCampaign(CampaignCase, EngineCase):
         mine = self.engine(once(self.home / "mark", "for (;;) pause();"))
         self.add_games("d", [EXAMPLE.read_bytes()])
         report = self.night("d", "--with", mine, "--only", "games", "--timeout", "1s", status=1)
-        self.assertEqual([each["summary"] for each in report["findings"]], ["fuzz-games hangs"])
+        self.assertEqual(list(map(failure_of, report["findings"])), [("fuzz-games", "timeout")])
 
-    def test_a_fuzzer_that_was_stopped_has_not_hung(self):
-        mine = self.engine(
-            ("#include <unistd.h>", "#include <unistd.h>\n#include <signal.h>"),
-            once(self.home / "mark", "{ raise(SIGSTOP); for (;;) pause(); }"),
-        )
+    def test_a_fuzzer_whose_machine_slept_has_not_hung(self):
+        mine = self.engine(once(self.home / "mark", f"{{ {sleeping(3600)} for (;;) pause(); }}"))
         self.add_games("d", [EXAMPLE.read_bytes()])
-        run = self.start(*self.words("d", "--with", mine, "--only", "games", "--timeout", "1s"))
-        self.wait_until((self.home / "mark").is_symlink)
-        [worker] = processes_mentioning(self.home / "d/corpus/games")
-        self.wait_until(lambda: ") T " in Path(f"/proc/{worker}/stat").read_text())
-        time.sleep(1.5)
-        os.kill(int(worker), signal.SIGCONT)
-        self.assertEqual((run.wait(), self.report("d")["last_run"]["stalls"]), (0, 1))
+        give_clock_to(self, "fuzz-games")
+        report = self.night("d", "--with", mine, "--only", "games", "--timeout", "1s")
+        self.assertEqual(report["last_run"]["stalls"], 1)
 
     def test_minimising_keeps_what_it_cannot_measure(self):
         mine = self.engine(at_start("if (turn_limit == 7) abort();"))
@@ -104,7 +96,7 @@ class EngineCampaign(CampaignCase, EngineCase):
 
     def test_a_rate_counts_only_independent_games_that_the_engine_answered(self):
         words = ("d", "--with", self.engine(), "--only", "agree", "--only", "bulk", "--jobs", 2)
-        claims = self.night(*words, time="1s")["last_run"]["rules_out"]
+        claims = self.night(*words)["last_run"]["rules_out"]
         claim = claims["between_engines"]
         self.assertLess(claim["answered_games"], claim["games"])
         self.assertAlmostEqual((1 - claim["excluded_rate"]) ** claim["answered_games"], 0.05)

@@ -62,9 +62,6 @@ class Migration(CampaignCase, EngineCase):
         shutil.rmtree(self.home / name, ignore_errors=True)
         return shutil.copytree(HERE / "old_campaigns" / old, self.home / name)
 
-    def statuses(self, report):
-        return {each["id"].rpartition("-")[0]: each["status"] for each in report["findings"]}
-
     def test_all_that_the_release_reported_survives(self):
         for old in OLD:
             with self.subTest(old):
@@ -98,8 +95,8 @@ class Migration(CampaignCase, EngineCase):
         before = {old: files_of(self.copy(old, old)) for old in OLD}
         self.call("chmod", "-R", "a-w", *OLD)
         self.addCleanup(self.call, "chmod", "-R", "u+w", *OLD)
-        self.assertIn("Known: ticket 7", self.campaign("status", "second_release", status=1).stdout)
-        self.assertIn("Known: ticket 3", self.campaign("status", OLD[1], status=2).stdout)
+        self.assertIn("ticket 7", self.campaign("status", "second_release", status=1).stdout)
+        self.assertIn("ticket 3", self.campaign("status", OLD[1], status=2).stdout)
         self.campaign("merge", "all", "--no-build", *OLD, status=1)
         self.assertEqual({old: files_of(self.home / old) for old in OLD}, before)
         merged = self.report("all")
@@ -115,12 +112,13 @@ class Migration(CampaignCase, EngineCase):
         directory = self.copy("first_release")
         [held] = directory.glob("findings/*/corpus/*")
         report = self.night("d", "--only", "agree", "--plant", "tie-row-first", status=1)
-        self.assertEqual(self.statuses(report), {
-            "tie-row-first-disagrees-with-the-oracle": "open",
-            "no-270-disagrees-with-the-oracle": "fixed",
-            "crash-abrt-in-fuzz-targets-support-cpp": "fixed",
-            # From work/.
-            "no-stop-disagrees-with-the-oracle-stop": "fixed",
+        statuses = {each["id"]: each["status"] for each in report["findings"]}
+        [from_work] = [it["id"] for it in report["findings"] if it["symptom"] == "no-stop:stop"]
+        self.assertEqual(statuses, {
+            "tie-row-first-disagrees-with-the-oracle-a809d8": "open",
+            "no-270-disagrees-with-the-oracle-e41eba": "fixed",
+            "crash-abrt-in-fuzz-targets-support-cpp-86cd80": "fixed",
+            from_work: "fixed",
         })
         self.assertEqual((report["last_run"]["new"], report["unexamined"]), ([], 0))
         self.assertEqual(report["findings"][0]["symptom"], "tie-row-first:tie")
@@ -144,7 +142,7 @@ class Migration(CampaignCase, EngineCase):
             (directory / "corpus" / target).mkdir(exist_ok=True)
             shutil.copy(held, directory / "corpus" / target)
         workers = ("--only", "games", "--only", "batches", "--jobs", 2)
-        report = self.night("d", *workers, "--plant", "crash", time="1s")
+        report = self.night("d", *workers, "--plant", "crash")
         crash = next(each for each in report["findings"] if each["why"] == "ticket 8")
         self.assertEqual((crash["status"], crash["signature"]["kind"]), ("known", "crash"))
         self.assertGreaterEqual(crash["count"], 4)

@@ -106,7 +106,7 @@ class MutateTest(Case):
 
         report = self.call(self.script, status=1).stdout
         self.assertIn("\n+int untested(int a, int b) { return a - b; }\n", report)
-        self.assertIn("13 mutants: 10 killed, 1 equivalent, 2 survived. 1 more did not", report)
+        self.assertRegex(report, r"(?m)^\D*13\D+10\D+1\D+2\D+1\D*$")
         sample = self.call(self.script, "--json", "--sample", 13, status=1).stdout
         self.assertEqual(json.loads(sample)["mutants"], 13)
         self.assertEqual(self.journal.read_text().splitlines(), verdicts)
@@ -116,8 +116,8 @@ class MutateTest(Case):
             "int untested(int, int);\nbool is_same(int, int);\n"
             "TEST(Parts, Sums) { EXPECT_TRUE(untested(1, 1) == 2 && is_same(1, 1)); }",
         )
-        report = self.call(self.script, "--jobs", 1).stdout
-        self.assertIn("12 killed, 1 equivalent, 0 survived", report)
+        result = json.loads(self.call(self.script, "--json", "--jobs", 1).stdout)
+        self.assertEqual((result["killed"], result["equivalent"], result["survivors"]), (12, 1, []))
 
     def test_takes_a_seeded_sample_or_the_changed_lines(self):
         sample = self.listed("--sample", 4, "--seed", 7)
@@ -169,19 +169,21 @@ class MutateTest(Case):
 
     def test_refuses_a_part_that_does_not_exist(self):
         for part in ("0/4", "5/4", "1/0", "4", "a/b"):
-            self.assertIn("is not K/N", self.call(self.script, "--part", part, status=2).stderr)
+            self.assertIn(repr(part), self.call(self.script, "--part", part, status=2).stderr)
 
     def test_kills_nothing_with_tests_that_fail_anyway(self):
         self.change("solver/toy.cpp", "steps = 0", "steps = 1")
-        self.assertIn("not pass even without a mutant", self.call(self.script, status=2).stderr)
+        refusal = self.call(self.script, status=2).stderr
+        self.assertRegex(refusal, r"(?s)engines_test\.cpp.*Engines\.AllPlayAFewGames")
 
     def test_holds_the_list_of_equivalents_to_its_form(self):
         self.change("solver/toy.cpp", "stops = stops;", "stops = stops or stops;")
-        self.assertIn("is no mutant", self.call(self.script, "--list").stderr)
+        listed = "while (!stops) stops = stops;"
+        self.assertIn(listed, self.call(self.script, "--list").stderr)
         self.change("props/equivalent_mutants.toml", "It assigns what is there.", "")
-        self.assertIn("gives no reason", self.call(self.script, status=2).stderr)
+        self.assertIn(listed, self.call(self.script, status=2).stderr)
         self.change("props/equivalent_mutants.toml", "reason =", "why =")
-        self.assertIn("is damaged", self.call(self.script, status=2).stderr)
+        self.assertIn("'why'", self.call(self.script, status=2).stderr)
 
     def test_runs_on_the_real_solver(self):
         result = self.call(ROOT / "scripts/mutate", "--json", "--sample", 2, "--jobs", 1)

@@ -1,7 +1,8 @@
 """A campaign over many nights and commits: it loses nothing, and invents nothing."""
+import re
 import shutil
 
-from campaign_support import CampaignCase
+from campaign_support import ONE_SLICE, SAME_CODE, CampaignCase, failure_of
 from scratch_checkout import Small
 from story import Story
 from support import EXAMPLE, RUINS
@@ -28,10 +29,11 @@ class WithCommits(Story, CampaignCase):
         self.checkout.build()
         self.campaign("run", *self.checkout.NIGHT, "--bisect-time", "1ms", status=1)
         [finding] = self.report()["findings"]
-        self.assertIn("time for bisection ran out", finding["bisection"])
+        self.assertIn("--bisect-time", finding["bisection"])
         self.assertIsNone(finding["first_bad_commit"])
         result = self.campaign("bisect", finding["id"], status=2)
-        self.assertIn(f"it is one of {broken}, {other_format}, {last}", result.stderr)
+        suspects = re.findall(r"\b[0-9a-f]{12}\b", result.stderr.splitlines()[-1])
+        self.assertEqual(suspects, [broken, other_format, last])
 
     def test_neither_an_older_commit_nor_a_side_branch_is_a_fix(self):
         git = self.checkout.git
@@ -68,10 +70,10 @@ class WithCommits(Story, CampaignCase):
 
     def test_excusing_a_killed_worker_excuses_no_bug(self):
         self.checkout.build()
-        words = ("run", "--dir", self.home / "all nights", *self.checkout.NIGHT, "--time", "1s")
+        words = ("run", "--dir", self.home / "all nights", *self.checkout.NIGHT)
         self.kill_a_worker((self.checkout.path / "scripts/campaign", *words))
         [killed] = self.report()["findings"]
-        self.assertIn("did not happen again", killed["summary"])
+        self.assertEqual(failure_of(killed), ("ruins", "unexamined"))
         self.campaign("ack", killed["id"], "--why", "the machine")
         self.land("relics", True)
         self.night(1)
@@ -87,16 +89,16 @@ class WithCommits(Story, CampaignCase):
         fuzzer.unlink()
         fuzzer.write_text('#!/bin/sh\ncase "$*" in *-seed=*) while :; do :; done ;; esac\n')
         fuzzer.chmod(0o755)
-        words = ("--time", "100ms", "--no-build", "--empty", "--only", "games", "--jobs", 1)
+        words = ("--time", ONE_SLICE, "--no-build", "--empty", "--only", "games", "--jobs", 1)
         self.campaign("run", *words, "--timeout", "100ms", status=1)
         [finding] = self.report()["findings"]
-        self.assertEqual(finding["summary"], "fuzz-games hangs")
+        self.assertEqual(failure_of(finding), ("fuzz-games", "timeout"))
         self.assertIn(f"-seed={finding['seed']}", finding["replay"])
 
     def test_a_night_that_does_not_build_is_not_the_last_nights_success(self):
         self.night(0)
         (self.checkout.path / "scripts/setup").write_text("#!/bin/sh\nexit 1\n")
-        self.campaign("run", "--time", "100ms", status=2)
+        self.campaign("run", "--time", ONE_SLICE, status=2)
         self.campaign("status", status=2)
 
     def test_a_flaky_failure_is_not_fixed_by_a_change_elsewhere(self):
@@ -111,7 +113,7 @@ class WithCommits(Story, CampaignCase):
         self.checkout.commit("Do no harm")
         self.checkout.change(".gitignore", ".build", ".build*")
         self.night(1)
-        self.assertIn("only now and then", self.found["relics"]["doubt"])
+        self.assertEqual(self.found["relics"]["doubt"], SAME_CODE)
         self.checkout.set_bug("relics", False)
         self.campaign("run", *Small.NIGHT, "--no-bisect")
 
@@ -120,5 +122,5 @@ class WithCommits(Story, CampaignCase):
         (self.home / "all nights/corpus/games/old").write_text("")
         (self.checkout.path / "corpus/regressions").mkdir(parents=True)
         shutil.copy(EXAMPLE, self.checkout.path / "corpus/regressions")
-        self.campaign("run", "--time", "100ms", "--no-build", "--only", "bulk")
+        self.campaign("run", "--time", ONE_SLICE, "--no-build", "--only", "bulk")
         self.assertEqual(self.report()["corpus"]["games"], 2)

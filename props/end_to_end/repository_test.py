@@ -8,12 +8,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from repository_support import PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase
+from campaign_support import ONE_SLICE
+from repository_support import (
+    EXAMPLE_REPOSITORY, PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase,
+)
 from support import BIN, HERE, ROOT
 
 HIDING = "unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', ROOT
-# One slice of one worker.
-SHORT = "--time", "100ms", "--jobs", 1
+SHORT = "--time", ONE_SLICE, "--jobs", 1
 
 
 def succeeds(*words):
@@ -64,7 +66,10 @@ class Repository(RepositoryCase):
         self.assertEqual(finding["first_bad_commit"], wrong)
         history = "--history", self.home / "history.json"
         steps = self.ruins("bench", "history", "HEAD~3..HEAD~1", *build, *history).stdout
-        self.assertRegex(steps, rf"^{slower} Wait\n(  .*\n)*  .*full: instructions \+")
+        self.assertRegex(steps, rf"^{slower} Wait\n(  .*\n)*  .*/full.* \+\d+%")
+        [counts] = json.loads(history[1].read_text())["toolchains"].values()
+        before, after = (counts[self.git("rev-parse", slower + back)] for back in ("^", ""))
+        self.assertTrue(after and all(after[job] > before[job] for job in after))
         self.ruins("bench", "plot", *history, "--out", self.home / "history.html")
         self.assertIn(f"<code>{slower[:7]}</code> Wait", (self.home / "history.html").read_text())
         self.assert_untouched()
@@ -74,7 +79,7 @@ class Repository(RepositoryCase):
         self.assertIn("libhwy1", self.call("dpkg-deb", "--field", self.package, "Depends").stdout)
         self.assertNotIn(str(ROOT / "corpus").encode(), self.program.read_bytes())
         wrong = self.solution("solution.c", ("times <= 3", "times < 3"))
-        self.assertIn("[no-270]", self.ruins("check", wrong, status=1).stdout)
+        self.assertIn("no-270", self.ruins("check", wrong, status=1).stdout)
         self.all_three_uses()
 
     def test_an_installation_from_a_clone(self):
@@ -97,7 +102,7 @@ class Repository(RepositoryCase):
         place = self.change(*READS_TOO_FAR)
         commit = self.commit("Read too far")
         [finding] = self.campaign("run", *night, status=1)["findings"]
-        self.assertIn(f", at {place}.", finding["detail"])
+        self.assertIn(place, finding["detail"])
         self.assertTrue(finding["legal"])
         self.assertEqual(finding["first_bad_commit"], commit)
         self.call("sh", "-c", finding["replay"], status=1)
@@ -114,6 +119,38 @@ class Repository(RepositoryCase):
         self.change(*READS_TOO_FAR)
         self.ruins("agree", "--build", PLAIN_BUILD, "corpus/regressions", status=1)
         self.ruins("validate", "corpus", status=1)
+
+    def test_a_campaign_knows_its_engine_in_a_clone_of_another_name(self):
+        def findings(status):
+            night = "--build", PLAIN_BUILD, *SHORT, "--only", "agree", "--no-bisect"
+            return self.campaign("run", *night, status=status)["findings"]
+
+        def move_to(name, *flags):
+            self.git("clone", "--quiet", *flags, self.repository.as_uri(), self.home / name)
+            shutil.rmtree(self.repository)
+            self.repository = self.home / name
+
+        self.change(*WRONG)
+        self.commit("Take the last of equal moves")
+        [first] = findings(1)
+        self.assertEqual(first["signature"]["subject"], self.NAME)
+        self.campaign("ack", first["id"], "--why", "later", status=0)
+        # In another build, the kept copy has to excuse each game.
+        self.change("src/moves.c", "int most = 0;", "volatile int most = 0;")
+        for name, *flags in (("whole",), ("shallow", "--depth=1")):
+            self.commit(f"Go on as {name}")
+            move_to(name, *flags)
+            [known] = findings(0)
+            self.assertEqual((known["id"], known["status"]), (first["id"], "known"))
+            self.assertIsNone(known["doubt"])
+        self.call("sh", "-c", known["replay"], status=1)
+
+        shallow, self.repository = self.repository, self.home / "another solver"
+        shutil.copytree(EXAMPLE_REPOSITORY, self.repository)
+        self.git("init", "--quiet")
+        self.commit("Begin another")
+        [known] = findings(0)
+        self.assertEqual((known["status"], known["signature"]["subject"]), ("known", shallow.name))
 
     def test_a_crash_in_a_game_that_a_law_made_is_shown_by_that_game(self):
         self.change("src/play.c", "(void)wall_size;", "if (turn_limit < 10) __builtin_trap();")
@@ -138,11 +175,12 @@ class Repository(RepositoryCase):
         self.environment.update(PATH=str(tools), PYTHONPATH=str(tools))
         words = "campaign", "run", "--build", PLAIN_BUILD, "--dir", "nights", *SHORT
         night = self.ruins(*words)
-        self.assertIn("No fuzzer ran", night.stdout)
-        self.assertRegex(night.stderr, "(?s)apt install clang.*apt install python3-pygal")
+        report = json.loads((self.repository / "nights/report.json").read_text())
+        self.assertEqual(list(report["workers"]), ["agree"])
+        self.assertRegex(night.stderr, "(?s)libclang-rt-dev.*python3-pygal")
         self.ruins(*words, "--only", "games", status=2)
         run = self.ruins("bench", "run", "--build", PLAIN_BUILD, "--rounds", 1, "--json")
-        self.assertIn("apt install valgrind", run.stderr)
+        self.assertIn("valgrind", run.stderr)
         self.assertEqual(list(json.loads(run.stdout)["engines"]), [self.NAME])
         self.ruins("bench", "compare", "HEAD", "--build", PLAIN_BUILD)
 

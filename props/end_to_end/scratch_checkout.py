@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 
+from campaign_support import ONE_SLICE
 from support import HERE, ROOT, RUINS
 
 
@@ -40,7 +41,8 @@ class Clone(Checkout):
         "relics": ("trials.holes[rank]}", "trials.holes[rank] & ~Cells{board[0] % 16 == 3}}"),
         "rotation": ("{boards[0][rank],", "{boards[0][rank] | Cells{board[1] % 256 == 77},"),
     }
-    NIGHT = ("--time", "40s")
+    # With a job for each worker, all of them run on any machine.
+    NIGHT = ("--time", "20s", "--jobs", 7)
 
     def __init__(self, case, name):
         super().__init__(case, name)
@@ -60,7 +62,7 @@ class Small(Checkout):
 
     FILE, ENGINE = "solver/small.c", "small"
     BUGS = {name: (f"{name}_bug = 0", f"{name}_bug = 1") for name in ("relics", "rotation")}
-    NIGHT = ("--time", "100ms", "--no-build", "--empty", "--only", "agree", "--jobs", 1)
+    NIGHT = ("--time", ONE_SLICE, "--no-build", "--empty", "--only", "agree", "--jobs", 1)
 
     def __init__(self, case, name):
         super().__init__(case, name)

@@ -1,4 +1,5 @@
 """What the scripts share: records, child processes and worktrees."""
+import os
 import shutil
 import subprocess
 import sys
@@ -37,22 +38,22 @@ class RecordsTest(unittest.TestCase):
         self.assertEqual(records.parse(Outer, '{"rate": 2, "other": 1}', None, "f"), Outer(2.0))
 
     def test_damage_is_named(self):
-        for text, message in [
-            ("{", "f is damaged: Expecting"),
-            ("[]", r"f is damaged: it cannot be \[\]"),
-            ('{"format": 2}', "f is not in format 1"),
-            ('{"format": 1, "rate": "2"}', 'rate cannot be "2"'),
-            ('{"format": 1, "parts": {"a": [{}]}}', r"it lacks parts.a\[0\].count"),
-            ('{"format": 1, "parts": {"a": [{"count": true}]}}', "count cannot be true"),
-            ('{"format": 1, "parts": {"a": [{"count": 1, "side": "up"}]}}', 'side cannot be "up"'),
+        for text, cause in [
+            ("{", "Expecting"),
+            ("[]", r"\[\]"),
+            ('{"format": 2}', "2.*1"),
+            ('{"format": 1, "rate": "2"}', 'rate.*"2"'),
+            ('{"format": 1, "parts": {"a": [{}]}}', r"parts.a\[0\].count"),
+            ('{"format": 1, "parts": {"a": [{"count": true}]}}', "count.*true"),
+            ('{"format": 1, "parts": {"a": [{"count": 1, "side": "up"}]}}', 'side.*"up"'),
         ]:
-            with self.subTest(text), self.assertRaisesRegex(Failure, f"{message}.* Mend it."):
-                records.parse(Outer, text, 1, "f", "Mend it.")
+            with self.subTest(text), self.assertRaisesRegex(Failure, f"f.json.*{cause}.*Mend it"):
+                records.parse(Outer, text, 1, "f.json", "Mend it.")
 
 
 class ChildrenTest(unittest.TestCase):
     def test_a_missing_program_is_an_error_and_no_status(self):
-        with self.assertRaisesRegex(Failure, "cannot start ./missing"):
+        with self.assertRaisesRegex(Failure, "./missing"):
             children.capture(["./missing"])
 
     def test_a_child_dies_with_its_parent(self):
@@ -99,22 +100,31 @@ class WorktreeTest(unittest.TestCase):
     def test_two_runs_cannot_mix_their_commits(self):
         with self.start(self.checkout, "HEAD~") as first:
             self.assertEqual(first.stdout.readline(), "old\n")
-            self.assertIn("another run is using", self.file_at("HEAD"))
+            self.assertRegex(self.file_at("HEAD"), r"Failure: .*/\.build/tree\b")
             first.kill()
-        (self.checkout / ".git/worktrees/tree/index.lock").touch()
+        (self.checkout / ".build/tree/.git/index.lock").touch()
         self.assertEqual(self.file_at("HEAD"), "new")
 
     def test_it_survives_a_deleted_build_directory(self):
         self.assertEqual(self.file_at("HEAD"), "new")
         shutil.rmtree(self.checkout / ".build")
         self.assertEqual(self.file_at("HEAD~"), "old")
-        (self.checkout / ".build/tree/.git").unlink()
+        shutil.rmtree(self.checkout / ".build/tree/.git")
         self.assertEqual(self.file_at("HEAD~"), "old")
         self.assertEqual((self.checkout / "file").read_text(), "new")
 
+    def test_a_file_that_is_the_same_is_not_written_again(self):
+        self.assertEqual(self.file_at("HEAD~"), "old")
+        os.utime(file := self.checkout / ".build/tree/file", (0, 0))
+        self.assertEqual((self.file_at("HEAD~"), file.stat().st_mtime), ("old", 0))
+
+    def test_a_worktree_of_the_release_is_taken_over(self):
+        self.git("worktree", "add", "--detach", ".build/tree")
+        self.assertEqual(self.file_at("HEAD~"), "old")
+
     def test_a_copied_checkout_leaves_the_original_alone(self):
         self.assertEqual(self.file_at("HEAD"), "new")
-        head = (self.checkout / ".git/worktrees/tree/HEAD").read_text()
+        head = (self.checkout / ".build/tree/.git/HEAD").read_text()
         copy = shutil.copytree(self.checkout, self.home / "copy")
         self.assertEqual(self.file_at("HEAD~", copy), "old")
-        self.assertEqual((self.checkout / ".git/worktrees/tree/HEAD").read_text(), head)
+        self.assertEqual((self.checkout / ".build/tree/.git/HEAD").read_text(), head)

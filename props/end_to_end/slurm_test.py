@@ -1,10 +1,12 @@
 """A campaign on a real one-node Slurm, which the test starts on loopback and stops. Needs root."""
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 
+from campaign_support import ONE_SLICE
 from repository_support import EXAMPLE_REPOSITORY, PLAIN_BUILD, WRONG
 from support import BIN, ROOT, Case
 
@@ -61,21 +63,27 @@ class Slurm(Case):
         # Slurm listens on the address of the host's name, so theirs is made localhost.
         for daemon in ("slurmctld", "slurmd"):
             self.daemon("unshare", "--uts", "sh", "-c", f"hostname localhost && exec {daemon} -D")
-        self.wait_until(lambda: self.ask("sinfo", "-h", "-o", "%t") == "idle", 60)
+        self.wait_until(lambda: self.ask("sinfo", "-h", "-o", "%t") == "idle")
         self.addCleanup(self.ask, "scancel", "--partition=all")
 
     def test_the_merge_names_the_shard_that_died(self):
         directory = self.home / "shared dir"
         reply = self.call(
             ROOT / "scripts/campaign", "submit", "--no-build", "--dir", directory, "--shards", 3,
-            "--time", "5s", "--sbatch=--partition=all", "--sbatch=--comment=shards",
+            "--time", ONE_SLICE, "--sbatch=--partition=all", "--sbatch=--comment=shards",
+            "--sbatch=--hold",
         )
         jobs = self.ask("squeue", "-h", "-o", "%j %m %l %k").splitlines()
         self.assertEqual(
             set(jobs), {"ruins-shard 3G 21:00 shards", "ruins-merge 3G 1:00:00 (null)"}
         )
+        # To write its first page, this shard waits for a reader, and so runs until it is killed.
+        (directory / "shards/1").mkdir(parents=True)
+        os.mkfifo(directory / "shards/1/.report.html.tmp")
+        array = re.search(r"\d+", reply.stdout)[0]
+        self.call("scontrol", "release", array)
         self.wait_until((directory / "shards/1/report.json").exists)
-        self.call("scancel", "--signal=KILL", "--full", f"{reply.stdout.split()[1]}_1")
+        self.call("scancel", "--signal=KILL", "--full", f"{array}_1")
         self.wait_until(lambda: not self.ask("squeue", "-h"), 600)
 
         report = json.loads((directory / "report.json").read_text())
@@ -86,7 +94,8 @@ class Slurm(Case):
             sorted(shard["state"] == "finished" for shard in shards), [False, True, True]
         )
         self.assertEqual(report["executions"], sum(shard["executions"] for shard in shards))
-        self.assertIn("Shard 1 died", (directory / "slurm/merge.log").read_text())
+        log = (directory / "slurm/merge.log").read_text()
+        self.assertIn(report["dead_shards"][0]["reason"], log)
 
     def test_shards_of_a_users_engine_need_only_the_package(self):
         self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "pre fix")
@@ -96,7 +105,7 @@ class Slurm(Case):
         self.call("git", "init", repository)
         self.call(
             self.home / "pre fix/bin/ruins", "campaign", "submit", "--build", PLAIN_BUILD,
-            "--dir", "nights", "--shards", 2, "--time", "1s", cwd=repository,
+            "--dir", "nights", "--shards", 2, "--time", ONE_SLICE, cwd=repository,
         )
         self.wait_until(lambda: not self.ask("squeue", "-h"), 600)
         report = json.loads((repository / "nights/report.json").read_text())

@@ -1,5 +1,6 @@
 """Nights of one campaign, while two bugs in one engine come and go."""
 import json
+import re
 
 
 class Story:
@@ -39,13 +40,13 @@ class Story:
         self.assertEqual((run["new"], first["first_bad_commit"]), ([first["id"]], first_cause))
         self.assertEqual(first["symptom"], f"{self.checkout.ENGINE}:relics")
         self.assertTrue(first["legal"] and first["expected"] != first["got"], first)
-        self.assertIn("expected after it", first["boards"])
+        self.assertGreaterEqual(len(re.findall("[1-7]", first["boards"])), 2 * 25)
         self.assertIn(first["expected"], (self.home / "all nights" / first["page"]).read_text())
         self.assertIsNone(run["rules_out"]["between_engines"]["excluded_rate"])
         self.call("sh", "-c", first["replay"], status=1)
 
         self.campaign("ack", first["id"], "--why", "<b>ticket 7</b>")
-        self.assertIn("Known: <b>ticket 7</b>", self.campaign("status").stdout)
+        self.assertIn("<b>ticket 7</b>", self.campaign("status").stdout)
         self.assertNotIn("<b>ticket", (self.home / "all nights/report.html").read_text())
         self.campaign("unack", first["id"])
         self.campaign("status", status=1)
@@ -53,7 +54,7 @@ class Story:
         run = self.night(0)
         self.assertEqual((run["new"], run["known"]), ([], [first["id"]]))
         self.assertGreater(self.found["relics"]["count"], first["count"])
-        # A slow machine plays only one chunk, in which about 100 games fail.
+        # About 100 games of the first chunk fail.
         self.assertGreater(run["rules_out"]["between_engines"]["failing_games"], 40)
 
         second_cause = self.land("rotation", True)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lib.ending import COULD_NOT_DO_THE_JOB, Failure
+from lib.ending import Failure
 
 ROOT = Path(__file__).resolve().parents[2]
 Words = Sequence[str | Path]
@@ -56,12 +56,10 @@ def capture(
     return child.returncode, output.decode(errors="replace"), errors.decode(errors="replace")
 
 
-def output_of(words: Words, status_on_failure: int = COULD_NOT_DO_THE_JOB, **options: Any) -> str:
+def output_of(words: Words, **options: Any) -> str:
     status, output, errors = capture(words, **options)
     if status != 0:
-        raise Failure(
-            f"{Path(words[0]).name} failed:\n{(output + errors)[-2000:].strip()}", status_on_failure
-        )
+        raise Failure(f"{Path(words[0]).name} failed:\n{(output + errors)[-2000:].strip()}")
     return output
 
 
@@ -74,9 +72,16 @@ def call(words: Words, **options: Any) -> int:
             child.terminate()
 
 
-def call_script(name: str, *arguments: str, status_on_failure: int = COULD_NOT_DO_THE_JOB) -> None:
+def call_script(name: str, *arguments: str) -> None:
     if call([ROOT / "scripts" / name, *arguments]) != 0:
-        raise Failure(f"scripts/{name} {' '.join(arguments)} failed.", status_on_failure)
+        raise Failure(f"scripts/{name} {' '.join(arguments)} failed.")
+
+
+def outside_environment() -> dict[str, str]:
+    """For work on other commits. Git's variables, which a hook sets, would turn commands on the
+    user's own checkout. And today's compiler may warn of what an earlier one let pass."""
+    unwanted = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "RUINS_WARNINGS_AS_ERRORS")
+    return {name: value for name, value in os.environ.items() if name not in unwanted}
 
 
 def programs(preset: str) -> Path:

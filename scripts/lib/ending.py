@@ -8,6 +8,8 @@ from typing import NoReturn
 from lib.terminal import note
 
 NOTHING_WRONG, FOUND_SOMETHING, COULD_NOT_DO_THE_JOB = 0, 1, 2
+# `git bisect run` skips a commit on this status.
+CANNOT_TELL = 125
 
 
 class Failure(Exception):

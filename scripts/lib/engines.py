@@ -2,11 +2,12 @@
 import argparse
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.children import Words, capture
-from lib.ending import COULD_NOT_DO_THE_JOB, Failure
+from lib.children import capture
+from lib.ending import Failure
 from lib.project import PROJECT, repository_here
 
 
@@ -35,17 +36,25 @@ class Engine:
             return Engine(worktree, self.build)
         return Engine(worktree / self.path.relative_to(PROJECT.root))
 
-    def compile(self, purpose: str, builds: Path, status: int = COULD_NOT_DO_THE_JOB) -> Path:
+    def compile(self, purpose: str, builds: Path) -> Path:
         """Returns BUILDS/PURPOSE/NAME.so, where `ruins` finds it again through RUINS_BUILDS."""
         library = builds / purpose / f"{self.name}.so"
         library.parent.mkdir(parents=True, exist_ok=True)
-        words: Words = [PROJECT.ruins, "compile", "--for", purpose]
         source = self.flags if self.build else [str(self.path)]
         environment = {**os.environ, "RUINS_BUILDS": str(builds)}
-        result, _, errors = capture([*words, *source, library], env=environment)
-        if result != 0:
-            raise Failure(errors.removeprefix("ruins: "), status)
+        status, _, errors = capture(
+            [PROJECT.ruins, "compile", "--for", purpose, *source, library], env=environment
+        )
+        if status != 0:
+            raise Failure(errors.removeprefix("ruins: "))
         return library
+
+
+def are_committed(engines: Sequence[Engine]) -> bool:
+    """Whether the project's commits hold them. No engines stand for those that it has anyway."""
+    if PROJECT.engine_folders:
+        return not engines
+    return bool(engines) and all(engine.is_in_repository for engine in engines)
 
 
 def is_library(file: Path) -> bool:
@@ -69,7 +78,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def given(arguments: argparse.Namespace) -> tuple[Engine, ...]:
+def given(arguments: argparse.Namespace, are_needed: bool) -> tuple[Engine, ...]:
     files = dict.fromkeys(Path(os.path.abspath(file)) for file in getattr(arguments, "files", []))
     if missing := [file for file in files if not file.is_file()]:
         raise Failure(f"{missing[0]} is not a file.")
@@ -81,6 +90,6 @@ def given(arguments: argparse.Namespace) -> tuple[Engine, ...]:
     names = [engine.name for engine in engines]
     if twice := [name for name in names if names.count(name) > 1]:
         raise Failure(f"two engines would be named {twice[0]}. Rename one of the files.")
-    if not engines and not PROJECT.is_ours and arguments.command in arguments.need_engine:
+    if are_needed and not engines and not PROJECT.engine_folders:
         raise Failure("name your engine with --with or --build.")
     return tuple(engines)

@@ -1,9 +1,12 @@
-"""Files that appear whole, and our JSON formats."""
+"""Files that appear whole, locks, and scratch space."""
+import atexit
 import fcntl
+import functools
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +31,14 @@ def tail_of(log: Path) -> str:
         return file.read().decode(errors="replace")
 
 
+@functools.cache
+def scratch() -> Path:
+    """A folder that lasts until the script ends."""
+    folder = Path(tempfile.mkdtemp(prefix="ruins-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
 def lock(path: Path, refusal: str) -> None:
     """Holds the lock until the script ends, however it ends."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
@@ -39,6 +50,7 @@ def lock(path: Path, refusal: str) -> None:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replaces `path` in one step, so that it is never seen half written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.tmp")
     try:
         with draft.open("wb") as file:
@@ -54,18 +66,3 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 def write_json(path: Path, value: Json) -> None:
     write_whole(path, json.dumps(value, indent=1) + "\n")
-
-
-def read_json(path: Path, keys: Sequence[str] = (), advice: str = "") -> Json:
-    """One of our own files, of format 1. `advice` says what to do if it is missing or damaged."""
-    try:
-        value = json.loads(path.read_bytes())
-    except OSError as error:
-        raise Failure(f"cannot read {path}: {error.strerror}. {advice}") from error
-    except ValueError as error:
-        raise Failure(f"{path} is damaged: {error}. {advice}") from error
-    if not isinstance(value, dict) or value.get("format") != 1:
-        raise Failure(f"{path} is not in format 1. Was it written by a newer release? {advice}")
-    if missing := [key for key in keys if key not in value]:
-        raise Failure(f"{path} is damaged: it lacks {', '.join(missing)}. {advice}")
-    return value

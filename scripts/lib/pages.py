@@ -8,7 +8,7 @@ import pygal  # type: ignore[import]
 
 from lib.terminal import printable
 
-Points = Sequence[tuple[float, float]]
+Points = Sequence[tuple[float, float | None]]
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True
@@ -26,18 +26,19 @@ def line_chart(
     title: str, series: Mapping[str, Points], label_of: Callable[[float], str],
     marks: Sequence[tuple[float, ...]] = (),
 ) -> str:
-    """The vertical axis starts at zero, so that noise does not look like a trend."""
+    """The vertical axis starts at zero, so that noise does not look like a trend. A line breaks
+    at a point without a value."""
     series = {name: points for name, points in series.items() if points}
     xs = sorted({x for points in series.values() for x, _ in points})
     chart = pygal.XY(
         title=title, js=[], style=STYLE, width=480, height=300, legend_at_bottom=True,
         show_legend=len(series) > 1, x_label_rotation=20, truncate_label=-1,
-        range=(0, 1.05 * max([1, *(y for points in series.values() for _, y in points)])),
+        range=(0, 1.05 * max([1, *(y or 0 for points in series.values() for _, y in points)])),
         x_labels=xs[:: len(xs) // 6 + 1], x_value_formatter=label_of, show_dots=len(xs) <= 160,
         value_formatter="{:,.10g}".format, max_scale=6, disable_xml_declaration=True,
     )
     for name, points in series.items():
-        chart.add(name, points)
+        chart.add(name, points, allow_interruptions=True)
     if marks:
         chart.add("step", [mark[:2] for mark in marks], stroke=False, dots_size=6)
     return str(chart.render()) if xs else ""

@@ -56,17 +56,18 @@ def from_json(kind: type[Record], value: object, source: object, advice: str = "
 
 
 def parse(
-    kind: type[Record], text: str | bytes, format: int | None, source: object, advice: str = ""
+    kind: type[Record], text: str | bytes, format: int | None, source: object, advice: str = "",
+    also: int | None = None,
 ) -> Record:
-    """`format` is the number that the text must state, or None if any or none will do."""
+    """The text must state `format`, unless that is None, or `also`: one with fewer fields."""
     try:
         value = json.loads(text)
     except ValueError as error:
         raise Failure(f"{source} is damaged: {error}. {advice}") from error
-    if format is not None and isinstance(value, dict) and value.get("format") != format:
-        raise Failure(
-            f"{source} is not in format {format}. Was it written by another release? {advice}"
-        )
+    stated = value.get("format") if isinstance(value, dict) else format
+    if format and stated not in (format, also or format):
+        question = "Was it written by another release?"
+        raise Failure(f"{source} is in format {stated}, and not {format}. {question} {advice}")
     return from_json(kind, value, source, advice)
 
 

@@ -50,30 +50,20 @@ class Entry:
                 signature = self.signature if engine.ratio_with_packing else None
                 self.counts.setdefault(job_of(name), Count(engine.instructions_per_turn, signature))
 
+    @property
+    def has_ratios(self) -> bool:
+        return "reference" in self.engines
+
 
 @dataclass
 class Baseline:
     toolchains: dict[str, Entry]
 
 
-@dataclass
-class Header:
-    format: int = 0
-
-
-def parse_file(kind: type[records.Record], text: str | bytes, source: object) -> records.Record:
-    """A baseline or a history. Format 2 only added fields to each."""
-    is_old = records.parse(Header, text, None, source).format == 1
-    return records.parse(kind, text, 1 if is_old else FORMAT, source)
-
-
-def parse(text: str | bytes, source: object) -> Baseline:
-    return parse_file(Baseline, text, source)
+def parse(kind: type[records.Record], text: str | bytes, source: object) -> records.Record:
+    """A baseline or a history."""
+    return records.parse(kind, text, FORMAT, source, also=1)
 
 
 def load(path: Path) -> Baseline:
-    return parse(path.read_bytes(), path) if path.exists() else Baseline({})
-
-
-def save(path: Path, baseline: Baseline) -> None:
-    records.write(path, baseline, FORMAT)
+    return parse(Baseline, path.read_bytes(), path) if path.exists() else Baseline({})

@@ -1,23 +1,26 @@
 """Measures engines, and guards against regressions."""
 import argparse
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from lib import engines
 from lib.arguments import at_least
-from lib.benchmarks import baseline, compare, gate, history, race, speeds, user_engines
-from lib.benchmarks.measure import UNMEASURABLE, build_revision, build_working_tree
-from lib.children import ROOT, call_script
-from lib.ending import COULD_NOT_DO_THE_JOB, Failure
+from lib.benchmarks import baseline, charts, compare, gate, history, race, speeds
+from lib.benchmarks.measure import Build, build_revision, build_working_tree
+from lib.benchmarks.user_engines import library_of
+from lib.ending import CANNOT_TELL, FOUND_SOMETHING, NOTHING_WRONG, Failure
 from lib.engines import Engine
-from lib.project import PROJECT, note_if_missing
+from lib.project import PROJECT
+from lib.revisions import commit_of
+from lib.tools import note_if_missing
 
 
 def parse_arguments() -> argparse.Namespace:
     name = PROJECT.command("bench")
-    example = f"Example: {name} history{'' if PROJECT.is_ours else ' --build ./build.sh'}"
+    example = f"Example: {name} history{PROJECT.example_engine}"
     parser = argparse.ArgumentParser(prog=name, description=__doc__, epilog=example)
-    parser.set_defaults(need_engine=("run", "check", "compare", "history"), baseline=None)
+    parser.set_defaults(target=None, fallback=None, history=None, anyway=False)
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help="print turns a second, and instructions a turn")
     run.add_argument("--save", action="store_true", help="rewrite this toolchain's baseline entry")
@@ -33,13 +36,11 @@ def parse_arguments() -> argparse.Namespace:
     past = commands.add_parser("history", help="measure the commits that have no figures yet")
     past.add_argument("revisions", nargs="?", default="HEAD", help="such as A..B (default: all)")
     chart = commands.add_parser("plot", help="chart each figure across the commits")
-    page = ROOT / ".build/baseline.html" if PROJECT.is_ours else Path("ruins.history.html")
-    chart.add_argument("--out", type=Path, default=page, metavar="FILE")
-    if PROJECT.is_ours:
+    chart.add_argument("--out", type=Path, default=PROJECT.chart, metavar="FILE")
+    if PROJECT.can_race:
         race.add_arguments(commands.add_parser("race", help="race other tools to find bugs"))
     elsewhere = "keep it in this file, and not in the usual one"
-    # No commit of ours holds the user's engine.
-    for command in (run, check) if PROJECT.is_ours else (run, check, against, past, chart):
+    for command in (run, check, against, past, chart):
         engines.add_arguments(command)
         command.add_argument("--baseline", type=Path, metavar="FILE", help=elsewhere)
     for command in (check, against):
@@ -47,7 +48,7 @@ def parse_arguments() -> argparse.Namespace:
     for command in (past, chart):
         command.add_argument("--history", type=Path, metavar="FILE", help=elsewhere)
     arguments = parser.parse_args()
-    if getattr(arguments, "anyway", False) and not arguments.save:
+    if arguments.anyway and not arguments.save:
         parser.error("--anyway goes with --save")
     return arguments
 
@@ -55,8 +56,7 @@ def parse_arguments() -> argparse.Namespace:
 def save_command(arguments: argparse.Namespace) -> str:
     """The one that saves the baseline of these arguments, and no other."""
     options = [("--with", file) for file in arguments.files]
-    names = ("build", "baseline", "target")
-    options += [(f"--{name}", getattr(arguments, name, None)) for name in names]
+    options += [(f"--{name}", getattr(arguments, name)) for name in ("build", "baseline", "target")]
     words = ["run"]
     for option, value in options:
         if value:
@@ -65,54 +65,70 @@ def save_command(arguments: argparse.Namespace) -> str:
 
 
 def default_file(kind: str, theirs: tuple[Engine, ...]) -> Path:
-    """The baseline or the history. A library lies in a build directory, which nobody commits."""
-    if PROJECT.is_ours and not theirs:
-        return ROOT / "bench" / f"{kind}.json"
-    if not theirs or theirs[0].build:
-        return (theirs[0].path if theirs else PROJECT.root) / f"ruins.{kind}.json"
-    beside = theirs[0].path.with_suffix(f".{kind}.json")
-    is_moved = engines.is_library(theirs[0].path) and not PROJECT.is_ours and not beside.exists()
-    return PROJECT.root / beside.name if is_moved else beside
+    """Of the "baseline" or the "history"."""
+    if not theirs:
+        return PROJECT.figures(kind)
+    path = theirs[0].path
+    if theirs[0].build:
+        return path / f"ruins.{kind}.json"
+    beside = path.with_suffix(f".{kind}.json")
+    is_moved = engines.is_library(path) and not beside.exists()
+    return PROJECT.folder_for_figures(path) / beside.name if is_moved else beside
 
 
-def named(theirs: tuple[Engine, ...], path: Path) -> dict[str, Engine]:
+def named(theirs: tuple[Engine, ...], path: Path, past: Path) -> dict[str, Engine]:
     """A clone in a folder of another name has the same engine."""
-    saved = {name for entry in baseline.load(path).toolchains.values() for name in entry.libraries}
-    if len(saved) == len(theirs) == 1 and theirs[0].build:
-        return {saved.pop(): theirs[0]}
+    if len(theirs) == 1 and theirs[0].build:
+        entries = baseline.load(path).toolchains.values()
+        saved = {name for entry in entries for name in entry.libraries}
+        if len(saved := saved or history.load(past).engine_names()) == 1:
+            return {saved.pop(): theirs[0]}
     return {engine.name: engine for engine in theirs}
+
+
+def build_with(sources: dict[str, Engine], target: str | None) -> Build:
+    build = build_working_tree(target)
+    libraries = [library_of(name, engine) for name, engine in sources.items()]
+    return replace(build, sources=sources, externals=libraries)
+
+
+def compare_with(commit: str, sources: dict[str, Engine], arguments: argparse.Namespace) -> int:
+    try:
+        new = build_with(sources, None)
+        old = build_revision(commit, new)
+        return compare.compare(old, new, arguments.rounds, arguments.markdown)
+    except Failure as error:
+        if error.status == FOUND_SOMETHING:
+            raise
+        raise Failure(str(error), CANNOT_TELL) from error
 
 
 def main() -> int:
     arguments = parse_arguments()
-    command, theirs = arguments.command, engines.given(arguments)
-    if PROJECT.is_ours:
-        call_script("setup", "bench", "pages")
+    command, theirs = arguments.command, engines.given(arguments, arguments.command != "plot")
+    PROJECT.install("bench", "pages")
     if command == "race":
         return race.race(arguments)
     path = arguments.baseline or default_file("baseline", theirs)
     if theirs and path.resolve() == baseline.PATH:
         raise Failure(f"{path} is the baseline of ruins itself. Name a file of your own.")
-    past = getattr(arguments, "history", None) or default_file("history", theirs)
+    past = arguments.history or default_file("history", theirs)
     if command == "plot":
-        return history.plot(past, path, arguments.out)
+        return charts.plot(past, path, arguments.out)
     note_if_missing("valgrind", "no instructions are counted")
     note_if_missing("scipy", "no two builds are timed side by side")
-    if command in ("compare", "history") or getattr(arguments, "fallback", None):
-        for engine in theirs:
-            if PROJECT.is_ours or not engine.is_in_repository:
-                raise Failure(f"no commit of {PROJECT.root} holds {engine.name}.")
+    if command in ("compare", "history") or arguments.fallback:
+        if outside := [each.name for each in theirs if not engines.are_committed([each])]:
+            raise Failure(f"no commit of {PROJECT.root} holds {outside[0]}.")
 
-    status = UNMEASURABLE if command == "compare" else COULD_NOT_DO_THE_JOB
-    build = build_working_tree(getattr(arguments, "target", None), status)
-    build.sources = named(theirs, path) if theirs else {}
-    if command == "history":
-        return history.measure(build, arguments.revisions, past)
-    build.externals = user_engines.libraries(build.sources, status)
+    sources = named(theirs, path, past)
     if command == "compare":
-        old = build_revision(arguments.revision, build)
-        return compare.compare(old, build, arguments.rounds, arguments.markdown)
-    save = save_command(arguments)
+        return compare_with(commit_of(arguments.revision), sources, arguments)
+    if command == "history":
+        here = replace(build_working_tree(), sources=sources)
+        charts.print_steps(past, history.measure(here, arguments.revisions, past))
+        return NOTHING_WRONG
+    build, save = build_with(sources, arguments.target), save_command(arguments)
     if command == "check":
         return gate.check(build, path, save, arguments.fallback, arguments.markdown)
     if arguments.save:

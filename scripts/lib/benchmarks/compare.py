@@ -1,12 +1,12 @@
 """Compares the working tree with a revision."""
 from pathlib import Path
 
-from lib.benchmarks.gate import Change, conclude
-from lib.benchmarks.measure import UNMEASURABLE, Build, job_of
+from lib.benchmarks.gate import conclude, growth
+from lib.benchmarks.measure import Build, job_of
 from lib.benchmarks.timing import TIME_TOLERANCE, TOLERANCE, Time, Verdict, judge, side_by_side
-from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
-from lib.project import has
+from lib.ending import CANNOT_TELL, FOUND_SOMETHING, NOTHING_WRONG
 from lib.terminal import note
+from lib.tools import has
 
 MARKS = {
     Verdict.SLOWER: "regression",
@@ -31,17 +31,16 @@ def compare(old: Build, new: Build, rounds: int, markdown: Path | None) -> int:
         figures = [f"{time.change:+.1%}", time.interval()] if time else ["not timed", ""]
         figures += [f"{move:+.1%}" if new.can_count else "not counted"]
         rows.append([engine, *figures, MARKS.get(verdict, "")])
-        counts = Change(job, old.count(job), new.count(job)) if new.can_count else None
-        if counts and counts.before.signature != counts.now.signature:
+        if new.can_count and old.count(job).signature != new.count(job).signature:
             note(f"{job}: the workload or its answers differ, so this is only a rough guide.")
-        if counts and move > TOLERANCE:
-            lines.append(f"{engine} needs {move:.1%} more instructions.{counts.growth()}")
+        if move > TOLERANCE:
+            lines.append(growth(engine, old.count(job), new.count(job)))
     marks = {row[-1] for row in rows}
     status, ending = NOTHING_WRONG, "No regression."
     if MARKS[Verdict.SLOWER] in marks:
         status, ending = FOUND_SOMETHING, "Regression."
     elif MARKS[Verdict.UNKNOWN] in marks:
-        status, ending = UNMEASURABLE, "Could not tell: the times vary too much. Try more --rounds."
+        status, ending = CANNOT_TELL, "Could not tell: the times vary too much. Try more --rounds."
         ending = ending if times else "Could not tell, as nothing was timed."
     conclude(rows, [*lines, ending], markdown)
     return status

@@ -32,13 +32,14 @@ class Change:
         has_evidence = self.is_counted or self.time or self.is_same_code
         return judge(self.instructions(), self.time) if has_evidence else Verdict.UNKNOWN
 
-    def growth(self) -> str:
-        """The functions that account for most of it, if the earlier count tells."""
-        was = self.before.functions
-        added = {name: cost - was.get(name, 0) for name, cost in self.now.functions.items()}
-        largest = sorted(added, key=added.__getitem__, reverse=True)[:3]
-        named = [f"`{name}` (+{added[name]:.1f})" for name in largest if added[name] > 0]
-        return f" What grew: {', '.join(named)}." if was and named else ""
+
+def growth(job: str, before: Count, now: Count) -> str:
+    """With the functions that account for most of it, if the earlier count tells."""
+    added = {name: cost - before.functions.get(name, 0) for name, cost in now.functions.items()}
+    largest = sorted(added, key=added.__getitem__, reverse=True)[:3]
+    named = ", ".join(f"`{name}` (+{added[name]:.1f})" for name in largest if added[name] > 0)
+    line = f"{job} needs {now.instructions / before.instructions - 1:.1%} more instructions."
+    return f"{line} What grew: {named}." if before.functions and named else line
 
 
 @dataclass
@@ -93,7 +94,7 @@ class Comparison:
                 factor = 1 + each.time.change
                 problems.append(f"{job} is slower: it takes {factor:.2f} times as long.")
             if move > TOLERANCE and verdict is not Verdict.FASTER:
-                problems.append(f"{job} needs {move:.1%} more instructions.{each.growth()}")
+                problems.append(growth(job, each.before, each.now))
             elif each.time and verdict is Verdict.FASTER:
                 gains.append(f"{job} takes {-each.time.change:.1%} less time.")
             elif verdict is Verdict.UNKNOWN and job.startswith(REFERENCE):
@@ -146,11 +147,10 @@ def check(build: Build, path: Path, save: str, fallback: str | None, markdown: P
             comparison.add(part, entry, path)
         elif fallback and build.can_count:
             note(f"As {gap}, {fallback} is measured instead.")
-            other = build_revision(fallback, build, COULD_NOT_DO_THE_JOB)
+            other = build_revision(fallback, build)
             measured = Entry(cpu="", flags="", target="", engines={})
             measured.counts = other.counts(other.gated())
-            for old in other.parts() if other.externals else ():
-                measured.libraries[old.external_names()[0]] = old_builds.saved_library(old)
+            measured.libraries = old_builds.saved_libraries(other)
             comparison.add(part, measured, path, commit_of(fallback))
         else:
             raise Failure(f"{gap}, so nothing was checked. Add it with `{save}`.", NOT_COVERED)

@@ -10,14 +10,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lib import records, revisions
-from lib.benchmarks import user_engines
-from lib.children import call_script, output_of
-from lib.ending import COULD_NOT_DO_THE_JOB, Failure
+from lib.benchmarks.user_engines import Library, library_of
+from lib.children import output_of
+from lib.ending import Failure
 from lib.engines import Engine
-from lib.project import PROJECT, has, scratch
+from lib.files import scratch
+from lib.project import PROJECT
 from lib.terminal import note, show_progress
+from lib.tools import has
 
-UNMEASURABLE = revisions.UNBUILDABLE
 PROGRAMS = ("ruins-bench", "ruins-bench-once")
 # The engines, the library, and the work around them.
 GATED = r"(turns/.*|pack|parse)/(full|chains)|play/.*|.*/(solve|gen/uniform|compare/.*|mix/jobs:1)"
@@ -67,23 +68,22 @@ class Build:
     directory: Path
     target: str = ""
     timed_target: str = ""
-    status_on_failure: int = COULD_NOT_DO_THE_JOB
-    # The libraries of the user's engines, as compiled for "speed" and for "counting".
-    externals: dict[str, list[Path]] = field(default_factory=dict)
-    sources: dict[str, Engine] = field(default_factory=dict)  # By name.
+    # The user's engines, and what they are made from, by name.
+    externals: list[Library] = field(default_factory=list)
+    sources: dict[str, Engine] = field(default_factory=dict)
 
     @property
     def can_count(self) -> bool:
         """Valgrind cannot run AVX-512."""
         return has("valgrind") and not self.target.startswith("avx3")
 
-    def call(self, *words: str | Path, purpose: str = "speed") -> str:
-        externals = "\n".join(map(str, self.externals.get(purpose, [])))
-        environment = {**os.environ, "RUINS_TARGET": self.timed_target, "RUINS_WITH": externals}
-        if purpose == "counting":
+    def call(self, *words: str | Path, is_counting: bool = False) -> str:
+        files = (str(each.counting if is_counting else each.speed) for each in self.externals)
+        settings = {"RUINS_TARGET": self.timed_target, "RUINS_WITH": "\n".join(files)}
+        if is_counting:
             # How long an idle thread spins is chance.
-            environment |= {"RUINS_TARGET": self.target, "OMP_WAIT_POLICY": "passive"}
-        return output_of(words, self.status_on_failure, env=environment)
+            settings |= {"RUINS_TARGET": self.target, "OMP_WAIT_POLICY": "passive"}
+        return output_of(words, env=os.environ | settings)
 
     def jobs(self) -> list[str]:
         names = self.call(self.directory / "bin/ruins-bench", "--benchmark_list_tests")
@@ -91,23 +91,20 @@ class Build:
 
     def engines(self, family: str = "turns") -> list[str]:
         """The reference first. Only those that play packed games are timed "with-packing"."""
-        if not PROJECT.is_ours:
+        if not PROJECT.engine_folders:
             return self.external_names()
         return re.findall(f"^{job_of('(.*)', family)}$", "\n".join(self.jobs()), re.M)
 
     def external_names(self) -> list[str]:
-        return [library.stem for library in self.externals.get("counting", [])]
+        return [library.name for library in self.externals]
 
     def has_same_libraries(self, other: "Build") -> bool:
-        own, theirs = ([*map(Path.read_bytes, each.externals["speed"])] for each in (self, other))
+        own, theirs = ([each.speed.read_bytes() for each in it.externals] for it in (self, other))
         return own == theirs
 
     def parts(self) -> list["Build"]:
         """One for each of the user's engines, as each has its own compiler. Without any, itself."""
-        return [
-            replace(self, externals={key: [each[i]] for key, each in self.externals.items()})
-            for i in range(len(self.external_names()))
-        ] or [self]
+        return [replace(self, externals=[each]) for each in self.externals] or [self]
 
     def gated(self) -> list[str]:
         if names := self.external_names():
@@ -118,7 +115,7 @@ class Build:
         """What the counts depend on: the compiler of the code that is counted, and the target."""
         if self.externals:
             read = ("readelf", "--string-dump=.comment")
-            comments = (output_of([*read, library]) for library in self.externals["counting"])
+            comments = (output_of([*read, library.counting]) for library in self.externals)
             return f"{' and '.join(dict.fromkeys(map(compiler_in, comments)))}, {self.target}"
         made = max(self.directory.glob("CMakeFiles/*/CMakeCXXCompiler.cmake")).read_text()
         compiler = re.findall(r'set\(CMAKE_CXX_COMPILER_(?:ID|VERSION) "(.*)"\)', made)
@@ -134,8 +131,8 @@ class Build:
         """It repeats exactly, so it is kept under a hash of the code and the job. The user's
         leaves out our own program, so that an upgrade does not move it."""
         program = self.directory / "bin/ruins-bench-once"
-        key = b"".join(map(Path.read_bytes, self.externals.get("counting", [program])))
-        key += f"{self.target} {job} {COUNTING}".encode()
+        code = [library.counting for library in self.externals] or [program]
+        key = b"".join(map(Path.read_bytes, code)) + f"{self.target} {job} {COUNTING}".encode()
         folder = scratch() if self.externals else self.directory
         kept = folder / "counts" / hashlib.sha256(key).hexdigest()
         if kept.exists():
@@ -145,18 +142,16 @@ class Build:
             output = self.call(
                 "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={temporary}/out",
                 "--compress-strings=no", "--compress-pos=no", "--fair-sched=try", *COUNTING,
-                program, job,
-                purpose="counting",
+                program, job, is_counting=True,
             )
             profile = Path(temporary, "out.1").read_text(errors="replace")
         costs = costs_in(profile, program.resolve() if self.externals else None)
         done, signature = re.findall(r"(\d+) ([0-9a-f]{16}|-)\n", output)[-1]
         if not (total := costs.total()):
-            raise Failure(f"Callgrind counted nothing for {job}.", self.status_on_failure)
+            raise Failure(f"Callgrind counted nothing for {job}.")
         large = {name: cost for name, cost in costs.most_common() if cost > total / 200}
         functions = {name: round(cost / int(done), 2) for name, cost in large.items()}
         count = Count(round(total / int(done), 2), signature, functions)
-        kept.parent.mkdir(exist_ok=True)
         records.write(kept, count, 1)
         return count
 
@@ -189,33 +184,30 @@ class Build:
             for key, rate in run.items() if key.endswith("_per_second")
         }
         if missing := ", ".join(job for job in jobs if not rates.get(job)):
-            raise Failure(f"a benchmark has gone missing: {missing}", self.status_on_failure)
+            raise Failure(f"a benchmark has gone missing: {missing}")
         return rates
 
 
-def build_working_tree(
-    target: str | None = None, status_on_failure: int = COULD_NOT_DO_THE_JOB
-) -> Build:
-    if PROJECT.is_ours:
-        call_script("build", "release", "ruins", *PROGRAMS, status_on_failure=status_on_failure)
+def build_working_tree(target: str | None = None) -> Build:
+    PROJECT.build("release", "ruins", *PROGRAMS)
     listing: list[str | Path] = [PROJECT.ruins, "list", "targets"]
     # Valgrind shows the program a CPU of its own, so the counts are the same on most machines.
     simulated: list[str | Path] = [*["valgrind", "--tool=none"] * has("valgrind"), *listing]
-    counted, timed = (
-        target or output_of(words, status_on_failure).split()[0] for words in (simulated, listing)
-    )
-    return Build(PROJECT.ruins.parents[1], counted, timed, status_on_failure)
+    counted, timed = (target or output_of(words).split()[0] for words in (simulated, listing))
+    return Build(PROJECT.ruins.parents[1], counted, timed)
 
 
-def build_revision(revision: str, like: Build, status_on_failure: int = UNMEASURABLE) -> Build:
+def build_revision(revision: str, like: Build) -> Build:
     commit, worktree = revisions.commit_of(revision), PROJECT.worktree("revision")
     revisions.check_out(worktree, commit)
     note(f"Building {commit[:10]}.")
-    old = replace(like, status_on_failure=status_on_failure)
-    if not like.sources:
-        return replace(old, directory=revisions.build(worktree, "release", PROGRAMS))
-    sources = {name: engine.in_worktree(worktree) for name, engine in like.sources.items()}
-    return replace(old, externals=user_engines.libraries(sources, status_on_failure, is_old=True))
+    if like.sources:
+        sources = like.sources.items()
+        old = [library_of(name, it.in_worktree(worktree), is_old=True) for name, it in sources]
+        return replace(like, externals=old)
+    project = PROJECT.at(worktree)
+    project.build("release", *PROGRAMS)
+    return replace(like, directory=project.ruins.parents[1])
 
 
 def job_of(engine: str, family: str = "turns") -> str:

@@ -9,12 +9,11 @@ from pathlib import Path
 from lib.benchmarks.baseline import Entry, SavedLibrary
 from lib.benchmarks.measure import Build, build_revision, cpu_name
 from lib.benchmarks.timing import TOLERANCE, Time, side_by_side
-from lib.children import ROOT, capture
+from lib.benchmarks.user_engines import Library
 from lib.ending import Failure
 from lib.engines import libraries_loaded_by
 from lib.files import digest
-from lib.project import git
-from lib.revisions import commit_of, git_words, is_exact
+from lib.revisions import ask_git, commit_of, is_exact
 
 # What decides the speed of our fast engines, and the jobs that run little else.
 SOLVER = ("solver", "CMakeLists.txt", "CMakePresets.json")
@@ -29,23 +28,25 @@ def needs_of(library: Path) -> list[str]:
     return sorted(digest(Path(file).read_bytes()) for file in libraries_loaded_by(library))
 
 
-def saved_library(build: Build) -> SavedLibrary:
-    [speed], [counting] = build.externals["speed"], build.externals["counting"]
-    contents = [library.read_bytes() for library in (counting, speed)]
-    texts = [base64.b64encode(lzma.compress(each)).decode() for each in dict.fromkeys(contents)]
-    return SavedLibrary(cpu_name(), needs_of(speed), *texts)
+def saved_libraries(build: Build) -> dict[str, SavedLibrary]:
+    saved = {}
+    for library in build.externals:
+        contents = dict.fromkeys(file.read_bytes() for file in (library.counting, library.speed))
+        texts = [base64.b64encode(lzma.compress(each)).decode() for each in contents]
+        saved[library.name] = SavedLibrary(cpu_name(), needs_of(library.speed), *texts)
+    return saved
 
 
 def time_library(build: Build, entry: Entry, changes: dict[str, float]) -> dict[str, Time] | None:
     """None if it is the very same library."""
-    [name] = build.external_names()
-    if not (saved := entry.libraries.get(name)):
+    [library] = build.externals
+    if not (saved := entry.libraries.get(library.name)):
         raise NeverKept("the baseline holds no copy of the old library.")
     # A build for one CPU may not run on another, or not at its best.
     if saved.native and saved.cpu == cpu_name():
-        text, [new] = saved.native, build.externals["speed"]
+        text, new = saved.native, library.speed
     else:
-        text, [new] = saved.portable, build.externals["counting" if saved.native else "speed"]
+        text, new = saved.portable, library.counting if saved.native else library.speed
     try:
         content = lzma.decompress(base64.b64decode(text))
     except (ValueError, lzma.LZMAError) as error:
@@ -57,16 +58,14 @@ def time_library(build: Build, entry: Entry, changes: dict[str, float]) -> dict[
     with tempfile.TemporaryDirectory() as scratch:
         old = Path(scratch, new.name)
         old.write_bytes(content)
-        before, after = (replace(build, externals={"speed": [each]}) for each in (old, new))
+        before, after = (replace(build, externals=[Library(each, each)]) for each in (old, new))
         return side_by_side(before, after, changes)
 
 
 def commit_behind(entry: Entry, path: Path) -> str:
     """An entry is often saved with changes that are then committed with it."""
-    file = str(path.resolve())
-    status = git_words(ROOT, "--no-optional-locks", "status", "--porcelain", "--ignored", file)
-    if capture(status)[:2] == (0, ""):
-        if commit := git("log", "-1", "--format=%H", "--", file).strip():
+    if ask_git("status", "--porcelain", "--ignored", path.resolve()) == "":
+        if commit := ask_git("log", "-1", "--format=%H", "--", path.resolve()):
             return commit
     if entry.commit and is_exact(entry.commit):
         return commit_of(entry.commit)
@@ -78,7 +77,7 @@ def time_commit(
 ) -> dict[str, Time]:
     """Builds nothing while the counts and the solver are as they were."""
     moved = [job for job, change in changes.items() if abs(change) > TOLERANCE]
-    is_changed = capture(git_words(ROOT, "diff", "--quiet", commit, "--", *SOLVER))[0] != 0
+    is_changed = ask_git("diff", "--quiet", commit, "--", *SOLVER) is None
     jobs = [job for job in changes if job in moved or is_changed and re.fullmatch(SOLVER_JOBS, job)]
     if not jobs:
         return {}

@@ -5,13 +5,13 @@ import statistics
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from lib import records
 from lib.benchmarks import baseline, gate, old_builds
 from lib.benchmarks.baseline import Baseline, EngineFigures, Entry
 from lib.benchmarks.measure import Build, cpu_name, job_of
 from lib.children import ROOT
 from lib.ending import NOTHING_WRONG, Failure
 from lib.files import write_whole
-from lib.project import PROJECT
 from lib.revisions import current_commit
 from lib.terminal import markdown_table, note, printable, show_progress, table
 
@@ -54,7 +54,7 @@ def rows_of(entry: Entry) -> list[list[str]]:
     for job, rate in entry.rates.items():
         instructions = f"{entry.counts[job].instructions:,.0f}" if job in entry.counts else ""
         rows.append([job, f"{rate:,}", f"{rate / reference:,.1f}", instructions])
-    return rows if PROJECT.is_ours else [[*row[:2], row[3]] for row in rows]
+    return rows if entry.has_ratios else [[*row[:2], row[3]] for row in rows]
 
 
 def largest_functions(build: Build, entry: Entry) -> list[str]:
@@ -96,12 +96,12 @@ def store(build: Build, entry: Entry, path: Path) -> None:
         counts = {job: entry.counts[job] for job in part.gated()}
         new = replace(entry, engines=engines, counts=counts)
         new.commit = None if part.externals else current_commit()
-        new.libraries = {name: old_builds.saved_library(part) for name in part.external_names()}
+        new.libraries = old_builds.saved_libraries(part)
         if part.externals and (old := saved.toolchains.get(part.toolchain())):
             # The file may also serve other engines.
             new.counts, new.libraries = old.counts | new.counts, old.libraries | new.libraries
         saved.toolchains[part.toolchain()] = new
-    baseline.save(path, saved)
+    records.write(path, saved, baseline.FORMAT)
     if path.resolve() == baseline.PATH:
         write_whole(MANUAL, manual_with(saved))
     note(f"Saved in {path}.")

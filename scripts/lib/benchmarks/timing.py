@@ -6,8 +6,8 @@ from enum import Enum, auto
 
 from lib.benchmarks.measure import Build
 from lib.ending import Failure
-from lib.project import has
 from lib.terminal import show_progress
+from lib.tools import has
 
 TOLERANCE = 0.02  # Of instructions.
 # Where code happens to lie in memory moves its time by about this much.

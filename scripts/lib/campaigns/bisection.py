@@ -11,10 +11,10 @@ from lib import revisions
 from lib.campaigns.bisection_step import FAILS, PASSES
 from lib.campaigns.findings import Finding
 from lib.campaigns.store import Store
-from lib.children import ROOT, call, capture
+from lib.children import ROOT, call, outside_environment
 from lib.ending import Failure
 from lib.project import PROJECT
-from lib.revisions import DIRTY, commit_of, current_commit, git_in, is_before, without_changes
+from lib.revisions import DIRTY, ask_git, commit_of, current_commit, git, is_before, without_changes
 from lib.terminal import note
 
 TIMED_OUT = 124
@@ -33,12 +33,12 @@ class Bisector:
     def call(self, *words: str | Path) -> int:
         """`timeout` ends the builds too, and also when we die."""
         left = max(0.001, self.deadline - time.monotonic())
-        environment = {**revisions.environment(), "PYTHONPATH": str(ROOT / "scripts")}
+        environment = {**outside_environment(), "PYTHONPATH": str(ROOT / "scripts")}
         environment["RUINS_ROOT"] = str(PROJECT.root)
         limited = ["timeout", str(left), *words]
         status = call(limited, cwd=self.worktree, env=environment, stdout=subprocess.DEVNULL)
         if status == TIMED_OUT:
-            raise Failure("the time for bisection ran out.")
+            raise Failure("its --bisect-time ran out.")
         return status
 
     def test(self, commit: str, finding: Finding) -> int:
@@ -55,12 +55,12 @@ class Bisector:
         if self.test(old, finding) != former:
             raise Failure(f"a fresh build of {old} does not {'pass' if to == FAILS else 'fail'}.")
         old, new = without_changes(old), without_changes(new)
-        git_in(self.worktree, "bisect", "start", new, old, "--")
+        git("bisect", "start", new, old, "--", at=self.worktree)
         step = [*self.step, f"--finding={finding.id}", *[f"--fix-after={old}"] * (to == PASSES)]
-        self.call(*revisions.git_words(self.worktree, "bisect", "run", *step))
+        self.call(*revisions.GIT, "bisect", "run", *step)
         left = ["--reverse", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"]
-        suspects = [commit[:12] for commit in git_in(self.worktree, "rev-list", *left).split()]
-        git_in(self.worktree, "bisect", "reset")
+        suspects = [commit[:12] for commit in git("rev-list", *left, at=self.worktree).split()]
+        git("bisect", "reset", at=self.worktree)
         if len(suspects) > 1:
             raise Failure(f"it is one of {', '.join(suspects)}: only the last can be tested.")
         return suspects[0]
@@ -85,15 +85,14 @@ class Bisector:
 
 
 def clean_commits(finding: Finding) -> list[str]:
-    """Those that may pass. The user's engine is quick to build, so if no earlier run's commit
-    passes, its history is searched further and further back."""
+    """Those that may pass. First come those of earlier runs, and then, if the project is quick to
+    build, others from further and further back."""
     fails_on = finding.life.fails_on
     commits = [each for each in finding.life.clean_commits if is_before(each, fails_on)]
-    if PROJECT.is_ours:
+    if not PROJECT.is_quick_to_build:
         return commits
     listing = ["rev-list", "--first-parent", "--abbrev-commit", "--abbrev=12"]
-    words = revisions.git_words(PROJECT.root, *listing, without_changes(fails_on), "--")
-    line = capture(words)[1].split()
+    line = (ask_git(*listing, without_changes(fails_on), "--") or "").split()
     line = line if fails_on.endswith(DIRTY) else line[1:]
     further = [line[2**n - 1] for n in range(len(line).bit_length())]
     return list(dict.fromkeys([*commits, *further, *line[-1:]]))

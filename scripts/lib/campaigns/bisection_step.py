@@ -6,26 +6,30 @@ from pathlib import Path
 from lib import revisions
 from lib.campaigns import findings, replays
 from lib.campaigns.settings import Settings
-from lib.project import PROJECT, scratch
+from lib.ending import CANNOT_TELL
+from lib.files import scratch
+from lib.project import PROJECT
 from lib.terminal import note
 
-PASSES, FAILS, CANNOT_BE_TESTED = 0, 1, revisions.UNBUILDABLE
+PASSES, FAILS = 0, 1
 
 
 def verdict_on(finding: findings.Finding, builds: Path) -> int:
+    project = PROJECT.at(Path.cwd())
+    project.build("release", "ruins")
     # Inputs that pass since an earlier fix would lead to the earlier bug's commit.
     cases = [case for case in finding.cases if not case.has_passed] or finding.cases
     fuzzers = {case.conditions.program for case in cases if case.conditions.is_in_a_fuzzer}
-    if fuzzers and PROJECT.is_ours:
-        revisions.build(Path.cwd(), "fuzz", sorted(fuzzers))
+    if fuzzers:
+        project.build("fuzz", *sorted(fuzzers))
     engines = tuple(engine.in_worktree(Path.cwd()) for engine in cases[0].conditions.engines)
-    settings = Settings(root=Path.cwd(), engines=engines, libraries=builds)
+    settings = Settings(engines=engines, libraries=builds, project=project)
     for engine in engines:
         engine.compile("speed", builds)
     verdicts = [replays.judge(settings, case) for case in cases]
     if any(verdict.failure for verdict in verdicts):
         return FAILS
-    return CANNOT_BE_TESTED if all(verdict.obstacle for verdict in verdicts) else PASSES
+    return CANNOT_TELL if all(verdict.obstacle for verdict in verdicts) else PASSES
 
 
 def main() -> int:
@@ -34,15 +38,13 @@ def main() -> int:
     parser.add_argument("findings", type=Path, nargs="+")
     parser.add_argument("--finding")
     parser.add_argument("--fix-after", help="git then looks for the first commit that passes")
-    given, commit = parser.parse_args(), revisions.git_in(Path.cwd(), "rev-parse", "HEAD")
+    given, commit = parser.parse_args(), revisions.git("rev-parse", "HEAD", at=Path.cwd())
     # A branch that began before the bug passes, and has fixed nothing.
     if given.fix_after and not revisions.is_before(given.fix_after, commit):
         return 0
     if not (known := given.verdicts / f"{commit}-{given.finding}").exists():
         note(f"Building {commit[:10]}.")
         revisions.update_submodules(Path.cwd())
-        if PROJECT.is_ours:
-            revisions.build(Path.cwd(), "release", ["ruins"])
         # One bug may make several findings, and a replay costs less than a build.
         for directory in given.findings:
             verdict = verdict_on(findings.load(directory / "finding.json"), scratch())
@@ -57,4 +59,4 @@ if __name__ == "__main__":
     except Exception as error:
         # Git would take any other status for a verdict.
         note(f"This commit cannot be tested: {error}")
-        sys.exit(CANNOT_BE_TESTED)
+        sys.exit(CANNOT_TELL)

@@ -3,9 +3,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from lib.engines import Engine
+from lib.engines import Engine, are_committed
 from lib.files import Json, digest, write_json, write_whole
-from lib.project import PROJECT
 
 FORMAT = 2
 # The kind of a failure that no replay has named yet. Its `where` says what is known of it.
@@ -143,9 +142,7 @@ class Case:
     @property
     def is_in_the_commits(self) -> bool:
         """Whether what fails is the project's own code."""
-        engines = self.conditions.engines
-        is_theirs = bool(engines) and all(engine.is_in_repository for engine in engines)
-        return not self.is_planted and (not engines if PROJECT.is_ours else is_theirs)
+        return not self.is_planted and are_committed(self.conditions.engines)
 
     @property
     def symptom(self) -> str | None:

@@ -8,12 +8,11 @@ from typing import Any
 
 from lib import engines
 from lib.arguments import at_least, duration
-from lib.campaigns import bisection, display, merging, promotion, slurm
+from lib.campaigns import bisection, clones, display, merging, promotion, slurm
 from lib.campaigns.life import Judged
-from lib.campaigns.settings import FAULTY_PLANTS, Settings
+from lib.campaigns.settings import Settings
 from lib.campaigns.store import Store
-from lib.campaigns.supervisor import SHARES, USUAL_WORKERS, Supervisor
-from lib.children import call_script
+from lib.campaigns.supervisor import Supervisor
 from lib.ending import NOTHING_WRONG, Failure, Interrupted
 from lib.project import PROJECT
 from lib.terminal import printable
@@ -31,10 +30,9 @@ COMMANDS = {
 
 
 def parse_arguments() -> argparse.Namespace:
-    program, engine = PROJECT.command("campaign"), "" if PROJECT.is_ours else " --build ./build.sh"
-    example = f"Example: {program} run{engine} --dir nights --time 8h"
+    program = PROJECT.command("campaign")
+    example = f"Example: {program} run{PROJECT.example_engine} --dir nights --time 8h"
     parser = argparse.ArgumentParser(prog=program, description=__doc__, epilog=example)
-    parser.set_defaults(need_engine=("run", "submit"))
     commands = parser.add_subparsers(dest="command", required=True)
     parsers = {name: commands.add_parser(name, help=text) for name, text in COMMANDS.items()}
 
@@ -45,10 +43,9 @@ def parse_arguments() -> argparse.Namespace:
 
     count, on = at_least(1), "store_true"
     many: dict[str, Any] = {"action": "append", "default": []}
-    plants = "add a wrong engine: see `ruins list mistakes`"
-    plants += f", or {', '.join(FAULTY_PLANTS)}" * PROJECT.is_ours
+    plants = ", or ".join(["add a wrong engine: see `ruins list mistakes`", *PROJECT.faults])
     add(" ".join(COMMANDS), "--dir", "the campaign directory", type=Path, required=True)
-    add("run merge promote submit bisect", "--no-build", "use the programs as they are", action=on)
+    add("run merge promote submit", "--no-build", "use the programs as they are", action=on)
     add("run submit", "--time", "such as 90s or 8h, after the build", type=duration, required=True)
     add("run submit merge", "--plant", plants, default="", metavar="MISTAKE")
     for name in ("run", "submit", "merge", "promote"):
@@ -56,9 +53,8 @@ def parse_arguments() -> argparse.Namespace:
     add("run", "--jobs", "workers at a time", type=count, default=len(os.sched_getaffinity(0)))
     add("run submit", "--timeout", "when a game has hung", type=duration, default=Settings.timeout)
     add("run submit", "--memory", "MB for a worker", type=at_least(256), default=Settings.memory)
-    add("run", "--only", "run just these workers", choices=SHARES, action="append")
+    add("run", "--only", "run just these workers", choices=PROJECT.shares, action="append")
     add("run", "--empty", "do not start from the committed corpus", action=on)
-    add("run", "--no-features", "give libFuzzer only edge coverage", action=on)
     add("run", "--bisect-time", "the most to spend after the search", type=duration, default="20m")
     add("run", "--no-bisect", "leave that to `bisect`", action=on)
     add("run", "--shard-of", argparse.SUPPRESS, type=Path)
@@ -80,20 +76,19 @@ def settings_of(store: Store, arguments: argparse.Namespace) -> Settings:
     given = vars(arguments)
     return Settings(
         **{key: given[key] for key in ("plant", "timeout", "memory") if key in given},
-        features=not given.get("no_features"), engines=engines.given(arguments),
         libraries=store.libraries, kept=store.kept,
+        engines=engines.given(arguments, are_needed=arguments.command in ("run", "submit")),
     )
 
 
 def prepare(settings: Settings, arguments: argparse.Namespace) -> None:
     """Builds, and refuses a plant that does not exist."""
-    if PROJECT.is_ours and not arguments.no_build:
-        call_script("setup", "pages")
-        call_script("build", "release", "ruins")
-        call_script("build", "fuzz", "fuzzers")
-        call_script("build", "coverage", "fuzzers")
-    faults = FAULTY_PLANTS if PROJECT.is_ours else ()
-    if settings.plant and settings.plant not in (*faults, *settings.names_of("mistakes")):
+    if not arguments.no_build:
+        PROJECT.install("pages")
+        PROJECT.build("release", "ruins")
+        PROJECT.build("fuzz", "fuzzers")
+        PROJECT.build("coverage", "fuzzers")
+    if settings.plant and settings.plant not in (*PROJECT.faults, *settings.names_of("mistakes")):
         raise Failure(f"there is no mistake '{settings.plant}'. See `ruins list mistakes`.")
 
 
@@ -103,8 +98,8 @@ def run(store: Store, settings: Settings, arguments: argparse.Namespace) -> int:
         if arguments.shard_of:
             merging.inherit(store, settings, Store(arguments.shard_of).load())
 
-    shares = {worker: SHARES[worker] for worker in arguments.only or USUAL_WORKERS}
-    supervisor = Supervisor(store, settings, shares, arguments.jobs)
+    workers = arguments.only or PROJECT.usual_workers
+    supervisor = Supervisor(store, settings, workers, arguments.jobs)
     bisection_seconds = 0 if arguments.no_bisect else arguments.bisect_time
     seeds = None if arguments.empty else arguments.corpus
     try:
@@ -152,6 +147,9 @@ def main() -> int:
         change_finding(store, arguments)
         display.write(store)
         return NOTHING_WRONG
+    for finding in store.findings() if settings.built_engine else ():
+        if clones.follow(settings, finding):
+            finding.save()
     if command == "run":
         return run(store, settings, arguments)
     prepare(settings, arguments)

@@ -35,27 +35,22 @@ def digest_in(copy: str) -> str:
     return Path(copy).parts[0]
 
 
-def write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content)
-
-
 def make(file: Path, kept: Path) -> str:
     """A copy of a library would still load the originals of those that it needs."""
     paths = [file] if is_library(file) else list(parts_of(file))
     top, folder = os.path.commonpath([path.parent for path in paths]), Path(digest_of(file))
     for path in paths:
-        write(kept / folder / path.relative_to(top), parts_of(file)[path])
+        write_whole(kept / folder / path.relative_to(top), parts_of(file)[path])
     return str(folder / file.relative_to(top))
 
 
-def make_of_builds(library: Path, kept: Path) -> str:
-    """Of an engine with a build command, from BUILDS/speed/NAME.so. Its other build goes along."""
-    folder = Path(digest_of(library), library.stem)
+def make_of_builds(library: Path, kept: Path, name: str) -> str:
+    """Of an engine with a build command, from BUILDS/speed/FILE. Its other build goes along."""
+    folder = Path(digest_of(library), name)
     for purpose in ("speed", "fuzzing"):
         if (built := library.parents[1] / purpose / library.name).exists():
-            write(kept / folder / purpose / library.name, built.read_bytes())
-    return str(folder / "speed" / library.name)
+            write_whole(kept / folder / purpose / f"{name}.so", built.read_bytes())
+    return str(folder / "speed" / f"{name}.so")
 
 
 def engine_in(copy: str, kept: Path) -> Engine:

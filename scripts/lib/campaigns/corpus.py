@@ -1,7 +1,6 @@
 """Has libFuzzer choose among inputs."""
 import tempfile
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from lib.campaigns.settings import Settings
@@ -49,7 +48,7 @@ def minimise(store: Store, settings: Settings, target: str) -> None:
     if not {*store.state.guided_by} <= settings.guides or not settings.can_fuzz:
         return
     # The flag keeps an input that crashes, whose coverage is not known either.
-    settings, flag = replace(settings, features=True), "-artifact_prefix=old/"
+    flag = "-artifact_prefix=old/"
     kept = set(map(digest, additions(settings, target, [], files, store.work, flag)))
     store.state.minimised[target] = len(kept)
     for path in files:

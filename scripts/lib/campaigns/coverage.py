@@ -2,21 +2,19 @@
 import functools
 import json
 import os
-import re
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from lib.campaigns.settings import FUZZED, LLVM_TOOLS, Settings
+from lib.campaigns.settings import Settings
 from lib.campaigns.state import Branches
 from lib.campaigns.store import Store
-from lib.children import ROOT, capture, output_of
+from lib.children import capture, output_of
 from lib.files import files_in
-from lib.project import PROJECT, has
+from lib.project import ENGINE_FUZZER, PROJECT
 from lib.terminal import note
-
-FOLDERS = ("solver/", "reference/") if PROJECT.is_ours else ()
+from lib.tools import has
 
 
 def shown_name(file: str, settings: Settings) -> str | None:
@@ -27,33 +25,37 @@ def shown_name(file: str, settings: Settings) -> str | None:
             return str(Path(file).relative_to(engine.path))
         if engine.path == Path(file):
             return file
-    ours = re.fullmatch(f".*/((?:{'|'.join(FOLDERS)}).*)", file)
-    return ours[1] if ours and FOLDERS and (ROOT / ours[1]).exists() else None
+    for folder in PROJECT.engine_folders:
+        _, found, rest = file.rpartition(f"/{folder}")
+        if found and (PROJECT.root / folder / rest).exists():
+            return folder + rest
+    return None
 
 
 def replay_and_export(store: Store, settings: Settings) -> Any:
     """llvm-cov's list of functions."""
-    binaries = [settings.program("coverage", f"fuzz-{target}") for target in FUZZED]
+    binaries = [PROJECT.fuzzer(each, settings.libraries, "coverage") for each in PROJECT.fuzzed]
     with tempfile.TemporaryDirectory(dir=store.work) as temporary:
-        for target, binary in zip(FUZZED, binaries):
+        for target, binary in zip(PROJECT.fuzzed, binaries):
             environment = settings.environment(
                 target, "coverage", LLVM_PROFILE_FILE=f"{target}-%m.raw", RUINS_FINDINGS=temporary,
                 RUINS_PLANT="",
             )
-            # The user's fuzzer is libFuzzer itself, which would go on to search.
-            replay_only = [*settings.fuzzer(target), "-runs=0", "-detect_leaks=0"]
-            words = [str(binary)] if PROJECT.is_ours else replay_only
+            words = [str(binary)]
+            if binary.name == ENGINE_FUZZER:
+                # It has libFuzzer's main, which would go on to search.
+                words = [*settings.fuzzer(target), "-runs=0", "-detect_leaks=0"]
             status = capture([*words, store.corpus(target)], 120, env=environment, cwd=temporary)[0]
             if status != 0 and files_in(store.corpus(target)):
                 note(f"The {target} corpus did not replay to its end, so it adds no coverage.")
         libraries = [settings.library(engine, "coverage") for engine in settings.engines]
         # One that we did not compile has no branches to count.
         objects = [library for library in libraries if b"__llvm_covmap" in library.read_bytes()]
-        objects += binaries if PROJECT.is_ours else []
+        objects += binaries if PROJECT.engine_folders else []
         if not objects or not (counts := list(Path(temporary).glob("*.raw"))):
             return []
-        output_of([PROJECT.llvm("llvm-profdata"), "merge", "-o", f"{temporary}/all", *counts])
-        export = [PROJECT.llvm("llvm-cov"), "export", "--skip-expansions"]
+        output_of([PROJECT.llvm("profdata"), "merge", "-o", f"{temporary}/all", *counts])
+        export = [PROJECT.llvm("cov"), "export", "--skip-expansions"]
         export += [f"--instr-profile={temporary}/all", *(f"--object={each}" for each in objects)]
         not_ours = "--ignore-filename-regex=^/usr/(include|lib)/"
         return json.loads(output_of([*export, not_ours]))["data"][0]["functions"]
@@ -62,8 +64,8 @@ def replay_and_export(store: Store, settings: Settings) -> Any:
 def branch_coverage(store: Store, settings: Settings) -> dict[str, Branches]:
     """By file. llvm-cov's own summary takes each function's best instantiation, but no single
     Highway target can take every branch, so here a branch counts if any of them takes it."""
-    can_measure = settings.can_fuzz and all(map(has, LLVM_TOOLS[1:]))
-    if not can_measure or not (PROJECT.is_ours or settings.engines):
+    can_measure = settings.can_fuzz and has(PROJECT.llvm("profdata")) and has(PROJECT.llvm("cov"))
+    if not can_measure or not (PROJECT.engine_folders or settings.engines):
         return store.state.branches
     if not any(store.corpus_sizes().values()):
         return {}

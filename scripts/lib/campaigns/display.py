@@ -3,14 +3,12 @@ import shlex
 import textwrap
 
 from lib.campaigns import rates, replays, wording
-from lib.campaigns.coverage import FOLDERS
 from lib.campaigns.findings import Finding
 from lib.campaigns.report import Report
-from lib.campaigns.settings import TARGETS
 from lib.campaigns.state import Run
 from lib.campaigns.store import Store
 from lib.files import write_json, write_whole
-from lib.project import PROJECT
+from lib.project import PROJECT, TARGETS
 from lib.terminal import printable, table
 
 # By title, the points of each line.
@@ -62,7 +60,8 @@ def write(store: Store, running: bool = False) -> None:
         return (store.directory / "report.html").unlink(missing_ok=True)
     page = pages.render(
         "campaign.html", **fields, report=report, title=wording.headline(report), words=wording,
-        slice_charts=slice_charts(report), night_charts=night_charts(report), folders=[*FOLDERS],
+        slice_charts=slice_charts(report), night_charts=night_charts(report),
+        folders=[*PROJECT.engine_folders],
         campaign=PROJECT.command("campaign"), directory=shlex.quote(str(store.directory)),
         within=lambda top: [b for file, b in fields["branches"].items() if file.startswith(top)],
     )
@@ -75,7 +74,8 @@ def finding_lines(finding: Finding, run: Run) -> list[str]:
         lines += [case.detail.rstrip(), case.boards.rstrip()]
     elif finding.life.status == "open":
         lines += case.detail.strip().splitlines()[:LINES_OF_A_CRASH]
-    lines += [] if finding.is_fixed else [replays.short_command_line(finding)]
+    if not finding.is_fixed:
+        lines += [replays.command_line(finding, with_input=PROJECT.shows_whole_replays)]
     body = textwrap.indent("\n".join(filter(None, lines)), "  ")
     return [wording.heading(finding, run), body, ""]
 

@@ -95,7 +95,6 @@ class Finding:
         self.life = after(self.life, event)
 
     def add(self, case: Case) -> None:
-        self.directory.mkdir(parents=True, exist_ok=True)
         write_whole(self.directory / case.file_name, case.content)
         key = case.signature, case.content
         others = [old for old in self.cases if (old.signature, old.content) != key]
@@ -106,7 +105,6 @@ class Finding:
         return files_in(self.directory / "corpus")
 
     def hold(self, content: bytes) -> None:
-        (self.directory / "corpus").mkdir(exist_ok=True)
         write_whole(self.directory / "corpus" / digest(content), content)
 
     def save(self) -> None:

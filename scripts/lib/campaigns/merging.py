@@ -1,15 +1,16 @@
 """Joins campaigns. The others are only read."""
 from pathlib import Path
 
-from lib.campaigns import copies, corpus, coverage, findings, migration
+from lib.campaigns import clones, copies, corpus, coverage, findings, migration
 from lib.campaigns.acknowledgements import covers, covers_all
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import FUZZED, TARGETS, Settings
+from lib.campaigns.settings import Settings
 from lib.campaigns.state import DeadShard
 from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.ending import Failure
-from lib.files import files_in
+from lib.files import files_in, write_whole
+from lib.project import PROJECT, TARGETS
 from lib.revisions import current_commit
 from lib.terminal import note
 
@@ -24,7 +25,8 @@ def absorb_finding(store: Store, settings: Settings, other: Store, theirs: Findi
 
     for name in map(copies.digest_in, theirs.life.kept):
         for path in filter(Path.is_file, (other.kept / name).rglob("*")):
-            copies.write(store.kept / path.relative_to(other.kept), path.read_bytes())
+            write_whole(store.kept / path.relative_to(other.kept), path.read_bytes())
+    clones.follow(settings, theirs)
     for ours in store.findings() if theirs.life.status == "open" else ():
         if ours.is_known and ours.has(theirs.cases[0].signature):
             news = [case for case in theirs.cases if not covers(settings, ours, case)]
@@ -73,8 +75,8 @@ def merge(store: Store, settings: Settings, others: list[Store], shards: int, jo
         absorb(store, settings, other)
         last = other.state.last_run
         # To ask about our own lock would release it.
-        is_ours = other.directory == store.directory
-        is_killed = last.state == "running" and (is_ours or not other.in_use())
+        is_this = other.directory == store.directory
+        is_killed = last.state == "running" and (is_this or not other.in_use())
         if last.error or last.dead_shards or is_killed:
             errors.append(f"{other.directory}: {last.error or 'its last run did not finish.'}")
     for number in range(shards):
@@ -84,12 +86,12 @@ def merge(store: Store, settings: Settings, others: list[Store], shards: int, jo
             run.dead_shards.append(DeadShard(number, str(failure)))
     # All is saved by now, and a machine that lacks a tool must not hold back the night's report.
     try:
-        settings.require_tools()
+        PROJECT.check_tools()
         settings.compile_engines()
         if shards:
             # A campaign of shards has no run of its own that would see a fix.
             Triage(store, settings).catch_up()
-        for target in FUZZED:
+        for target in PROJECT.fuzzed:
             corpus.minimise(store, settings, target)
         store.state.branches = coverage.branch_coverage(store, settings)
     except Failure as failure:

@@ -3,6 +3,7 @@
 Each file says its own format, and becomes format 2 by itself: in memory for whoever only reads, and
 on disk in one step. So a migration that is killed leaves a campaign that opens as before.
 """
+import json
 import re
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from lib.campaigns.life import Life
 from lib.campaigns.settings import AGREE_FLAGS, GENERATOR, Settings, from_seed
 from lib.ending import Failure
 from lib.engines import Engine
-from lib.files import Json, digest, files_in, read_json, write_json
+from lib.files import Json, digest, files_in, write_json
 
 
 def read(kind: type[records.Record], path: Path, advice: str = "") -> records.Record:
@@ -54,10 +55,10 @@ def keep_engines(directory: Path, kept: Path) -> None:
 
 def move_to_incoming(work: Path, incoming: Path) -> None:
     """What a killed run's worker had found."""
-    incoming.mkdir(exist_ok=True)
+    origin = json.loads((work / "origin.json").read_bytes())
     for path in files_in(work / "found"):
         if not path.name.startswith("slow-unit"):
-            old = {**read_json(work / "origin.json"), "whole_run": path.name == "run"}
+            old = {**origin, "whole_run": path.name == "run"}
             old["overdue"] = old.get("overdue") or path.name.startswith("timeout")
             name = f"{work.name}-{path.stem}.in"
             case_of(old, path.read_bytes()).save_beside_input(incoming / name)
@@ -67,8 +68,10 @@ def move_to_incoming(work: Path, incoming: Path) -> None:
 def upgraded(path: Path, advice: str = "") -> Json | None:
     """None unless the file is whole and in format 1."""
     try:
-        old = read_json(path)
-    except Failure:
+        old = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    if not isinstance(old, dict) or old.get("format") != 1:
         return None
     try:
         if path.name == "campaign.json":

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from lib.campaigns import corpus
-from lib.campaigns.settings import FUZZED, Settings
+from lib.campaigns.settings import Settings
 from lib.campaigns.store import Store
 from lib.children import capture
 from lib.ending import Failure
@@ -36,21 +36,23 @@ def regressions(store: Store, directory: Path) -> Plan:
 
 
 def covering_more(store: Store, settings: Settings, committed: Path) -> list[tuple[Path, bytes]]:
-    if not PROJECT.is_ours and not settings.engines:
+    if not PROJECT.engine_folders and not settings.engines:
         note("This keeps the findings. With --build or --with, it also keeps games for coverage.")
         return []
     if settings.engines:
         settings.compile_engines()
+    if not settings.can_fuzz:
+        note("There is no fuzzer, so no games are kept for coverage.")
+        return []
     # Telling apart how often each edge is taken would keep eight times the files.
     return [
         (committed / "fuzz" / target / digest(content), content)
-        for target in (FUZZED if settings.can_fuzz else ())
+        for target in PROJECT.fuzzed
         for content in corpus.additions(
             settings, target, files_in(committed / "fuzz" / target),
             files_in(store.corpus(target)), store.work, "-use_counters=0",
         )
-        # `--keep` reads the user's folder, and takes only games.
-        if PROJECT.is_ours or re.fullmatch(b"(%s)+" % EXACT_GAME.pattern, content)
+        if not PROJECT.commits_only_games or re.fullmatch(b"(%s)+" % EXACT_GAME.pattern, content)
     ]
 
 
@@ -80,7 +82,6 @@ def write_all(plan: Plan) -> None:
     """Or none of it."""
     try:
         for path, (content, _) in plan.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, content)
     except (Failure, OSError):
         for path in filter(Path.is_file, plan):

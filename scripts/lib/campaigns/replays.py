@@ -1,6 +1,5 @@
 """Asks `ruins replay` whether a case still fails."""
 import json
-import shlex
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,8 +9,8 @@ from typing import Literal
 from lib import records
 from lib.campaigns.cases import Case
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import ENGINE_FUZZER, GENERATOR, Settings
-from lib.children import ROOT, capture
+from lib.campaigns.settings import GENERATOR, Settings
+from lib.children import capture
 from lib.files import write_json
 from lib.project import PROJECT
 
@@ -66,10 +65,10 @@ def variants(settings: Settings, case: Case) -> list[Case]:
     own = case.conditions.with_engines(settings.engines)
     own = replace(own, plant=own.plant if own.plant == settings.plant else "")
     blamed = f"{case.signature.subject if case.is_named else case.signature.where} "
-    is_theirs = not PROJECT.is_ours and any(blamed.startswith(f"{n} ") for n in own.engine_names)
+    is_theirs = any(blamed.startswith(f"{name} ") for name in own.engine_names)
     if is_theirs and own.is_in_a_fuzzer:
-        # A checkout's fuzzer may have found it.
-        own = replace(own, program=ENGINE_FUZZER)
+        # A checkout and the package give outside engines to different fuzzers.
+        own = replace(own, program=settings.conditions("games").program)
     # A fuzzer plays all the sets unless it is given one. A whole run takes too long for all.
     sets = [] if case.has_only_a_seed else [""] if own.is_in_a_fuzzer else settings.instruction_sets
     # They are forms of our own engines.
@@ -104,30 +103,19 @@ def judge(settings: Settings, case: Case) -> Verdict:
             if may_hide(answer.finding, case):
                 verdict.obstacle = "Its input now fails in another way, which may hide it."
     if case.has_only_a_seed and case.digests.get(GENERATOR) != settings.digests[GENERATOR]:
-        verdict.obstacle = f"{NOT_HERE}: it has only a seed, and the generator changed."
+        seed = case.origin.seed
+        verdict.obstacle = f"{NOT_HERE}: it has only the seed {seed}, and the generator changed."
     return verdict
 
 
-def short_command_line(finding: Finding) -> str:
-    """For the terminal of whoever has the campaign's directory."""
-    if PROJECT.is_ours:
-        return command_line(finding)
-    return f"{PROJECT.command('replay')} {shlex.quote(str(finding.directory))}"
-
-
-def command_line(finding: Finding) -> str:
-    """Builds and tests the checkout that it is pasted in, or else this one. It holds its input if
-    that is short, so that it also works where the campaign's directory is missing."""
-    command = "scripts/run replay" if PROJECT.is_ours else PROJECT.command("replay")
-    case, line = finding.cases[0], f"{command} {shlex.quote(str(finding.directory))}"
-    if len(case.content) <= LONGEST_PASTED_INPUT:
-        whole = case.as_json()
-        whole["conditions"] = {key: value for key, value in whole["conditions"].items() if value}
-        keys = ("format", "signature", "conditions", "input", "input_hex", "failed", "tried")
-        text = json.dumps({key: whole[key] for key in keys if key in whole}, separators=(",", ":"))
-        line = f"printf %s {shlex.quote(text)} | {command} /dev/stdin"
-    if not PROJECT.is_ours:
-        return line
-    if case.conditions.is_in_a_fuzzer and case.conditions.program != ENGINE_FUZZER:
-        line = f"scripts/build fuzz {shlex.quote(case.conditions.program)} && {line}"
-    return f"(test -x scripts/run || cd {shlex.quote(str(ROOT))}; {line})"
+def command_line(finding: Finding, with_input: bool = True) -> str:
+    """With its input, if that is short, it also works where the campaign's directory is missing."""
+    case = finding.cases[0]
+    fuzzer = case.conditions.program if case.conditions.is_in_a_fuzzer else ""
+    if not with_input or len(case.content) > LONGEST_PASTED_INPUT:
+        return PROJECT.replay_line(str(finding.directory), fuzzer=fuzzer)
+    whole = case.as_json()
+    whole["conditions"] = {key: value for key, value in whole["conditions"].items() if value}
+    keys = ("format", "signature", "conditions", "input", "input_hex", "failed", "tried")
+    text = json.dumps({key: whole[key] for key in keys if key in whole}, separators=(",", ":"))
+    return PROJECT.replay_line("/dev/stdin", text, fuzzer)

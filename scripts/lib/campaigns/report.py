@@ -4,11 +4,11 @@ from dataclasses import asdict
 from lib.campaigns import rates, replays
 from lib.campaigns.findings import Finding
 from lib.campaigns.life import Status
-from lib.campaigns.settings import TARGETS
 from lib.campaigns.state import Run, Work
 from lib.campaigns.store import Store, now
 from lib.ending import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, NOTHING_WRONG
 from lib.files import Json
+from lib.project import TARGETS
 
 
 class Report:

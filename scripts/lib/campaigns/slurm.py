@@ -4,11 +4,10 @@ import math
 import re
 import shlex
 import shutil
-import sys
 from pathlib import Path
 
 from lib.campaigns.settings import Settings
-from lib.children import ROOT, capture, output_of
+from lib.children import capture, output_of
 from lib.ending import Failure
 from lib.files import write_whole
 from lib.project import PROJECT
@@ -41,25 +40,22 @@ def memory(megabytes: int, options: list[str]) -> list[str]:
 
 
 def submit(directory: Path, settings: Settings, request: argparse.Namespace) -> None:
-    root = next((engine.path for engine in settings.engines if engine.build), PROJECT.root)
+    root = settings.built_engine.path if settings.built_engine else PROJECT.root
 
     def command(*words: object) -> str:
-        ours = [sys.executable, "-B", ROOT / "scripts" / "campaign"]
-        campaign = ours if PROJECT.is_ours else [PROJECT.ruins, "campaign"]
         tested = ["--plant", settings.plant, *(engine.flags[-1] for engine in settings.engines)]
         # The directory says which repository is meant.
-        here = ["env", f"--chdir={root}"]
-        return shlex.join(map(str, [*here, *campaign, *words, *tested, "--no-build"]))
+        campaign = ["env", f"--chdir={root}", *PROJECT.words("campaign")]
+        return shlex.join(map(str, [*campaign, *words, *tested, "--no-build"]))
 
     def sbatch(name: str, line: str, workers: int, ours: list[str], theirs: list[str]) -> str:
         script = directory / "slurm" / f"{name}.sh"
-        script.parent.mkdir(exist_ok=True)
         write_whole(script, f"#!/bin/sh\nexec {line}\n")
         words = ["sbatch", "--parsable", f"--job-name=ruins-{name}", f"--chdir={script.parent}"]
         words += memory(workers * settings.memory + SPARE_MEGABYTES, theirs)
         return output_of([*words, *ours, *theirs, script]).strip().split(";")[0]
 
-    settings.require_tools()
+    PROJECT.check_tools()
     settings.compile_engines()
     shards, seconds, jobs = request.shards, request.time, request.jobs
     run = command(

@@ -10,11 +10,12 @@ from lib import records
 from lib.campaigns import copies, findings, migration
 from lib.campaigns.cases import FORMAT, Case
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import FUZZED, TARGETS, Settings
+from lib.campaigns.settings import Settings
 from lib.campaigns.state import Run, Standing, State
 from lib.children import ROOT
 from lib.ending import Failure
 from lib.files import digest, files_in, lock, write_whole
+from lib.project import PROJECT, TARGETS
 
 FEWEST_FREE_BYTES = 16 << 20
 MOST_RUNS = 400
@@ -86,7 +87,8 @@ class Store:
             if folder.name not in needed:
                 shutil.rmtree(folder)
         return [
-            (copies.make_of_builds if it.build else copies.make)(settings.file_of(it), self.kept)
+            copies.make_of_builds(settings.file_of(it), self.kept, it.name) if it.build
+            else copies.make(it.path, self.kept)
             for it in settings.engines
         ]
 
@@ -112,7 +114,7 @@ class Store:
 
     def seed_corpus(self, own: Path) -> None:
         """On every run, as the last one may have known fewer of the committed files."""
-        for committed, target in product({ROOT / "corpus", own}, FUZZED):
+        for committed, target in product({ROOT / "corpus", own}, PROJECT.fuzzed):
             for path in [*committed.glob("**/*.in"), *files_in(committed / "fuzz" / target)]:
                 self.add_to_corpus(target, path.read_bytes())
 

@@ -6,22 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lib.campaigns import bisection, corpus, coverage, display
-from lib.campaigns.settings import TARGETS, Settings
+from lib.campaigns.settings import Settings
 from lib.campaigns.state import RunState
 from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.campaigns.wording import clock
 from lib.campaigns.workers import Slice, harvest
 from lib.ending import Failure, Interrupted, interrupt, on_stop_signals
-from lib.project import PROJECT
+from lib.project import PROJECT, TARGETS
 from lib.terminal import show_progress
 
-SHARES = {
-    "games": 4, "bulk": 8, "agree": 2, "batches": 2, "reader": 1, "agree-reference": 1,
-    "shrinker": 1,
-} if PROJECT.is_ours else {"agree": 4, "games": 4, "agree-reference": 1, "bulk": 4}
-# The others would spend most of their time in our code.
-USUAL_WORKERS = list(SHARES) if PROJECT.is_ours else ["agree", "games"]
 # The most work that a kill can lose.
 LONGEST_SLICE = 45
 SHORTEST_SLICE = 2
@@ -29,11 +23,12 @@ TICK = 0.2
 
 
 class Supervisor:
-    def __init__(self, store: Store, settings: Settings, shares: dict[str, int], jobs: int) -> None:
-        self.store, self.settings, self.shares, self.jobs = store, settings, shares, jobs
+    def __init__(self, store: Store, settings: Settings, workers: list[str], jobs: int) -> None:
+        self.store, self.settings, self.jobs = store, settings, jobs
+        self.shares = {worker: PROJECT.shares[worker] for worker in workers}
         self.triage = Triage(store, settings)
         self.running: list[Slice] = []
-        self.charged = dict.fromkeys(shares, 0.0)
+        self.charged = dict.fromkeys(workers, 0.0)
 
     def run(
         self, prepare: Callable[[], None], seconds: float, seeds: Path | None,
@@ -75,7 +70,7 @@ class Supervisor:
         run.slurm_job = os.environ.get("SLURM_ARRAY_JOB_ID")
         self.set_state("running")
         prepare()
-        self.settings.require_tools()
+        PROJECT.check_tools()
         self.settings.compile_engines()
         if not self.settings.can_fuzz:
             self.shares = {name: n for name, n in self.shares.items() if name not in TARGETS}
@@ -93,9 +88,12 @@ class Supervisor:
         length = min(
             LONGEST_SLICE, max(SHORTEST_SLICE, seconds * self.jobs / sum(self.shares.values()))
         )
+        # However slow the machine is, each job gets one slice.
+        for _ in range(self.jobs):
+            self.start(min(length, seconds), length)
         while self.running or time.monotonic() < deadline:
             while len(self.running) < self.jobs and (left := deadline - time.monotonic()) > 0:
-                self.start(min(length, max(left, 0.1)), length)
+                self.start(min(length, left), length)
             self.show_status(deadline - time.monotonic())
             time.sleep(TICK)
             for work in list(self.running):

@@ -3,15 +3,16 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from lib.campaigns import acknowledgements, findings
+from lib.campaigns import acknowledgements, clones, findings
 from lib.campaigns.cases import Case, Signature
 from lib.campaigns.findings import Finding
 from lib.campaigns.life import Failed, Life, Passed
 from lib.campaigns.replays import judge, replay
-from lib.campaigns.settings import OUR_CODE, TARGETS, Settings, from_seed
+from lib.campaigns.settings import OUR_CODE, Settings, from_seed
 from lib.campaigns.store import Store, now
 from lib.children import capture
 from lib.files import digest, write_whole
+from lib.project import TARGETS
 from lib.revisions import current_commit, is_before, is_exact, without_changes
 from lib.terminal import note
 
@@ -43,6 +44,7 @@ class Triage:
 
     def take_incoming(self) -> None:
         for path, left in self.store.unexamined().items():
+            left = clones.renamed(self.settings.built_engine, left, [left.origin.commit])
             if case := left if left.is_named else self.examine(left):
                 finding = self.file(case)
                 # A corpus file that ends the process would end every later slice at its start.

@@ -2,9 +2,8 @@
 from lib.campaigns import rates
 from lib.campaigns.findings import Finding
 from lib.campaigns.report import Report
-from lib.campaigns.settings import TARGETS
 from lib.campaigns.state import Run
-from lib.project import PROJECT
+from lib.project import TARGETS
 from lib.revisions import subject_of
 
 Rows = list[list[str]]
@@ -58,7 +57,7 @@ def last_run(report: Report) -> list[str]:
         f"Coverage: {run.branches:,} branches ({run.branches_gained:+,}). "
         f"Corpus: {counted(run.corpus, 'input')} ({run.corpus_gained:+,}).",
     ]
-    if not PROJECT.is_ours and run.workers and "games" not in run.workers:
+    if run.workers and not run.workers.keys() & TARGETS:
         lines += ["No fuzzer ran, so this run tried neither the sanitizers nor the laws."]
     if run.stalls:
         stalls = counted(run.stalls, "worker")
@@ -112,7 +111,8 @@ def about(finding: Finding) -> list[str]:
         covered = f"only games that the engine of that day fails too ({kept})"
         lines += [f"Known: {life.why}", f"That excuses {covered if kept else 'all like it'}."]
     if life.first_bad_commit:
-        lines += [f"First bad commit: {life.first_bad_commit}{subject_of(life.first_bad_commit)}."]
+        subject = subject_of(life.first_bad_commit)
+        lines += [f"First bad commit: {life.first_bad_commit}{f' ({subject})' if subject else ''}."]
     if life.fixed_in:
         lines += [f"Fixed in {life.fixed_in}."]
     elif life.passes_on:

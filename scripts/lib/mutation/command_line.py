@@ -12,13 +12,12 @@ from pathlib import Path
 
 from lib.arguments import at_least
 from lib.children import ROOT, call_script
-from lib.project import git
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG
 from lib.mutation import equivalents
 from lib.mutation.builds import KILLED, PASSED, UNVIABLE
 from lib.mutation.mutants import Mutant, mutants_in
 from lib.mutation.trials import copy_tree, find_fates
-from lib.revisions import commit_of
+from lib.revisions import commit_of, git
 from lib.terminal import note, printable
 
 Listed = dict[Mutant, equivalents.Equivalent]
