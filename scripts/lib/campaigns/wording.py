@@ -112,7 +112,8 @@ def about(finding: Finding) -> list[str]:
         lines += [f"Known: {life.why}", f"That excuses {covered if kept else 'all like it'}."]
     if life.first_bad_commit:
         subject = subject_of(life.first_bad_commit)
-        lines += [f"First bad commit: {life.first_bad_commit}{f' ({subject})' if subject else ''}."]
+        aside = f" ({subject})" if subject else ""
+        lines += [f"First bad commit: {life.first_bad_commit}{aside}."]
     if life.fixed_in:
         lines += [f"Fixed in {life.fixed_in}."]
     elif life.passes_on:
