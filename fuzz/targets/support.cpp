@@ -97,13 +97,11 @@ bool report_disagreements(harness::Comparison& comparison, std::span<const Game>
 }
 
 void note_played(const harness::Comparison& comparison, std::span<const Game> games) {
-    static const bool with_features = setting("RUINS_FEATURES") != "off";
     const bool against_reference = comparison.subjects().front() == harness::reference_engine();
     for (std::size_t i = 0; i < games.size(); ++i) {
         count_turns(comparison.outcome(i).turns, against_reference);
         const bool is_copy = &*std::ranges::find(games, games[i]) != &games[i];
-        if (with_features && !is_copy)
-            note_features(games[i], comparison.outcome(i), comparison.trace(i));
+        if (!is_copy) note_features(games[i], comparison.outcome(i), comparison.trace(i));
     }
 }
 

@@ -5,7 +5,6 @@
 //   RUINS_TARGET=SET        plays on that instruction set, or on `all`; by default the input picks
 //   RUINS_WITH=LIBRARIES    adds these engines, one path a line, inside the process
 //   RUINS_ACKNOWLEDGED=...  adds their earlier builds: see `add_acknowledged`
-//   RUINS_FEATURES=off      gives libFuzzer only edge coverage
 #pragma once
 
 #include "fuzz/compare/comparison.hpp"
