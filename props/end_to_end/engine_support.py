@@ -12,7 +12,7 @@ MANY = """void ruins_play_many(const ruins_game* g, int count, int* turns) {
     }
 }"""
 HEADERS = ("#include <string.h>", "".join(
-    f"#include <{name}.h>\n" for name in ("assert", "stdio", "stdlib", "string", "unistd")
+    f"#include <{name}.h>\n" for name in ("assert", "signal", "stdio", "stdlib", "string", "unistd")
 ))
 SCORES_ONLY = (
     ("int ruins_play_steps(", "static int play("), ("return ruins_play_steps(", "return play("),

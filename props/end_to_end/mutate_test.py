@@ -138,6 +138,12 @@ class MutateTest(Case):
         )
         self.call(self.script, "--since", "no-such-revision", status=2)
 
+    def test_workers_that_are_ended_as_they_start_do_end(self):
+        slow_start = "import os, time; os.register_at_fork(after_in_child=lambda: time.sleep(1))"
+        self.change("scripts/mutate", "run_script(", f"{slow_start}\nrun_script(")
+        (self.tree / "solver/toy.cpp").write_text("")
+        self.assertEqual(json.loads(self.call(self.script, "--json").stdout)["mutants"], 0)
+
     def test_any_four_nights_in_a_row_take_each_mutant_once(self):
         workflow = (ROOT / ".github/workflows/nightly.yml").read_text()
         (command,) = re.findall(r"run: (scripts/mutate.*)", workflow)

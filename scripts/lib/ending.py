@@ -10,6 +10,7 @@ from lib.terminal import note
 NOTHING_WRONG, FOUND_SOMETHING, COULD_NOT_DO_THE_JOB = 0, 1, 2
 # `git bisect run` skips a commit on this status.
 CANNOT_TELL = 125
+STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 
 
 class Failure(Exception):
@@ -27,7 +28,7 @@ class Interrupted(BaseException):
 
 
 def on_stop_signals(handler: Callable[[int], None]) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         # Under nohup, a hang-up is meant to be ignored.
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda caught, _: handler(caught))

@@ -1,4 +1,5 @@
 """Takes mutants through the stages of tests, and remembers each verdict for the next run."""
+import contextlib
 import hashlib
 import multiprocessing
 import re
@@ -6,12 +7,14 @@ import shutil
 import signal
 import sys
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 from lib.children import ROOT, call_script
+from lib.ending import STOP_SIGNALS
 from lib.mutation.builds import KILLED, PASSED, THOROUGH, UNVIABLE, Stage, verdicts_of
 from lib.mutation.mutants import Mutant
 from lib.terminal import show_progress
@@ -56,9 +59,19 @@ def digest_of(paths: Iterable[Path]) -> bytes:
 
 
 def leave_signals_to_parent() -> None:
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+
+
+@contextlib.contextmanager
+def workers(jobs: int) -> Iterator[Pool]:
+    """A signal waits until a new worker has its own handlers. Ours could lose it there, and then
+    the pool would never end."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    with multiprocessing.get_context("fork").Pool(jobs, leave_signals_to_parent) as pool:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+        yield pool
 
 
 def try_mutant(tree: Path, task: tuple[Mutant, list[Stage]]) -> tuple[Mutant, dict[Stage, str]]:
@@ -116,7 +129,7 @@ def find_fates(
     """Goes through `candidates` until `wanted` of them have compiled."""
     journal = Journal(tree, listed)
     fates: dict[Mutant, str | None] = {}
-    with multiprocessing.get_context("fork").Pool(jobs, leave_signals_to_parent) as pool:
+    with workers(jobs) as pool:
         while drawn := candidates[len(fates): wanted + Counter(fates.values())[UNVIABLE]]:
             fates |= {mutant: journal.fate(mutant) for mutant in drawn}
             # Ninja also compiles what the previous mutant touched, so a file's mutants go together.
