@@ -7,7 +7,7 @@ namespace ruins::os {
 
 /// These checks need the address of a `static const` member, which optimised code may do without.
 /// So a build that does not link is tried again with this.
-inline constexpr const char* kFewerChecks = "-fno-sanitize=null,alignment";
+inline constexpr const char* kFewerChecks = "-fno-sanitize=null,alignment,object-size";
 
 /// `command`, for a program or library that was built with the sanitizers.
 Command under_sanitizers(Command command);
