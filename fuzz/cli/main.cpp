@@ -3,7 +3,7 @@
 
 #include "fuzz/cli/commands.hpp"
 #include "fuzz/cli/validators.hpp"
-#include "fuzz/load/build_command.hpp"
+#include "fuzz/load/repository.hpp"
 
 namespace ruins::cli {
 namespace {

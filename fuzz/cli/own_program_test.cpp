@@ -80,7 +80,7 @@ std::string bare_name(std::string function) {
 }
 
 /// The first three functions of a sanitizer's token. Those of `abort` and of the runtimes are left
-/// out, as every failed assertion has the same.
+/// out, as every failed assertion has the same, and so are ours that call an engine.
 std::string top_frames(std::string_view token) {
     std::vector<std::string> frames;
     for (const auto part : std::views::split(token, std::string_view("--"))) {
@@ -89,6 +89,7 @@ std::string top_frames(std::string_view token) {
             frames.clear();
         else if (!frame.empty() && !frame.starts_with("__") && !frame.starts_with("std::"))
             frames.push_back(frame);
+        if (frame.starts_with("ruins_play")) break;
     }
     return fmt::format("{}", fmt::join(frames | std::views::take(3), ", "));
 }

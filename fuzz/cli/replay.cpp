@@ -86,6 +86,8 @@ Replayed replay_file(const os::fs::path& file, bool minimise, const Stop& stop) 
     const std::string text = os::read_file(file, kLargestFile + 1);
     if (text.size() > kLargestFile) throw std::runtime_error("it is over 256 MiB");
     const Finding finding = harness::finding_from(text);
+    if (!finding.conditions.build.empty())
+        os::note("Building " + engines_in(finding.conditions).back().path.string());
     Replayed replayed = replay(finding, load_test(finding, stop).test,
                                finding.is_flaky() ? kRunsOfAFlakyOne : 1, stop);
     if (replayed.tried == 0) throw std::runtime_error("interrupted");

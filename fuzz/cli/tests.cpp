@@ -5,8 +5,8 @@
 #include "fuzz/compare/comparison.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/laws/laws.hpp"
-#include "fuzz/load/build_command.hpp"
 #include "fuzz/load/external_engines.hpp"
+#include "fuzz/load/repository.hpp"
 #include "fuzz/load/solution.hpp"
 
 namespace ruins::cli {
@@ -63,7 +63,7 @@ std::vector<os::EngineSource> engines_in(const Conditions& conditions) {
     for (const std::string& file : conditions.files) engines.push_back({file});
     if (conditions.build.empty()) return engines;
     engines.push_back({conditions.directory, conditions.build});
-    if (!os::fs::is_directory(conditions.directory)) engines.back().path = os::repository_root();
+    engines.back().path = os::repository_standing_for(conditions.directory);
     return engines;
 }
 

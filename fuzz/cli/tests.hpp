@@ -11,7 +11,7 @@ struct LoadedTest {
     std::shared_ptr<harness::Subject> subject{};  ///< Null if another program plays.
 };
 
-/// The user's engines. A repository that is gone, as on another machine, is taken to be this one.
+/// The user's engines. One that is built in another clone keeps its name.
 std::vector<os::EngineSource> engines_in(const harness::Conditions& conditions);
 
 /// Sources are built as they are now. Throws if the test cannot be run here, or not on its input.

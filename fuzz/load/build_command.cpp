@@ -86,13 +86,6 @@ void use_wrappers(Command& command, const Toolchain& toolchain, const fs::path& 
 
 }  // namespace
 
-fs::path repository_root() {
-    for (fs::path folder = fs::current_path(); folder.has_filename(); folder = folder.parent_path())
-        if (fs::exists(folder / ".git")) return folder;
-    throw std::invalid_argument("--build works inside a git repository, and " +
-                                fs::current_path().string() + " is in none.");
-}
-
 void run_build_command(const EngineSource& source, const Toolchain& toolchain,
                        const fs::path& scratch, const Stop& stop) {
     const fs::path library = scratch / "engine.so";

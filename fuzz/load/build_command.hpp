@@ -14,9 +14,6 @@ struct Toolchain {
     Words flags;
 };
 
-/// The root of the git repository that the current directory is in. Throws if there is none.
-fs::path repository_root();
-
 /// Leaves engine.so in `scratch`, whose include/ holds our header. Throws with the command's output
 /// if it fails.
 void run_build_command(const EngineSource& source, const Toolchain& toolchain,

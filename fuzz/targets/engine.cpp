@@ -16,9 +16,8 @@ const harness::Subjects& their_engines() {
 harness::Comparison& comparison() {
     static harness::Comparison kept = [] {
         harness::Subjects subjects = their_engines();
-        subjects.insert(
-            subjects.begin(),
-            engine_named(harness::engines_for(detail::best_instruction_set()), "simd"));
+        subjects.insert(subjects.begin(),
+                        engine_named(harness::engines_for(detail::best_instruction_set()), "simd"));
         return harness::Comparison(subjects);
     }();
     return kept;

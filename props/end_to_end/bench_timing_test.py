@@ -226,6 +226,17 @@ class History(Case):
 
         self.assertEqual(self.measure({"c": SLOW}), {"a": None, "c": SLOW, **times})
 
+    def test_a_change_is_not_laid_on_one_commit_if_those_before_it_do_not_build(self):
+        def subjects():
+            with mock.patch.object(charts, "git", return_value="c 2024-04-14 C\nd 2024-04-14 D"):
+                return [entry[2] for entry in charts.log_of_commits(history.load(self.path))[:2]]
+
+        level = dict.fromkeys(self.COMMITS, LEVEL)
+        self.assertEqual(self.measure(level | {"d": SLOW}, unbuildable="bc")["d"], SLOW)
+        self.assertRegex("|".join(subjects()), r"^C\|D\D+2\D+$")
+        stored = self.measure(level | {"c": SLOW})
+        self.assertEqual((stored["c"], stored["d"], subjects()), (SLOW, LEVEL, ["C", "D"]))
+
     def test_nor_is_that_of_a_commit_whose_parent_does_not_build(self):
         for parent, unbuildable, first in (("z", "z", "a"), (None, "a", "b")):
             self.measure(dict.fromkeys(self.COMMITS, LEVEL), unbuildable, parent)

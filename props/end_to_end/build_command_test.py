@@ -1,9 +1,10 @@
 """--build, --keep and the lines of a crash, on an engine of several files."""
 import json
+import re
 import shutil
 from xml.etree import ElementTree
 
-from repository_support import PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
+from repository_support import PARTLY_BUILT, PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
 from support import EXAMPLE
 
 # It builds in its tree, names its own compiler and flags, and links without them.
@@ -71,6 +72,23 @@ class BuildCommand(RepositoryCase):
         self.ruins("compile", "--build", PLAIN_BUILD, "ready.so")
         (self.repository / ".gitignore").write_text("*.so\n")
         self.assertEqual(self.agree('cp ready.so "$OUT"')["sanitized_games"], {self.NAME: 0})
+
+    def test_the_sources_that_another_compiler_builds_are_named(self):
+        for build, named in ((PARTLY_BUILT, ["relics.c"]), (PLAIN_BUILD, [])):
+            notes = self.ruins("laws", "--games", 2, "--build", build).stderr
+            self.assertEqual(re.findall(r"\w+\.c\b", notes), named)
+
+    def test_a_replay_builds_the_clone_that_it_is_in_and_no_other_repository(self):
+        self.git("clone", "--quiet", self.repository, clone := self.home / "clone")
+        self.git("init", "--quiet", other := self.home / "other")
+        self.change(*WRONG)
+        finding = self.agree(status=1)["counterexample"]["finding"]
+        for here, built, status in ((clone, clone, 0), (other, self.repository, 1)):
+            self.assertIn(str(built), self.ruins("replay", finding, cwd=here, status=status).stderr)
+        self.undo(*WRONG)
+        self.repository = clone
+        self.change(*WRONG)
+        self.assertEqual(self.ruins_json("replay", finding, status=1)["result"], "fails")
 
     def test_a_hook_keeps_its_index(self):
         self.change("src/play.c", "int turn = 0;", "int turn = 0; ")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from campaign_support import ONE_SLICE
 from repository_support import (
-    EXAMPLE_REPOSITORY, PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase,
+    EXAMPLE_REPOSITORY, PARTLY_BUILT, PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase,
 )
 from support import BIN, HERE, ROOT
 
@@ -98,12 +98,15 @@ class Repository(RepositoryCase):
         night = "--build", PLAIN_BUILD, *SHORT, "--only", "games"
         branches = self.campaign("run", *night, status=0)["branches"]
         self.assertEqual(set(branches), {"src/moves.c", "src/play.c", "src/relics.c"})
+        partly = "campaign", "run", "--dir", self.home / "partly", "--build", PARTLY_BUILT
+        self.assertIn("relics.c", self.ruins(*partly, *SHORT, "--only", "agree").stderr)
 
         place = self.change(*READS_TOO_FAR)
         commit = self.commit("Read too far")
         [finding] = self.campaign("run", *night, status=1)["findings"]
         self.assertIn(place, finding["detail"])
         self.assertTrue(finding["legal"])
+        self.assertNotIn("ruins::", finding["summary"])
         self.assertEqual(finding["first_bad_commit"], commit)
         self.call("sh", "-c", finding["replay"], status=1)
         self.campaign("ack", finding["id"], "--why", "later", status=0)
@@ -125,10 +128,9 @@ class Repository(RepositoryCase):
             night = "--build", PLAIN_BUILD, *SHORT, "--only", "agree", "--no-bisect"
             return self.campaign("run", *night, status=status)["findings"]
 
-        def move_to(name, *flags):
-            self.git("clone", "--quiet", *flags, self.repository.as_uri(), self.home / name)
-            shutil.rmtree(self.repository)
-            self.repository = self.home / name
+        def move_to(folder, *flags):
+            self.git("clone", "--quiet", *flags, self.repository.as_uri(), self.home / folder)
+            self.repository = self.home / folder
 
         self.change(*WRONG)
         self.commit("Take the last of equal moves")
@@ -137,7 +139,7 @@ class Repository(RepositoryCase):
         self.campaign("ack", first["id"], "--why", "later", status=0)
         # In another build, the kept copy has to excuse each game.
         self.change("src/moves.c", "int most = 0;", "volatile int most = 0;")
-        for name, *flags in (("whole",), ("shallow", "--depth=1")):
+        for name, *flags in (("renamed",), ("shallow/renamed", "--depth=1")):
             self.commit(f"Go on as {name}")
             move_to(name, *flags)
             [known] = findings(0)
@@ -145,12 +147,24 @@ class Repository(RepositoryCase):
             self.assertIsNone(known["doubt"])
         self.call("sh", "-c", known["replay"], status=1)
 
-        shallow, self.repository = self.repository, self.home / "another solver"
-        shutil.copytree(EXAMPLE_REPOSITORY, self.repository)
-        self.git("init", "--quiet")
-        self.commit("Begin another")
-        [known] = findings(0)
-        self.assertEqual((known["status"], known["signature"]["subject"]), ("known", shallow.name))
+        for folder in ("another solver", "unrelated/renamed"):
+            self.repository = self.home / folder
+            shutil.copytree(EXAMPLE_REPOSITORY, self.repository)
+            self.git("init", "--quiet")
+            self.commit("Begin another")
+            [known] = findings(0)
+            self.assertEqual((known["status"], known["signature"]["subject"]), ("known", "renamed"))
+
+    def test_a_finding_follows_a_clone_that_lacks_its_commit_and_merges_there(self):
+        night = "--build", PLAIN_BUILD, *SHORT, "--only", "agree", "--no-bisect"
+        self.git("clone", "--quiet", self.repository.as_uri(), self.home / "clone")
+        for folder, directory in ((self.NAME, "first"), ("clone", "nights")):
+            self.repository = self.home / folder
+            self.change(*WRONG)
+            self.commit(f"Take the last of equal moves in {folder}")
+            self.ruins("campaign", "run", "--dir", self.home / directory, *night, status=1)
+        [finding] = self.campaign("merge", self.home / "first", status=1)["findings"]
+        self.assertEqual(finding["signature"]["subject"], "clone")
 
     def test_a_crash_in_a_game_that_a_law_made_is_shown_by_that_game(self):
         self.change("src/play.c", "(void)wall_size;", "if (turn_limit < 10) __builtin_trap();")

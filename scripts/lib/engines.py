@@ -9,6 +9,7 @@ from pathlib import Path
 from lib.children import capture
 from lib.ending import Failure
 from lib.project import PROJECT, repository_here
+from lib.terminal import note
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Engine:
     @property
     def name(self) -> str:
         return self.path.name if self.build else self.path.stem
+
+    @property
+    def identity(self) -> Path | str:
+        """A file may move. An unrelated repository may have the same name, and the same command."""
+        return self.path if self.build else self.name
 
     @property
     def flags(self) -> list[str]:
@@ -47,6 +53,8 @@ class Engine:
         )
         if status != 0:
             raise Failure(errors.removeprefix("ruins: "))
+        if errors:
+            note(errors.rstrip())
         return library
 
 

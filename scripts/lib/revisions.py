@@ -18,10 +18,10 @@ def git(*arguments: str | Path, at: Path = PROJECT.root) -> str:
     return output_of([*GIT, "-C", at, *arguments], env=outside_environment()).strip()
 
 
-def ask_git(*arguments: str | Path) -> str | None:
+def ask_git(*arguments: str | Path, at: Path = PROJECT.root) -> str | None:
     """None if it says no, or if there is no git or no repository."""
     try:
-        return git(*arguments)
+        return git(*arguments, at=at)
     except Failure:
         return None
 

@@ -38,9 +38,13 @@ class Chart:
         return [place for place, value in self.points if value is None]
 
 
-def log_of_commits() -> Log:
+def log_of_commits(past: history.History) -> Log:
     lines = git("log", "--reverse", "--topo-order", "--format=%H %cs %s").splitlines()
-    return [*([*line.split(" ", 2), ""][:3] for line in lines), ["now", "", "Not yet committed"]]
+    log = [[*line.split(" ", 2), ""][:3] for line in lines]
+    for entry in log:
+        if skipped := past.skipped.get(entry[0]):
+            entry[2] += f" (or the {skipped} before it that could not be measured)"
+    return [*log, ["now", "", "Not yet committed"]]
 
 
 def factor_of(time: Time | None) -> float | None:
@@ -100,7 +104,8 @@ def charts_of(figures: Figures, log: Log) -> list[Chart]:
 
 
 def print_steps(path: Path, commits: list[str]) -> None:
-    past, log, changes = history.load(path), log_of_commits(), defaultdict(list)
+    past, changes = history.load(path), defaultdict(list)
+    log = log_of_commits(past)
     for chart in charts_of(measured(past, log), log):
         for place, _, change in chart.steps:
             changes[place].append(f"  {chart.title} {change:+.0%}")
@@ -133,8 +138,9 @@ def plot(path: Path, baseline_path: Path, out: Path) -> int:
         raise Failure(f"a page needs Jinja2 and pygal. On Debian: apt install {' '.join(missing)}")
     if out.suffix.lower() in (".svg", ".png", ".pdf"):
         raise Failure(f"the chart is an HTML page. Name it {out.with_suffix('.html')}.")
-    log, figures = log_of_commits(), saved_in(baseline_path)
-    for key, values in measured(history.load(path), log).items():
+    past, figures = history.load(path), saved_in(baseline_path)
+    log = log_of_commits(past)
+    for key, values in measured(past, log).items():
         figures[key] |= values
     if not figures:
         bench = PROJECT.command("bench")

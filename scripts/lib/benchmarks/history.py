@@ -21,6 +21,8 @@ class History:
     # Of the user's engines, by commit and job: how the time differs from the commit before, or None
     # if the two could not be timed. A first commit has no jobs here.
     times: dict[str, dict[str, Time | None]] = field(default_factory=dict)
+    # By commit, how many just before it could not be measured. Its changes may be theirs.
+    skipped: dict[str, int] = field(default_factory=dict)
 
     def has(self, commit: str) -> bool:
         return commit in self.times or any(commit in each for each in self.toolchains.values())
@@ -80,9 +82,12 @@ def measure(here: Build, revisions: str, path: Path) -> list[str]:
     if not (commits := git("rev-list", *flags, revisions, "--", *PROJECT.history_paths).split()):
         raise Failure(f"{revisions} holds no commit to measure.")
     recorder = Recorder(here, load(path), ask_git("rev-parse", "--verify", f"{commits[0]}^"))
+    past, skipped = recorder.history, 0
     for commit in commits:
         try:
-            if not recorder.has(commit) or None in recorder.history.times.get(commit, {}).values():
+            # Its time is beside that of the last measured commit, which may now be a later one.
+            is_stale = commit != commits[0] and past.skipped.get(commit, 0) != skipped
+            if is_stale or not recorder.has(commit) or None in past.times.get(commit, {}).values():
                 recorder.record(commit)
         except Failure as error:
             if commit == commits[-1] and not any(map(recorder.has, commits)):
@@ -91,7 +96,10 @@ def measure(here: Build, revisions: str, path: Path) -> list[str]:
             what = "timed beside the one before" if recorder.has(commit) else "measured"
             note(f"{commit[:10]} cannot be {what}: {reason}")
         if commit in recorder.builds:
-            records.write(path, recorder.history, baseline.FORMAT)
+            if skipped or commit in past.skipped:
+                past.skipped[commit] = skipped
+            records.write(path, past, baseline.FORMAT)
+        skipped = 0 if recorder.has(commit) else skipped + 1
         if recorder.has(commit) or not recorder.previous:
             recorder.previous = commit
     return commits

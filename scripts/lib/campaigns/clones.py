@@ -1,53 +1,52 @@
-"""An engine with a build command has the name of its repository's folder. So when a campaign is
-used from a clone of another name, its findings take that name. Their ids stay."""
+"""An engine with a build command is known by its repository. When a campaign is used from another
+clone, its findings move there, and take the name of that folder. Their ids stay."""
 from dataclasses import replace
+from pathlib import Path
 
 from lib.campaigns import copies
 from lib.campaigns.cases import Case
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import Settings
-from lib.engines import Engine
-from lib.revisions import ask_git, subject_of, without_changes
+from lib.campaigns.settings import FIRST_COMMIT
+from lib.project import repository_here
+from lib.revisions import ask_git, without_changes
 
 
-def is_clone_of(old: Engine, commits: list[str]) -> bool:
+def is_clone(here: Path, original: Path, commits: list[str]) -> bool:
     """Another repository's engine would pass the findings, and so mark them fixed. A shallow clone
-    may lack their commits."""
-    if any(subject_of(without_changes(commit)) is not None for commit in commits):
+    may lack all of the original's `commits`, so there the name decides."""
+    verify = "rev-parse", "--verify", "--end-of-options"
+    if any(ask_git(*verify, f"{without_changes(each)}^{{commit}}", at=here) for each in commits):
         return True
-    return not old.path.exists() and ask_git("rev-parse", "--is-shallow-repository") == "true"
+    is_shallow = ask_git("rev-parse", "--is-shallow-repository", at=here) == "true"
+    return is_shallow and here.name == original.name
 
 
-def renamed(built: Engine | None, case: Case, commits: list[str]) -> Case:
-    """`commits` are some that its engine's repository had."""
-    own = case.conditions
-    if not built or not own.build:
+def moved_here(case: Case, *commits: str) -> Case:
+    """`commits` are some more that its engine's repository had."""
+    own, here = case.conditions, repository_here()
+    if not own.build or not here or (original := Path(own.directory)) == here:
         return case
-    old, new = own.engines[-1], built.name
-    if old.name == new or not is_clone_of(old, commits):
+    if not is_clone(here, original, [case.digests.get(FIRST_COMMIT, ""), *commits]):
         return case
-
-    def name(text: str) -> str:
-        return new if text == old.name else text
-
+    names = {original.name: here.name}
+    subject = case.signature.subject
     return replace(
-        case, signature=replace(case.signature, subject=name(case.signature.subject)),
-        conditions=replace(own, subject=name(own.subject), directory=str(built.path)),
-        digests={name(key): digest for key, digest in case.digests.items()},
+        case, signature=replace(case.signature, subject=names.get(subject, subject)),
+        conditions=replace(own, subject=names.get(own.subject, own.subject), directory=str(here)),
+        digests={names.get(key, key): digest for key, digest in case.digests.items()},
     )
 
 
-def follow(settings: Settings, finding: Finding) -> bool:
+def follow(finding: Finding, kept: Path) -> bool:
     """Whether the finding changed. It is not saved."""
-    built, commits = settings.built_engine, [finding.life.fails_on, *finding.life.clean_commits]
-    cases = [renamed(built, case, [case.origin.commit, *commits]) for case in finding.cases]
-    if not built or cases == finding.cases:
+    commits = finding.life.fails_on, *finding.life.clean_commits
+    cases = [moved_here(case, case.origin.commit, *commits) for case in finding.cases]
+    if not (here := repository_here()) or cases == finding.cases:
         return False
-    kept = [
-        copies.make_of_builds(settings.kept / copy, settings.kept, built.name)
-        if copies.engine_in(copy, settings.kept).build and copies.is_unchanged(copy, settings.kept)
-        else copy
+    renamed = [
+        copies.make_of_builds(kept / copy, kept, here.name)
+        if copies.engine_in(copy, kept).build and copies.is_unchanged(copy, kept) else copy
         for copy in finding.life.kept
     ]
-    finding.cases, finding.life = cases, replace(finding.life, kept=kept)
+    finding.cases, finding.life = cases, replace(finding.life, kept=renamed)
     return True

@@ -143,13 +143,13 @@ def main() -> int:
     settings = settings_of(store, arguments)
 
     store.open_for_changes()
+    for finding in store.findings():
+        if clones.follow(finding, store.kept):
+            finding.save()
     if command in ("ack", "unack", "bisect"):
         change_finding(store, arguments)
         display.write(store)
         return NOTHING_WRONG
-    for finding in store.findings() if settings.built_engine else ():
-        if clones.follow(settings, finding):
-            finding.save()
     if command == "run":
         return run(store, settings, arguments)
     prepare(settings, arguments)

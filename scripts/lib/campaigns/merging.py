@@ -26,7 +26,7 @@ def absorb_finding(store: Store, settings: Settings, other: Store, theirs: Findi
     for name in map(copies.digest_in, theirs.life.kept):
         for path in filter(Path.is_file, (other.kept / name).rglob("*")):
             write_whole(store.kept / path.relative_to(other.kept), path.read_bytes())
-    clones.follow(settings, theirs)
+    clones.follow(theirs, store.kept)
     for ours in store.findings() if theirs.life.status == "open" else ():
         if ours.is_known and ours.has(theirs.cases[0].signature):
             news = [case for case in theirs.cases if not covers(settings, ours, case)]

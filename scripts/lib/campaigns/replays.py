@@ -85,9 +85,12 @@ def may_hide(other: Case, case: Case) -> bool:
 
 def judge(settings: Settings, case: Case) -> Verdict:
     """A case passes only if it could have failed."""
-    have = [engine.name for engine in settings.engines]
-    if missing := [engine for engine in case.conditions.engines if engine.name not in have]:
-        needs = (f"--build in {it.path}" if it.build else f"--with {it.path}" for it in missing)
+    have = [engine.identity for engine in settings.engines]
+    if missing := [engine for engine in case.conditions.engines if engine.identity not in have]:
+        needs = (
+            f"--build in {it.path}, or in a clone with its history" if it.build
+            else f"--with {it.path}" for it in missing
+        )
         return Verdict(obstacle=f"{NOT_HERE}: it needs {' and '.join(needs)}.")
     verdict, plant = Verdict(), case.conditions.plant
     if case.signature.subject == plant != settings.plant:

@@ -12,6 +12,7 @@ from lib.campaigns.cases import INPUT_FILE, Conditions
 from lib.children import output_of
 from lib.engines import Engine
 from lib.project import ENGINE_FUZZER, PROJECT, TARGETS, Project
+from lib.revisions import ask_git
 from lib.terminal import note
 
 AGREE_FLAGS = {
@@ -21,7 +22,7 @@ AGREE_FLAGS = {
 }
 LONGEST_INPUT = 4096
 # Keys of `digests`. No engine's name has a slash.
-GENERATOR, OUR_CODE = "fuzz/games", "./"
+GENERATOR, OUR_CODE, FIRST_COMMIT = "fuzz/games", "./", ".git/"
 SOURCES = {
     GENERATOR: ("fuzz/games/[!.]*", "fuzz/base/random.hpp"),
     OUR_CODE: ("CMake*", "solver/**/[!.]*", "reference/**/[!.]*", "fuzz/**/[!.]*"),
@@ -82,6 +83,9 @@ class Settings:
     def digests(self) -> dict[str, str]:
         """A seed stands for the same games only as long as the generator's files stay the same."""
         digests = {engine.name: copies.digest_of(self.file_of(engine)) for engine in self.engines}
+        if built := self.built_engine:
+            roots = "rev-list", "--first-parent", "--max-parents=0", "HEAD"
+            digests[FIRST_COMMIT] = ask_git(*roots, at=built.path) or ""
         return digests | {name: self.project.digest_of(files) for name, files in SOURCES.items()}
 
     @property

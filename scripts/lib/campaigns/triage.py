@@ -44,7 +44,7 @@ class Triage:
 
     def take_incoming(self) -> None:
         for path, left in self.store.unexamined().items():
-            left = clones.renamed(self.settings.built_engine, left, [left.origin.commit])
+            left = clones.moved_here(left, left.origin.commit)
             if case := left if left.is_named else self.examine(left):
                 finding = self.file(case)
                 # A corpus file that ends the process would end every later slice at its start.

@@ -59,6 +59,10 @@ def last_run(report: Report) -> list[str]:
     ]
     if run.workers and not run.workers.keys() & TARGETS:
         lines += ["No fuzzer ran, so this run tried neither the sanitizers nor the laws."]
+    known = (each.cases[0].signature.kind for each in report.findings if each.is_known)
+    if run.workers.keys() & TARGETS and {"crash", "timeout", "memory"}.intersection(known):
+        tried = sum(run.workers[target].executions for target in run.workers.keys() & TARGETS)
+        lines += [f"A known finding ends a fuzzer that meets it. Inputs tried: {tried:,}."]
     if run.stalls:
         stalls = counted(run.stalls, "worker")
         lines += [f"{stalls} ran out of time on what then passed, as after a machine has slept."]
