@@ -3,14 +3,11 @@
 #include <fmt/format.h>
 #include <link.h>
 
-#include <sstream>
-
 #include "engine_header_text.hpp"
 #include "fuzz/base/text.hpp"
 #include "fuzz/load/build_command.hpp"
 #include "fuzz/load/sanitizers.hpp"
 #include "fuzz/os/environment.hpp"
-#include "fuzz/os/terminal.hpp"
 
 namespace ruins::os {
 namespace {
@@ -97,32 +94,6 @@ bool is_engine_library(const fs::path& file, const Stop& stop) {
     return has(" ruins_play\n") && !has("UND ruins_play\n") && !has(" INTERP ");
 }
 
-/// A symbol table lists each source file, and then its private symbols. With ASan, one of those
-/// starts the runtime.
-void note_unsanitized_sources(const LibraryFile& library, const Stop& stop) {
-    const char* const listing =
-        R"(readelf -Ws "$0" | grep -E ' (FILE |asan.module_ctor|_sub_I_00099)')";
-    std::istringstream symbols(output_of("sh", "dash", {"-c", listing, library.path}, stop));
-    Words plain;
-    bool has_sanitized = false;
-    std::string source;
-    for (std::string line; std::getline(symbols, line);) {
-        const std::string name = line.substr(line.rfind(' ') + 1);
-        if (line.find(" FILE ") != std::string::npos) {
-            source = name != "crtstuff.c" && compiler_for(name).starts_with('g') ? name : "";
-            if (!source.empty()) plain.push_back(source);
-        } else {
-            has_sanitized = true;
-            if (!std::exchange(source, "").empty()) plain.pop_back();
-        }
-    }
-    if (has_sanitized && !plain.empty())
-        note(
-            fmt::format("ruins: note: $CC and $CXX did not compile these, so they get no "
-                        "sanitizers: {}",
-                        fmt::join(plain, ", ")));
-}
-
 /// The fuzz library needs those that this program does. By their paths, they need no -dev package.
 Words our_shared_libraries() {
     Words paths;
@@ -162,8 +133,6 @@ std::shared_ptr<LibraryFile> library_of(const EngineSource& source, std::string_
     const bool is_kept = !builds.empty() && fs::exists(kept);
     library->kept_open = is_kept ? open_to_read(kept) : built(source, toolchain, stop);
     library->path = path_of(library->kept_open);
-    if (!source.build.empty() && !is_kept && toolchain.compiler != Toolchain::kUsers)
-        note_unsanitized_sources(*library, stop);
     if (!builds.empty() && !is_kept) {
         prepare_directory(kept.parent_path());
         replace_file(kept, read_file(library->path, SIZE_MAX));

@@ -1,6 +1,6 @@
 #include "fuzz/load/external_engines.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <sstream>
@@ -21,6 +21,23 @@ harness::Subjects subjects_of(const EngineSource& source, const Stop& stop) {
     return subjects;
 }
 
+/// A symbol table lists each source file, and then its private symbols. With gcc's ASan, one of
+/// those starts the runtime.
+Words sources_without_asan(const fs::path& library, const Stop& stop) {
+    const char* const listing = R"(readelf -Ws "$0" | grep -E ' (FILE |_sub_I_00099)')";
+    std::istringstream symbols(output_of("sh", "dash", {"-c", listing, library}, stop));
+    Words sources;
+    for (std::string line; std::getline(symbols, line);)
+        if (line.find(" FILE ") != std::string::npos)
+            sources.push_back(line.substr(line.rfind(' ') + 1));
+        else if (!sources.empty())
+            sources.back().clear();
+    std::erase_if(sources, [](const std::string& name) {
+        return name == "crtstuff.c" || !compiler_for(name).starts_with('g');
+    });
+    return sources;
+}
+
 /// Null if the engine cannot be built with them.
 std::shared_ptr<LibraryFile> sanitized_library_of(const EngineSource& source, const Stop& stop) {
     if (!can_be_built(source)) return nullptr;
@@ -31,6 +48,10 @@ std::shared_ptr<LibraryFile> sanitized_library_of(const EngineSource& source, co
             "sanitizers.");
         return nullptr;
     }
+    if (const Words plain = sources_without_asan(library->path, stop); !plain.empty())
+        note(fmt::format(
+            "ruins: note: $CC and $CXX did not compile these, so they get no sanitizers: {}",
+            fmt::join(plain, ", ")));
     const std::string runtime = output_of("gcc", "gcc", {"-print-file-name=libasan.so"}, stop);
     library->sanitizer_runtime = runtime.substr(0, runtime.find('\n'));
     return library;

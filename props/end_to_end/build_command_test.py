@@ -4,7 +4,7 @@ import re
 import shutil
 from xml.etree import ElementTree
 
-from repository_support import PARTLY_BUILT, PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
+from repository_support import PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
 from support import EXAMPLE
 
 # It builds in its tree, names its own compiler and flags, and links without them.
@@ -14,6 +14,7 @@ libmine.so: src/moves.o src/play.o src/relics.o
 \t$(CC) -shared $^ -o $@
 """
 MAKE = 'make && cp libmine.so "$OUT"'
+PARTLY_BUILT = 'gcc -fPIC -c src/relics.c && $CC $CFLAGS -shared relics.o src/[mp]*.c -o "$OUT"'
 
 
 class BuildCommand(RepositoryCase):

@@ -5,7 +5,6 @@ from support import ROOT, Case
 
 EXAMPLE_REPOSITORY = ROOT / "docs/example"
 PLAIN_BUILD = '$CC $CFLAGS -shared src/*.c -o "$OUT"'
-PARTLY_BUILT = 'gcc -fPIC -c src/relics.c && $CC $CFLAGS -shared relics.o src/[mp]*.c -o "$OUT"'
 # Each is a file, its right text and its wrong one.
 SLOWER = "src/moves.c", "int most = 0;", "int most = 0; for (volatile int i = 0; i < 9000; ++i) {}"
 WRONG = "src/moves.c", "taken > most", "taken > 0 && taken >= most"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from campaign_support import ONE_SLICE
 from repository_support import (
-    EXAMPLE_REPOSITORY, PARTLY_BUILT, PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase,
+    EXAMPLE_REPOSITORY, PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase,
 )
 from support import BIN, HERE, ROOT
 
@@ -98,8 +98,6 @@ class Repository(RepositoryCase):
         night = "--build", PLAIN_BUILD, *SHORT, "--only", "games"
         branches = self.campaign("run", *night, status=0)["branches"]
         self.assertEqual(set(branches), {"src/moves.c", "src/play.c", "src/relics.c"})
-        partly = "campaign", "run", "--dir", self.home / "partly", "--build", PARTLY_BUILT
-        self.assertIn("relics.c", self.ruins(*partly, *SHORT, "--only", "agree").stderr)
 
         place = self.change(*READS_TOO_FAR)
         commit = self.commit("Read too far")

@@ -9,7 +9,6 @@ from pathlib import Path
 from lib.children import capture
 from lib.ending import Failure
 from lib.project import PROJECT, repository_here
-from lib.terminal import note
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,6 @@ class Engine:
         )
         if status != 0:
             raise Failure(errors.removeprefix("ruins: "))
-        if errors:
-            note(errors.rstrip())
         return library
 
 
