@@ -19,23 +19,6 @@ Clarity clarity_of(const Evidence& evidence) {
     return evidence.ran_off_wall ? Clarity::kOffTheWall : Clarity::kInTheAnswer;
 }
 
-/// Leaves out halves, then quarters, and so on, for as long as the rest fails.
-template <class List>
-void thin_out(List& list, auto fails) {
-    constexpr int kMostTries = 100;
-    int tries = 0;
-    for (std::size_t width = list.size() / 2; width > 0; width /= 2)
-        for (std::size_t at = 0; at < list.size() && width < list.size();) {
-            if (++tries > kMostTries) return;
-            List fewer = list;
-            fewer.erase(fewer.begin() + at, fewer.begin() + std::min(at + width, list.size()));
-            if (fails(fewer))
-                list = std::move(fewer);
-            else
-                at += width;
-        }
-}
-
 /// Each step offers inputs that are better than the best so far, and any that fails takes its
 /// place.
 class Minimiser {
@@ -66,6 +49,23 @@ class Minimiser {
         if (runs_ >= most_runs_) return true;
         cut_short_ |= stop_.requested() || stopwatch_.elapsed() > budget_.time;
         return cut_short_;
+    }
+
+    /// Leaves out halves, then quarters, and so on, for as long as the rest fails.
+    template <class List>
+    void thin_out(List& list, auto fails) {
+        constexpr int kMostTries = 100;
+        int tries = 0;
+        for (std::size_t width = list.size() / 2; width > 0; width /= 2)
+            for (std::size_t at = 0; at < list.size() && width < list.size();) {
+                if (++tries > kMostTries || is_spent()) return;
+                List fewer = list;
+                fewer.erase(fewer.begin() + at, fewer.begin() + std::min(at + width, list.size()));
+                if (fails(fewer))
+                    list = std::move(fewer);
+                else
+                    at += width;
+            }
     }
 
     bool fails(const std::string& input, Clarity least = Clarity::kInSteps) {

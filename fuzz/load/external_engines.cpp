@@ -22,18 +22,19 @@ harness::Subjects subjects_of(const EngineSource& source, const Stop& stop) {
 }
 
 /// A symbol table lists each source file, and then its private symbols. With gcc's ASan, one of
-/// those starts the runtime.
-Words sources_without_asan(const fs::path& library, const Stop& stop) {
+/// those starts the runtime. The compiler's own start-up files are not in the repository.
+Words sources_without_asan(const LibraryFile& library, const Stop& stop) {
     const char* const listing = R"(readelf -Ws "$0" | grep -E ' (FILE |_sub_I_00099)')";
-    std::istringstream symbols(output_of("sh", "dash", {"-c", listing, library}, stop));
+    std::istringstream symbols(output_of("sh", "dash", {"-c", listing, library.path}, stop));
     Words sources;
     for (std::string line; std::getline(symbols, line);)
         if (line.find(" FILE ") != std::string::npos)
             sources.push_back(line.substr(line.rfind(' ') + 1));
         else if (!sources.empty())
             sources.back().clear();
-    std::erase_if(sources, [](const std::string& name) {
-        return name == "crtstuff.c" || !compiler_for(name).starts_with('g');
+    std::erase_if(sources, [&](const std::string& name) {
+        const Words search{"-C", library.source.path, "ls-files", "-co", ":(glob)**/" + name};
+        return compiler_for(name).empty() || output_of("git", "git", search, stop).empty();
     });
     return sources;
 }
@@ -48,7 +49,9 @@ std::shared_ptr<LibraryFile> sanitized_library_of(const EngineSource& source, co
             "sanitizers.");
         return nullptr;
     }
-    if (const Words plain = sources_without_asan(library->path, stop); !plain.empty())
+    const bool is_repository = fs::exists(source.path / ".git");
+    if (const Words plain = is_repository ? sources_without_asan(*library, stop) : Words();
+        !plain.empty())
         note(fmt::format(
             "ruins: note: $CC and $CXX did not compile these, so they get no sanitizers: {}",
             fmt::join(plain, ", ")));

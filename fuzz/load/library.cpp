@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <gnu/lib-names.h>
+#include <pthread.h>
 
 #include <cstring>
 #include <iostream>
@@ -38,12 +40,27 @@ class FunctionInThisProcess : public Subject {
     std::shared_ptr<CallBuffer> buffer_ = shared<CallBuffer>();
 };
 
+/// With a C library of its own. Both of those number their thread keys from 0, for the same slots,
+/// so its first keys are used up: OpenMP would otherwise overwrite ASan's.
+void* open_apart(const std::string& path) {
+    constexpr int kKeysOfOurs = 16;
+    void* const libc = ::dlmopen(LM_ID_NEWLM, LIBC_SO, RTLD_NOW);
+    Lmid_t space{};
+    if (!libc || ::dlinfo(libc, RTLD_DI_LMID, &space) != 0) return nullptr;
+    const auto create_key =
+        reinterpret_cast<decltype(&::pthread_key_create)>(::dlsym(libc, "pthread_key_create"));
+    pthread_key_t key{};
+    for (int i = 0; create_key && i < kKeysOfOurs; ++i) create_key(&key, nullptr);
+    void* const handle = ::dlmopen(space, path.c_str(), RTLD_NOW);
+    ::dlclose(libc);
+    return handle;
+}
+
 }  // namespace
 
 LibraryFunctions open_library(const fs::path& library, Linking linking, bool is_first_look) {
     const std::string path = fs::absolute(library);
-    void* handle =
-        linking == Linking::kApart ? ::dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW) : nullptr;
+    void* handle = linking == Linking::kApart ? open_apart(path) : nullptr;
     // It may lean on what this program has loaded, such as libm. Its own names then still come
     // first, except under ASan, which forbids that.
     const bool own_names_first =

@@ -17,8 +17,8 @@ void require_packages(const Run& run, const std::string& program) {
             run.errors, {"ModuleNotFoundError: ", "Error: Cannot find module",
                          "cannot open shared object file", "Could not find or load main class"}))
         throw std::runtime_error(fmt::format(
-            "{} lacks something that the solution needs: {}. Install it, or do without it: the "
-            "judge may lack it too.",
+            "{} lacks something that the solution needs: {}. If the name is right, install it "
+            "or do without it: the judge may lack it too.",
             program, *line));
 }
 

@@ -31,6 +31,9 @@ fs::path repository_standing_for(const fs::path& original) {
     if (!fs::is_directory(original)) return repository_root();
     const auto here = repository_here();
     if (!here || fs::equivalent(*here, original)) return original;
+    // A shallow clone lacks its first commit, so there the name decides, as in a campaign.
+    if (fs::exists(*here / ".git/shallow") || fs::exists(original / ".git/shallow"))
+        return here->filename() == original.filename() ? *here : original;
     const std::string first = first_commit_of(original);
     return !first.empty() && first == first_commit_of(*here) ? *here : original;
 }

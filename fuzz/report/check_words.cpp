@@ -96,6 +96,17 @@ std::string after_failing(const check::CheckResult& result, const check::CheckPl
         return say(
             "Look for a variable that is never set, a read past an array, or a printed time.",
             "초기화하지 않은 변수, 배열 범위를 벗어난 접근, 실행 시간 출력이 있는지 찾아보세요.");
+    const auto saw = [&](const check::Observation& one) {
+        return std::ranges::count(cause.observations, one) > 0;
+    };
+    if (saw(check::kReadsTestCount) || saw(check::kReadsPastTheInput) ||
+        (result.verdict == Verdict::kWrongAnswer &&
+         !result.counterexample->run.written_file.empty()))
+        return say("Mend its input and output, and check again.",
+                   "입출력을 고친 뒤 다시 검사하세요.");
+    if (saw(check::kAlmostNeverAnswers) && result.counterexample->answered())
+        return say("See that it prints the scores and flushes its output, and check again.",
+                   "점수를 출력하고 출력 버퍼를 비우는지(flush) 확인한 뒤 다시 검사하세요.");
     const auto& fault = result.counterexample->run.fault;
     const std::vector<int> lines = fault ? fault->lines : std::vector<int>();
     if (result.counterexample->hit_limit() && lines.size() > 1)

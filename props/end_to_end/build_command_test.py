@@ -75,7 +75,7 @@ class BuildCommand(RepositoryCase):
         self.assertEqual(self.agree('cp ready.so "$OUT"')["sanitized_games"], {self.NAME: 0})
 
     def test_the_sources_that_another_compiler_builds_are_named(self):
-        for build, named in ((PARTLY_BUILT, ["relics.c"]), (PLAIN_BUILD, [])):
+        for build, named in ((PARTLY_BUILT, ["relics.c"]), (PLAIN_BUILD + " -fopenmp", [])):
             notes = self.ruins("laws", "--games", 2, "--build", build).stderr
             self.assertEqual(re.findall(r"\w+\.c\b", notes), named)
 
@@ -84,7 +84,13 @@ class BuildCommand(RepositoryCase):
         self.git("init", "--quiet", other := self.home / "other")
         self.change(*WRONG)
         finding = self.agree(status=1)["counterexample"]["finding"]
-        for here, built, status in ((clone, clone, 0), (other, self.repository, 1)):
+        shallow = self.home / "shallow" / self.NAME
+        self.commit("Take the last of equal moves")
+        self.git("-C", clone, "commit", "--allow-empty", "-m", "Go on")
+        self.git("clone", "--quiet", "--depth=1", clone.as_uri(), shallow)
+        for here, built, status in (
+            (clone, clone, 0), (shallow, shallow, 0), (other, self.repository, 1),
+        ):
             self.assertIn(str(built), self.ruins("replay", finding, cwd=here, status=status).stderr)
         self.undo(*WRONG)
         self.repository = clone

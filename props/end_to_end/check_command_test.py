@@ -41,6 +41,14 @@ class Command(Case):
             self.assertRegex(next_step, rf"\A.*{HANGUL}.*\Z")
         self.assertRegex(output, r"agrees +40  - .*right.c\nwrong-answer +\d+  tie-row-first")
 
+    def test_the_next_step_is_about_input_and_output_where_those_are_wrong(self):
+        def next_step(script):
+            return last_line(self.check_in_words("--games", 12, "--", "sh", "-c", script, RUINS))
+
+        in_a_file = next_step('"$0" solve >output.txt')
+        self.assertEqual(next_step('read -r count; "$0" solve || exit 1'), in_a_file)
+        self.assert_all_differ([in_a_file, next_step("cat >/dev/null"), next_step("cksum")])
+
     def test_any_command_with_relative_paths(self):
         self.check(
             "--",

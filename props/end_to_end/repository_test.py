@@ -153,6 +153,27 @@ class Repository(RepositoryCase):
             [known] = findings(0)
             self.assertEqual((known["status"], known["signature"]["subject"]), ("known", "renamed"))
 
+    def test_an_older_commit_fixes_nothing_in_a_clone_that_lacks_the_failing_one(self):
+        night = "--build", PLAIN_BUILD, *SHORT, "--only", "agree", "--no-bisect"
+        self.environment["GIT_COMMITTER_DATE"] = "2024-04-14T00:00:00Z"
+        self.commit("Long ago")
+        self.git("clone", "--quiet", self.repository.as_uri(), self.home / "clone")
+        self.change(*WRONG)
+        self.commit("Take the last of equal moves")
+        self.campaign("run", *night, status=1)
+        self.repository = self.home / "clone"
+        self.campaign("run", *night, status=1)
+        del self.environment["GIT_COMMITTER_DATE"]
+        self.commit("Made since")
+        self.campaign("run", *night, status=0)
+
+    def test_an_engine_with_openmp_has_coverage(self):
+        team = "#pragma omp parallel num_threads(2)\ngetpid();"
+        self.change("src/play.c", "(void)wall_size;", team)
+        self.change("src/play.c", "#include <", "#include <unistd.h>\n#include <")
+        night = "--build", PLAIN_BUILD + " -fopenmp", *SHORT, "--only", "games"
+        self.assertIn("src/play.c", self.campaign("run", *night, status=0)["branches"])
+
     def test_a_finding_follows_a_clone_that_lacks_its_commit_and_merges_there(self):
         night = "--build", PLAIN_BUILD, *SHORT, "--only", "agree", "--no-bisect"
         self.git("clone", "--quiet", self.repository.as_uri(), self.home / "clone")

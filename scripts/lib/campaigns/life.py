@@ -117,7 +117,7 @@ def doubt_about(life: Life, passed: Passed) -> str:
     if passed.is_same_code:
         return "It passed this time, but on the same code, so it fails only now and then."
     if passed.is_older_commit:
-        return f"It passes here, but failed on {life.fails_on}, which is later."
+        return f"It passes here, but failed on {life.fails_on}, which may be later."
     return ""
 
 

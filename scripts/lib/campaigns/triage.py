@@ -1,6 +1,7 @@
 """Files what the workers left as findings, and replays the findings at the start of a run."""
 import time
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from lib.campaigns import acknowledgements, clones, findings
@@ -13,7 +14,7 @@ from lib.campaigns.store import Store, now
 from lib.children import capture
 from lib.files import digest, write_whole
 from lib.project import TARGETS
-from lib.revisions import current_commit, is_before, is_exact, without_changes
+from lib.revisions import ask_git, current_commit, is_before, is_exact, subject_of, without_changes
 from lib.terminal import note
 
 SEARCH_SECONDS = 2
@@ -27,6 +28,15 @@ def is_worth_minimising(case: Case, finding: Finding) -> bool:
     # Each try starts a program and lets it die, which is slow, and at a limit far too slow.
     can_shrink = case.signature.kind == "crash" and not case.has_only_a_seed
     return finding.is_new and (can_shrink or bool(case.conditions.engines))
+
+
+def may_be_before(commit: str, life: Life) -> bool:
+    """Whether this commit may be older than the last one on which it failed. A clone may lack that
+    one, and then only a commit that was made after the finding is known not to be."""
+    if subject_of(failed := without_changes(life.fails_on)) is not None:
+        return is_before(without_changes(commit), failed)
+    made = ask_git("log", "-1", "--format=%ct")
+    return made is not None and int(made) < datetime.fromisoformat(life.first_seen).timestamp()
 
 
 class Triage:
@@ -160,9 +170,9 @@ class Triage:
 
     def no_longer_fails(self, finding: Finding, obstacle: str) -> None:
         case, was_fixed = finding.cases[0], finding.is_fixed
-        commits = map(without_changes, (self.commit, finding.life.fails_on))
+        is_older = case.is_in_the_commits and may_be_before(self.commit, finding.life)
         finding.note(Passed(
-            self.commit, obstacle, is_older_commit=case.is_in_the_commits and is_before(*commits),
+            self.commit, obstacle, is_older_commit=is_older,
             is_same_code=self.is_same_code(finding), is_planted=case.is_planted,
             was_never_shown=case.was_never_shown,
         ))
