@@ -51,7 +51,7 @@ void* open_apart(const std::string& path) {
         reinterpret_cast<decltype(&::pthread_key_create)>(::dlsym(libc, "pthread_key_create"));
     pthread_key_t key{};
     for (int i = 0; create_key && i < kKeysOfOurs; ++i) create_key(&key, nullptr);
-    void* const handle = ::dlmopen(space, path.c_str(), RTLD_NOW);
+    void* const handle = ::dlmopen(space, path.c_str(), RTLD_NOW | RTLD_DEEPBIND);
     ::dlclose(libc);
     return handle;
 }
