@@ -82,6 +82,10 @@ class Minimiser {
         const std::optional<Finding>& shown = seen_[key];
         if (!shown || shown->signature != best_.signature || clarity_of(shown->evidence) < least)
             return false;
+        // A fuzzer may die on a further game, which a law has made of this one.
+        if (shown->input.size() > input.size() &&
+            games_of(shown->input).size() > games_of(input).size())
+            return false;
         best_ = *shown;
         return true;
     }

@@ -143,13 +143,19 @@ class JudgingTest(unittest.TestCase):
 
 
 class WordingTest(unittest.TestCase):
-    def test_a_run_without_a_fuzzer_says_so(self):
-        def lines(*workers):
-            run = Run(workers=dict.fromkeys(workers, Work(1)), corpus=0, corpus_gained=0)
-            run.branches = run.branches_gained = 0
-            return set(wording.last_run(mock.Mock(run=run, state="finished", ids=lambda _: [])))
+    def lines(self, *workers, known=()):
+        run = Run(workers=dict.fromkeys(workers, Work(17)), corpus=0, corpus_gained=0)
+        run.branches = run.branches_gained = 0
+        findings = [mock.Mock(cases=[mock.Mock(signature=mock.Mock(kind=it))]) for it in known]
+        report = mock.Mock(run=run, state="finished", findings=findings, ids=lambda _: [])
+        return set(wording.last_run(report))
 
-        self.assertLess(lines("agree", "games"), lines("agree"))
+    def test_a_run_without_a_fuzzer_says_so(self):
+        self.assertLess(self.lines("agree", "games"), self.lines("agree"))
+
+    def test_a_known_crash_comes_with_how_much_the_fuzzer_tried(self):
+        [line] = self.lines("games", known=["crash"]) - self.lines("games", known=["tie"])
+        self.assertIn("17", line)
 
 
 class CorpusTest(CampaignCase):

@@ -8,9 +8,10 @@ PLAIN_BUILD = '$CC $CFLAGS -shared src/*.c -o "$OUT"'
 # Each is a file, its right text and its wrong one.
 SLOWER = "src/moves.c", "int most = 0;", "int most = 0; for (volatile int i = 0; i < 9000; ++i) {}"
 WRONG = "src/moves.c", "taken > most", "taken > 0 && taken >= most"
+# One chain of calls leads here, so every crash has the same signature.
 READS_TOO_FAR = (
-    "src/relics.c", "uint32_t relics = 0;",
-    "uint32_t relics = 0; volatile int few[2] = {0}; (void)few[board->colours[0] % 3];",
+    "src/moves.c", "    return most;",
+    "    volatile int few[2] = {0}; (void)few[board->colours[0] % 3]; return most;",
 )
 
 

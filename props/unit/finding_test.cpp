@@ -123,6 +123,14 @@ TEST(Minimise, ShrinksTheGameOfASubjectThatIsSlowToStart) {
     EXPECT_EQ(games_of(small.input).at(0).wall_size, kMinLegalWall);
 }
 
+TEST(Minimise, TakesNoGameThatFailsOnlyByBringingOthers) {
+    const std::string large = to_text(Generator(1, "full")(0));
+    const auto test = [&](std::string_view input, Wait) {
+        return finding_on(std::string(input) + (games_of(input)[0].wall_size < 50 ? large : ""));
+    };
+    EXPECT_EQ(games_of(minimise(finding_on(large), test, {}).input).size(), 1);
+}
+
 TEST(Minimise, DoesNotSlipToAnotherSignature) {
     const auto test = [](std::string_view input, Wait) {
         return finding_on(input, games_of(input)[0].wall_size < 50 ? "crash" : "outcome");

@@ -7,6 +7,7 @@ from lib.campaigns import copies
 from lib.campaigns.cases import Case
 from lib.campaigns.findings import Finding
 from lib.campaigns.settings import FIRST_COMMIT
+from lib.campaigns.store import Store
 from lib.project import repository_here
 from lib.revisions import ask_git, without_changes
 
@@ -50,3 +51,9 @@ def follow(finding: Finding, kept: Path) -> bool:
     ]
     finding.cases, finding.life = cases, replace(finding.life, kept=renamed)
     return True
+
+
+def follow_all(store: Store) -> None:
+    for finding in store.findings():
+        if follow(finding, store.kept):
+            finding.save()

@@ -94,6 +94,7 @@ def prepare(settings: Settings, arguments: argparse.Namespace) -> None:
 
 def run(store: Store, settings: Settings, arguments: argparse.Namespace) -> int:
     def before_search() -> None:
+        clones.follow_all(store)
         prepare(settings, arguments)
         if arguments.shard_of:
             merging.inherit(store, settings, Store(arguments.shard_of).load())
@@ -143,15 +144,13 @@ def main() -> int:
     settings = settings_of(store, arguments)
 
     store.open_for_changes()
-    for finding in store.findings():
-        if clones.follow(finding, store.kept):
-            finding.save()
+    if command == "run":
+        return run(store, settings, arguments)
+    clones.follow_all(store)
     if command in ("ack", "unack", "bisect"):
         change_finding(store, arguments)
         display.write(store)
         return NOTHING_WRONG
-    if command == "run":
-        return run(store, settings, arguments)
     prepare(settings, arguments)
     if command == "merge":
         merging.merge(store, settings, others, arguments.shards or 0, arguments.job)
