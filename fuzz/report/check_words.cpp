@@ -72,6 +72,22 @@ std::string after_agreeing(const check::CheckResult& result, const check::CheckP
                "제출하세요. 그래도 틀린다면 그 테스트 케이스를 --input FILE로 검사하세요.");
 }
 
+/// Where those are wrong, the game is no place to start.
+std::optional<std::string> on_input_and_output(const check::CheckResult& result, Translator say) {
+    const auto saw = [&](const check::Observation& one) {
+        return std::ranges::count(result.cause.observations, one) > 0;
+    };
+    const check::Attempt& attempt = *result.counterexample;
+    if (saw(check::kReadsTestCount) || saw(check::kReadsPastTheInput) ||
+        (result.verdict == Verdict::kWrongAnswer && !attempt.run.written_file.empty()))
+        return say("Mend its input and output, and check again.",
+                   "입출력을 고친 뒤 다시 검사하세요.");
+    if (saw(check::kAlmostNeverAnswers) && attempt.answered())
+        return say("See that it prints the scores and flushes its output, and check again.",
+                   "점수를 출력하고 출력 버퍼를 비우는지(flush) 확인한 뒤 다시 검사하세요.");
+    return std::nullopt;
+}
+
 std::string after_failing(const check::CheckResult& result, const check::CheckPlan& plan,
                           Translator say) {
     const check::Cause& cause = result.cause;
@@ -96,17 +112,7 @@ std::string after_failing(const check::CheckResult& result, const check::CheckPl
         return say(
             "Look for a variable that is never set, a read past an array, or a printed time.",
             "초기화하지 않은 변수, 배열 범위를 벗어난 접근, 실행 시간 출력이 있는지 찾아보세요.");
-    const auto saw = [&](const check::Observation& one) {
-        return std::ranges::count(cause.observations, one) > 0;
-    };
-    if (saw(check::kReadsTestCount) || saw(check::kReadsPastTheInput) ||
-        (result.verdict == Verdict::kWrongAnswer &&
-         !result.counterexample->run.written_file.empty()))
-        return say("Mend its input and output, and check again.",
-                   "입출력을 고친 뒤 다시 검사하세요.");
-    if (saw(check::kAlmostNeverAnswers) && result.counterexample->answered())
-        return say("See that it prints the scores and flushes its output, and check again.",
-                   "점수를 출력하고 출력 버퍼를 비우는지(flush) 확인한 뒤 다시 검사하세요.");
+    if (auto advice = on_input_and_output(result, say)) return *advice;
     const auto& fault = result.counterexample->run.fault;
     const std::vector<int> lines = fault ? fault->lines : std::vector<int>();
     if (result.counterexample->hit_limit() && lines.size() > 1)
