@@ -24,6 +24,7 @@ harness::Subjects subjects_of(const EngineSource& source, const Stop& stop) {
 /// A symbol table lists each source file, and then its private symbols. With gcc's ASan, one of
 /// those starts the runtime. The compiler's own start-up files are not in the repository.
 Words sources_without_asan(const LibraryFile& library, const Stop& stop) {
+    if (!fs::exists(library.source.path / ".git")) return {};
     const char* const listing = R"(readelf -Ws "$0" | grep -E ' (FILE |_sub_I_00099)')";
     std::istringstream symbols(output_of("sh", "dash", {"-c", listing, library.path}, stop));
     Words sources;
@@ -49,9 +50,7 @@ std::shared_ptr<LibraryFile> sanitized_library_of(const EngineSource& source, co
             "sanitizers.");
         return nullptr;
     }
-    const bool is_repository = fs::exists(source.path / ".git");
-    if (const Words plain = is_repository ? sources_without_asan(*library, stop) : Words();
-        !plain.empty())
+    if (const Words plain = sources_without_asan(*library, stop); !plain.empty())
         note(fmt::format(
             "ruins: note: $CC and $CXX did not compile these, so they get no sanitizers: {}",
             fmt::join(plain, ", ")));

@@ -22,8 +22,7 @@ struct SharedState {
     std::atomic<bool> keeps_errors;
     std::atomic<bool> is_sanitized;
     std::atomic<std::uint64_t> peak_bytes;
-    std::atomic<Seconds>
-        time;  ///< The processor time that the process had taken at its last reply.
+    std::atomic<Seconds> time;  ///< The process's processor time at its last reply.
     CallBuffer buffer;
 };
 

@@ -26,9 +26,12 @@ def ask_git(*arguments: str | Path, at: Path = PROJECT.root) -> str | None:
         return None
 
 
+def find_commit(revision: str, at: Path = PROJECT.root) -> str | None:
+    return ask_git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", at=at)
+
+
 def commit_of(revision: str) -> str:
-    commit = ask_git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    if not commit:
+    if not (commit := find_commit(revision)):
         raise Failure(f"{revision} is not a revision.")
     return commit
 

@@ -9,14 +9,13 @@ from lib.campaigns.findings import Finding
 from lib.campaigns.settings import FIRST_COMMIT
 from lib.campaigns.store import Store
 from lib.project import repository_here
-from lib.revisions import ask_git, without_changes
+from lib.revisions import ask_git, find_commit, without_changes
 
 
 def is_clone(here: Path, original: Path, commits: list[str]) -> bool:
     """Another repository's engine would pass the findings, and so mark them fixed. A shallow clone
     may lack all of the original's `commits`, so there the name decides."""
-    verify = "rev-parse", "--verify", "--end-of-options"
-    if any(ask_git(*verify, f"{without_changes(each)}^{{commit}}", at=here) for each in commits):
+    if any(find_commit(without_changes(each), at=here) for each in commits):
         return True
     is_shallow = ask_git("rev-parse", "--is-shallow-repository", at=here) == "true"
     return is_shallow and here.name == original.name

@@ -14,7 +14,7 @@ from lib.campaigns.store import Store, now
 from lib.children import capture
 from lib.files import digest, write_whole
 from lib.project import TARGETS
-from lib.revisions import ask_git, current_commit, is_before, is_exact, subject_of, without_changes
+from lib.revisions import ask_git, current_commit, find_commit, is_before, is_exact, without_changes
 from lib.terminal import note
 
 SEARCH_SECONDS = 2
@@ -33,7 +33,7 @@ def is_worth_minimising(case: Case, finding: Finding) -> bool:
 def may_be_before(commit: str, life: Life) -> bool:
     """Whether this commit may be older than the last one on which it failed. A clone may lack that
     one, and then only a commit that was made after the finding is known not to be."""
-    if subject_of(failed := without_changes(life.fails_on)) is not None:
+    if find_commit(failed := without_changes(life.fails_on)):
         return is_before(without_changes(commit), failed)
     made = ask_git("log", "-1", "--format=%ct")
     return made is not None and int(made) < datetime.fromisoformat(life.first_seen).timestamp()
