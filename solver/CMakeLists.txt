@@ -21,6 +21,9 @@ target_compile_definitions(ruins_solver PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|(HWY_AVX3_DL-1))")
 # Merging neighbouring 32-bit stores and loads into vectors only defeats store forwarding here.
 set_source_files_properties(${vector_engines} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# g++ would split each chain of XORs with table rows, at the cost of a load for each part.
+set_property(SOURCE engines/scalar.cpp engines/simd.cpp APPEND PROPERTY
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Coverage")
   # Highway includes these files again from a system header, which would hide all targets but one.

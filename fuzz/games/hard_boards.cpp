@@ -89,13 +89,11 @@ Bitboard recoloured(const Bitboard& board, Random& random) {
 }  // namespace
 
 Contest contest_on(const Bitboard& board) {
-    detail::MoveScoreList keys = detail::scores_of_moves(board);
-    for (int rank = 0; rank < detail::kMoves; ++rank)
-        keys[rank] = keys[rank] << detail::kScoreShift | detail::tie_bonus(rank);
+    detail::PerMove<int> keys = detail::keys_of_moves(board);
     const auto take_best = [&] {
         int best = 0;
         for (const int key : keys) best = std::max(best, key);
-        keys[detail::rank_of_key(best)] = 0;
+        keys[detail::slot_of_key(best)] = 0;
         return best;
     };
     const int winner = take_best();

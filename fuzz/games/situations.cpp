@@ -50,30 +50,15 @@ bool has_snake(const Links& links, Cells relics) {
     return false;
 }
 
-/// The ranks after `rank` that share a group of `size` with it: its column, its angle, or all
-/// moves.
-std::uint32_t later_ranks(int rank, int size) {
-    return only((rank / size + 1) * size) - only(rank + 1);
-}
-
-/// Only the moves are tried again that could show a new level of tie.
-void add_tie(Situations& reached, const Bitboard& board, int rank, int score) {
-    const auto lacks = [&](TieLevel level) {
-        return !reached[kTieSettled + static_cast<int>(level)];
-    };
-    std::uint32_t rivals = 0;
-    if (lacks(TieLevel::kRow)) rivals = later_ranks(rank, 3);
-    if (lacks(TieLevel::kColumn)) rivals = later_ranks(rank, detail::kSquares);
-    if (lacks(TieLevel::kAngle)) rivals = later_ranks(rank, detail::kMoves);
-    if (rivals == 0) return;
-    if (const auto rival = detail::first_to_score(board, rivals, score))
-        reached[kTieSettled + static_cast<int>(tie_level({score, only(rank) | only(*rival)}))] =
-            true;
+void add_tie(Situations& reached, const Bitboard& board) {
+    if (reached[kTieSettled] && reached[kTieSettled + 1] && reached[kTieSettled + 2]) return;
+    const TieLevel level = tie_level(detail::choose_move(board));
+    if (level != TieLevel::kNoTie) reached.set(kTieSettled + static_cast<int>(level));
 }
 
 void add_move(Situations& reached, const Moment& move, int rank, int score) {
     reached[kMoveWins + rank] = reached[kMoveOfThree + score - 3] = true;
-    add_tie(reached, move.board, rank, score);
+    add_tie(reached, move.board);
     if (score < kBigWaveCells || relic_cells(move.board) != 0) return;
     if (score >= largest_score(rank)) reached.set(kLargestMove + rank);
     const Contest contest = contest_on(move.board);

@@ -38,8 +38,8 @@ class Clone(Checkout):
 
     FILE, ENGINE = "solver/engines/simd.cpp", "simd"
     BUGS = {
-        "relics": ("trials.holes[rank]}", "trials.holes[rank] & ~Cells{board[0] % 16 == 3}}"),
-        "rotation": ("{boards[0][rank],", "{boards[0][rank] | Cells{board[1] % 256 == 77},"),
+        "relics": ("trials.holes[slot]}", "trials.holes[slot] & ~Cells{board[0] % 16 == 3}}"),
+        "rotation": ("{boards[0][slot],", "{boards[0][slot] | Cells{board[1] % 256 == 77},"),
     }
     # With a job for each worker, all of them run on any machine.
     NIGHT = ("--time", "20s", "--jobs", 7)

@@ -80,14 +80,15 @@ TEST(Proof, TwinWhoseColumnsWrapRound) {
 }
 
 bool table_move_holds(const RotationTable& table, int rank) {
+    const int slot = slot_of_rank(rank);
     const z3::expr plane = prover().bv_const("plane", 32);
     z3::expr_vector parts(prover());
-    parts.push_back(prover().bv_val(0, 32));
+    parts.push_back(plane & prover().bv_val(kAllCells, 32));
     for (int column = 0; column < kSide; ++column) {
         const z3::expr pattern = plane.extract(kRight * column + kSide - 1, kRight * column);
         for (int value = 0; value < kColumnPatterns; ++value)
-            parts.push_back(parts.back() | z3::ite(pattern == prover().bv_val(value, kSide),
-                                                   prover().bv_val(table[column][value][rank], 32),
+            parts.push_back(parts.back() ^ z3::ite(pattern == prover().bv_val(value, kSide),
+                                                   prover().bv_val(table[column][value][slot], 32),
                                                    prover().bv_val(0, 32)));
     }
     const WordTerm moved(parts.back());
@@ -107,7 +108,7 @@ TEST(Proof, EachMoveInTheTableIsTheNaivePermutation) {
 
 TEST(Proof, TwinWithOneBitOfTheTableFlipped) {
     RotationTable table = kRotations;
-    table[3][21][13] ^= 1U << 17;
+    table[3][21][slot_of_rank(13)] ^= 1U << 17;
     EXPECT_FALSE(table_move_holds(table, 13));
 }
 
@@ -153,13 +154,13 @@ TEST(Proof, TwinOfScalarThatSwapsTwoPlanes) {
 
 TEST(Proof, ScalarChoosesTheBestMove) {
     EXPECT_TRUE(chooses_best_move([](const PerMove<Cells>& holes) {
-        return best_rank([&](int rank) { return holes[rank]; });
+        return largest_key([&](int slot) { return holes[slot]; });
     }));
 }
 
 TEST(Proof, TwinOfScalarThatTakes25For24) {
     EXPECT_FALSE(chooses_best_move([](const PerMove<Cells>& holes) {
-        return best_rank([&](int rank) { return holes[rank] & kAllCells >> 1; });
+        return largest_key([&](int slot) { return holes[slot] & kAllCells >> 1; });
     }));
 }
 

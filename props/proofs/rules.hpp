@@ -54,8 +54,8 @@ inline Permutation naive_sources(int rank) {
 
 using MovedBoards = Planes<PerMove<Cells>>;
 
-/// Whether `make_moves` makes each move on every board, given that it ORs one table row for each
-/// column of each plane. Then it is enough to try each column's patterns alone.
+/// Whether `make_moves` makes each move on every board, given that it XORs each plane with table
+/// rows, at most one for each column. Then it is enough to try each column's patterns alone.
 inline bool makes_every_move(const std::function<MovedBoards(const Bitboard&)>& make_moves) {
     for (int rank = 0; rank < kMoves; ++rank) {
         const Permutation sources = naive_sources(rank);
@@ -67,16 +67,16 @@ inline bool makes_every_move(const std::function<MovedBoards(const Bitboard&)>& 
                 Cells expected = 0;
                 for (int cell = 0; cell < kCells; ++cell)
                     expected |= (board[plane] >> sources[cell] & 1U) << cell;
-                if (moved[plane][rank] != expected) return false;
+                if (moved[plane][slot_of_rank(rank)] != expected) return false;
             }
         }
     }
     return true;
 }
 
-/// Whether `choose` takes the rules' move, whatever cells each move makes vanish, given that it
-/// takes the largest of one key for each move. Then it is enough to try each two moves with each
-/// two scores. A spare slot holds an empty board, on which every cell vanishes.
+/// Whether `choose` gives the key of the rules' move, whatever cells each move makes vanish, given
+/// that it takes the largest of one key for each move. Then it is enough to try each two moves with
+/// each two scores. In a spare slot, every cell vanishes.
 inline bool chooses_best_move(const std::function<int(const PerMove<Cells>&)>& choose) {
     for (int early = 0; early < kMoves; ++early) {
         for (int late = early + 1; late < kMoves; ++late) {
@@ -84,10 +84,13 @@ inline bool chooses_best_move(const std::function<int(const PerMove<Cells>&)>& c
                 const auto [early_score, late_score] = std::div(scores, kCells + 1);
                 PerMove<Cells> holes{};
                 std::fill(holes.begin() + kMoves, holes.end(), kAllCells);
-                holes[early] = kAllCells >> (kCells - early_score);
-                holes[late] = kAllCells >> (kCells - late_score);
-                const int best = late_score > early_score ? late : early;
-                if (choose(holes) != (scores == 0 ? 0 : best)) return false;
+                holes[slot_of_rank(early)] = kAllCells >> (kCells - early_score);
+                holes[slot_of_rank(late)] = kAllCells >> (kCells - late_score);
+                const int first_best = early_score > 0 ? early : 0;
+                const int best = late_score > early_score ? late : first_best;
+                const int key = choose(holes);
+                if (rank_of_key(key) != best || slot_of_key(key) != slot_of_rank(best))
+                    return false;
             }
         }
     }

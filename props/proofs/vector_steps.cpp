@@ -61,9 +61,10 @@ int largest_key_of(const PerMove<Cells>& holes, PerMove<Cells>& keys) {
     PerVector<GivenHoles> moved;
     for (int i = 0; i < kVectors; ++i) moved[i] = {&holes[i * kLanes]};
     Trials trials;
-    const int largest = largest_key(moved, trials);
-    std::copy_n(trials.keys.begin(), kMoves, keys.begin());
-    return largest;
+    const PerVector<Keys> made = keys_of(moved, trials);
+    for (int i = 0; i < kVectors; ++i)
+        hn::Store(hn::BitCast(kTag, made[i]), kTag, &keys[i * kLanes]);
+    return largest_of(made);
 }
 
 void count_words(Words& cells) {

@@ -154,15 +154,15 @@ bool counts_holes(const VectorSteps& steps) {
     PerMove<Cells> holes{};
     PerMove<Cells> keys{};
     for (Cells first = 0; first <= kAllCells; first += kAtOnce) {
-        const int first_rank = static_cast<int>(first / kAtOnce % (kMoves - kAtOnce + 1));
-        for (int i = 0; i < kAtOnce; ++i) holes[first_rank + i] = counts[i] = first + i;
+        const int first_slot = static_cast<int>(first / kAtOnce % (kMoves - kAtOnce + 1));
+        for (int i = 0; i < kAtOnce; ++i) holes[first_slot + i] = counts[i] = first + i;
         steps.count(counts);
         steps.largest_key(holes, keys);
         const int common = std::popcount(first);
         for (int i = 0; i < kAtOnce; ++i) {
             const Cells count = common + (i & 1) + (i >> 1 & 1) + (i >> 2 & 1) + (i >> 3);
-            const int rank = first_rank + i;
-            if (counts[i] != count || keys[rank] != (count << kScoreShift | tie_bonus(rank)))
+            const int slot = first_slot + i;
+            if (counts[i] != count || keys[slot] != (count << kScoreShift | kKeyBits[slot]))
                 return false;
         }
     }
@@ -196,7 +196,7 @@ TEST(Proof, TwinOfSimdThatMissesTheLastMove) {
 bool simd_chooses_best_move(const VectorSteps& steps) {
     PerMove<Cells> keys{};
     return chooses_best_move(
-        [&](const PerMove<Cells>& holes) { return rank_of_key(steps.largest_key(holes, keys)); });
+        [&](const PerMove<Cells>& holes) { return steps.largest_key(holes, keys); });
 }
 
 TEST(Proof, SimdChoosesTheBestMove) { expect_everywhere(simd_chooses_best_move); }
@@ -205,8 +205,8 @@ TEST(Proof, TwinOfSimdThatIsContentWith20) {
     VectorSteps twin = widest();
     twin.largest_key = [](const PerMove<Cells>& holes, PerMove<Cells>& keys) {
         const int largest = widest().largest_key(holes, keys);
-        for (int rank = 0; rank < kMoves; ++rank)
-            if (keys[rank] >> kScoreShift >= 20) return static_cast<int>(keys[rank]);
+        for (int slot = 0; slot < kMoves; ++slot)
+            if (keys[slot] >> kScoreShift >= 20) return static_cast<int>(keys[slot]);
         return largest;
     };
     EXPECT_FALSE(simd_chooses_best_move(twin));

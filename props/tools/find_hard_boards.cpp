@@ -72,9 +72,10 @@ void anneal(Collection& found, Random& random, Bitboard board, int winner, int r
     for (int stage = 0; stage < kStages; ++stage) {
         const double temperature = 1.9 - 1.4 * stage / kStages;
         board = hill_climb(board, random, 2500, [&](const Bitboard& changed) {
-            const auto scores = detail::scores_of_moves(changed);
-            const int sum = scores[winner] + scores[rival];
-            const int reached = sum - std::abs(scores[winner] - lead - scores[rival]) / 2;
+            const auto keys = detail::keys_of_moves(changed);
+            const int first = score_of_rank(keys, winner);
+            const int second = score_of_rank(keys, rival);
+            const int reached = first + second - std::abs(first - lead - second) / 2;
             if (reached < height &&
                 random.below(1 << 20) >= (1 << 20) * std::exp((reached - height) / temperature))
                 return false;

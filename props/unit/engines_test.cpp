@@ -145,16 +145,12 @@ TEST(Engines, SimdTellsEveryMovesScoreAndEveryTiedMove) {
         const std::vector<reference::Trial> trials = reference::try_moves(game);
         const auto best = std::ranges::max_element(trials, {}, &reference::Trial::value);
         std::uint32_t tied = 0;
-        MoveScoreList scores{};
-        for (const auto& [move, value] : trials) {
-            scores.at(rank_of(move)) = value;
+        for (const auto& [move, value] : trials)
             if (value == best->value) tied |= 1U << rank_of(move);
-        }
         const Bitboard board = to_bitboard(game.board);
         for (const InstructionSet& set : runnable_instruction_sets()) {
             const Choice choice = choose_move(board, set);
-            ASSERT_TRUE(scores_of_moves(board, set) == scores && choice.score == best->value &&
-                        choice.best == tied &&
+            ASSERT_TRUE(choice.score == best->value && choice.best == tied &&
                         to_board(rotated(board, choice.rank())) ==
                             reference::rotated(game.board, best->move))
                 << set.name << '\n'
@@ -164,13 +160,11 @@ TEST(Engines, SimdTellsEveryMovesScoreAndEveryTiedMove) {
                         std::popcount(made.holes) == choice.score)
                 << set.name << '\n'
                 << to_text(game);
-            for (int first = 0; first < kMoves; ++first) {
-                const std::uint32_t ranks = (only(kMoves) - only(first)) & ~only(first + 2);
-                ASSERT_EQ(first_to_score(board, ranks, choice.score, set).value_or(32),
-                          std::countr_zero(tied & ranks))
-                    << set.name << ' ' << first << '\n'
-                    << to_text(game);
-            }
+            const PerMove<int> keys = keys_of_moves(board, set);
+            for (const auto& [move, value] : trials)
+                ASSERT_EQ(score_of_rank(keys, rank_of(move)), value) << set.name << '\n'
+                                                                     << to_text(game);
+            ASSERT_LT(*std::max_element(keys.begin() + kMoves, keys.end()), 0) << set.name;
         }
     }
 }

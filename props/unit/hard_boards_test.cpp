@@ -14,7 +14,14 @@ namespace ruins::harness {
 namespace {
 
 using detail::kMoves;
-using Scores = detail::MoveScoreList;
+using Scores = std::array<int, kMoves>;
+
+Scores scores_of_moves(const Bitboard& board) {
+    const auto keys = detail::keys_of_moves(board);
+    Scores scores;
+    for (int rank = 0; rank < kMoves; ++rank) scores[rank] = score_of_rank(keys, rank);
+    return scores;
+}
 
 /// A turn whose best move is large, and for each move, whether making it would change the answer.
 struct HardTurn {
@@ -32,8 +39,7 @@ std::vector<HardTurn> hard_turns(std::uint64_t seed) {
         walk(detail::to_bitboard(game.board), played.trace,
              [&](const Moment& now, const Step& step) {
                  if (!step.is_move() || detail::choose_move(now.board).score < kLarge) return;
-                 HardTurn& turn =
-                     turns.emplace_back(now.turn == 1, detail::scores_of_moves(now.board));
+                 HardTurn& turn = turns.emplace_back(now.turn == 1, scores_of_moves(now.board));
                  for (int rank = 0; rank < kMoves; ++rank) {
                      const Chain chain(now.board, rank, game, step.wall_used);
                      turn.shows[rank] = !chain.ran_off_the_wall &&
@@ -134,8 +140,8 @@ TEST(HardBoards, ReflectionsAreEightBoardsWithTheSameScores) {
     std::set<Bitboard> images;
     for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
         images.insert(reflected(board, symmetry));
-        EXPECT_TRUE(std::ranges::is_permutation(detail::scores_of_moves(reflected(board, symmetry)),
-                                                detail::scores_of_moves(board)));
+        EXPECT_TRUE(std::ranges::is_permutation(scores_of_moves(reflected(board, symmetry)),
+                                                scores_of_moves(board)));
     }
     EXPECT_EQ(images.size(), 8U);
 }

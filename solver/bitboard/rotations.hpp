@@ -1,5 +1,5 @@
-// All 27 moves at once. A rotation only moves bits, so the rotated plane is the OR of what the
-// rotation does to each of its five columns, and one table row holds that for every move.
+// All 27 moves at once. A rotation only moves bits, so what it changes in a plane is the XOR of
+// what each of its three columns changes, and one table row holds that for every move.
 #pragma once
 
 #include <bit>
@@ -8,11 +8,21 @@
 
 namespace ruins::detail {
 
-/// kMoves rounded up to whole vectors. The spare slots hold an empty board.
+/// kMoves rounded up to whole vectors. A spare slot leaves the board as it is.
 inline constexpr int kMoveSlots = 32;
 
 template <class T>
 struct alignas(128) PerMove : std::array<T, kMoveSlots> {};
+
+/// Slots run by column first, so that the moves in one vector leave the same columns alone.
+inline constexpr int kSlotsInColumn = kMoves / 3;
+
+constexpr int slot_of_rank(int rank) {
+    return rank / 3 % 3 * kSlotsInColumn + rank / kSquares * 3 + rank % 3;
+}
+
+constexpr int first_column_of(int slot) { return std::min(slot, kMoves - 1) / kSlotsInColumn; }
+constexpr int last_column_of(int slot) { return first_column_of(slot) + 2; }
 
 using RotationTable = std::array<std::array<PerMove<Cells>, kColumnPatterns>, kSide>;
 
@@ -22,16 +32,17 @@ constexpr RotationTable make_rotation_table() {
         for (int cell = 0; cell < kCells; ++cell) {
             const int source = source_cell(move_of_rank(rank), cell);
             for (Cells pattern = 0; pattern < kColumnPatterns; ++pattern)
-                table[source / kSide][pattern][rank] |= (pattern >> source % kSide & 1U) << cell;
+                if (holds(pattern, source % kSide))
+                    table[source / kSide][pattern][slot_of_rank(rank)] ^= only(source) ^ only(cell);
         }
     }
     return table;
 }
 
-/// Indexed [column][pattern][rank]. 20 KB, so it stays in the first-level cache.
+/// Indexed [column][pattern][slot]. 20 KB, so it stays in the first-level cache.
 inline constexpr RotationTable kRotations = make_rotation_table();
 
-/// The table rows whose OR is `plane` after each move.
+/// The table rows whose XOR is what each move changes in `plane`.
 inline std::array<const Cells*, kSide> rotation_rows(Cells plane) {
     std::array<const Cells*, kSide> rows{};
     for (int column = 0; column < kSide; ++column) {
@@ -45,11 +56,11 @@ inline std::array<const Cells*, kSide> rotation_rows(Cells plane) {
     return rows;
 }
 
-inline Bitboard rotated(const Bitboard& board, int rank) {
-    Bitboard result{};
-    for (int plane = 0; plane < kPlanes; ++plane)
-        for (const Cells* row : rotation_rows(board[plane])) result[plane] |= row[rank];
-    return result;
+inline Bitboard rotated(Bitboard board, int rank) {
+    const int slot = slot_of_rank(rank);
+    for (Cells& plane : board)
+        for (const Cells* row : rotation_rows(plane)) plane ^= row[slot];
+    return board;
 }
 
 }  // namespace ruins::detail

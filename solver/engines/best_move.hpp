@@ -5,17 +5,20 @@
 
 namespace ruins::detail {
 
-/// A move's key is its score in the top byte over its tie bonus, so the best move has the largest.
+/// A move's key has its score in the top byte, then its rank inverted, and its slot in the lowest
+/// five bits. So the best move has the largest key, and the key says where that move is.
 inline constexpr int kScoreShift = 24;
-constexpr int tie_bonus(int rank) { return rank ^ (kMoveSlots - 1); }
-constexpr int rank_of_key(int key) { return tie_bonus(key & (kMoveSlots - 1)); }
+inline constexpr int kRankShift = 16;
+constexpr int rank_of_key(int key) { return ~key >> kRankShift & (kMoveSlots - 1); }
+constexpr int slot_of_key(int key) { return key & (kMoveSlots - 1); }
 
-/// The spare slots hold an empty board, which counts as one large relic, so their keys are made
-/// negative.
+/// The keys for a score of 0, with ones in the unused bits. Those of the spare slots are negative.
 inline constexpr auto kKeyBits = [] {
+    constexpr Cells kAboveSlot = only(kScoreShift) - kMoveSlots;
     PerMove<Cells> bits{};
-    for (int rank = 0; rank < kMoveSlots; ++rank)
-        bits[rank] = rank < kMoves ? tie_bonus(rank) : Cells{1} << 31;
+    bits.fill(only(31));
+    for (int rank = 0; rank < kMoves; ++rank)
+        bits[slot_of_rank(rank)] = (kAboveSlot ^ rank << kRankShift) | slot_of_rank(rank);
     return bits;
 }();
 

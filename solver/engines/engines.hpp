@@ -1,8 +1,6 @@
 // The bitboard engines. None of them allocates, except to record a trace.
 #pragma once
 
-#include <optional>
-
 #include "solver/bitboard/packing.hpp"
 #include "solver/cpu/instruction_set.hpp"
 #include "solver/engines/best_move.hpp"
@@ -45,14 +43,12 @@ Choice choose_move(const Bitboard& board, const InstructionSet& set = best_instr
 /// The same move, made.
 BestMove make_best_move(const Bitboard& board, const InstructionSet& set = best_instruction_set());
 
-/// The first of `ranks`, one bit for each, whose move scores `score`. Quicker than trying all
-/// moves.
-std::optional<int> first_to_score(const Bitboard& board, std::uint32_t ranks, int score,
-                                  const InstructionSet& set = best_instruction_set());
+/// The key of every move, by slot.
+PerMove<int> keys_of_moves(const Bitboard& board,
+                           const InstructionSet& set = best_instruction_set());
 
-/// The first wave of each move, by rank.
-using MoveScoreList = std::array<int, kMoves>;
-MoveScoreList scores_of_moves(const Bitboard& board,
-                              const InstructionSet& set = best_instruction_set());
+constexpr int score_of_rank(const PerMove<int>& keys, int rank) {
+    return keys[slot_of_rank(rank)] >> kScoreShift;
+}
 
 }  // namespace ruins::detail

@@ -29,7 +29,7 @@ HWY_INLINE LaneSet bits_of(Mask mask) {
 /// Not a constant, or g++ would turn the product with it back into four shifts and sums.
 inline Cells one_in_each_byte = 0x01010101;
 
-/// In each lane's top byte, its number of set bits; the other bytes mean nothing. One product sums
+/// In each lane's top byte, its number of set bits. Each other byte is below 32. One product sums
 /// the bytes' counts, where Highway's own count of a whole lane takes six steps.
 template <class Lanes>
 HWY_INLINE Lanes counts_on_top(Lanes cells) {
@@ -43,6 +43,18 @@ HWY_INLINE Lanes counts_on_top(Lanes cells) {
 }
 
 HWY_INLINE Vector counts(Vector cells) { return hn::ShiftRight<24>(counts_on_top(cells)); }
+
+/// The same count on top of the three lower bytes of `below`. A byte under 32 may be spoilt.
+template <class Lanes>
+HWY_INLINE Lanes counts_above(Lanes below, Lanes cells) {
+    if constexpr (kLanes == 1) {
+        return counts_on_top(cells) | below;
+    } else {
+        const hn::Repartition<std::uint8_t, hn::DFromV<Lanes>> bytes;
+        return hn::BitCast(
+            kTag, hn::Max(hn::BitCast(bytes, counts_on_top(cells)), hn::BitCast(bytes, below)));
+    }
+}
 
 /// One order for the lanes of any number of vectors: the kept lanes first, then the others from
 /// the last. Highway's Compress would take a call for each side of each vector.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/bitboard/deposit.hpp"
+#include "solver/cpu/unroll.hpp"
 #include "solver/engines/best_move.hpp"
 
 namespace ruins::detail {
@@ -10,24 +11,34 @@ namespace ruins::detail {
 inline constexpr int kPlainSlots = (kMoves + 3) / 4 * 4;
 
 [[gnu::always_inline]] inline Planes<PerMove<Cells>> after_every_move(const Bitboard& board) {
+    constexpr int kAtOnce = 8;  // So few moves leave some columns alone.
     Planes<PerMove<Cells>> boards;
+    RUINS_UNROLL(4)
     for (int plane = 0; plane < kPlanes; ++plane) {
         const auto rows = rotation_rows(board[plane]);
-        for (int rank = 0; rank < kPlainSlots; ++rank)
-            boards[plane][rank] =
-                rows[0][rank] | rows[1][rank] | rows[2][rank] | rows[3][rank] | rows[4][rank];
+        RUINS_UNROLL(4)
+        for (int first = 0; first < kPlainSlots; first += kAtOnce) {
+            const int end = std::min(first + kAtOnce, kPlainSlots);
+            for (int slot = first; slot < end; ++slot) {
+                Cells after = board[plane];
+                for (int column = first_column_of(first); column <= last_column_of(end - 1);
+                     ++column)
+                    after ^= rows[column][slot];
+                boards[plane][slot] = after;
+            }
+        }
     }
     return boards;
 }
 
-/// `holes_after(rank)` gives a move's first wave.
-int best_rank(auto holes_after) {
+/// `holes_after(slot)` gives a move's first wave.
+int largest_key(auto holes_after) {
     int best = 0;
-    for (int rank = 0; rank < kPlainSlots; ++rank) {
-        const Cells key = count_cells(holes_after(rank)) << kScoreShift | kKeyBits[rank];
+    for (int slot = 0; slot < kPlainSlots; ++slot) {
+        const Cells key = count_cells(holes_after(slot)) << kScoreShift | kKeyBits[slot];
         best = std::max(best, static_cast<int>(key));
     }
-    return rank_of_key(best);
+    return best;
 }
 
 }  // namespace ruins::detail

@@ -8,13 +8,13 @@ namespace {
 
 BestMove find_best_move(const Bitboard& board) {
     const Planes<PerMove<Cells>> boards = after_every_move(board);
-    const auto board_after = [&](int rank) {
-        return Bitboard{boards[0][rank], boards[1][rank], boards[2][rank]};
+    const auto board_after = [&](int slot) {
+        return Bitboard{boards[0][slot], boards[1][slot], boards[2][slot]};
     };
     PerMove<Cells> holes;
-    const int rank = best_rank(
-        [&](int tried) { return holes[tried] = portable::relic_cells(board_after(tried)); });
-    return {rank, board_after(rank), holes[rank]};
+    const int key = largest_key(
+        [&](int slot) { return holes[slot] = portable::relic_cells(board_after(slot)); });
+    return {rank_of_key(key), board_after(slot_of_key(key)), holes[slot_of_key(key)]};
 }
 
 // Given popcnt, g++ would count the cells of one move at a time. A build that has it throughout

@@ -13,44 +13,39 @@ namespace {
 
 HWY_INLINE BestMove find_best_move(const Bitboard& board) {
     Trials trials;
-    const int rank = rank_of_key(try_moves(board, trials));
+    const int key = largest_of(try_moves(board, trials));
+    const int slot = slot_of_key(key);
     const auto& boards = trials.boards;
-    return {rank, {boards[0][rank], boards[1][rank], boards[2][rank]}, trials.holes[rank]};
+    return {
+        rank_of_key(key), {boards[0][slot], boards[1][slot], boards[2][slot]}, trials.holes[slot]};
 }
 
 Choice choose_in_lanes(const Bitboard& board) {
+    static constexpr auto kRankBits = [] {
+        PerMove<Cells> bits{};
+        for (int rank = 0; rank < kMoves; ++rank) bits[slot_of_rank(rank)] = only(rank);
+        return bits;
+    }();
     Trials trials;
-    const int score = try_moves(board, trials) >> kScoreShift;
-    std::uint64_t best = 0;
-    for (int first = 0; first < kMoves; first += kLanes) {
-        const Vector scores = hn::ShiftRight<kScoreShift>(hn::Load(kTag, &trials.keys[first]));
-        best |= bits_of(scores == hn::Set(kTag, score)) << first;
+    const PerVector<Keys> keys = try_moves(board, trials);
+    const int score = largest_of(keys) >> kScoreShift;
+    Vector best = hn::Zero(kTag);
+    for (int i = 0; i < kVectors; ++i) {
+        const Mask is_best = hn::RebindMask(kTag, keys[i] > hn::Set(kKeyTag, score << kScoreShift));
+        best |= hn::IfThenElseZero(is_best, hn::Load(kTag, &kRankBits[i * kLanes]));
     }
-    return {score, static_cast<std::uint32_t>(best)};
+    return {score, hn::GetLane(hn::SumOfLanes(kTag, best))};
 }
 
 BestMove move_in_lanes(const Bitboard& board) { return find_best_move(board); }
 
-std::optional<int> search_in_lanes(const Bitboard& board, std::uint32_t ranks, int score) {
-    for (LaneSet left = ranks; left != 0;) {
-        const int first = std::min(std::countr_zero(left), kMoveSlots - kLanes);
-        Planes<Vector> moved;
-        for (int plane = 0; plane < kPlanes; ++plane)
-            moved[plane] = after_moves(rotation_rows(board[plane]), first);
-        const LaneSet found =
-            bits_of(counts(relic_cells(moved)) == hn::Set(kTag, score)) << first & left;
-        if (found != 0) return std::countr_zero(found);
-        left &= ~LaneSet{0} << (first + kLanes);
-    }
-    return std::nullopt;
-}
-
-MoveScoreList score_in_lanes(const Bitboard& board) {
+PerMove<int> keys_in_lanes(const Bitboard& board) {
     Trials trials;
-    try_moves(board, trials);
-    MoveScoreList scores;
-    for (int rank = 0; rank < kMoves; ++rank) scores[rank] = trials.keys[rank] >> kScoreShift;
-    return scores;
+    const PerVector<Keys> keys = try_moves(board, trials);
+    PerMove<int> all;
+    all.fill(-1);
+    for (int i = 0; i < kVectors; ++i) hn::Store(keys[i], kKeyTag, &all[i * kLanes]);
+    return all;
 }
 
 void play_in_lanes(const Packed& packed, const Results& results, bool pdep) {
@@ -69,8 +64,7 @@ namespace ruins::detail {
 
 HWY_EXPORT(play_in_lanes);    // NOLINT(modernize-avoid-c-arrays)
 HWY_EXPORT(move_in_lanes);    // NOLINT(modernize-avoid-c-arrays)
-HWY_EXPORT(search_in_lanes);  // NOLINT(modernize-avoid-c-arrays)
-HWY_EXPORT(score_in_lanes);   // NOLINT(modernize-avoid-c-arrays)
+HWY_EXPORT(keys_in_lanes);    // NOLINT(modernize-avoid-c-arrays)
 HWY_EXPORT(choose_in_lanes);  // NOLINT(modernize-avoid-c-arrays)
 
 void play_simd(const Packed& packed, const Results& results, const InstructionSet& set) {
@@ -85,13 +79,8 @@ BestMove make_best_move(const Bitboard& board, const InstructionSet& set) {
     return compiled_for(set, HWY_DISPATCH_TABLE(move_in_lanes))(board);
 }
 
-std::optional<int> first_to_score(const Bitboard& board, std::uint32_t ranks, int score,
-                                  const InstructionSet& set) {
-    return compiled_for(set, HWY_DISPATCH_TABLE(search_in_lanes))(board, ranks, score);
-}
-
-MoveScoreList scores_of_moves(const Bitboard& board, const InstructionSet& set) {
-    return compiled_for(set, HWY_DISPATCH_TABLE(score_in_lanes))(board);
+PerMove<int> keys_of_moves(const Bitboard& board, const InstructionSet& set) {
+    return compiled_for(set, HWY_DISPATCH_TABLE(keys_in_lanes))(board);
 }
 
 }  // namespace ruins::detail

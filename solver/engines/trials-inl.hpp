@@ -17,28 +17,27 @@ inline constexpr int kVectors = (kMoves + kLanes - 1) / kLanes;
 template <class T>
 using PerVector = std::array<T, kVectors>;
 
+inline constexpr hn::RebindToSigned<Tag> kKeyTag;
+using Keys = hn::Vec<hn::RebindToSigned<Tag>>;
+
 struct Trials {
     Planes<PerMove<Cells>> boards;
     PerMove<Cells> holes;
-    PerMove<Cells> keys;
 };
-
-/// A plane after the moves from rank `first` on. No two rows share a cell, so XOR does as well as
-/// OR, and g++ would split a chain of ORs, at the cost of a load.
-HWY_INLINE Vector after_moves(const std::array<const Cells*, kSide>& rows, int first) {
-    std::array<Vector, kSide> parts;
-    for (int column = 0; column < kSide; ++column)
-        parts[column] = hn::LoadU(kTag, rows[column] + first);
-    return (((parts[0] | parts[1]) ^ parts[2]) | parts[3]) ^ parts[4];
-}
 
 HWY_INLINE PerVector<Planes<Vector>> make_every_move(const Bitboard& board, Trials& trials) {
     PerVector<Planes<Vector>> moved;
+    RUINS_UNROLL(4)
     for (int plane = 0; plane < kPlanes; ++plane) {
         const auto rows = rotation_rows(board[plane]);
+        RUINS_UNROLL(8)
         for (int i = 0; i < kVectors; ++i) {
-            moved[i][plane] = after_moves(rows, i * kLanes);
-            hn::Store(moved[i][plane], kTag, &trials.boards[plane][i * kLanes]);
+            const int first = i * kLanes;
+            Vector& after = moved[i][plane] = hn::Set(kTag, board[plane]);
+            for (int column = first_column_of(first); column <= last_column_of(first + kLanes - 1);
+                 ++column)
+                after ^= hn::Load(kTag, rows[column] + first);
+            hn::Store(after, kTag, &trials.boards[plane][first]);
         }
     }
     return moved;
@@ -46,24 +45,25 @@ HWY_INLINE PerVector<Planes<Vector>> make_every_move(const Bitboard& board, Tria
 
 /// A board stands for its relics. The proofs bring another type, which stands for any set of cells.
 template <class Moved>
-HWY_INLINE int largest_key(const PerVector<Moved>& moved, Trials& trials) {
-    const hn::RebindToSigned<Tag> signed_tag;
-    auto best = hn::Zero(signed_tag);
+HWY_INLINE PerVector<Keys> keys_of(const PerVector<Moved>& moved, Trials& trials) {
+    PerVector<Keys> keys;
     RUINS_UNROLL(8)
     for (int i = 0; i < kVectors; ++i) {
         const Vector holes = relic_cells(moved[i]);
-        const Vector keys = hn::OrAnd(hn::Load(kTag, &kKeyBits[i * kLanes]), counts_on_top(holes),
-                                      hn::Set(kTag, ~Cells{0} << kScoreShift));
         hn::Store(holes, kTag, &trials.holes[i * kLanes]);
-        hn::Store(keys, kTag, &trials.keys[i * kLanes]);
-        best = hn::Max(best, hn::BitCast(signed_tag, keys));
+        keys[i] = hn::BitCast(kKeyTag, counts_above(hn::Load(kTag, &kKeyBits[i * kLanes]), holes));
     }
-    return hn::GetLane(hn::MaxOfLanes(signed_tag, best));
+    return keys;
 }
 
-/// Makes every move, and returns the largest key.
-HWY_INLINE int try_moves(const Bitboard& board, Trials& trials) {
-    return largest_key(make_every_move(board, trials), trials);
+HWY_INLINE int largest_of(const PerVector<Keys>& keys) {
+    Keys best = keys[0];
+    for (int i = 1; i < kVectors; ++i) best = hn::Max(best, keys[i]);
+    return hn::GetLane(hn::MaxOfLanes(kKeyTag, best));
+}
+
+HWY_INLINE PerVector<Keys> try_moves(const Bitboard& board, Trials& trials) {
+    return keys_of(make_every_move(board, trials), trials);
 }
 
 }  // namespace ruins::detail::HWY_NAMESPACE
