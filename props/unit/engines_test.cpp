@@ -164,7 +164,7 @@ TEST(Engines, SimdTellsEveryMovesScoreAndEveryTiedMove) {
             for (const auto& [move, value] : trials)
                 ASSERT_EQ(score_of_rank(keys, rank_of(move)), value) << set.name << '\n'
                                                                      << to_text(game);
-            ASSERT_LT(*std::max_element(keys.begin() + kMoves, keys.end()), 0) << set.name;
+            ASSERT_LE(*std::max_element(keys.begin() + kMoves, keys.end()), 0) << set.name;
         }
     }
 }

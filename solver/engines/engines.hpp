@@ -43,7 +43,7 @@ Choice choose_move(const Bitboard& board, const InstructionSet& set = best_instr
 /// The same move, made.
 BestMove make_best_move(const Bitboard& board, const InstructionSet& set = best_instruction_set());
 
-/// The key of every move, by slot.
+/// The key of every move, by slot. That of a spare slot is 0 or less.
 PerMove<int> keys_of_moves(const Bitboard& board,
                            const InstructionSet& set = best_instruction_set());
 

@@ -42,8 +42,7 @@ BestMove move_in_lanes(const Bitboard& board) { return find_best_move(board); }
 PerMove<int> keys_in_lanes(const Bitboard& board) {
     Trials trials;
     const PerVector<Keys> keys = try_moves(board, trials);
-    PerMove<int> all;
-    all.fill(-1);
+    PerMove<int> all{};
     for (int i = 0; i < kVectors; ++i) hn::Store(keys[i], kKeyTag, &all[i * kLanes]);
     return all;
 }
