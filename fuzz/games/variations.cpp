@@ -121,8 +121,9 @@ void vary_legally(Game& game, Random& random) {
         changed.turn_limit = std::min(changed.turn_limit, kMaxLegalTurns);
         const int size = changed.wall_size = std::min(changed.wall_size, kMaxLegalWall);
         extend_wall(changed, kMaxLegalWall, random);
+        if (begins_with_relic(changed)) continue;
         const Outcome outcome = outcome_of(changed, quick_engine());
-        if (outcome.turns == 0 || begins_with_relic(changed)) continue;
+        if (outcome.turns == 0) continue;
         if (outcome.ending == Ending::kWallExhausted) changed.turn_limit = outcome.turns;
         changed.wall_size = std::max({size, pieces_used(outcome), kMinLegalWall});
         game = changed;
