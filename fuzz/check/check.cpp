@@ -23,11 +23,10 @@ bool wants(const CheckPlan& plan, std::uint64_t number, Seconds elapsed) {
     return !plan.own_games.empty() || number < fewest_games() || elapsed < plan.usual_time;
 }
 
-/// Goes on from `earlier` to the lowest-numbered failure that is not the machine's fault.
-Search search(ProgramRunner& runner, const CheckPlan& plan, Search earlier) {
+/// Goes on from `found` to the lowest-numbered failure that is not the machine's fault.
+void search(ProgramRunner& runner, const CheckPlan& plan, Search& found) {
     const Stopwatch stopwatch;
-    const auto elapsed = [&, before = earlier.time] { return before + stopwatch.elapsed(); };
-    Search found = std::move(earlier);
+    const auto elapsed = [&, before = found.time] { return before + stopwatch.elapsed(); };
     for (found.failure.reset(); !found.failure;) {
         const std::uint64_t first = found.games;
         const auto source = [&](std::uint64_t offset) {
@@ -49,7 +48,6 @@ Search search(ProgramRunner& runner, const CheckPlan& plan, Search earlier) {
         if (failure->failed()) found.failure = failure;
     }
     found.time = elapsed();
-    return found;
 }
 
 void require_arguments(const Submission& submission, const Attempt& failure) {
@@ -64,7 +62,7 @@ CheckResult examine(ProgramRunner& runner, const Submission& submission, const C
     Search found;
     runner.allow_reuse(may_reuse);
     do {
-        found = search(runner, plan, found);
+        search(runner, plan, found);
         if (!found.failure) break;
         if (found.games == 1) require_arguments(submission, *found.failure);
         plan.on_failure(found.games, found.failure->verdict);
@@ -171,7 +169,7 @@ harness::Finding CheckResult::finding(const harness::Conditions& conditions) con
     }
     if (cause.diagnosis) found.evidence.mistakes = cause.diagnosis->model.names();
     found.tried = second_opinion ? 2 : 1;
-    found.failed = second_opinion && second_opinion->verdict == counterexample->verdict ? 2 : 1;
+    found.failed = 1;  // A second opinion differs, so that finding is flaky.
     found.cut_short = cut_short;
     return found;
 }
@@ -208,11 +206,10 @@ CheckResult check(const Submission& submission, const CheckPlan& plan, const Sto
     }
     if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
         add_sanitized_pass(submission, plan, result, stop);
-    const std::uint64_t due = plan.own_games.empty() ? fewest_games() : plan.own_games.size();
     result.interrupted = stop.requested();
     if (result.interrupted && !result.counterexample) result.verdict = Verdict::kIncomplete;
-    result.cut_short |=
-        result.interrupted || (!result.counterexample && plan.time && result.games < due);
+    result.cut_short |= result.interrupted ||
+                        (!result.counterexample && plan.time && result.games < games_due(plan));
     return result;
 }
 

@@ -23,11 +23,13 @@ std::optional<Diagnosis> form_alone(const Attempts& attempts) {
 
 /// The user's games are too few to name a rule by, and no others may be played.
 Evidence gather_evidence_within_own_games(const Case& c) {
-    const auto& games = c.plan.own_games;
-    const auto end = std::min<std::uint64_t>(
-        {games.size(), c.plan.games.value_or(UINT64_MAX), c.passed + fewest_games()});
+    const std::uint64_t own = std::min(c.plan.own_games.size(), c.plan.games.value_or(UINT64_MAX));
+    const std::uint64_t end = std::min(c.plan.kept_games.size() + own, c.passed + fewest_games());
+    std::vector<Game> games;
+    for (std::uint64_t number = c.passed + 1; number < end; ++number)
+        games.push_back(*planned_game(c.plan, number));
     Attempts seen{c.first};
-    append(seen, c.runner.attempt_each(std::span(games).first(end).subspan(c.passed + 1)));
+    append(seen, c.runner.attempt_each(games));
     return {{.diagnosis = form_alone(seen), .cut_short = true}, seen};
 }
 

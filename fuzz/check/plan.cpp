@@ -56,6 +56,11 @@ std::uint64_t fewest_games() {
     return games;
 }
 
+std::uint64_t games_due(const CheckPlan& plan) {
+    return plan.kept_games.size() +
+           (plan.own_games.empty() ? fewest_games() : plan.own_games.size());
+}
+
 std::optional<Game> planned_game(const CheckPlan& plan, std::uint64_t number) {
     if (number < plan.kept_games.size()) return plan.kept_games[number];
     number -= plan.kept_games.size();

@@ -30,6 +30,9 @@ struct CheckPlan {
 /// The built-in games and a hundred more: a solution is not cleared on less.
 std::uint64_t fewest_games();
 
+/// All that must pass for a search to be complete, the kept games included.
+std::uint64_t games_due(const CheckPlan& plan);
+
 /// Nothing past the last of the user's own games.
 std::optional<Game> planned_game(const CheckPlan& plan, std::uint64_t number);
 

@@ -64,7 +64,7 @@ Attempt ProgramRunner::locate(const Attempt& failure) {
                 throw std::runtime_error(
                     "a game that the solution had finished now times out again and again, so this "
                     "machine seems too busy to judge it. Try later, or with a longer --timeout.");
-    Attempt again = noted(attempt_on(0, failure.game, {limits_.time, limits_.memory, true}));
+    Attempt again = noted(attempt_on(0, failure.game, locating(limits_)));
     const bool had_full_time =
         failure.verdict != Verdict::kTimeout || failure.run.time >= limits_.time;
     if (failure.is_doubtful() && !again.is_doubtful() && had_full_time && !stop_.requested())

@@ -14,7 +14,7 @@ namespace {
 std::vector<Game> games_for(const CheckPlan& plan, const CheckResult& result) {
     constexpr std::uint64_t kFewest = 40;
     constexpr std::uint64_t kMost = 500;
-    const std::uint64_t most = plan.own_games.empty() ? kMost : UINT64_MAX;
+    const std::uint64_t most = plan.own_games.empty() ? plan.kept_games.size() + kMost : UINT64_MAX;
     std::vector<Game> games;
     if (result.counterexample) games.push_back(result.counterexample->game);
     const std::uint64_t count =
@@ -43,7 +43,7 @@ void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& 
     constexpr std::size_t kMostWarnings = 5;
     ProgramRunner runner(submission.sanitized(result.checks), with_room_for_sanitizers(plan.limits),
                          plan.jobs, stop);
-    runner.allow(plan.search_time / 6);
+    if (plan.own_games.empty()) runner.allow(plan.search_time / 6);
     const std::vector<Game> games = games_for(plan, result);
     std::map<int, std::string> by_line;
     std::optional<Attempt> memory_error;

@@ -32,7 +32,9 @@ report::Saved FindingSaver::save(const harness::Finding& finding, const report::
         }
         saved.finding = directory_.save_finding(to_json_text(finding));
         saved.replay = os::replay_command(saved.finding);
-        const bool was_kept = finding.origin.stored && finding.origin.game < kept_games_.size();
+        // Some of the folder's games may have been left out as illegal.
+        const bool was_kept =
+            finding.origin.stored && finding.origin.game < harness::made_legal(kept_games_).size();
         if (keep_.empty() || was_kept) return saved;
         const auto file = keep_ / fmt::format("{:016x}.in", TextHash().add(finding.input).value);
         // Git may have given it other line ends.

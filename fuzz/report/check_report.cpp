@@ -31,10 +31,10 @@ std::string describe_verdict(const CheckResult& result, const check::CheckPlan& 
                   result.search_took.count());
     if (result.counterexample)
         return text + ' ' + describe(*result.counterexample, plan.limits, say);
-    if (result.games < check::fewest_games() && plan.own_games.empty())
-        text += say(" That is too few to clear it: a full check plays at least {}.",
-                    " 맞는 풀이라고 하기에는 적습니다. 전체 검사는 {}개 이상입니다.",
-                    check::fewest_games());
+    if (result.games < games_due(plan) && plan.own_games.empty())
+        text +=
+            say(" That is too few to clear it: a full check plays at least {}.",
+                " 맞는 풀이라고 하기에는 적습니다. 전체 검사는 {}개 이상입니다.", games_due(plan));
     text += say("\nIts slowest run took {:.0f} ms, and none took over {} MiB.",
                 "\n가장 느린 실행은 {:.0f} ms였고, 메모리는 {} MiB 이하였습니다.",
                 std::ceil(1000 * result.slowest_run.count()), (result.most_memory >> 20) + 1);

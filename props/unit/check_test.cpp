@@ -302,6 +302,39 @@ TEST(Check, PlaysOnlyTheUsersGamesOrProfile) {
     EXPECT_EQ(check_of(only_tiny, plan).verdict, Verdict::kAgrees);
 }
 
+TEST(Check, KeptGamesComeBeforeTheUsersAndCountForNoLimit) {
+    CheckPlan plan = usual_plan();
+    plan.kept_games = harness::Generator(4, "full").first(30);
+    plan.own_games = harness::Generator(5, "tiny").first(3);
+    const auto only_kept = [](const Game& game) {
+        return game.turn_limit > 1 ? right(game) : printing("0");
+    };
+    const CheckResult failed = check_of(only_kept, plan);
+    EXPECT_EQ(failed.games, 31U);
+    EXPECT_EQ(failed.counterexample->game, plan.own_games[0]);
+
+    plan.games.reset();
+    plan.time = Seconds(0);
+    const CheckResult limited = check_of(right, plan);
+    EXPECT_EQ(limited.games, 31U);
+    EXPECT_TRUE(limited.cut_short);
+}
+
+TEST(Check, AFindingWithTwoWrongAnswersToOneGameIsFlaky) {
+    int runs = 0;
+    const CheckResult result =
+        check_of([&](const Game&) { return printing(std::to_string(1000 + ++runs)); });
+    ASSERT_EQ(result.verdict, Verdict::kNondeterministic);
+    EXPECT_TRUE(result.finding({}).is_flaky());
+}
+
+TEST(Check, SanitizesAllTheUsersGamesHoweverSlowThatIs) {
+    CheckPlan plan = usual_plan();
+    plan.own_games = harness::Generator(5, "tiny").first(10);
+    const auto slow = [](harness::Checks) { return fake(playing_by({}, Seconds(9))); };
+    EXPECT_EQ(check({.subject = fake(right), .sanitized = slow}, plan).sanitized_games, 10);
+}
+
 TEST(Check, RecognisesHabits) {
     const auto habit_of = [](const std::function<Played(std::string_view)>& play) {
         const auto on_text = [&](std::string_view input, const Limits&) { return play(input); };
