@@ -11,19 +11,27 @@
 namespace ruins::os {
 namespace {
 
+/// The watchdog's limit on the size of a file is meant for solutions and engines.
+constexpr const char* kBegin = R"(
+    exec >"$OUT.log" 2>&1
+    ulimit -S -f $(ulimit -H -f)
+    COPY=$1 WHICH=$2
+)";
+
 /// In the working tree, a build would use objects that were made with other flags, and would leave
 /// its own behind. So this makes $COPY a clone with the working tree's files, and enters it. The
-/// tracked files get a new date, so that nothing made from them looks up to date. A hook's
-/// variables would turn these commands on the user's own index.
+/// tracked files get a new date, so that nothing made from them looks up to date. A submodule is
+/// listed as one folder, so its other files come with the untracked ones. A hook's variables would
+/// turn these commands on the user's own index.
 constexpr const char* kEnterCopy = R"(
     unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
     pack() {
-        git ls-files -z "$@" | tar -c --ignore-failed-read --exclude=.git $LEFT_OUT --null -T -
+        git ls-files -z "$@" | tar -c --ignore-failed-read --exclude=.git $OPTIONS --null -T -
     }
     set -f
     git clone --quiet --shared --no-checkout . "$COPY" && git -C "$COPY" reset --quiet &&
-        LEFT_OUT='--exclude=*.o --exclude=CMakeCache.txt' pack --others $WHICH | tar -x -C "$COPY" &&
-        pack --cached | tar -x --touch -C "$COPY" || exit
+        OPTIONS='--exclude=*.o --exclude=CMakeCache.txt' pack --others --cached $WHICH | tar -x -C "$COPY" &&
+        OPTIONS=--no-recursion pack --cached --recurse-submodules | tar -x --touch -C "$COPY" || exit
     [ -n "$WHICH" ] || find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
     cd "$COPY" || exit
 )";
@@ -97,8 +105,7 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
         command.words = {
             "/bin/sh",
             "-c",
-            fmt::format("exec >\"$OUT.log\" 2>&1\nCOPY=$1 WHICH=$2\n{}exec /bin/sh -c \"$0\"",
-                        is_repository ? kEnterCopy : ""),
+            fmt::format("{}{}exec /bin/sh -c \"$0\"", kBegin, is_repository ? kEnterCopy : ""),
             source.build,
             copy,
             which};

@@ -32,9 +32,12 @@ std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const st
     if (!run.exit.succeeded()) run = build.run_tool(joined(command, {kFewerChecks}));
     if (!run.exit.succeeded())
         throw std::runtime_error(run.errors.substr(0, run.errors.find('\n')));
-    Program program = build.program(under_sanitizers({{binary}}), copy);
+    // It goes on after most reports, so one may stand amid the solution's own debug lines.
+    Program program =
+        build.program(under_sanitizers({.words = {binary}, .keeps_all_errors = true}), copy);
     program.review = [=, review = program.review](Played& ended, const Limits& limits) {
         ended.reports = sanitizer_reports(ended.errors, copy, build.source);
+        ended.errors = abridged(ended.errors, 160);
         review(ended, limits);
     };
     return subject_of(program, build.stop);

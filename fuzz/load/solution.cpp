@@ -70,8 +70,11 @@ Submission build_program(const fs::path& file, const fs::path& directory,
     const Language& language = language_of(file);
     // Under `ulimit -f`, writing the copy is then an error with a message, and not our death.
     std::signal(SIGXFSZ, SIG_IGN);
+    // Flags may name files of that directory. Python and javac would take modules from it.
+    BuildOptions own = options;
+    if (language.build != build_native) own.directory.clear();
     return language.build(
-        {file, read_source(file), tool_for(language, options), directory, stop, options});
+        {file, read_source(file), tool_for(language, options), directory, stop, own});
 }
 
 Submission program_from_command(const Words& words, const fs::path& directory, const Stop& stop) {

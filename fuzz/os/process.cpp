@@ -89,7 +89,11 @@ void become(const Command& command) {
 }
 
 Process::Process(const Command& command, const Stop& stop)
-    : program_(command.words.front()), stop_(stop), output_(memory_file()), errors_(memory_file()) {
+    : program_(command.words.front()),
+      errors_kept_(command.keeps_all_errors ? kLargestFile : 1 << 15),
+      stop_(stop),
+      output_(memory_file()),
+      errors_(memory_file()) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw_errno("cannot make a socket pair");
@@ -146,7 +150,6 @@ void Process::send(const Order& order) {
 
 Run Process::await() {
     constexpr int kPollMilliseconds = 50;
-    constexpr off_t kErrorsKept = 1 << 15;
     std::array<pollfd, 2> events{{{replies_[0].get(), POLLIN, 0}, {socket_.get(), POLLIN, 0}}};
     while (::poll(events.data(), events.size(), kPollMilliseconds) <= 0)
         if (stop_.requested()) send({Order::Kind::kEnd});
@@ -160,7 +163,7 @@ Run Process::await() {
     if (::recv(socket_.get(), &exit, sizeof exit, 0) != sizeof exit && !stop_.requested())
         throw std::runtime_error("the process that watches over " + program_ + " has been killed");
     if (exit.cause == Exit::Cause::kNotStarted) throw_not_started(program_, exit.code);
-    Run run{exit, drain(output_, kMostOutput), drain(errors_, kErrorsKept)};
+    Run run{exit, drain(output_, kMostOutput), drain(errors_, errors_kept_)};
     if (run.output.empty()) run.written_file = file_written_in(scratch_);
     return run;
 }

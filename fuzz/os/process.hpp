@@ -45,6 +45,7 @@ class Process {
     Run await();
 
     std::string program_;
+    off_t errors_kept_;
     const Stop& stop_;
     fs::path scratch_;
     Descriptor output_;

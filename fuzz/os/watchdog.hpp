@@ -28,8 +28,9 @@ struct Command {
     bool stays = false;  ///< Whether it serves one request after another.
     /// In shared memory. The time limit starts again whenever it changes.
     const std::atomic<std::size_t>* progress = nullptr;
-    bool fixed_addresses = false;  ///< Whether to ask the kernel not to place memory at random.
-    fs::path directory{};          ///< Where it runs, if not in its scratch directory.
+    bool fixed_addresses = false;   ///< Whether to ask the kernel not to place memory at random.
+    bool keeps_all_errors = false;  ///< If not, only the start and the end of a long text.
+    fs::path directory{};           ///< Where it runs, if not in its scratch directory.
 
     /// The words, as `exec` takes them.
     std::vector<char*> arguments() const;

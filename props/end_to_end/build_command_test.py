@@ -46,6 +46,20 @@ class BuildCommand(RepositoryCase):
         self.undo(*READS_TOO_FAR)
         self.ruins("replay", result["counterexample"]["finding"])
 
+    def test_a_submodule_is_built_anew_in_spite_of_its_old_objects(self):
+        (self.repository / "Makefile").write_text(MAKEFILE)
+        self.git("rm", "-r", "--cached", "--quiet", "src")
+        (self.repository / "src/.gitignore").write_text("*.o\n")
+        for words in (("init",), ("add", "."), ("commit", "--message", "Begin")):
+            self.git("-C", "src", *words)
+        self.git("submodule", "add", "./src", "src")
+        self.call("make", "src/moves.o", "src/relics.o")
+        self.change(*WRONG)
+        self.agree(MAKE, "--no-sanitize", status=1)
+
+    def test_a_build_may_write_a_larger_file_than_an_engine(self):
+        self.agree(f"truncate -s 300M table && {PLAIN_BUILD}", "--no-sanitize")
+
     def test_a_crash_and_a_hang_have_their_lines(self):
         for code in ("*(volatile int*)0 = 0;", "for (volatile int i = 0;; i = 1) {}"):
             slip = "src/moves.c", "    return most;", f"    if (most == 7) {code}\n    return most;"
@@ -117,6 +131,16 @@ class BuildCommand(RepositoryCase):
         self.assertEqual((result["games"], list(kept.iterdir())), (1, [file]))
         result = self.ruins_json("check", "--keep", "more", "--", "echo", "17 3", status=1)
         self.assertEqual(self.count_legal_games("more"), 1)
+
+    def test_an_illegal_kept_game_does_not_stop_a_new_one_from_being_kept(self):
+        kept = self.home / "kept"
+        kept.mkdir()
+        (kept / "illegal.in").write_text("1 10\n" + "1 1 1 1 1\n" * 5 + "1 " * 10)
+        silent = self.home / "silent.c"
+        arguments = "int k, const uint8_t* b, const uint8_t* w, int m, int* s"
+        silent.write_text(f"int ruins_play({arguments}) {{ return 0; }}")
+        result = self.ruins_json("agree", "--with", silent, "--keep", kept, status=1)
+        self.assertIn(result["counterexample"]["kept"], map(str, kept.glob("[0-9a-f]*.in")))
 
     def test_a_folder_stands_for_its_files_of_games(self):
         games = self.home / "games"

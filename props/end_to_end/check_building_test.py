@@ -54,6 +54,11 @@ class Building(Case):
         path.with_name("heapq.py").write_text("raise SystemExit('my own exercise')")
         self.assertIn("helper", self.check(path, verdict="agrees", games=3)["warnings"][0])
 
+    def test_flags_for_c_do_not_give_python_the_modules_of_the_current_folder(self):
+        (self.home / "re.py").write_text("raise SystemExit('my own exercise')")
+        solutions = self.solution("solution.c"), self.solution("solution.py")
+        self.ruins("check", "--games", 1, "--flags=-O2", *solutions, cwd=self.home)
+
     def test_a_missing_compiler_names_its_package(self):
         self.environment["PATH"] = str(self.home)
         self.assertIn("default-jdk-headless", self.refusal("check", self.solution("Main.java")))

@@ -48,6 +48,12 @@ class MemoryErrors(Case):
             if verdict != "agrees":
                 self.call("bash", "-c", result["counterexample"]["replay"], status=1)
 
+    def test_debug_output_hides_no_memory_error(self):
+        noise = 'for (int n = 0; n < 9000; ++n) fputs("debugging\\n", stderr);'
+        slip = "static int t[2][2]; volatile int j = 2, z = t[0][j];"
+        path = self.solution("solution.c", at_start(noise + slip + noise))
+        self.check(path, verdict="memory-error", games=3)
+
     def test_the_stack_is_the_callers(self):
         def stack(mebibytes):
             return lambda: resource.setrlimit(resource.RLIMIT_STACK, (mebibytes << 20,) * 2)
