@@ -50,9 +50,12 @@ LoadedTest load_engine_test(const harness::Finding& finding, const Stop& stop) {
         return {comparison_test(pair, set, locating(conditions.limits), finding.signature),
                 subject};
     }
-    const harness::Law& law = find_named(harness::laws(), conditions.law, "law");
-    if (std::holds_alternative<harness::Law::OfGame>(law.holds)) return {law_test(law, {}, set)};
-    return {law_test(law, {subject_of(conditions, all)}, set, locating(conditions.limits))};
+    const auto laws = harness::laws();
+    const auto law = std::ranges::find(laws, conditions.law, &harness::Law::name);
+    if (law == laws.end())
+        throw std::runtime_error("there is no law called '" + conditions.law + "'");
+    if (std::holds_alternative<harness::Law::OfGame>(law->holds)) return {law_test(*law, {}, set)};
+    return {law_test(*law, {subject_of(conditions, all)}, set, locating(conditions.limits))};
 }
 
 }  // namespace

@@ -243,7 +243,8 @@ constexpr auto kLaws = std::to_array<Law>({
 
 /// `subject` as the laws need it: restarted for each call, and saying how each game ended. A Fault
 /// is thrown, and so is NotTried. `scored` is set once it has given any score.
-std::shared_ptr<Subject> for_laws(Subject& subject, const Limits& limits, bool& scored) {
+std::shared_ptr<Subject> for_laws(Subject& subject, const Limits& limits, const SeeGames& see,
+                                  bool& scored) {
     const auto play = [&, limits](const GameBatch& batch, const Results& results) {
         const Traits& traits = subject.traits;
         if (!results.traces.empty() && !traits.tells_steps)
@@ -253,6 +254,7 @@ std::shared_ptr<Subject> for_laws(Subject& subject, const Limits& limits, bool& 
         for (std::size_t i = 0; i < ours.size(); ++i)
             if (!traits.takes_illegal_games && !keeps_promises(batch.games[i], ours[i]))
                 throw NotTried{"it takes only legal games"};
+        if (see) see(batch.games);
         subject.restart();
         if (const auto fault = subject.play(batch, results, limits).fault) throw Fault(*fault);
         for (std::size_t i = 0; i < ours.size(); ++i)
@@ -268,7 +270,8 @@ std::shared_ptr<Subject> for_laws(Subject& subject, const Limits& limits, bool& 
 std::span<const Law> laws() { return kLaws; }
 
 std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& subjects,
-                              const InstructionSet& set, const Limits& limits, LawCases* cases) {
+                              const InstructionSet& set, const Limits& limits, LawCases* cases,
+                              const SeeGames& see) {
     const std::string input = to_text(game);
     const Random choices(TextHash().add(input).value);
     const auto finding = [&](Conditions conditions) {
@@ -287,7 +290,7 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
         CasesOfAnEngine& own = cases ? (*cases)[subject->id.name] : uncounted;
         try {
             bool scored = false;
-            if (!std::get<Law::OfEngine>(law.holds)(game, *for_laws(*subject, limits, scored),
+            if (!std::get<Law::OfEngine>(law.holds)(game, *for_laws(*subject, limits, see, scored),
                                                     random))
                 return finding(conditions_for(*subject, set, limits));
             // Most laws hold for an engine that never answers.
@@ -303,17 +306,6 @@ std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& 
         }
     }
     return std::nullopt;
-}
-
-Subjects watched(Subjects subjects, const std::function<void(std::span<const Game>)>& see) {
-    for (auto& subject : subjects) {
-        const auto play = [see, subject](const GameBatch& batch, const Results& results) {
-            see(batch.games);
-            if (const auto fault = subject->play(batch, results, {}).fault) throw Fault(*fault);
-        };
-        subject = make_engine(subject->id, play, subject->traits);
-    }
-    return subjects;
 }
 
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,

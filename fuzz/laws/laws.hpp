@@ -29,14 +29,14 @@ struct CasesOfAnEngine {
 /// By the engine's name. A law that was never tried on an engine says nothing about it.
 using LawCases = std::map<std::string, CasesOfAnEngine>;
 
+/// It is shown the games that a law makes, before they are played.
+using SeeGames = std::function<void(std::span<const Game>)>;
+
 /// For the first of `subjects` with which `game` breaks `law`. A law draws its choices from the
 /// game, so the game alone replays a failure.
 std::optional<Finding> breach(const Law& law, const Game& game, const Subjects& subjects,
                               const InstructionSet& set, const Limits& limits = {},
-                              LawCases* cases = nullptr);
-
-/// For `breach`: they show `see` the games that a law makes, before they play them.
-Subjects watched(Subjects subjects, const std::function<void(std::span<const Game>)>& see);
+                              LawCases* cases = nullptr, const SeeGames& see = {});
 
 Test law_test(const Law& law, const Subjects& subjects, const InstructionSet& set,
               const Limits& limits = {}, LawCases* cases = nullptr);

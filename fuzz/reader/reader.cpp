@@ -302,8 +302,9 @@ std::string_view GameReader::flaw_of(const std::vector<Line>& parts) const {
         return "other lines stand between its lines";
     if (!std::ranges::all_of(parts, &Line::is_plain))
         return "its numbers are not parted by single spaces";
-    return source_.line_was_ended() ? "other lines stand before it"
-                                    : "its last line has no newline";
+    return source_.line_was_ended()
+               ? "other lines stand before it, or one does not end in a plain newline"
+               : "its last line has no newline";
 }
 
 GameReader::Line GameReader::take_part() {
@@ -400,9 +401,9 @@ void GameReader::note(std::int64_t line, std::string_view text) {
     note_(fmt::format("{}:{}: note: {}", name(), line, text));
 }
 
-GameReader games_in(std::string_view text, GameReader::Note note) {
-    const auto read = [text](std::span<char> block) mutable {
-        const std::size_t count = text.copy(block.data(), block.size());
+GameReader games_in(std::string_view text, GameReader::Note note, std::size_t block_size) {
+    const auto read = [text, block_size](std::span<char> block) mutable {
+        const std::size_t count = text.copy(block.data(), std::min(block.size(), block_size));
         text.remove_prefix(count);
         return count;
     };

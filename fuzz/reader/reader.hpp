@@ -93,6 +93,8 @@ class GameReader {
 };
 
 /// Reads `text`, which must outlive the reader.
-GameReader games_in(std::string_view text, GameReader::Note note = [](const std::string&) {});
+GameReader games_in(
+    std::string_view text, GameReader::Note note = [](const std::string&) {},
+    std::size_t block_size = SIZE_MAX);
 
 }  // namespace ruins::harness

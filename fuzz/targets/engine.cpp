@@ -31,11 +31,12 @@ void note_games(std::span<const Game> games) {
 
 void try_law(const harness::Law& law, std::vector<Game> played, std::string_view input) {
     const Game game = played.front();
-    const auto engines = watched(their_engines(), [&](std::span<const Game> games) {
+    const auto see = [&](std::span<const Game> games) {
         played.insert(played.end(), games.begin(), games.end());
         note_games(played);
-    });
-    auto broken = breach(law, game, engines, detail::best_instruction_set());
+    };
+    auto broken =
+        breach(law, game, their_engines(), detail::best_instruction_set(), {}, nullptr, see);
     // An engine that is wrong on a game that a law plays has one bug, and not one for each law.
     if (!broken || !is_wanted(broken->signature) || report_disagreements(comparison(), played))
         return;

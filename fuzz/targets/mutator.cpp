@@ -8,17 +8,8 @@
 namespace ruins::fuzzing {
 namespace {
 
-using Wall = std::vector<Piece>;
-
 auto& any_of(auto& items, Random& random) {
     return items[random.below(static_cast<int>(items.size()))];
-}
-
-Wall wall_of(const Game& game) { return {game.wall.begin(), game.wall.begin() + game.wall_size}; }
-
-void set_wall(Game& game, const Wall& wall) {
-    game.wall_size = std::min(static_cast<int>(wall.size()), kMaxWall);
-    std::copy_n(wall.begin(), game.wall_size, game.wall.begin());
 }
 
 Game fresh_game(Random& random) {
@@ -80,11 +71,9 @@ extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std:
     const std::vector<Game> others = games_or_fresh(as_text(second, second_size), random);
     const Game& other = any_of(others, random);
     Game& game = any_of(games, random);
-    Wall wall = wall_of(game);
-    wall.resize(random.between(0, game.wall_size));
-    wall.insert(wall.end(), other.wall.begin() + random.between(0, other.wall_size),
-                other.wall.begin() + other.wall_size);
-    set_wall(game, wall);
+    game.wall_size = random.between(0, game.wall_size);
+    for (const Piece piece : other.wall_pieces().subspan(random.between(0, other.wall_size)))
+        if (game.wall_size < kMaxWall) game.wall[game.wall_size++] = piece;
     if (random.one_in(2)) std::copy_n(other.board.begin(), random.below(kSide), game.board.begin());
     games.insert(games.end(), others.begin(), others.end());
     return write(games, {out, room});

@@ -21,12 +21,7 @@ struct Reading {
 };
 
 Reading read_in_blocks(std::string_view input, std::size_t block_size) {
-    const auto read = [&](std::span<char> block) {
-        const std::size_t count = input.copy(block.data(), std::min(block.size(), block_size));
-        input.remove_prefix(count);
-        return count;
-    };
-    harness::GameReader reader({"input", read}, [](const std::string&) {});
+    harness::GameReader reader = harness::games_in(input, [](const std::string&) {}, block_size);
     Reading reading;
     try {
         for (Game game; reader.next(game);) reading.games.push_back(game);

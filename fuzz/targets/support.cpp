@@ -72,7 +72,7 @@ bool reports_disagreement_behind(const harness::Law& law, const Game& game,
     const auto note = [&](std::span<const Game> games) {
         for (const Game& played : games) texts.insert(to_text(played));
     };
-    breach(law, game, watched(harness::engines_for(set), note), set);
+    breach(law, game, harness::engines_for(set), set, {}, nullptr, note);
     return std::ranges::any_of(texts, [&](const std::string& text) {
         return report_disagreements(kept_comparison("reference", set), harness::games_of(text));
     });
