@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 from campaign_support import CampaignCase
-from lib.campaigns import corpus, replays, wording
+from lib.campaigns import corpus, promotion, replays, wording
 from lib.campaigns.cases import Case, Conditions, Evidence, Signature
 from lib.campaigns.life import Failed, Judged, Life, Merged, Passed, after
 from lib.campaigns.settings import Settings
@@ -41,6 +41,9 @@ LIVES = {
         [FAIL, FAIL_LATER], "open",
         {"sightings": {"here": 2}, "fails_on": "c4", "clean_commits": ["c1"]},
     ),
+    "seen again on one commit": ([FAIL, replace(FAIL, time=9)], "open", {"fails_since": 1}),
+    "back on a later commit": ([FAIL, PASS, FAIL_LATER], "open", {"fails_since": 5}),
+    "merged later commit": ([FAIL, merge(FAIL, FAIL_LATER)], "open", {"fails_since": 5}),
     "acknowledged": ([FAIL, ACK, FAIL_LATER], "known", {"why": "ticket"}),
     "withdrawn": ([FAIL, ACK, UNACK], "open", {"why": None}),
     "acknowledged unseen": ([FAIL, ACK, replace(FAIL, is_first_look=True)], "open", {"why": None}),
@@ -156,6 +159,20 @@ class WordingTest(unittest.TestCase):
     def test_a_known_crash_comes_with_how_much_the_fuzzer_tried(self):
         [line] = self.lines("games", known=["crash"]) - self.lines("games", known=["tie"])
         self.assertIn("17", line)
+
+
+class StoreTest(CampaignCase):
+    def test_a_new_campaign_leaves_the_users_gitignore(self):
+        (self.home / "d").mkdir()
+        (self.home / "d/.gitignore").write_text("work/\n")
+        Store(self.home / "d").open_for_changes()
+        self.assertEqual((self.home / "d/.gitignore").read_text(), "work/\n")
+
+    def test_a_fuzzers_raw_bytes_are_not_promoted_to_where_only_games_can_be_read(self):
+        finding = mock.Mock(cases=[case("crash").with_content(b"1 10 \xff")])
+        store = mock.Mock(findings=lambda: [finding])
+        with mock.patch.object(promotion.PROJECT, "commits_only_games", True):
+            self.assertEqual(promotion.regressions(store, self.home), {})
 
 
 class CorpusTest(CampaignCase):

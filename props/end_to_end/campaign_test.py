@@ -112,6 +112,7 @@ class Campaign(CampaignCase):
             self.assertIn(reason, finding["doubt"])
 
     def test_a_killed_run_is_not_a_success(self):
+        self.night("finished", "--only", "agree")
         for _ in ("a first run", "a resumed run"):
             process = self.start(*self.words("d", "--only", "agree", time="1h"))
             self.wait_until(lambda: list(self.home.glob("d/work/agree-*")))
@@ -120,6 +121,7 @@ class Campaign(CampaignCase):
             self.assertIn("killed", self.campaign("status", "d", status=2).stdout)
             self.campaign("merge", "all", "--no-build", "d", status=2)
             self.assertIn(str(self.home / "d"), self.report("all")["error"])
+            self.campaign("merge", "d", "--no-build", "finished", status=2)
             self.night("d", "--only", "agree")
 
     def test_a_hang_is_a_finding(self):

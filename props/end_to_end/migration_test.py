@@ -78,6 +78,12 @@ class Migration(CampaignCase, EngineCase):
                 left = [p for p in before if p.match("incoming/*.in") or p.match("found/*")]
                 self.assertEqual(report_of(directory)["unexamined"], len(left))
 
+    def test_the_place_of_a_failure_survives(self):
+        findings = Store(self.copy("second_release")).load().findings()
+        [finding] = [it for it in findings if it.id.startswith("mine-") and "-tie-" in it.id]
+        evidence = finding.cases[0].evidence
+        self.assertEqual((evidence.game, evidence.turn, evidence.wave), (0, 1, 0))
+
     def test_a_migration_that_is_killed_at_any_write_finishes_next_time(self):
         for old in OLD:
             migration.migrate(directory := self.copy(old))

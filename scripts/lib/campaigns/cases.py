@@ -70,7 +70,7 @@ class Side:
     taken: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Evidence:
     """The part that a campaign uses, or draws on a page. A replay gives the rest again."""
 

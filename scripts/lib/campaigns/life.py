@@ -29,6 +29,7 @@ class Life:
     # The last commit on which it failed, and those that ran before it came, the latest first.
     fails_on: str = ""
     clean_commits: list[str] = field(default_factory=list)
+    fails_since: float = 0  # When it first failed on that commit.
     first_bad_commit: str | None = None
     fixed_in: str | None = None
     passes_on: str | None = None
@@ -102,7 +103,10 @@ def failing(life: Life, commit: str, clean_commits: list[str], time: float) -> L
     if life.status == "fixed":
         life = Life(life.first_seen, judged=time, sightings=life.sightings)
     clean_commits = life.clean_commits if life.fails_on else clean_commits
-    return replace(life, fails_on=commit, clean_commits=clean_commits, doubt=None)
+    since = life.fails_since if commit == life.fails_on else time
+    return replace(
+        life, fails_on=commit, fails_since=since, clean_commits=clean_commits, doubt=None
+    )
 
 
 def fixed(life: Life) -> Life:
@@ -136,4 +140,4 @@ def merged(life: Life, event: Merged) -> Life:
         life = replace(life, **{k: getattr(life, k) or getattr(other, k) for k in COMMIT_FIELDS})
         if life.status != "fixed" and other.judged > life.judged:
             life = replace(after(life, Judged(other.why, other.judged)), kept=other.kept)
-    return replace(life, sightings=counts)
+    return replace(life, sightings=counts, fails_since=max(life.fails_since, other.fails_since))

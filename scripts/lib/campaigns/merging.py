@@ -69,16 +69,24 @@ def absorb_shard(store: Store, settings: Settings, number: int, job: str) -> Non
 
 
 def merge(store: Store, settings: Settings, others: list[Store], shards: int, job: str) -> None:
-    run, errors = store.begin_run(current_commit()), []
+    own = store.state.last_run
+    # A merge by hand must not stand for a run that did not finish. It does replace another merge.
+    has_failed = own.state in ("error", "running") or own.dead_shards
+    unfinished = {store.directory: own} if has_failed and others and not own.mixed_commits else {}
+    run = store.begin_run(current_commit())
     run.mixed_commits = bool(others)
     for other in others:
         absorb(store, settings, other)
         last = other.state.last_run
         # To ask about our own lock would release it.
         is_this = other.directory == store.directory
-        is_killed = last.state == "running" and (is_this or not other.in_use())
+        is_killed = last.state == "running" and not is_this and not other.in_use()
         if last.error or last.dead_shards or is_killed:
-            errors.append(f"{other.directory}: {last.error or 'its last run did not finish.'}")
+            unfinished[other.directory] = last
+    errors = [
+        f"{directory}: {last.error or 'its last run did not finish.'}"
+        for directory, last in unfinished.items()
+    ]
     for number in range(shards):
         try:
             absorb_shard(store, settings, number, job)

@@ -108,9 +108,11 @@ def case_of(old: Json, content: bytes) -> Case:
         conditions = from_seed(conditions, worker, old["seed"], old["seconds"])
     expected, got = (Side(old.get(key) or "") for key in ("expected", "got"))
     turn, wave = old.get("step", (0, 0))
+    legal = old.get("legal", True)
+    evidence = Evidence(expected=expected, got=got, turn=turn, wave=wave, legal=legal)
     return Case(
         Signature(conditions.program, UNEXAMINED, "timeout" if old.get("overdue") else ""),
-        conditions, evidence=Evidence(expected, got, turn, wave, legal=old.get("legal", True)),
+        conditions, evidence=evidence,
         origin=Origin(old["seed"], old["commit"]), found_by=old.get("found_by", worker),
         detail=old.get("detail", ""), boards=old.get("boards") or "",
         digests={GENERATOR: old.get("generator", "")}, has_passed=old.get("passes", False),

@@ -7,7 +7,6 @@ from lib.campaigns import corpus
 from lib.campaigns.settings import Settings
 from lib.campaigns.store import Store
 from lib.children import capture
-from lib.ending import Failure
 from lib.files import digest, files_in, write_whole
 from lib.project import PROJECT
 from lib.terminal import note, printable
@@ -18,12 +17,17 @@ EXACT_GAME = re.compile(rb"[0-9]+ [0-9]+\n(?:[1-7 ]{9}\n){5}[1-7 ]*\n")
 Plan = dict[Path, tuple[bytes, str]]
 
 
+def can_be_committed(content: bytes) -> bool:
+    games = b"(%s)+" % EXACT_GAME.pattern
+    return not PROJECT.commits_only_games or bool(re.fullmatch(games, content))
+
+
 def regressions(store: Store, directory: Path) -> Plan:
     plan: Plan = {}
     for finding in store.findings():
         case, content = finding.cases[0], finding.cases[0].content
-        if case.has_only_a_seed:
-            note(f"{finding.id} has only a seed, and no input to keep.")
+        if case.has_only_a_seed or not can_be_committed(content):
+            note(f"{finding.id} has only a seed or a fuzzer's bytes, and no games to keep.")
             continue
         path = directory / f"{finding.id}-{digest(content)[:6]}.in"
         plan[path] = content, f"{finding.summary}, {finding.life.status}"
@@ -52,7 +56,7 @@ def covering_more(store: Store, settings: Settings, committed: Path) -> list[tup
             settings, target, files_in(committed / "fuzz" / target),
             files_in(store.corpus(target)), store.work, "-use_counters=0",
         )
-        if not PROJECT.commits_only_games or re.fullmatch(b"(%s)+" % EXACT_GAME.pattern, content)
+        if can_be_committed(content)
     ]
 
 
@@ -67,8 +71,8 @@ def promote(store: Store, settings: Settings, committed: Path) -> None:
             plan[path], room = (content, "adds coverage"), room - len(content)
         else:
             left_out += 1
-    write_all(plan)
-    for path, (_, why) in plan.items():
+    for path, (content, why) in plan.items():
+        write_whole(path, content)
         print(printable(f"added {path}: {why}"))
     print(printable(f"{len(plan)} files added to {committed}, and none removed."))
     if left_out:
@@ -76,14 +80,3 @@ def promote(store: Store, settings: Settings, committed: Path) -> None:
             f"{left_out} inputs that add coverage did not fit in {MOST_COMMITTED_BYTES:,} bytes. "
             f"To minimise a folder of {committed / 'fuzz'} afresh, remove it and promote again."
         )
-
-
-def write_all(plan: Plan) -> None:
-    """Or none of it."""
-    try:
-        for path, (content, _) in plan.items():
-            write_whole(path, content)
-    except (Failure, OSError):
-        for path in filter(Path.is_file, plan):
-            path.unlink()
-        raise

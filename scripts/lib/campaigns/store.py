@@ -51,7 +51,7 @@ class Store:
         if self.state_file.exists():
             self.load()
             migration.migrate(self.directory)
-        else:
+        elif not (self.directory / ".gitignore").exists():
             # In a repository, it is then neither committed nor copied for each build.
             write_whole(self.directory / ".gitignore", "*\n")
         # A copy counts its work in a ledger of its own, so that a merge adds up both.

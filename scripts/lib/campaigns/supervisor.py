@@ -55,7 +55,7 @@ class Supervisor:
             # On a full disk, this makes room to say so, or at least leaves no stale good news.
             for page in self.store.directory.glob("report.*"):
                 page.unlink()
-            self.store.state.last_run.error = str(error)
+            self.store.state.last_run.error = str(error) or repr(error)
             self.set_state("error")
             raise
         self.set_state("finished")

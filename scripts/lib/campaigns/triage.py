@@ -32,11 +32,12 @@ def is_worth_minimising(case: Case, finding: Finding) -> bool:
 
 def may_be_before(commit: str, life: Life) -> bool:
     """Whether this commit may be older than the last one on which it failed. A clone may lack that
-    one, and then only a commit that was made after the finding is known not to be."""
+    one, and then only a commit that was made after it failed there is known not to be."""
     if find_commit(failed := without_changes(life.fails_on)):
         return is_before(without_changes(commit), failed)
     made = ask_git("log", "-1", "--format=%ct")
-    return made is not None and int(made) < datetime.fromisoformat(life.first_seen).timestamp()
+    since = life.fails_since or datetime.fromisoformat(life.first_seen).timestamp()
+    return made is not None and int(made) < int(since)
 
 
 class Triage:
