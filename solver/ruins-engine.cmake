@@ -15,9 +15,6 @@ function(ruins_add_engine name)
   # A global called `index` or `time` is then the engine's own, and not the C library's.
   target_link_options(${name} PRIVATE LINKER:-Bsymbolic)
   set_target_properties(${name} PROPERTIES PREFIX "")
-  if(RUINS_SANITIZED_DIR)  # This is the second build, which ruins-build.cmake makes.
-    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${RUINS_SANITIZED_DIR}>)
-  endif()
 
   set(program ${RUINS_PROGRAM})
   if(NOT program AND TARGET ruins)
@@ -63,8 +60,25 @@ function(_ruins_make_linkable)
     endforeach()
     if(NOT ALIASED_TARGET)
       set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+      if(RUINS_SANITIZED_DIR)  # This is the second build, which ruins-build.cmake makes.
+        _ruins_sanitize(${target})
+      endif()
     endif()
   endwhile()
+endfunction()
+
+# A project's own settings may hide the cache's flags, or name a folder of the first build.
+function(_ruins_sanitize target)
+  set_property(TARGET ${target} APPEND PROPERTY
+    COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:$ENV{CFLAGS} -w>")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "SHELL:$ENV{CFLAGS}")
+  foreach(config "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+    foreach(kind ARCHIVE LIBRARY)
+      string(JOIN _ property ${kind}_OUTPUT_DIRECTORY ${config})
+      string(TOUPPER ${property} property)
+      set_property(TARGET ${target} PROPERTY ${property} $<1:${RUINS_SANITIZED_DIR}>)
+    endforeach()
+  endforeach()
 endfunction()
 
 # As a project apart, so that it is optimised whatever the caller's build type and flags.

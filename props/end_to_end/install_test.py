@@ -33,6 +33,10 @@ class Install(EngineCase):
         self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "pre fix")
         source = shutil.copytree(MINE.parent, self.home / "my solver")
         options = f"-DCMAKE_PREFIX_PATH={self.home}/pre fix", "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON"
+        # Neither may reach the sanitized build.
+        own = 'set(CMAKE_C_FLAGS -O2)\nset(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_SOURCE_DIR}")\n'
+        project = source / "CMakeLists.txt"
+        project.write_text(project.read_text().replace("add_library", own + "add_library"))
         self.call("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
         file, right, wrong = READS_TOO_FAR
         (source / file).write_text((source / file).read_text().replace(right, wrong))
@@ -40,6 +44,7 @@ class Install(EngineCase):
         tests = self.call("ctest", "--test-dir", "build", "--output-on-failure", status=8).stdout
         self.assertRegex(tests, rf"runtime error: .*{source / file}:\d+")
         self.assertRegex(tests, r"mine.laws \.* +Passed")
+        self.assertNotIn(b"__asan", (source / "librules.a").read_bytes())
 
     def test_fetch_content(self):
         """With RUINS_LONG_TESTS set, it builds the program and each instruction set: minutes."""
