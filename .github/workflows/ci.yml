@@ -35,8 +35,8 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates python3
       - uses: actions/checkout@v4
         with:
-          # The parent is measured where the baseline has no figures for this compiler.
-          fetch-depth: 2
+          # The benchmarks are timed beside the commit that last changed the baseline.
+          fetch-depth: 0
       # The checkout belongs to the runner's user, and the container's is root.
       - run: git config --system --add safe.directory '*'
       - uses: actions/cache/restore@v4

@@ -6,6 +6,7 @@ import math
 import random
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -21,6 +22,7 @@ from lib.benchmarks.timing import Time, Verdict  # noqa: E402
 from lib.benchmarks.user_engines import Library  # noqa: E402
 from lib.ending import Failure  # noqa: E402
 from lib.engines import Engine  # noqa: E402
+from lib.project import Project  # noqa: E402
 
 SLOW, FAST, LEVEL = Time(1.4, 1.2, 1.6), Time(-0.5, -0.6, -0.4), Time(0, -0.05, 0.05)
 VAGUE = Time(0.3, -0.2, 1.1)
@@ -150,6 +152,19 @@ class Commands(Case):
         self.assertEqual(self.outcome(40, LEVEL, LEVEL), (0, 0, False))
         self.assertEqual(self.outcome(110, LEVEL, LEVEL), (1, 0, False))
 
+    def test_a_reference_that_was_not_counted_has_not_changed(self):
+        change = gate.Change(gate.REFERENCE + "full", Count(100), Count(100), is_counted=False)
+        self.assertEqual(gate.Comparison([change]).outcome(None)[0], 2)
+
+    def test_compare_times_all_that_check_does(self):
+        new = replace(self.build, externals=[Library(self.path, self.path)])
+        self.save()
+        with (
+            mock.patch.object(Build, "count", return_value=Count(100)),
+            mock.patch.object(compare, "side_by_side", lambda *it: dict(zip(it[2], (LEVEL, SLOW)))),
+        ):
+            self.assertEqual(compare.compare(self.build, new, 6, None), 1)
+
     def test_the_same_library_passes_without_a_clock(self):
         self.library.write_text("old")
         self.assertEqual(self.outcome(100), (0, 0, False))
@@ -200,7 +215,7 @@ class History(Case):
                 raise Failure("no time")
             return dict.fromkeys(jobs, times[new.directory.name])
 
-        sources, self.path = {"mine": Engine(self.home, "make")}, self.home / "history.json"
+        sources, self.path = {"mine": Engine(self.home, "make")}, self.home / "ruins.history.json"
         with (
             mock.patch.multiple(
                 history, build_revision=build_revision, side_by_side=side_by_side, note=mock.Mock(),
@@ -243,14 +258,52 @@ class History(Case):
             self.assertEqual(history.load(self.path).times[first], {self.JOB: None})
             self.path.unlink()
 
+    def test_nor_is_that_of_a_commit_after_some_that_nobody_measured(self):
+        past = history.History({"cc": {"a": {self.JOB: 1}, "d": {self.JOB: 9}}})
+        lines = "\n".join(f"{commit} 2024-04-14 X" for commit in self.COMMITS)
+        with mock.patch.multiple(charts, git=lambda *_: lines, PROJECT=Project(*[self.home] * 3)):
+            subjects = [entry[2] for entry in charts.log_of_commits(past)[:-1]]
+        self.assertRegex("|".join(subjects), r"^X\|X\|X\|X\D+2\D+\|X$")
+
+    def test_a_commit_that_was_counted_only_as_a_parent_is_timed_later(self):
+        with mock.patch.object(self, "COMMITS", list("de")):
+            self.measure({"d": LEVEL, "e": LEVEL}, parent="c")
+        self.assertEqual(self.measure({"b": LEVEL, "c": SLOW})["c"], SLOW)
+
+    def test_the_figures_of_another_engine_are_not_taken_for_its_own_or_lost(self):
+        other = {"turns/other/full": SLOW}
+        counts = {commit: dict.fromkeys(other, 1) for commit in self.COMMITS}
+        past = history.History({"cc": counts}, dict.fromkeys(self.COMMITS, other))
+        records.write(self.home / "ruins.history.json", past, baseline.FORMAT)
+        self.assertEqual(self.measure(dict.fromkeys(self.COMMITS, FAST))["e"], FAST)
+        self.assertEqual(history.load(self.path).times["e"], {**other, self.JOB: FAST})
+
     def test_a_clone_of_another_name_carries_it_on(self):
         self.measure({})
-        engine = Engine(self.home / "other", "make")
+        engine = Engine(self.home, "make")
         names = command_line.named((engine,), self.home / "no baseline", self.path)
         self.assertEqual(names, {"mine": engine})
 
+    def test_a_build_does_not_take_over_the_baseline_of_a_file(self):
+        engine, path = Engine(self.home, "make"), self.home / "all.json"
+        for has_build, name in ((False, engine.name), (True, "saved")):
+            library = baseline.SavedLibrary("", [], "", has_build=has_build)
+            entry = baseline.Entry("", "", "", {}, libraries={"saved": library})
+            records.write(path, baseline.Baseline({"cc": entry}), baseline.FORMAT)
+            self.assertEqual(list(command_line.named((engine,), path, self.home / "none")), [name])
+
 
 class Settings(Case):
+    def test_the_oldest_commit_of_a_shallow_clone_is_not_taken_for_the_baselines(self):
+        answers = {"status": "", "log": "abc", "rev-parse": "true"}
+        with (
+            mock.patch.multiple(
+                old_builds, ask_git=lambda word, *_: answers[word], find_commit=lambda _: None
+            ),
+            self.assertRaises(old_builds.NeverKept),
+        ):
+            old_builds.commit_behind(baseline.Entry("", "", "", {}), self.home)
+
     def test_the_hint_saves_the_baseline_that_was_checked(self):
         files = [Path("a b.c"), Path("-c.so")]
         given = argparse.Namespace(files=files, baseline=Path("x;y"), build=None, target=None)

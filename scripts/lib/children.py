@@ -82,7 +82,3 @@ def outside_environment() -> dict[str, str]:
     user's own checkout. And today's compiler may warn of what an earlier one let pass."""
     unwanted = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "RUINS_WARNINGS_AS_ERRORS")
     return {name: value for name, value in os.environ.items() if name not in unwanted}
-
-
-def programs(preset: str) -> Path:
-    return ROOT / ".build" / preset / "bin"

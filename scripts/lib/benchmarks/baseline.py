@@ -26,6 +26,7 @@ class SavedLibrary:
     needs: list[str]  # A hash of each library that it loads, other than the system's.
     portable: str
     native: str | None = None  # Built for `cpu`, where that gives another library.
+    has_build: bool = False  # Whether it is named after its repository, and not after a file.
 
 
 @dataclass

@@ -38,12 +38,15 @@ class Chart:
         return [place for place, value in self.points if value is None]
 
 
-def log_of_commits(past: history.History) -> Log:
-    lines = git("log", "--reverse", "--topo-order", "--format=%H %cs %s").splitlines()
-    log = [[*line.split(" ", 2), ""][:3] for line in lines]
-    for entry in log:
-        if skipped := past.skipped.get(entry[0]):
-            entry[2] += f" (or the {skipped} before it that could not be measured)"
+def log_of_commits(past: history.History, tip: str = "HEAD") -> Log:
+    flags = ["--reverse", "--topo-order", *PROJECT.history_flags, "--format=%H %cs %s"]
+    log = [[*line.split(" ", 2), ""][:3] for line in git("log", *flags, tip, "--").splitlines()]
+    places = [place for place, entry in enumerate(log) if past.has(entry[0])]
+    # Where only some commits can move a figure, the others leave no gap.
+    gaps = {} if PROJECT.history_paths else {now: now - was - 1 for was, now in pairwise(places)}
+    for place, entry in enumerate(log):
+        if skipped := past.skipped.get(entry[0]) or gaps.get(place):
+            entry[2] += f" (or the {skipped} before it that were not measured)"
     return [*log, ["now", "", "Not yet committed"]]
 
 
@@ -75,7 +78,8 @@ def saved_in(path: Path) -> Figures:
     versions = {}
     if path.resolve().is_relative_to(PROJECT.root):
         stored = path.resolve().relative_to(PROJECT.root)
-        for commit in git("log", "--diff-filter=AM", "--format=%H", "--", stored).split():
+        flags = [*PROJECT.history_flags, "--diff-filter=AM", "--no-patch", "--format=%H"]
+        for commit in git("log", *flags, "--", stored).split():
             name = f"{commit}:./{stored}"
             versions[commit] = baseline.parse(Baseline, git("show", name), name)
     if baseline.load(path) not in list(versions.values())[:1]:
@@ -105,7 +109,7 @@ def charts_of(figures: Figures, log: Log) -> list[Chart]:
 
 def print_steps(path: Path, commits: list[str]) -> None:
     past, changes = history.load(path), defaultdict(list)
-    log = log_of_commits(past)
+    log = log_of_commits(past, commits[-1])
     for chart in charts_of(measured(past, log), log):
         for place, _, change in chart.steps:
             changes[place].append(f"  {chart.title} {change:+.0%}")
@@ -119,7 +123,8 @@ def print_steps(path: Path, commits: list[str]) -> None:
     print(printable(f"{path} has {done} of the {len(commits)} commits."))
 
 
-def render(figures: Figures, log: Log) -> str:
+def render(figures: Figures, log: Log, engine: str = "") -> str:
+    """`engine` has the flags that name it, for the page's hints."""
     from lib import pages
 
     charts = charts_of(figures, log)
@@ -129,11 +134,11 @@ def render(figures: Figures, log: Log) -> str:
         "baseline.html", title=TITLE, charts=charts, log=log, rises=rises, later=log[newest + 1:-1],
         gaps={place for chart in charts for place in chart.gaps},
         label_of=lambda x: f"{log[int(x)][1]} {log[int(x)][0][:7]}",
-        bench=PROJECT.command("bench"), engine=PROJECT.example_engine,
+        bench=PROJECT.command("bench"), engine=f" {engine}" if engine else PROJECT.example_engine,
     )
 
 
-def plot(path: Path, baseline_path: Path, out: Path) -> int:
+def plot(path: Path, baseline_path: Path, out: Path, engine: str) -> int:
     if missing := [DEBIAN_PACKAGES[name] for name in ("jinja2", "pygal") if not has(name)]:
         raise Failure(f"a page needs Jinja2 and pygal. On Debian: apt install {' '.join(missing)}")
     if out.suffix.lower() in (".svg", ".png", ".pdf"):
@@ -147,6 +152,6 @@ def plot(path: Path, baseline_path: Path, out: Path) -> int:
         raise Failure(f"{path} has no figures yet. Make some with `{bench} history`.")
     if out.exists() and f"<title>ruins: {TITLE}<".encode() not in out.read_bytes():
         raise Failure(f"{out} exists already, and is no chart of ours. Choose another --out.")
-    write_whole(out, render(figures, log))
+    write_whole(out, render(figures, log, engine))
     print(out)
     return NOTHING_WRONG

@@ -53,15 +53,21 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def save_command(arguments: argparse.Namespace) -> str:
-    """The one that saves the baseline of these arguments, and no other."""
+def options_given(arguments: argparse.Namespace, *names: str) -> list[str]:
+    """Those that name the engines, and these."""
     options = [("--with", file) for file in arguments.files]
-    options += [(f"--{name}", getattr(arguments, name)) for name in ("build", "baseline", "target")]
-    words = ["run"]
+    options += [(f"--{name}", getattr(arguments, name)) for name in ("build", *names)]
+    words = []
     for option, value in options:
         if value:
             words += [f"{option}={value}"] if str(value).startswith("-") else [option, str(value)]
-    return f"{PROJECT.command('bench')} {shlex.join(words)} --save"
+    return words
+
+
+def save_command(arguments: argparse.Namespace) -> str:
+    """The one that saves the baseline of these arguments, and no other."""
+    words = ["run", *options_given(arguments, "baseline", "target"), "--save"]
+    return f"{PROJECT.command('bench')} {shlex.join(words)}"
 
 
 def default_file(kind: str, theirs: tuple[Engine, ...]) -> Path:
@@ -80,8 +86,11 @@ def named(theirs: tuple[Engine, ...], path: Path, past: Path) -> dict[str, Engin
     """A clone in a folder of another name has the same engine."""
     if len(theirs) == 1 and theirs[0].build:
         entries = baseline.load(path).toolchains.values()
-        saved = {name for entry in entries for name in entry.libraries}
-        if len(saved := saved or history.load(past).engine_names()) == 1:
+        saved = {name for it in entries for name, each in it.libraries.items() if each.has_build}
+        # A history does not say how its engines were built, but the usual one is the build's.
+        if not saved and past == default_file("history", theirs):
+            saved = history.load(past).engine_names()
+        if len(saved) == 1:
             return {saved.pop(): theirs[0]}
     return {engine.name: engine for engine in theirs}
 
@@ -114,7 +123,7 @@ def main() -> int:
         raise Failure(f"{path} is the baseline of ruins itself. Name a file of your own.")
     past = arguments.history or default_file("history", theirs)
     if command == "plot":
-        return charts.plot(past, path, arguments.out)
+        return charts.plot(past, path, arguments.out, shlex.join(options_given(arguments)))
     note_if_missing("valgrind", "no instructions are counted")
     note_if_missing("scipy", "no two builds are timed side by side")
     if command in ("compare", "history") or arguments.fallback:

@@ -16,25 +16,25 @@ MARKS = {
 
 
 def compare(old: Build, new: Build, rounds: int, markdown: Path | None) -> int:
-    engines = {job_of(engine): engine for engine in old.engines("with-packing")}
-    changes = old.changes_to(new, list(engines))
+    jobs = old.gated() if old.externals else list(map(job_of, old.engines("with-packing")))
+    changes = old.changes_to(new, jobs)
     if new.externals and old.has_same_libraries(new):
-        times = dict.fromkeys(engines, Time(0, 0, 0))
+        times = dict.fromkeys(jobs, Time(0, 0, 0))
     else:
         times = side_by_side(old, new, changes, rounds) if has("scipy") else {}
-    rows, lines = [["engine", "time", "99.9% interval", "instructions", ""]], []
-    for job, engine in engines.items():
+    rows, lines = [["job", "time", "99.9% interval", "instructions", ""]], []
+    for job in jobs:
         time, move = times.get(job), changes[job]
         verdict = judge(move, time, TIME_TOLERANCE)
         if not time and verdict is Verdict.STEADY:
             verdict = Verdict.UNKNOWN
         figures = [f"{time.change:+.1%}", time.interval()] if time else ["not timed", ""]
         figures += [f"{move:+.1%}" if new.can_count else "not counted"]
-        rows.append([engine, *figures, MARKS.get(verdict, "")])
+        rows.append([job, *figures, MARKS.get(verdict, "")])
         if new.can_count and old.count(job).signature != new.count(job).signature:
             note(f"{job}: the workload or its answers differ, so this is only a rough guide.")
         if move > TOLERANCE:
-            lines.append(growth(engine, old.count(job), new.count(job)))
+            lines.append(growth(job, old.count(job), new.count(job)))
     marks = {row[-1] for row in rows}
     status, ending = NOTHING_WRONG, "No regression."
     if MARKS[Verdict.SLOWER] in marks:

@@ -97,7 +97,7 @@ class Comparison:
                 problems.append(growth(job, each.before, each.now))
             elif each.time and verdict is Verdict.FASTER:
                 gains.append(f"{job} takes {-each.time.change:.1%} less time.")
-            elif verdict is Verdict.UNKNOWN and job.startswith(REFERENCE):
+            elif verdict is Verdict.UNKNOWN and each.is_counted and job.startswith(REFERENCE):
                 problems.append(f"{fewer}, and every ratio rests on it.")
             elif verdict is Verdict.UNKNOWN and each.time:
                 doubts.append(f"Could not tell whether {job} is slower: its times vary too much.")

@@ -49,6 +49,15 @@ class Recorder:
         is_counted = any(commit in self.history.toolchains.get(name, {}) for name in names)
         return is_counted or (commit in self.history.times and not self.here.can_count)
 
+    def is_complete(self, commit: str) -> bool:
+        """It may have been measured for other engines, or only as the parent of another."""
+        jobs, past = set(map(job_of, self.here.sources)), self.history
+        counted = {job for each in past.toolchains.values() for job in each.get(commit, {})}
+        timed = {job for job, time in past.times.get(commit, {}).items() if time}
+        lacks_count = self.here.can_count and not jobs <= counted
+        lacks_time = self.previous and has("scipy") and not jobs <= timed
+        return self.has(commit) and not lacks_count and not lacks_time
+
     def counted(self, commit: str) -> Build:
         if commit not in self.builds:
             build = build_revision(commit, self.here)
@@ -59,12 +68,13 @@ class Recorder:
             self.builds[commit] = build
         return self.builds[commit]
 
-    def record(self, commit: str) -> None:
+    def record(self, commit: str, is_stale: bool) -> None:
         new = self.counted(commit)
         if not new.sources or not has("scipy"):
             return
         jobs = list(map(job_of, new.external_names())) if self.previous else []
-        self.history.times[commit] = dict.fromkeys(jobs)
+        kept = {} if is_stale else self.history.times.get(commit, {})
+        self.history.times[commit] = dict.fromkeys(jobs) | kept
         old = self.counted(self.previous or commit)
         if old.has_same_libraries(new):
             times = dict.fromkeys(jobs, Time(0, 0, 0))
@@ -87,8 +97,8 @@ def measure(here: Build, revisions: str, path: Path) -> list[str]:
         try:
             # Its time is beside that of the last measured commit, which may now be a later one.
             is_stale = commit != commits[0] and past.skipped.get(commit, 0) != skipped
-            if is_stale or not recorder.has(commit) or None in past.times.get(commit, {}).values():
-                recorder.record(commit)
+            if is_stale or not recorder.is_complete(commit):
+                recorder.record(commit, is_stale)
         except Failure as error:
             if commit == commits[-1] and not any(map(recorder.has, commits)):
                 raise Failure(f"no commit could be measured. In the last, {error}") from error

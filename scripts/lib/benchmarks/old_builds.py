@@ -13,7 +13,7 @@ from lib.benchmarks.user_engines import Library
 from lib.ending import Failure
 from lib.engines import libraries_loaded_by
 from lib.files import digest
-from lib.revisions import ask_git, commit_of, is_exact
+from lib.revisions import ask_git, commit_of, find_commit, is_exact
 
 # What decides the speed of our fast engines, and the jobs that run little else.
 SOLVER = ("solver", "CMakeLists.txt", "CMakePresets.json")
@@ -29,11 +29,15 @@ def needs_of(library: Path) -> list[str]:
 
 
 def saved_libraries(build: Build) -> dict[str, SavedLibrary]:
+    built = [name for name, engine in build.sources.items() if engine.build]
     saved = {}
     for library in build.externals:
         contents = dict.fromkeys(file.read_bytes() for file in (library.counting, library.speed))
-        texts = [base64.b64encode(lzma.compress(each)).decode() for each in contents]
-        saved[library.name] = SavedLibrary(cpu_name(), needs_of(library.speed), *texts)
+        portable, *native = (base64.b64encode(lzma.compress(each)).decode() for each in contents)
+        saved[library.name] = SavedLibrary(
+            cpu_name(), needs_of(library.speed), portable, next(iter(native), None),
+            has_build=library.name in built,
+        )
     return saved
 
 
@@ -65,7 +69,12 @@ def time_library(build: Build, entry: Entry, changes: dict[str, float]) -> dict[
 def commit_behind(entry: Entry, path: Path) -> str:
     """An entry is often saved with changes that are then committed with it."""
     if ask_git("status", "--porcelain", "--ignored", path.resolve()) == "":
-        if commit := ask_git("log", "-1", "--format=%H", "--", path.resolve()):
+        commit = ask_git("log", "-1", "--format=%H", "--", path.resolve())
+        is_shallow = ask_git("rev-parse", "--is-shallow-repository") == "true"
+        # The oldest commit of a shallow clone seems to add every file.
+        if is_shallow and not find_commit(f"{commit}^"):
+            raise NeverKept("this clone is too shallow to hold the baseline's commit.")
+        if commit:
             return commit
     if entry.commit and is_exact(entry.commit):
         return commit_of(entry.commit)

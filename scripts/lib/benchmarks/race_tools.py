@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lib import records
-from lib.children import ROOT, Words, capture, output_of, programs
+from lib.children import ROOT, Words, capture, output_of
 from lib.ending import FOUND_SOMETHING, NOTHING_WRONG, Failure
 from lib.files import digest
 
 SOURCES = ROOT / "bench/race"
 WORK = ROOT / ".build/race/work"
-RUINS = programs("release") / "ruins"
+RUINS = ROOT / ".build/release/bin/ruins"
 FUZZ_LIBRARY = ROOT / ".build/release/lib/ruins/libruins_fuzz_engine.a"
 ORACLE = (ROOT / ".build/release/solver/libruins_solver.a", "-lhwy")
 FLAGS = ("-O3", "-march=native", f"-I{ROOT}/solver/include", f"-I{ROOT}/solver/types")
@@ -49,7 +49,6 @@ class Run:
     found: bool
     seconds: float  # Of CPU, until the first failure or the end.
     games: int
-    inputs: int = 0  # A peer's, with those that made no legal game.
 
 
 @dataclass(frozen=True)
