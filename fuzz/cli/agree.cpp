@@ -1,13 +1,18 @@
+#include <ruins/solver.hpp>
+
 #include "fuzz/cli/agree_work.hpp"
 #include "fuzz/games/built_in.hpp"
+#include "fuzz/games/legality.hpp"
 #include "fuzz/load/game_files.hpp"
 
 namespace ruins::cli {
 namespace {
 
-/// The first games of files are `kept` for the sanitized pass: standard input cannot be read twice.
+/// The first games of files that `yours` take are `kept` for the sanitized pass: standard input
+/// cannot be read twice.
 std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options,
                                                             harness::GameStream& files,
+                                                            SubjectSpan yours,
                                                             std::vector<Game>& kept) {
     const Search& search = options.search;
     const bool unbounded = search.time || options.has_default_time() || !options.files.empty();
@@ -15,11 +20,13 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
         options.with.empty() ? harness::kDefaultBulkGames : harness::kDefaultBulkGamesWithLibraries;
     const std::uint64_t usual = options.bulk ? in_bulk : harness::kDefaultGames;
     const std::uint64_t count = search.games.value_or(unbounded ? UINT64_MAX : usual);
-    const auto read = [&, count](std::uint64_t first, std::span<Game> room) {
+    const auto read = [&, count, yours](std::uint64_t first, std::span<Game> room) {
         const std::size_t size = files.fill(
             room.first(std::min<std::uint64_t>(room.size(), count - std::min(count, first))));
-        if (!options.with.empty() && kept.size() < harness::kDefaultGames)
-            kept.insert(kept.end(), room.begin(), room.begin() + size);
+        for (const Game& game : room.first(yours.empty() ? 0 : size))
+            if (kept.size() < harness::kDefaultGames &&
+                (one_takes_illegal_games(yours) || harness::keeps_promises(game, play(game))))
+                kept.push_back(game);
         return size;
     };
     if (!options.files.empty()) return harness::GameFeed{read, true};
@@ -33,11 +40,12 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
 }
 
 /// Our own engines meet the stored games in the tests.
-std::vector<Game> first_games_for(const Agree& options, const std::vector<Game>& kept,
-                                  std::span<const std::shared_ptr<harness::Subject>> yours) {
-    if (yours.empty()) return kept;
+harness::GameLists first_games_for(const Agree& options, const FindingSaver& saver,
+                                   SubjectSpan yours) {
+    if (yours.empty()) return saver.kept_files();
     const bool gets_stored = options.files.empty() && options.profile == harness::kMix;
-    return after_kept(kept, gets_stored ? harness::stored_games() : std::vector<Game>(), yours);
+    return after_kept(saver.kept_files(),
+                      gets_stored ? harness::stored_games() : std::vector<Game>(), yours);
 }
 
 harness::Subjects line_up_for(const Agree& options, const harness::Subjects& all) {
@@ -52,17 +60,18 @@ harness::Subjects line_up_for(const Agree& options, const harness::Subjects& all
 ExitStatus run(const Agree& options, Stop& stop) {
     const Search& search = options.search;
     const Stopwatch stopwatch;
-    harness::GameStream files(os::game_files(options.files), os::open_games);
+    harness::GameStream files(os::game_files(options.files),
+                              std::bind_front(os::open_games_until, std::cref(stop)));
     FindingSaver saver(search);
-    // A signal must still end a wait for somebody's typing.
-    if (std::ranges::count(options.files, "-") == 0) os::stop_on_signals(stop);
+    os::stop_on_signals(stop);
     const auto& set = os::chosen_instruction_set();
     const harness::Subjects ours = harness::engines_for(set);
     const harness::Subjects all = os::with_external_engines(ours, options.with, stop);
+    const SubjectSpan yours = std::span(all).subspan(ours.size());
     std::vector<Game> from_files;
     const harness::AgreementPlan plan{
         line_up_for(options, all),
-        feed_for(options, files, from_files),
+        feed_for(options, files, yours, from_files),
         search.jobs,
         set,
         options.limits,
@@ -74,7 +83,7 @@ ExitStatus run(const Agree& options, Stop& stop) {
         },
         options.keep_going,
         options.known,
-        first_games_for(options, saver.kept_games(), std::span(all).subspan(ours.size())),
+        first_games_for(options, saver, yours),
         options.has_default_time() ? harness::kDefaultGames : 1,
         options.is_quick()};
     if (options.files.empty() && !search.json)
@@ -83,7 +92,8 @@ ExitStatus run(const Agree& options, Stop& stop) {
 
     harness::Agreement found = harness::search(plan, stop);
     AgreeWork work{options, plan, all, from_files, std::move(found)};
-    work.error = files.error();
+    // A signal may end the text in the middle of a game.
+    if (!stop.requested()) work.error = files.error();
     minimise_findings(plan, work.agreement, stop);
     work.engines = report::efforts_by_engine(plan.subjects, work.agreement, options.bulk);
     add_later_passes(work, stop);

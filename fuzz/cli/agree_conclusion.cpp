@@ -4,6 +4,7 @@
 #include "fuzz/cli/agree_work.hpp"
 #include "fuzz/report/finding_report.hpp"
 #include "fuzz/report/json.hpp"
+#include "fuzz/subject/call_buffer.hpp"
 
 namespace ruins::cli {
 namespace {
@@ -19,11 +20,11 @@ std::string describe_yours(const Agree& options, const harness::Tally& tally,
                                    options.is_quick() ? "batch" : "them",
                                    engine.tells_steps && !options.bulk ? "steps" : "scores alone",
                                    games, skips_illegal ? " (it takes only legal ones)" : "");
-    if (tally.stored_games > 0)
-        text += fmt::format(" and in {} stored ones", with_commas(tally.stored_games));
+    if (engine.stored_games > 0)
+        text += fmt::format(" and in {} stored ones", with_commas(engine.stored_games));
     if (options.is_quick())
         text += fmt::format(", and with the reference in {} of them",
-                            with_commas(std::min(engine.games, tally.games_against_reference)));
+                            with_commas(engine.games_against_reference));
     std::vector<std::string> functions;
     functions.reserve(engine.functions.size());
     for (const auto& [function, own] : engine.functions)
@@ -45,6 +46,12 @@ std::string describe_finding(const Agree& options, const harness::Finding& findi
     if (!origin.stored)
         text +=
             options.files.empty() ? fmt::format(" of seed {}", origin.seed) : ", counting from 0";
+    if (!origin.stored && options.bulk && finding.conditions.sanitized)
+        text += " in the profile " + options.profile;
+    // A call that does not return tells nothing of its games.
+    if (finding.conditions.function == name_of(harness::Entry::kMany) &&
+        (finding.signature.kind == "crash" || finding.signature.kind == "timeout"))
+        text += " (or a later one in that call)";
     if (std::ranges::count(options.known, symptom) > 0)
         return text + fmt::format(", with the known symptom {}.\n", printable(symptom));
     text += report::describe_briefly(finding);
@@ -86,13 +93,14 @@ std::string describe_agreement(const Agree& options, const harness::Tally& tally
 /// The last lines of a run that kept going.
 std::string describe_failures(const harness::Tally& tally,
                               std::span<const report::EngineEffort> engines) {
-    std::string text = fmt::format("\n{} of {} games failed.\n", with_commas(tally.failing_games),
-                                   with_commas(tally.games));
+    std::string text =
+        fmt::format("\n{} of {} games were seen to fail{}.\n", with_commas(tally.failing_games),
+                    with_commas(tally.games), tally.stored_games > 0 ? ", stored ones aside" : "");
     for (const report::EngineEffort& engine : engines)
         if (!engine.functions.empty() && engine.games < tally.games)
             text += fmt::format(
-                "{} answered {} of them, so more may fail. After a hang, or many crashes, it skips "
-                "some.\n",
+                "{} answered {} of them, so more may fail. It skips the games that it does not "
+                "take, and some after a hang or many crashes.\n",
                 printable(engine.name), with_commas(engine.games));
     return text;
 }

@@ -120,7 +120,7 @@ ExitStatus run(const Check& options, Stop& stop) {
     const os::BuildOptions build = build_options_for(options);
     for (const std::string& file : options.solutions) os::require_buildable(file, build);
     FindingSaver saver(options.search);
-    const check::CheckPlan plan = plan_for(options, saver.kept_games());
+    const check::CheckPlan plan = plan_for(options, all_in(saver.kept_files()));
     os::stop_on_signals(stop);
     const auto print_text = [&](const std::string& text) {
         if (!options.search.json) os::print(text);

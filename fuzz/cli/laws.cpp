@@ -15,12 +15,13 @@ using report::LawResult;
 /// Tries one engine, which has a subject for each of its functions.
 class LawRun {
   public:
-    LawRun(const Laws& options, Subjects engine, const std::vector<Game>& kept, const Stop& stop)
+    LawRun(const Laws& options, Subjects engine, const harness::GameLists& kept, const Stop& stop)
         : options_(options),
           engine_(std::move(engine)),
           stop_(stop),
           generator_(options.search.seed, harness::kMix, engine_[0]->traits.takes_illegal_games),
-          kept_(after_kept(kept, {}, engine_)) {}
+          kept_files_(kept),
+          kept_(all_in(after_kept(kept, {}, engine_))) {}
 
     /// An engine can keep every law and still play another game, so this comes first.
     LawResult agreement() const {
@@ -33,9 +34,12 @@ class LawRun {
         const auto& set = os::chosen_instruction_set();
         const harness::Test test = law_test(law, engine_, set, locating(options_.limits), &cases);
         for (std::uint64_t i = 0; i < kept_.size() + games() && !stop_.requested(); ++i) {
-            const Game game = i < kept_.size() ? kept_[i] : generator_(i - kept_.size());
-            if (auto finding = test(to_text(game), Wait::kFull)) {
-                finding->origin = {.game = i, .stored = i < kept_.size()};
+            const bool is_kept = i < kept_.size();
+            const std::uint64_t number = is_kept ? i : i - kept_.size();
+            auto finding = test(to_text(is_kept ? kept_[number] : generator_(number)), Wait::kFull);
+            // An engine that a signal cut short seems to break any law.
+            if (finding && !stop_.requested()) {
+                finding->origin = {.game = number, .stored = is_kept};
                 result.finding =
                     minimise_and_replay(*finding, test, {.runs = kRunsToShrink}, stop_);
                 break;
@@ -79,13 +83,13 @@ class LawRun {
                 .jobs = options_.search.jobs,
                 .instruction_set = set,
                 .limits = options_.limits,
-                .stored_games = after_kept(kept_, harness::stored_games(), engine_),
+                .stored_games = after_kept(kept_files_, harness::stored_games(), engine_),
                 .is_quick = true};
     }
 
     LawResult result_of(const std::string& law, const harness::Agreement& agreement) const {
         LawResult result{name(), law,
-                         agreement.efforts.back().games + agreement.tally.stored_games};
+                         agreement.efforts.back().games + agreement.efforts.back().stored_games};
         if (!agreement.findings.empty()) result.finding = agreement.findings.front();
         return result;
     }
@@ -94,6 +98,7 @@ class LawRun {
     Subjects engine_;
     const Stop& stop_;
     harness::Generator generator_;
+    harness::GameLists kept_files_;
     std::vector<Game> kept_;
 };
 
@@ -156,8 +161,8 @@ ExitStatus run(const Laws& options, Stop& stop) {
         Subjects engine = all;
         std::erase_if(engine, [&](const auto& one) { return one->id.name != source.name; });
         if (in_words) os::print(fmt::format("\n{}\n", printable(source.name)));
-        try_laws(LawRun(options, engine, saver.kept_games(), stop), [&](LawResult result) {
-            if (stop.requested()) return;
+        try_laws(LawRun(options, engine, saver.kept_files(), stop), [&](LawResult result) {
+            if (stop.requested() && !result.finding) return;
             if (result.finding) {
                 result.finding->origin.seed = options.search.seed;
                 result.advice = advice_for(*result.finding, all, stop);

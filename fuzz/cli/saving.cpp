@@ -12,8 +12,11 @@ namespace ruins::cli {
 FindingSaver::FindingSaver(const Search& search) : directory_(search.out), keep_(search.keep) {
     if (keep_.empty()) return;
     if (!os::fs::is_directory(keep_)) os::prepare_directory(keep_);
-    harness::GameStream stream(os::game_files_in(keep_), os::open_games);
-    for (Game game; stream.next(game);) kept_games_.push_back(game);
+    for (const std::string& file : os::game_files_in(keep_)) {
+        harness::GameStream stream({file}, os::open_games);
+        std::vector<Game>& games = kept_files_.emplace_back();
+        for (Game game; stream.next(game);) games.push_back(game);
+    }
 }
 
 report::Saved FindingSaver::save(const harness::Finding& finding, const report::Page& page,
@@ -33,8 +36,8 @@ report::Saved FindingSaver::save(const harness::Finding& finding, const report::
         saved.finding = directory_.save_finding(to_json_text(finding));
         saved.replay = os::replay_command(saved.finding);
         // Some of the folder's games may have been left out as illegal.
-        const bool was_kept =
-            finding.origin.stored && finding.origin.game < harness::made_legal(kept_games_).size();
+        const bool was_kept = finding.origin.stored &&
+                              finding.origin.game < harness::made_legal(all_in(kept_files_)).size();
         if (keep_.empty() || was_kept) return saved;
         const auto file = keep_ / fmt::format("{:016x}.in", TextHash().add(finding.input).value);
         // Git may have given it other line ends.
@@ -46,11 +49,23 @@ report::Saved FindingSaver::save(const harness::Finding& finding, const report::
     return saved;
 }
 
-std::vector<Game> after_kept(std::vector<Game> kept, const std::vector<Game>& others,
-                             std::span<const std::shared_ptr<harness::Subject>> engines) {
-    kept.insert(kept.end(), others.begin(), others.end());
-    const auto takes_illegal = [](const auto& one) { return one->traits.takes_illegal_games; };
-    return std::ranges::any_of(engines, takes_illegal) ? kept : harness::made_legal(kept);
+bool one_takes_illegal_games(SubjectSpan engines) {
+    return std::ranges::any_of(engines,
+                               [](const auto& one) { return one->traits.takes_illegal_games; });
+}
+
+harness::GameLists after_kept(harness::GameLists kept, std::vector<Game> others,
+                              SubjectSpan engines) {
+    kept.push_back(std::move(others));
+    if (!one_takes_illegal_games(engines))
+        std::ranges::transform(kept, kept.begin(), harness::made_legal);
+    return kept;
+}
+
+std::vector<Game> all_in(const harness::GameLists& lists) {
+    std::vector<Game> all;
+    for (const std::vector<Game>& games : lists) all.insert(all.end(), games.begin(), games.end());
+    return all;
 }
 
 std::string advice_for(harness::Finding& finding, const harness::Subjects& subjects,

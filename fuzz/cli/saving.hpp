@@ -11,7 +11,7 @@ class FindingSaver {
     /// Reads the kept games, and throws if it could not save later.
     explicit FindingSaver(const Search& search);
 
-    const std::vector<Game>& kept_games() const { return kept_games_; }
+    const harness::GameLists& kept_files() const { return kept_files_; }
 
     /// Its games, its page and its finding.json. Every finding is to be told even if none can be
     /// saved, so an error waits for throw_if_unsaved().
@@ -24,13 +24,19 @@ class FindingSaver {
   private:
     os::FindingsDirectory directory_;
     os::fs::path keep_;
-    std::vector<Game> kept_games_;
+    harness::GameLists kept_files_;
     std::exception_ptr unsaved_;
 };
 
+using SubjectSpan = std::span<const std::shared_ptr<harness::Subject>>;
+
+bool one_takes_illegal_games(SubjectSpan engines);
+
 /// `kept` and then `others`, made legal unless one of `engines` takes illegal games.
-std::vector<Game> after_kept(std::vector<Game> kept, const std::vector<Game>& others,
-                             std::span<const std::shared_ptr<harness::Subject>> engines);
+harness::GameLists after_kept(harness::GameLists kept, std::vector<Game> others,
+                              SubjectSpan engines);
+
+std::vector<Game> all_in(const harness::GameLists& lists);
 
 /// What the catalogue says of the finding, which gains the names of its mistakes. Often nothing.
 std::string advice_for(harness::Finding& finding, const harness::Subjects& subjects,

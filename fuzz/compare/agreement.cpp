@@ -18,6 +18,10 @@ std::uint64_t first_game_of(std::uint64_t chunk, const AgreementPlan& plan) {
                                : (chunk - kDoublings) * kChunkGames;
 }
 
+std::size_t size_of(std::uint64_t chunk, const AgreementPlan& plan) {
+    return first_game_of(chunk + 1, plan) - first_game_of(chunk, plan);
+}
+
 /// Compares every step of every game.
 class StepChecker : public Checker {
   public:
@@ -25,7 +29,7 @@ class StepChecker : public Checker {
 
     bool load(std::uint64_t chunk) override {
         chunk_ = chunk;
-        const std::size_t size = first_game_of(chunk + 1, plan_) - first_game_of(chunk, plan_);
+        const std::size_t size = size_of(chunk, plan_);
         games_.resize(size);
         games_.resize(feed_.fill(first_game_of(chunk, plan_), games_));
         return games_.size() == size;
@@ -53,18 +57,21 @@ bool ends(const AgreementPlan& plan, const Agreement& so_far) {
 
 Agreement play_stored_games(const AgreementPlan& plan, Checker& checker, const Stop& stop) {
     using enum Comparison::Play;
-    const std::span<const Game> games = plan.stored_games;
+    const bool has_whole_calls = std::ranges::any_of(
+        plan.subjects, [](const auto& subject) { return subject->traits.plays_together; });
     Agreement played;
-    for (std::uint64_t chunk = 0, first = 0;
-         first < games.size() && !ends(plan, played) && !stop.requested(); ++chunk) {
-        const std::uint64_t end = std::min(first_game_of(chunk + 1, plan), games.size());
-        played += checker.compare_steps(games.subspan(first, end - first), first,
-                                        plan.is_quick ? kAsNeeded : kWatchedAndNot);
-        first = end;
-    }
+    for (std::span<const Game> games : plan.stored_games)
+        for (std::uint64_t chunk = 0; !games.empty() && !ends(plan, played) && !stop.requested();
+             ++chunk) {
+            const std::size_t size =
+                std::min(games.size(), has_whole_calls ? kChunkGames : size_of(chunk, plan));
+            played += checker.compare_steps(games.first(size), played.tally.games,
+                                            plan.is_quick ? kAsNeeded : kWatchedAndNot);
+            games = games.subspan(size);
+        }
     for (Finding& finding : played.findings) finding.origin.stored = true;
     played.tally = {.stored_games = played.tally.games};
-    checker.forget_efforts();
+    checker.count_as_stored();
     return played;
 }
 
@@ -102,6 +109,15 @@ void confirm(Finding& finding, const AgreementPlan& plan) {
             "our own engines disagree, so nobody is accused. Please report this game: " +
             text_of({&game, 1}));
     finding.conditions.oracle = reference_engine()->id.name;
+}
+
+/// A test cuts its games into calls anew, so a failure that needs its very call would not show.
+void try_call_alone(Finding& finding, const Test& test, const Stop& stop) {
+    const std::vector<Game> games = games_of(finding.input);
+    auto alone = test(text_of(std::span(games).subspan(finding.evidence.before_call)), Wait::kFull);
+    if (!alone || alone->signature != finding.signature || stop.requested()) return;
+    alone->origin = finding.origin;
+    finding = *alone;
 }
 
 }  // namespace
@@ -151,12 +167,16 @@ Agreement search(const AgreementPlan& plan, const Stop& stop) {
 void minimise_findings(const AgreementPlan& plan, Agreement& agreement, const Stop& stop) {
     for (Finding& finding : agreement.findings) {
         if (plan.is_quick) confirm(finding, plan);
-        if (std::ranges::count(plan.known_symptoms, finding.signature.symptom()) > 0) continue;
+        const bool is_known =
+            std::ranges::count(plan.known_symptoms, finding.signature.symptom()) > 0;
+        if (is_known && finding.evidence.before_call == 0) continue;
         const Subjects pair{plan.is_quick ? reference_engine() : plan.subjects.front(),
                             subject_of(finding.conditions, plan.subjects)};
         const Test test =
             comparison_test(pair, plan.instruction_set, locating(plan.limits), finding.signature);
-        finding = minimise_and_replay(finding, test, budget_for(finding.conditions), stop);
+        if (finding.evidence.before_call > 0) try_call_alone(finding, test, stop);
+        if (!is_known)
+            finding = minimise_and_replay(finding, test, budget_for(finding.conditions), stop);
     }
 }
 

@@ -56,6 +56,8 @@ Subjects quick_line_up(const Subjects& all);
 /// The reference, the engines that play in bulk, then the plant.
 Subjects bulk_line_up(const Subjects& all, std::string_view plant = "");
 
+using GameLists = std::vector<std::vector<Game>>;
+
 struct AgreementPlan {
     Subjects subjects;  ///< The first is the oracle.
     std::variant<GameFeed, BulkFeed> feed;
@@ -67,8 +69,8 @@ struct AgreementPlan {
     bool keep_going = false;
     /// Findings with these are left as they were found.
     std::vector<std::string> known_symptoms{};
-    /// Played first.
-    std::vector<Game> stored_games{};
+    /// Played first. No call has games of two lists, as a kept failure may need its very call.
+    GameLists stored_games{};
     /// Those that are played even if the `time` is up.
     std::uint64_t fewest_games = 1;
     /// A quick search is for a finding alone. It counts no situations, begins with small chunks,

@@ -45,10 +45,9 @@ class BulkChecker : public Checker {
         for (std::size_t i = 0; i < games_.size(); ++i) {
             ++result.tally.games;
             result.tally.turns += outcomes_.outcome(i).turns;
-            const auto found = mismatches.find(i);
-            const Disagreement* mismatch = found == mismatches.end() ? nullptr : &found->second;
             const bool is_judged = is_sampled(i) || novel.contains(i);
-            if (!(is_judged ? look_closely(i, mismatch, result) : mismatch != nullptr)) continue;
+            if (!(is_judged ? look_closely(i, mismatches, result) : mismatches.contains(i)))
+                continue;
             ++result.tally.failing_games;
             if (!plan_.keep_going) break;
         }
@@ -57,8 +56,11 @@ class BulkChecker : public Checker {
 
     std::vector<Effort> efforts() const override {
         std::vector<Effort> all = steps_.efforts();
-        for (std::size_t i = 0; i < outcomes_.subjects().size(); ++i)
-            all[place_in_line_up(i)] = outcomes_.efforts()[i];
+        for (std::size_t i = 0; i < outcomes_.subjects().size(); ++i) {
+            Effort& effort = all[place_in_line_up(i)];
+            effort = {.stored_games = effort.stored_games};
+            effort += outcomes_.efforts()[i];
+        }
         return all;
     }
 
@@ -104,27 +106,32 @@ class BulkChecker : public Checker {
     }
 
     /// Has the reference judge game `i`, alone and as it was played in bulk. True if it fails.
-    bool look_closely(std::size_t i, const Disagreement* mismatch, Agreement& result) {
+    bool look_closely(std::size_t i, const Disagreements& mismatches, Agreement& result) {
         using enum Comparison::Play;
         const Game game = source_.unpacked(games_[i]);
+        const bool has_mismatch = mismatches.contains(i);
         Agreement alone = compare_steps({&game, 1}, first_ + i,
-                                        mismatch || first_ == 0 ? kWatchedAndNot : kWatched);
+                                        has_mismatch || first_ == 0 ? kWatchedAndNot : kWatched);
         const bool fails_alone = alone.tally.failing_games > 0;
         const bool first_is_wrong = outcomes_.outcome(i) != steps_.outcome(0);
-        if (!fails_alone && (first_is_wrong || mismatch)) {
-            Disagreement found = first_is_wrong
-                                     ? Disagreement{i, 0, {}, {outcomes_.outcome(i), {}}, false}
-                                     : *mismatch;
+        const auto add_unless_seen_alone = [&](Disagreement found) {
             found.subject = place_in_line_up(found.subject);
+            const std::string& name = steps_.subjects()[found.subject]->id.name;
+            if (fails_alone && std::ranges::count(reported_, name, &Signature::subject) > 0) return;
+            if (!plan_.keep_going && !alone.findings.empty()) return;
             found.expected = {steps_.outcome(0), steps_.trace(0)};
             unpack();
             alone.findings.push_back(steps_.finding_for(found, plain_));
             alone.findings.back().origin.game = first_ + i;
-        }
+        };
+        if (first_is_wrong && !fails_alone)
+            add_unless_seen_alone({i, 0, {}, {outcomes_.outcome(i), {}}, false});
+        for (auto [each, end] = mismatches.equal_range(i); each != end && !first_is_wrong; ++each)
+            add_unless_seen_alone(each->second);
         // The bulk comparison counts every game for itself.
         alone.tally.games = alone.tally.turns = alone.tally.failing_games = 0;
         result += std::move(alone);
-        return fails_alone || first_is_wrong || mismatch != nullptr;
+        return fails_alone || first_is_wrong || has_mismatch;
     }
 
     const BulkFeed feed_ = std::get<BulkFeed>(plan_.feed);

@@ -22,7 +22,7 @@ class Checker {
                             Comparison::Play play);
 
     virtual std::vector<Effort> efforts() const { return steps_.efforts(); }
-    void forget_efforts() { steps_.forget_efforts(); }
+    void count_as_stored() { steps_.count_as_stored(); }
 
   protected:
     const AgreementPlan& plan_;

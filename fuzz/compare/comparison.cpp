@@ -141,6 +141,7 @@ Finding Comparison::finding_for(const Disagreement& found, std::span<const Game>
     finding.evidence.game = found.history ? found.earlier : found.game;
     if (!found.history) return finding.input = text_of(games), finding;
     finding.evidence.needs_history = !subject.traits.plays_together;
+    if (subject.traits.plays_together) finding.evidence.before_call = found.before_call;
     const std::size_t needed =
         subject.traits.plays_together ? found.history_size : found.earlier + 1;
     finding.input = text_of(found.history->first(needed));
@@ -205,6 +206,7 @@ Disagreement Comparison::blame(std::size_t subject, const Played& played, std::s
     found.history = played.history;
     found.history_size = played.history ? played.history->size() : 0;
     found.earlier = played.earlier + answer;
+    found.before_call = played.earlier;
     return found;
 }
 

@@ -19,10 +19,12 @@ struct Disagreement {
     bool watched;     ///< Whether there are steps to compare.
     std::optional<Fault> fault{};
     std::string errors{};
-    /// If the subject remembers: its games, how many it had after the call, and before this game.
+    /// If the subject remembers: its games, how many it had after the call, before this game, and
+    /// before the call.
     std::shared_ptr<const History> history{};
     std::size_t history_size = 0;
     std::size_t earlier = 0;
+    std::size_t before_call = 0;
     /// The acknowledged build that fails this game in the same way, if there is one.
     const Subject* shared_with = nullptr;
 };
@@ -47,12 +49,14 @@ Subjects line_up(const Subjects& all, std::string_view oracle, std::string_view 
 struct Effort {
     Seconds time{};  ///< Of unwatched play, as are the turns.
     std::uint64_t turns = 0;
-    std::uint64_t games = 0;  ///< Those that it answered, watched or not.
+    std::uint64_t games = 0;         ///< Those that it answered, watched or not.
+    std::uint64_t stored_games = 0;  ///< Answered before those.
 
     void operator+=(const Effort& more) {
         time += more.time;
         turns += more.turns;
         games += more.games;
+        stored_games += more.stored_games;
     }
     double turns_per_second() const {
         return turns == 0 ? 0 : static_cast<double>(turns) / time.count();
@@ -87,7 +91,10 @@ class Comparison {
 
     const Subjects& subjects() const { return subjects_; }
     const std::vector<Effort>& efforts() const { return efforts_; }
-    void forget_efforts() { efforts_.assign(efforts_.size(), {}); }
+    /// Sets the games so far apart, and forgets their time.
+    void count_as_stored() {
+        for (Effort& effort : efforts_) effort = {.stored_games = effort.games};
+    }
 
     /// The sum of Played::time_apart since the last call.
     Seconds take_time_apart() { return std::exchange(time_apart_, {}); }

@@ -76,6 +76,8 @@ struct Evidence {
     bool hit_limit = false;
     bool needs_history = false;  ///< Whether the other games came before it, and not beside it.
     std::vector<std::string> mistakes{};  ///< The entries of the catalogue that play like it.
+    /// If games are played together: how many came before the failing call. It is not saved.
+    std::size_t before_call = 0;
 
     void take(const Fault& shown) {
         fault = shown.what;

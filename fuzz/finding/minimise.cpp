@@ -79,6 +79,9 @@ class Minimiser {
             const auto& shown = seen_[key] = test_(input, wait);
             runs_ += 1 + (shown && shown->evidence.hit_limit ? budget_.runs / kMostLimitsHit : 0);
         }
+        // A run that a signal cut short shows nothing.
+        cut_short_ |= stop_.requested();
+        if (stop_.requested()) return false;
         const std::optional<Finding>& shown = seen_[key];
         if (!shown || shown->signature != best_.signature || clarity_of(shown->evidence) < least)
             return false;

@@ -57,6 +57,10 @@ void compile_source(const fs::path& file, const Toolchain& toolchain, const fs::
     // Hidden, a global called `index` or `time` is the engine's own, and not the C library's.
     Words flags = joined({"-shared", "-fPIC", "-fvisibility=hidden", "-fopenmp"}, toolchain.flags);
     flags = joined(flags, {"-I", directory / "include", "-include", "ruins/engine.h"});
+    // That header comes first, and so settles what the C library declares before the source can
+    // ask.
+    if (is_c && line_with(build.source, {"_GNU_SOURCE", "_XOPEN_SOURCE"}))
+        flags.emplace_back("-D_GNU_SOURCE=");
     flags.push_back(fmt::format("-ffile-prefix-map={}={}", copy, fs::absolute(file).string()));
     if (!needs_clang) flags.emplace_back("-Wl,-z,defs");
     const auto compile = [&](const Words& all) {

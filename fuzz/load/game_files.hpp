@@ -1,19 +1,31 @@
 #pragma once
 
+#include <poll.h>
+
 #include "fuzz/os/files.hpp"
 #include "fuzz/os/terminal.hpp"
 #include "fuzz/reader/game_stream.hpp"
 
 namespace ruins::os {
 
-/// Reads a file, or standard input if `path` is "-". Notes go to standard error.
-inline harness::GameReader open_games(const std::string& path) {
+/// Reads a file, or standard input if `path` is "-". Notes go to standard error. The text ends
+/// at `stop`, also while a pipe or a terminal has nothing to give.
+inline harness::GameReader open_games_until(const Stop& stop, const std::string& path) {
     const std::string name = path == "-" ? "<stdin>" : path;
     const auto file = std::make_shared<Descriptor>(path == "-" ? Descriptor() : open_to_read(path));
-    const auto read = [file, name](std::span<char> block) {
-        return read_some(file->is_open() ? file->get() : STDIN_FILENO, block, name);
+    const auto read = [&stop, file, name](std::span<char> block) -> std::size_t {
+        constexpr int kPollMilliseconds = 100;
+        for (pollfd ready{file->is_open() ? file->get() : STDIN_FILENO, POLLIN, 0};
+             !stop.requested();)
+            if (::poll(&ready, 1, kPollMilliseconds) > 0) return read_some(ready.fd, block, name);
+        return 0;
     };
     return {{name, read}, note};
+}
+
+inline harness::GameReader open_games(const std::string& path) {
+    static const Stop never;
+    return open_games_until(never, path);
 }
 
 /// The files in and below `folder` that end in .in or .txt, or have no extension, in order.

@@ -22,12 +22,15 @@ std::vector<EngineEffort> efforts_by_engine(const harness::Subjects& subjects,
         const harness::Subject& subject = *subjects[i];
         const harness::Effort& effort = agreement.efforts[i];
         if (engines.empty() || engines.back().name != subject.id.name)
-            engines.push_back({.name = subject.id.name, .games = effort.games});
+            engines.push_back({.name = subject.id.name,
+                               .games = effort.games,
+                               .stored_games = effort.stored_games});
         EngineEffort& engine = engines.back();
         if (!subject.id.function.empty()) engine.functions[subject.id.function] = effort.games;
         engine.turns_per_second = std::max(engine.turns_per_second, effort.turns_per_second());
         if (!in_bulk) engine.games = std::min(engine.games, effort.games);
         if (in_bulk && subject.traits.plays_in_bulk) engine.games = effort.games;
+        engine.stored_games = std::min(engine.stored_games, effort.stored_games);
         engine.tells_steps |= subject.traits.tells_steps;
         engine.plays_in_bulk |= subject.traits.plays_in_bulk;
     }

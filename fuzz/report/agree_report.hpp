@@ -12,6 +12,8 @@ struct EngineEffort {
     std::map<std::string, std::uint64_t> functions{};
     double turns_per_second = 0;
     std::uint64_t games = 0;  ///< That each function answered, or in bulk the fastest.
+    std::uint64_t stored_games = 0;
+    std::uint64_t games_against_reference = 0;  ///< In the sample after a quick search.
     std::uint64_t sanitized_games = 0;
     bool tells_steps = false;
     bool plays_in_bulk = false;

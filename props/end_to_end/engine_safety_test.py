@@ -109,6 +109,18 @@ class Reports(Agreeing):
         output, _ = process.communicate(timeout=self.PATIENCE)
         self.assertEqual(json.loads(output)["verdict"], "incomplete")
 
+    def test_a_signal_while_laws_shrinks_a_finding_does_not_lose_it(self):
+        first, second = self.home / "first", self.home / "second"
+        # Its second process is the shrinker's.
+        marks = f'if (!n++ && symlink("x", "{first}")) symlink("x", "{second}"), pause();'
+        mine = self.engine(at_start(f"static int n; {marks}"), after_turn("++scores[turn];"))
+        flags = ("--json", "--jobs", 1, "--timeout", "1h", "--with", mine)
+        process = self.start(RUINS, "laws", *flags)
+        self.wait_until(second.is_symlink)
+        process.send_signal(signal.SIGINT)
+        [law] = json.loads(process.communicate(timeout=self.PATIENCE)[0])["laws"]
+        self.assertEqual(law["result"], "failed")
+
     def test_a_finding_that_cannot_be_saved_is_still_printed(self):
         self.environment["XDG_STATE_HOME"] = "/dev/null"
         for words in (("agree", "--plant", "no-270"), ("check", "--", "echo", 1)):
