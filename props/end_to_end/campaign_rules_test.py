@@ -6,8 +6,8 @@ from pathlib import Path
 from unittest import mock
 
 from campaign_support import CampaignCase
-from lib.campaigns import corpus, promotion, replays, wording
-from lib.campaigns.cases import Case, Conditions, Evidence, Signature
+from lib.campaigns import corpus, findings, promotion, replays, triage, wording
+from lib.campaigns.cases import Case, Conditions, Evidence, Origin, Signature
 from lib.campaigns.life import Failed, Judged, Life, Merged, Passed, after
 from lib.campaigns.settings import Settings
 from lib.campaigns.state import Run, Work
@@ -94,6 +94,13 @@ class LifeTest(unittest.TestCase):
                 life = lived(*events)
                 self.assertEqual(life, replace(life, status=status, **fields))
 
+    def test_the_first_bad_commit_of_an_earlier_bug_is_not_that_of_its_return(self):
+        earlier, back = replace(lived(FAIL), first_bad_commit="c2"), lived(FAIL, PASS, FAIL_LATER)
+        for commit in ("c4", None):
+            later = replace(back, first_bad_commit=commit)
+            for ours, theirs in ((earlier, later), (later, earlier)):
+                self.assertEqual(after(ours, Merged(theirs, True)).first_bad_commit, commit)
+
     def test_merging_twice_changes_nothing(self):
         lives = [lived(*events) for events, _, _ in LIVES.values()]
         for ours in lives:
@@ -123,6 +130,13 @@ class JudgingTest(unittest.TestCase):
             self.assertTrue(self.judge(case(instruction_set=own), on_one).failure)
         self.assertEqual(self.judge(case(), {}), replays.Verdict())
 
+    def test_a_crash_that_passes_after_an_edit_may_have_been_mended(self):
+        examiner = triage.Triage(mock.Mock(), mock.Mock(digests={"mine": "new"}))
+        for code, was_never_shown in (("new", True), ("old", False)):
+            left = replace(case(), origin=Origin(commit=examiner.commit), digests={"mine": code})
+            with mock.patch.object(triage, "replay", return_value=replays.Answer("passes")):
+                self.assertEqual(examiner.examine(left).was_never_shown, was_never_shown)
+
     def test_a_bug_of_one_instruction_set_is_replayed_on_that_set(self):
         finding = mock.Mock(cases=[case(instruction_set="scalar")], directory=Path())
         self.assertIn('"instruction_set":"scalar"', replays.command_line(finding))
@@ -149,8 +163,8 @@ class WordingTest(unittest.TestCase):
     def lines(self, *workers, known=()):
         run = Run(workers=dict.fromkeys(workers, Work(17)), corpus=0, corpus_gained=0)
         run.branches = run.branches_gained = 0
-        findings = [mock.Mock(cases=[mock.Mock(signature=mock.Mock(kind=it))]) for it in known]
-        report = mock.Mock(run=run, state="finished", findings=findings, ids=lambda _: [])
+        found = [mock.Mock(cases=[mock.Mock(signature=mock.Mock(kind=it))]) for it in known]
+        report = mock.Mock(run=run, state="finished", findings=found, ids=lambda _: [])
         return set(wording.last_run(report))
 
     def test_a_run_without_a_fuzzer_says_so(self):
@@ -167,6 +181,17 @@ class StoreTest(CampaignCase):
         (self.home / "d/.gitignore").write_text("work/\n")
         Store(self.home / "d").open_for_changes()
         self.assertEqual((self.home / "d/.gitignore").read_text(), "work/\n")
+
+    def test_a_merge_takes_the_input_of_a_finding_that_came_back(self):
+        old = [case().with_content(b"%d" % number) for number in range(findings.MOST_CASES)]
+        passed = [replace(each, has_passed=True) for each in old]
+        for life, cases in (
+            (lived(FAIL), old),
+            (lived(FAIL, PASS, FAIL_LATER), [case().with_content(b"new"), *passed]),
+        ):
+            findings.absorb(self.home, findings.Finding(Path("id"), life, cases), lambda _: True)
+        [finding] = findings.load_all(self.home)
+        self.assertEqual(finding.cases[0].content, b"new")
 
     def test_a_fuzzers_raw_bytes_are_not_promoted_to_where_only_games_can_be_read(self):
         finding = mock.Mock(cases=[case("crash").with_content(b"1 10 \xff")])

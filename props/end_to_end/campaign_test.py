@@ -121,7 +121,8 @@ class Campaign(CampaignCase):
             self.assertIn("killed", self.campaign("status", "d", status=2).stdout)
             self.campaign("merge", "all", "--no-build", "d", status=2)
             self.assertIn(str(self.home / "d"), self.report("all")["error"])
-            self.campaign("merge", "d", "--no-build", "finished", status=2)
+            for _ in range(2):
+                self.campaign("merge", "d", "--no-build", "finished", status=2)
             self.night("d", "--only", "agree")
 
     def test_a_hang_is_a_finding(self):

@@ -167,6 +167,46 @@ class Repository(RepositoryCase):
         self.commit("Made since")
         self.campaign("run", *night, status=0)
 
+    def test_nor_does_it_in_another_clone_of_an_engine_in_one_file(self):
+        night = "--with", "mine.c", *SHORT, "--only", "agree", "--no-bisect"
+        self.change("mine.c", "score > most)", "score > 0 && score >= most)")
+        self.commit("Take the last of equal moves")
+        self.campaign("run", *night, status=1)
+        self.git("clone", "--quiet", self.repository.as_uri(), self.home / "clone")
+        self.repository = self.home / "clone"
+        self.git("checkout", "--quiet", "HEAD~")
+        self.campaign("run", *night, status=1)
+
+    def test_a_branch_that_began_in_the_days_of_an_earlier_bug_is_not_blamed(self):
+        night = "--build", PLAIN_BUILD, *SHORT, "--only", "agree"
+        self.change(*WRONG)
+        self.commit("An earlier bug")
+        self.git("checkout", "--quiet", "-b", "side")
+        for number in range(6):
+            self.commit(f"Do no harm {number}")
+        self.git("checkout", "--quiet", "-")
+        self.undo(*WRONG)
+        self.commit("Mend it")
+        self.campaign("run", *night, status=0)
+        self.git("merge", "--no-edit", "side")
+        self.change(*WRONG)
+        culprit = self.commit("The same bug again")
+        [finding] = self.campaign("run", *night, status=1)["findings"]
+        self.assertEqual(finding["first_bad_commit"], culprit)
+
+    def test_only_a_sanitized_build_shows_that_undefined_behaviour_is_mended(self):
+        def statuses(build, status):
+            night = "--build", build, *SHORT, "--only", "games", "--no-bisect"
+            return {it["status"] for it in self.campaign("run", *night, status=status)["findings"]}
+
+        # Its two forms give the same optimised library.
+        sums = "static int\nsum;\nsum += 1 << 30; sum += 1 << 30; __asm__(\"\" :: \"r\"(sum));"
+        self.change("src/play.c", "(void)wall_size;", sums)
+        self.assertEqual(statuses(PLAIN_BUILD, 1), {"open"})
+        self.assertEqual(statuses('/usr/bin/gcc -fPIC -shared src/*.c -o "$OUT"', 1), {"open"})
+        self.change("src/play.c", "static int\nsum", "static unsigned\nsum")
+        self.assertEqual(statuses(PLAIN_BUILD, 0), {"fixed"})
+
     def test_an_engine_with_openmp_has_coverage(self):
         team = "#pragma omp parallel num_threads(2)\ngetpid();"
         self.change("src/play.c", "(void)wall_size;", team)

@@ -55,10 +55,18 @@ class Bisector:
         if self.test(old, finding) != former:
             raise Failure(f"a fresh build of {old} does not {'pass' if to == FAILS else 'fail'}.")
         old, new = without_changes(old), without_changes(new)
-        git("bisect", "start", new, old, "--", at=self.worktree)
         step = [*self.step, f"--finding={finding.id}", *[f"--fix-after={old}"] * (to == PASSES)]
+        for flags in ((), ("--first-parent",)):
+            commit = self.search(step, old, new, *flags)
+            # Git takes all before `old` to pass. A branch from there may have an earlier bug.
+            if to == PASSES or self.test(f"{commit}^", finding) != FAILS:
+                return commit
+        raise Failure(f"it also fails on a branch that began before {old}.")
+
+    def search(self, step: list[str], old: str, new: str, *flags: str) -> str:
+        git("bisect", "start", *flags, new, old, "--", at=self.worktree)
         self.call(*revisions.GIT, "bisect", "run", *step)
-        left = ["--reverse", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"]
+        left = [*flags, "--reverse", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"]
         suspects = [commit[:12] for commit in git("rev-list", *left, at=self.worktree).split()]
         git("bisect", "reset", at=self.worktree)
         if len(suspects) > 1:

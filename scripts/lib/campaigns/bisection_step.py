@@ -1,7 +1,6 @@
 """What `git bisect run` calls: builds the commit in the current directory, and replays on it."""
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from lib import revisions
@@ -27,7 +26,7 @@ def verdict_on(finding: findings.Finding, builds: Path) -> int:
     settings = Settings(engines=engines, libraries=builds, project=project)
     for engine in engines:
         engine.compile("speed", builds)
-    cases = [replace(case, conditions=case.conditions.with_engines(engines)) for case in cases]
+    cases = [case.with_engines(engines) for case in cases]
     verdicts = [replays.judge(settings, case) for case in cases]
     if any(verdict.failure for verdict in verdicts):
         return FAILS

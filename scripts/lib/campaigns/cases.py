@@ -155,6 +155,9 @@ class Case:
             return replace(self, input=content.decode(), input_hex="")
         return replace(self, input="", input_hex=content.hex())
 
+    def with_engines(self, engines: Iterable[Engine]) -> "Case":
+        return replace(self, conditions=self.conditions.with_engines(engines))
+
     def labelled(self, what_is_known: str) -> "Case":
         return replace(self, signature=Signature(self.signature.subject, UNEXAMINED, what_is_known))
 

@@ -155,8 +155,9 @@ def absorb(folder: Path, other: Finding, fits: Callable[[Finding], bool]) -> Non
     ):
         finding = find(folder, theirs.signature, fits, other.life, other.id)
     inputs, was_new = {case.content for case in finding.cases}, finding.is_new
+    is_outdated = other.life.returns > finding.life.returns
     finding.note(Merged(other.life, inputs <= {case.content for case in other.cases}))
-    takes_all = not inputs or (was_new and not finding.is_fixed)
+    takes_all = not inputs or is_outdated or (was_new and not finding.is_fixed)
     for case in other.cases:
         if takes_all or (case.content not in inputs and len(finding.cases) < MOST_CASES):
             finding.add(case)

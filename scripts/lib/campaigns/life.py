@@ -24,6 +24,7 @@ class Life:
     # When it was last acknowledged, or that was withdrawn.
     judged: float = 0
     kept: list[str] = field(default_factory=list)
+    returns: int = 0  # How often it has come back.
     # For each campaign, by its id.
     sightings: dict[str, int] = field(default_factory=dict)
     # The last commit on which it failed, and those that ran before it came, the latest first.
@@ -101,7 +102,8 @@ def after(life: Life, event: Event) -> Life:
 
 def failing(life: Life, commit: str, clean_commits: list[str], time: float) -> Life:
     if life.status == "fixed":
-        life = Life(life.first_seen, judged=time, sightings=life.sightings)
+        returns = life.returns + 1
+        life = Life(life.first_seen, judged=time, returns=returns, sightings=life.sightings)
     clean_commits = life.clean_commits if life.fails_on else clean_commits
     since = life.fails_since if commit == life.fails_on else time
     return replace(
@@ -131,13 +133,18 @@ def merged(life: Life, event: Merged) -> Life:
         campaign: max(life.sightings.get(campaign, 0), other.sightings.get(campaign, 0))
         for campaign in life.sightings | other.sightings
     }
+    if other.returns > life.returns and life.status != "fixed":
+        # There it was fixed and came back, so what we know is of the earlier bug.
+        life = failing(fixed(life), other.fails_on, other.clean_commits, life.judged)
     if other.status != "fixed" and counts != life.sightings:
         life = failing(life, other.fails_on, other.clean_commits, life.judged)
         life = life if life.status == "known" else replace(life, kept=other.kept or life.kept)
     elif other.status == "fixed" != life.status:
         life = fixed(life) if counts == other.sightings and event.other_has_all_inputs else life
     if (life.status == "fixed") == (other.status == "fixed"):
-        life = replace(life, **{k: getattr(life, k) or getattr(other, k) for k in COMMIT_FIELDS})
+        fields = COMMIT_FIELDS if other.returns >= life.returns else ()
+        life = replace(life, **{k: getattr(life, k) or getattr(other, k) for k in fields})
         if life.status != "fixed" and other.judged > life.judged:
             life = replace(after(life, Judged(other.why, other.judged)), kept=other.kept)
-    return replace(life, sightings=counts, fails_since=max(life.fails_since, other.fails_since))
+    since, returns = max(life.fails_since, other.fails_since), max(life.returns, other.returns)
+    return replace(life, sightings=counts, fails_since=since, returns=returns)

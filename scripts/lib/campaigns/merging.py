@@ -5,7 +5,7 @@ from lib.campaigns import clones, copies, corpus, coverage, findings, migration
 from lib.campaigns.acknowledgements import covers, covers_all
 from lib.campaigns.findings import Finding
 from lib.campaigns.settings import Settings
-from lib.campaigns.state import DeadShard
+from lib.campaigns.state import DeadShard, Run
 from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.ending import Failure
@@ -68,25 +68,25 @@ def absorb_shard(store: Store, settings: Settings, number: int, job: str) -> Non
         raise Failure(run.error or f"it was {'killed' if run.state == 'running' else run.state}.")
 
 
+def error_of(run: Run, is_killed: bool) -> str | None:
+    return run.error or ("its last run did not finish." if run.dead_shards or is_killed else None)
+
+
 def merge(store: Store, settings: Settings, others: list[Store], shards: int, job: str) -> None:
-    own = store.state.last_run
-    # A merge by hand must not stand for a run that did not finish. It does replace another merge.
-    has_failed = own.state in ("error", "running") or own.dead_shards
-    unfinished = {store.directory: own} if has_failed and others and not own.mixed_commits else {}
-    run = store.begin_run(current_commit())
+    own, run = store.state.last_run, store.begin_run(current_commit())
     run.mixed_commits = bool(others)
+    if others:
+        error = error_of(own, is_killed=own.state == "running")
+        run.earlier_error = own.earlier_error if own.mixed_commits else error
+    failures = {store.directory: run.earlier_error}
     for other in others:
         absorb(store, settings, other)
-        last = other.state.last_run
         # To ask about our own lock would release it.
-        is_this = other.directory == store.directory
-        is_killed = last.state == "running" and not is_this and not other.in_use()
-        if last.error or last.dead_shards or is_killed:
-            unfinished[other.directory] = last
-    errors = [
-        f"{directory}: {last.error or 'its last run did not finish.'}"
-        for directory, last in unfinished.items()
-    ]
+        if other.directory != store.directory:
+            last = other.state.last_run
+            is_killed = last.state == "running" and not other.in_use()
+            failures[other.directory] = error_of(last, is_killed)
+    errors = [f"{directory}: {error}" for directory, error in failures.items() if error]
     for number in range(shards):
         try:
             absorb_shard(store, settings, number, job)

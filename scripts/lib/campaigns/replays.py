@@ -9,7 +9,7 @@ from typing import Literal
 from lib import records
 from lib.campaigns.cases import Case
 from lib.campaigns.findings import Finding
-from lib.campaigns.settings import GENERATOR, Settings
+from lib.campaigns.settings import GENERATOR, SANITIZED, Settings
 from lib.children import capture
 from lib.files import write_json
 from lib.project import PROJECT
@@ -105,6 +105,9 @@ def judge(settings: Settings, case: Case) -> Verdict:
             verdict.other_failure = answer.finding
             if may_hide(answer.finding, case):
                 verdict.obstacle = "Its input now fails in another way, which may hide it."
+    if case.conditions.is_in_a_fuzzer and case.conditions.build and case.digests.get(SANITIZED):
+        if (built := settings.built_engine) and not settings.sanitized_digest(built):
+            verdict.obstacle = f"{NOT_HERE}: this build has no sanitizers."
     if case.has_only_a_seed and case.digests.get(GENERATOR) != settings.digests[GENERATOR]:
         seed = case.origin.seed
         verdict.obstacle = f"{NOT_HERE}: it has only the seed {seed}, and the generator changed."

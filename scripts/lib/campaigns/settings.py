@@ -11,6 +11,7 @@ from lib.campaigns import copies
 from lib.campaigns.cases import INPUT_FILE, Conditions
 from lib.children import output_of
 from lib.engines import Engine
+from lib.files import digest
 from lib.project import ENGINE_FUZZER, PROJECT, TARGETS, Project
 from lib.revisions import ask_git
 from lib.terminal import note
@@ -22,7 +23,7 @@ AGREE_FLAGS = {
 }
 LONGEST_INPUT = 4096
 # Keys of `digests`. No engine's name has a slash.
-GENERATOR, OUR_CODE, FIRST_COMMIT = "fuzz/games", "./", ".git/"
+GENERATOR, OUR_CODE, FIRST_COMMIT, SANITIZED = "fuzz/games", "./", ".git/", "fuzzing/"
 SOURCES = {
     GENERATOR: ("fuzz/games/[!.]*", "fuzz/base/random.hpp"),
     OUR_CODE: ("CMake*", "solver/**/[!.]*", "reference/**/[!.]*", "fuzz/**/[!.]*"),
@@ -86,6 +87,7 @@ class Settings:
         if built := self.built_engine:
             roots = "rev-list", "--first-parent", "--max-parents=0", "HEAD"
             digests[FIRST_COMMIT] = ask_git(*roots, at=built.path) or ""
+            digests[SANITIZED] = self.sanitized_digest(built)
         return digests | {name: self.project.digest_of(files) for name, files in SOURCES.items()}
 
     @property
@@ -109,6 +111,12 @@ class Settings:
         """What stands for the engine's code. Only its build command knows which files matter."""
         return self.library(engine, "speed") if engine.build else engine.path
 
+    def sanitized_digest(self, engine: Engine) -> str:
+        """Of its library for the fuzzer. Empty if that has no sanitizers, or was not built."""
+        library = self.library(engine, "fuzzing")
+        content = library.read_bytes() if library.exists() else b""
+        return digest(content)[:12] if b"__asan_init" in content else ""
+
     def conditions(self, worker: str) -> Conditions:
         """For a replay that gives one input to the worker's program."""
         is_fuzzer = worker in TARGETS
@@ -127,7 +135,7 @@ class Settings:
         for engine in self.engines:
             for purpose in ("speed", "fuzzing", "coverage") if self.can_fuzz else ("speed",):
                 engine.compile(purpose, self.libraries)
-            if self.can_fuzz and b"__asan_init" not in self.library(engine, "fuzzing").read_bytes():
+            if self.can_fuzz and not self.sanitized_digest(engine):
                 note(f"We do not compile {engine.name}, so it gets no sanitizer or coverage.")
 
     def environment(

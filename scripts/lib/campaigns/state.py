@@ -78,6 +78,8 @@ class Run:
     slurm_job: str | None = None
     mixed_commits: bool = False
     error: str | None = None
+    # Of a merge: the error of this campaign's own last run, which stays until it runs again.
+    earlier_error: str | None = None
     dead_shards: list[DeadShard] = field(default_factory=list)
     stalls: int = 0
     # For each worker, the inputs that it has tried since its last slice with a new feature.

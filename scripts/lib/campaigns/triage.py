@@ -9,7 +9,7 @@ from lib.campaigns.cases import Case, Signature
 from lib.campaigns.findings import Finding
 from lib.campaigns.life import Failed, Life, Passed
 from lib.campaigns.replays import judge, replay
-from lib.campaigns.settings import OUR_CODE, Settings, from_seed
+from lib.campaigns.settings import OUR_CODE, SANITIZED, Settings, from_seed
 from lib.campaigns.store import Store, now
 from lib.children import capture
 from lib.files import digest, write_whole
@@ -86,8 +86,9 @@ class Triage:
             return replace(left, signature=hang, failed=1, tried=1 + answer.tried)
         what = "did not happen again" if answer.result == "passes" else "cannot be replayed here"
         left = left.labelled(f"failure of {left.found_by} that {what}")
-        # On another commit, a replay that passes may well have met a fix.
-        shown = int(left.origin.commit != self.commit)
+        # On other code, a replay that passes may well have met a fix.
+        is_edited = any(self.settings.digests.get(k, it) != it for k, it in left.digests.items())
+        shown = int(left.origin.commit != self.commit or is_edited)
         return replace(left, failed=shown, tried=shown, detail=f"{answer.reason}\n{left.detail}")
 
     def find(self, case: Case, is_final: bool = True) -> Finding:
@@ -165,13 +166,15 @@ class Triage:
         # An unnamed case that passes must go, or a later bug could take its name and its excuse.
         finding.cases = [case for case in finding.cases if case.is_named]
         for case in failures:
-            finding.add(replace(case, has_passed=False, digests=self.settings.digests))
+            case = replace(case, has_passed=False, digests=self.settings.digests)
+            finding.add(case.with_engines(self.settings.engines))
         finding.cases.sort(key=lambda case: case.content != failures[0].content)
         self.saw(finding, self.commit, is_first_look)
 
     def no_longer_fails(self, finding: Finding, obstacle: str) -> None:
         case, was_fixed = finding.cases[0], finding.is_fixed
-        is_older = case.is_in_the_commits and may_be_before(self.commit, finding.life)
+        is_ours = case.with_engines(self.settings.engines).is_in_the_commits
+        is_older = is_ours and may_be_before(self.commit, finding.life)
         finding.note(Passed(
             self.commit, obstacle, is_older_commit=is_older,
             is_same_code=self.is_same_code(finding), is_planted=case.is_planted,
@@ -192,6 +195,10 @@ class Triage:
         case, digests = finding.cases[0], self.settings.digests
         if case.is_planted and case.conditions.plant != self.settings.plant:
             return False
+        # Mending undefined behaviour may change only the sanitized library.
+        if case.conditions.sanitized and case.conditions.build and case.failed == case.tried:
+            if case.digests.get(SANITIZED) not in (None, "", digests.get(SANITIZED)):
+                return False
         names = case.conditions.engine_names or [OUR_CODE]
         if any(all(it.digests.get(n, "") == digests.get(n) for n in names) for it in finding.cases):
             return True
