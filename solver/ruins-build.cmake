@@ -25,6 +25,6 @@ if("$ENV{CFLAGS}" MATCHES "-fsanitize")
     -DRUINS_SANITIZED_DIR=${CMAKE_CURRENT_BINARY_DIR}/sanitized/engines)
   execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${CMAKE_COMMAND}
     --build sanitized --target ${name} --config "${config}" --parallel)
-  set(library sanitized/engines/${name}.so)
+  file(READ sanitized/engines/${name}-${config}.txt library)
 endif()
 file(COPY_FILE ${library} $ENV{OUT})

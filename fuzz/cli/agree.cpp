@@ -8,8 +8,8 @@
 namespace ruins::cli {
 namespace {
 
-/// The first games of files that `yours` take are `kept` for the sanitized pass: standard input
-/// cannot be read twice.
+/// The first games of files are `kept` for the sanitized pass: standard input cannot be read twice.
+/// Those that `yours` would skip are kept too, so that the games keep their numbers.
 std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options,
                                                             harness::GameStream& files,
                                                             SubjectSpan yours,
@@ -20,13 +20,17 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
         options.with.empty() ? harness::kDefaultBulkGames : harness::kDefaultBulkGamesWithLibraries;
     const std::uint64_t usual = options.bulk ? in_bulk : harness::kDefaultGames;
     const std::uint64_t count = search.games.value_or(unbounded ? UINT64_MAX : usual);
-    const auto read = [&, count, yours](std::uint64_t first, std::span<Game> room) {
+    auto read = [&, count, yours, taken = std::uint64_t{0}](std::uint64_t first,
+                                                            std::span<Game> room) mutable {
         const std::size_t size = files.fill(
             room.first(std::min<std::uint64_t>(room.size(), count - std::min(count, first))));
-        for (const Game& game : room.first(yours.empty() ? 0 : size))
-            if (kept.size() < harness::kDefaultGames &&
-                (one_takes_illegal_games(yours) || harness::keeps_promises(game, play(game))))
-                kept.push_back(game);
+        for (const Game& game : room.first(yours.empty() ? 0 : size)) {
+            if (taken == harness::kDefaultGames || kept.size() == 10 * harness::kDefaultGames)
+                break;
+            kept.push_back(game);
+            if (one_takes_illegal_games(yours) || harness::keeps_promises(game, play(game)))
+                ++taken;
+        }
         return size;
     };
     if (!options.files.empty()) return harness::GameFeed{read, true};

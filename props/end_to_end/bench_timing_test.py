@@ -260,6 +260,7 @@ class History(Case):
 
     def test_nor_is_that_of_a_commit_after_some_that_nobody_measured(self):
         past = history.History({"cc": {"a": {self.JOB: 1}, "d": {self.JOB: 9}}})
+        past.toolchains["other"] = {commit: {"turns/other/full": 1} for commit in self.COMMITS}
         lines = "\n".join(f"{commit} 2024-04-14 X" for commit in self.COMMITS)
         with mock.patch.multiple(charts, git=lambda *_: lines, PROJECT=Project(*[self.home] * 3)):
             subjects = [entry[2] for entry in charts.log_of_commits(past)[:-1]]

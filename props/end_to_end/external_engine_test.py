@@ -239,7 +239,8 @@ class WrongEngines(Agreeing):
         illegal = "1 10\n" + "1 1 1 1 1\n" * 5 + "1 " * 10 + "\n"
         games = illegal * 5200 + self.ruins("gen", "--profile", "full").stdout
         heap = self.engine(at_start(OVERRUNS_IF_K_IS_10))
-        self.ruins("agree", "--oracle", "scalar", "--with", heap, "-", input=games, status=1)
+        words = ("agree", "--oracle", "scalar", "--with", heap, "-")
+        self.assertIn(5200, numbers_in(self.ruins(*words, input=games, status=1).stdout))
 
     def test_an_engine_is_credited_only_with_the_games_that_it_was_given(self):
         def counts(*flags):

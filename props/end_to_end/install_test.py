@@ -34,9 +34,10 @@ class Install(EngineCase):
         source = shutil.copytree(MINE.parent, self.home / "my solver")
         options = f"-DCMAKE_PREFIX_PATH={self.home}/pre fix", "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON"
         # Neither may reach the sanitized build.
-        own = 'set(CMAKE_C_FLAGS -O2)\nset(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_SOURCE_DIR}")\n'
+        own = 'set(CMAKE_C_FLAGS -fPIC)\nset(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR})\n'
         project = source / "CMakeLists.txt"
-        project.write_text(project.read_text().replace("add_library", own + "add_library"))
+        text = project.read_text().replace("add_library", own + "add_library")
+        project.write_text(text.replace("PRIVATE rules", "PRIVATE $<BUILD_INTERFACE:rules>"))
         self.call("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
         file, right, wrong = READS_TOO_FAR
         (source / file).write_text((source / file).read_text().replace(right, wrong))

@@ -41,9 +41,13 @@ class Chart:
 def log_of_commits(past: history.History, tip: str = "HEAD") -> Log:
     flags = ["--reverse", "--topo-order", *PROJECT.history_flags, "--format=%H %cs %s"]
     log = [[*line.split(" ", 2), ""][:3] for line in git("log", *flags, tip, "--").splitlines()]
-    places = [place for place, entry in enumerate(log) if past.has(entry[0])]
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, (commit, *_) in enumerate(log):
+        for job in past.jobs_of(commit):
+            places[job].append(place)
     # Where only some commits can move a figure, the others leave no gap.
-    gaps = {} if PROJECT.history_paths else {now: now - was - 1 for was, now in pairwise(places)}
+    pairs = sorted((pair for it in places.values() for pair in pairwise(it)), reverse=True)
+    gaps = {} if PROJECT.history_paths else {now: now - was - 1 for was, now in pairs}
     for place, entry in enumerate(log):
         if skipped := past.skipped.get(entry[0]) or gaps.get(place):
             entry[2] += f" (or the {skipped} before it that were not measured)"

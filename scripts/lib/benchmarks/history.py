@@ -27,9 +27,13 @@ class History:
     def has(self, commit: str) -> bool:
         return commit in self.times or any(commit in each for each in self.toolchains.values())
 
-    def engine_names(self) -> set[str]:
+    def jobs_of(self, commit: str) -> set[str]:
         by_commit: list[Mapping[str, Iterable[str]]] = [*self.toolchains.values(), self.times]
-        return {job.split("/")[1] for each in by_commit for jobs in each.values() for job in jobs}
+        return {job for each in by_commit for job in each.get(commit, ())}
+
+    def engine_names(self) -> set[str]:
+        commits = set(self.times).union(*self.toolchains.values())
+        return {job.split("/")[1] for commit in commits for job in self.jobs_of(commit)}
 
 
 def load(path: Path) -> History:
