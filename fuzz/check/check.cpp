@@ -141,8 +141,7 @@ void blame_exception(CheckResult& result) {
 /// The second build costs as much as all the rest, so it is left out where the cause is known.
 bool wants_sanitizers(const CheckPlan& plan, const CheckResult& result) {
     if (plan.sanitize || !result.counterexample) return plan.sanitize.value_or(true);
-    if (exact_model(result.cause) || result.needs_more_stack || result.counterexample->hit_limit())
-        return false;
+    if (exact_model(result.cause) || result.counterexample->hit_limit()) return false;
     const bool is_placed = result.cause.stages.size() == 1 || result.cause.stages.size() == 2;
     return result.verdict == Verdict::kCrash || result.verdict == Verdict::kNondeterministic ||
            (result.verdict == Verdict::kWrongAnswer && !is_placed &&
@@ -205,7 +204,7 @@ CheckResult check(const Submission& submission, const CheckPlan& plan, const Sto
         result.warnings.push_back({Warning::Kind::kException, abridged(exception)});
     }
     if (submission.sanitized && wants_sanitizers(plan, result) && !stop.requested())
-        add_sanitized_pass(submission, plan, result, stop);
+        add_sanitized_pass(runner, submission, plan, result, stop);
     result.interrupted = stop.requested();
     if (result.interrupted && !result.counterexample) result.verdict = Verdict::kIncomplete;
     result.cut_short |= result.interrupted ||

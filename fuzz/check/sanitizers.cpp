@@ -35,8 +35,23 @@ void add_warning(CheckResult& result, const Submission& submission, int line,
         result.warnings.push_back({Warning::Kind::kSanitizer, text});
 }
 
-void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& result,
-              const Stop& stop) {
+/// For a failure under the sanitizers, on a game that the search may not have played. True if the
+/// usual build fails too: that is then the result.
+bool fails_anyway(ProgramRunner& usual, const CheckPlan& plan, const Game& game,
+                  CheckResult& result) {
+    Attempt attempt = usual.attempt(game);
+    if (attempt.is_doubtful()) attempt = usual.locate(attempt);
+    if (!attempt.failed()) return false;
+    CheckResult found = explain({usual, plan, kFullBudget, attempt, result.games});
+    if (!found.counterexample) return false;
+    found.games = result.games + 1;
+    found.warnings = result.warnings;
+    result = found;
+    return true;
+}
+
+void run_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
+              CheckResult& result, const Stop& stop) {
     // A report that ends a run has its stack looked up, which takes as long as dozens of runs.
     constexpr int kMostRunsEnded = 8;
     constexpr int kRunsToShrink = 24;
@@ -47,6 +62,7 @@ void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& 
     const std::vector<Game> games = games_for(plan, result);
     std::map<int, std::string> by_line;
     std::optional<Attempt> memory_error;
+    std::optional<Attempt> failure;  // The first, or else the first wrong answer.
     int runs_ended = 0;
     result.sanitized_games = 0;
     std::string complaint;
@@ -57,6 +73,11 @@ void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& 
     runner.attempt_many(source, [&](const Attempt& attempt) {
         if (attempt.verdict == Verdict::kMemoryError && !result.counterexample)
             return memory_error = attempt, false;
+        if (attempt.failed() && (!failure || (attempt.answered() && !failure->answered())))
+            failure = attempt;
+        // The sanitized build has the large stack too.
+        if (result.counterexample && attempt.game == result.counterexample->game)
+            result.needs_more_stack &= attempt.answered() || attempt.run.reports.empty();
         for (const auto& report : attempt.run.reports)
             if (by_line.size() < kMostWarnings) by_line.emplace(report.line, report.what);
         ++(attempt.answered() ? result.sanitized_games : runs_ended);
@@ -69,11 +90,14 @@ void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& 
         result.counterexample =
             minimised(runner, plan, *memory_error, std::nullopt,
                       plan.own_games.empty() ? kRunsToShrink : 0, result.cut_short);
-    } else if (result.counterexample || runs_ended == 0) {
+    } else if (result.counterexample || !failure ||
+               fails_anyway(usual, plan, failure->game, result)) {
         return;
+    } else if (runs_ended == 0) {
+        result.warnings.push_back({Warning::Kind::kOtherAnswerSanitized});
     } else if (!by_line.empty() && result.checks == harness::Checks::kAll) {
         result.checks = harness::Checks::kWithoutFatalOnes;
-        run_pass(submission, plan, result, stop);
+        run_pass(usual, submission, plan, result, stop);
     } else {
         throw std::runtime_error(complaint.empty()
                                      ? fmt::format("it finished only {} of {} games",
@@ -84,9 +108,9 @@ void run_pass(const Submission& submission, const CheckPlan& plan, CheckResult& 
 
 }  // namespace
 
-void add_sanitized_pass(const Submission& submission, const CheckPlan& plan, CheckResult& result,
-                        const Stop& stop) try {
-    run_pass(submission, plan, result, stop);
+void add_sanitized_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
+                        CheckResult& result, const Stop& stop) try {
+    run_pass(usual, submission, plan, result, stop);
 } catch (const std::runtime_error& error) {
     if (stop.requested()) return;
     result.warnings.push_back({Warning::Kind::kNotSanitized, error.what()});

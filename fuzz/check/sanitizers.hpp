@@ -3,12 +3,13 @@
 #pragma once
 
 #include "fuzz/check/check.hpp"
+#include "fuzz/check/program_runner.hpp"
 
 namespace ruins::check {
 
 /// Makes the verdict of a solution that agreed kMemoryError, or kIncomplete if the pass cannot run.
 /// Every other report becomes a warning.
-void add_sanitized_pass(const Submission& submission, const CheckPlan& plan, CheckResult& result,
-                        const Stop& stop);
+void add_sanitized_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
+                        CheckResult& result, const Stop& stop);
 
 }  // namespace ruins::check

@@ -12,6 +12,15 @@ namespace {
 using harness::Subjects;
 using report::LawResult;
 
+/// A law restarts the engine, so the thousands of games that lead up to a failure tell it nothing.
+std::vector<Game> last_of_each(const harness::GameLists& files) {
+    constexpr std::ptrdiff_t kMost = 16;
+    std::vector<Game> games;
+    for (const std::vector<Game>& file : files)
+        games.insert(games.end(), file.end() - std::min(kMost, std::ssize(file)), file.end());
+    return games;
+}
+
 /// Tries one engine, which has a subject for each of its functions.
 class LawRun {
   public:
@@ -21,7 +30,7 @@ class LawRun {
           stop_(stop),
           generator_(options.search.seed, harness::kMix, engine_[0]->traits.takes_illegal_games),
           kept_files_(kept),
-          kept_(all_in(after_kept(kept, {}, engine_))) {}
+          kept_(last_of_each(after_kept(kept, {}, engine_))) {}
 
     /// An engine can keep every law and still play another game, so this comes first.
     LawResult agreement() const {
@@ -127,20 +136,28 @@ void try_laws(const LawRun& run, const std::function<void(LawResult)>& take) {
     attempt(report::kSanitizersLaw, [&] { return run.sanitizers(); });
 }
 
+/// Where any link leads. Throws if something other than earlier results would be lost there.
+os::fs::path junit_file_at(const std::string& name) {
+    const os::fs::path file = os::fs::weakly_canonical(os::fs::absolute(name));
+    const bool is_free =
+        !os::fs::exists(name) ||
+        (os::fs::is_regular_file(file) &&
+         (os::fs::is_empty(file) || line_with(os::read_file(file, 4096), {"<testsuite"})));
+    if (!is_free) throw std::invalid_argument(name + " exists already, and is no JUnit file.");
+    os::prepare_directory(file.parent_path());
+    return file;
+}
+
 }  // namespace
 
 ExitStatus run(const Laws& options, Stop& stop) {
     if (options.with.empty())
         throw std::invalid_argument("name your engine with --with or --build. See --help.");
     const bool in_words = !options.search.json;
+    const os::fs::path junit = options.junit.empty() ? "" : junit_file_at(options.junit);
     const auto write_junit = [&](const std::vector<LawResult>& results) {
-        if (!options.junit.empty()) os::replace_file(options.junit, report::to_junit(results));
+        if (!junit.empty()) os::replace_file(junit, report::to_junit(results));
     };
-    if (os::fs::is_regular_file(options.junit) && os::fs::file_size(options.junit) > 0 &&
-        !os::read_file(options.junit, 1).starts_with('<'))
-        throw std::invalid_argument(options.junit + " exists already, and is no XML file.");
-    if (!options.junit.empty())
-        os::prepare_directory(os::fs::absolute(options.junit).parent_path());
     // A build that fails, or a kill, must not leave the last run's results.
     LawResult unfinished{.engine = "ruins", .law = "TheRunFinished", .error = "It was cut short."};
     write_junit({unfinished});
@@ -174,9 +191,9 @@ ExitStatus run(const Laws& options, Stop& stop) {
     }
     const bool is_whole =
         !stop.requested() && std::ranges::all_of(results, &std::string::empty, &LawResult::error);
-    if (!stop.requested()) write_junit(results);
     os::print(in_words ? report::laws_conclusion(results, is_whole)
                        : report::to_json(results, options.search.seed, is_whole, stop.requested()));
+    if (!stop.requested()) write_junit(results);
     saver.throw_if_unsaved();
     if (std::ranges::any_of(results, [](auto& result) { return result.finding.has_value(); }))
         return kFoundSomething;

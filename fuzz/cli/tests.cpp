@@ -55,7 +55,8 @@ LoadedTest load_engine_test(const harness::Finding& finding, const Stop& stop) {
     if (law == laws.end())
         throw std::runtime_error("there is no law called '" + conditions.law + "'");
     if (std::holds_alternative<harness::Law::OfGame>(law->holds)) return {law_test(*law, {}, set)};
-    return {law_test(*law, {subject_of(conditions, all)}, set, locating(conditions.limits))};
+    const auto subject = subject_of(conditions, all);
+    return {law_test(*law, {subject}, set, locating(conditions.limits)), subject};
 }
 
 }  // namespace

@@ -57,10 +57,11 @@ bool ends(const AgreementPlan& plan, const Agreement& so_far) {
 
 Agreement play_stored_games(const AgreementPlan& plan, Checker& checker, const Stop& stop) {
     using enum Comparison::Play;
-    const bool has_whole_calls = std::ranges::any_of(
-        plan.subjects, [](const auto& subject) { return subject->traits.plays_together; });
+    const bool has_whole_calls = one_plays_together(plan.subjects);
     Agreement played;
-    for (std::span<const Game> games : plan.stored_games)
+    for (std::span<const Game> games : plan.stored_games) {
+        // A failure that needs earlier games was shrunk on an engine that had played no others.
+        if (games.size() > 1) checker.restart();
         for (std::uint64_t chunk = 0; !games.empty() && !ends(plan, played) && !stop.requested();
              ++chunk) {
             const std::size_t size =
@@ -69,6 +70,7 @@ Agreement play_stored_games(const AgreementPlan& plan, Checker& checker, const S
                                             plan.is_quick ? kAsNeeded : kWatchedAndNot);
             games = games.subspan(size);
         }
+    }
     for (Finding& finding : played.findings) finding.origin.stored = true;
     played.tally = {.stored_games = played.tally.games};
     checker.count_as_stored();

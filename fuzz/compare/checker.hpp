@@ -22,6 +22,7 @@ class Checker {
                             Comparison::Play play);
 
     virtual std::vector<Effort> efforts() const { return steps_.efforts(); }
+    void restart() { steps_.restart(); }
     void count_as_stored() { steps_.count_as_stored(); }
 
   protected:

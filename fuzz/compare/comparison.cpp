@@ -113,18 +113,34 @@ void Comparison::mark_acknowledged(std::span<const Game> games, Disagreements& f
         }
 }
 
-std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait,
-                                        const Signature& sought) {
+void Comparison::restart() {
     for (const auto& subject : subjects_) {
         subject->restart();
         for (const auto& build : subject->acknowledged) build->restart();
     }
-    wait_ = wait;
-    const Disagreements found = run_all(games);
-    wait_ = Wait::kFull;
-    for (const auto& [game, one] : found)
-        if (signature_of(one) == sought) return finding_for(one, games);
-    return found.empty() ? std::nullopt : std::optional(finding_for(found.begin()->second, games));
+}
+
+std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait,
+                                        const Signature& sought) {
+    const auto play = [&](std::span<const Game> call) -> std::optional<Finding> {
+        wait_ = wait;
+        const Disagreements found = run_all(call);
+        wait_ = Wait::kFull;
+        for (const auto& [game, one] : found)
+            if (signature_of(one) == sought) return finding_for(one, call);
+        return found.empty() ? std::nullopt
+                             : std::optional(finding_for(found.begin()->second, call));
+    };
+    restart();
+    if (auto finding = play(games)) return finding;
+    if (games.size() < 2 || !one_plays_together(subjects_)) return std::nullopt;
+    // A failure may need a small call before a large one, or a large one before a small one.
+    for (const std::size_t cut : {std::size_t{1}, games.size() - 1}) {
+        restart();
+        for (const auto call : {games.first(cut), games.subspan(cut)})
+            if (auto finding = play(call)) return finding;
+    }
+    return std::nullopt;
 }
 
 Signature Comparison::signature_of(const Disagreement& found) const {

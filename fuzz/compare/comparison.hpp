@@ -45,6 +45,11 @@ using Disagreements = std::multimap<std::size_t, Disagreement>;
 /// The oracle, then every other subject (naive ones only beside a naive oracle), then the plant.
 Subjects line_up(const Subjects& all, std::string_view oracle, std::string_view plant = "");
 
+inline bool one_plays_together(const Subjects& subjects) {
+    return std::ranges::any_of(subjects,
+                               [](const auto& one) { return one->traits.plays_together; });
+}
+
 /// What a subject has done over all the runs of a comparison.
 struct Effort {
     Seconds time{};  ///< Of unwatched play, as are the turns.
@@ -79,6 +84,9 @@ class Comparison {
 
     /// Outcomes alone.
     Disagreements run_outcomes(const GameBatch& batch);
+
+    /// The subjects forget all earlier games.
+    void restart();
 
     /// The first disagreement of subjects that have played nothing else. One with the signature
     /// `sought` comes before all others, so that another bug does not hide it.

@@ -124,7 +124,10 @@ JavaProgram prepare_java(const std::string& source) {
         } else if (token == "class" || token == "enum" || token == "interface" ||
                    token == "record") {
             type = tokens[i + 1];
-            if (std::exchange(public_type_is_next, false)) program.public_class = type;
+            // Of several, one that the judge would refuse.
+            if (std::exchange(public_type_is_next, false) &&
+                (type != "Main" || program.public_class.empty()))
+                program.public_class = type;
         } else if (token == "package") {
             while (++i < tokens.size() && tokens[i] != ";") program.package += tokens[i];
         }
@@ -171,9 +174,8 @@ Submission build_java(const Build& build) {
     if (!trial.exit.succeeded() && !build.stop.requested())
         throw std::runtime_error("java does not start here: " + trial.output + trial.errors);
     if (trial.output.ends_with("false"))
-        throw std::invalid_argument(
-            fmt::format("{} needs a class {} with `public static void main(String[] args)`.",
-                        build.file.string(), java.main_class));
+        throw std::runtime_error(fmt::format(
+            "it needs a class {} with `public static void main(String[] args)`.", java.main_class));
 
     Program program = build.program({joined(jvm, {heap, main})}, kCopy, find_java_lines);
     const Words stays{"-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "ruins.reused.ReusedJvm", main};

@@ -1,6 +1,8 @@
 // Builds C and C++.
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "fuzz/base/text.hpp"
 #include "fuzz/load/sanitizers.hpp"
 #include "fuzz/load/stack_notes.hpp"
@@ -17,6 +19,23 @@ constexpr auto kMicrosoftNames = std::to_array<std::pair<std::string_view, std::
     {"__int64", "=long long"},
 });
 
+/// Some sources give that name a meaning of their own, so as to build anywhere.
+bool defines(const std::string& source, std::string_view name) {
+    return line_with(source, {fmt::format("long {};", name), fmt::format("using {}", name)})
+        .has_value();
+}
+
+/// From a rule that `-MMD` wrote: the target, the source, and then the headers.
+Words headers_in(const fs::path& rule) {
+    std::istringstream words(
+        replaced(replaced(read_file(rule, SIZE_MAX), "\\\n", " "), "\\ ", "_"));
+    Words headers;
+    int count = 0;
+    for (std::string word; words >> word;)
+        if (++count > 2) headers.push_back(fs::path(word).filename());
+    return headers;
+}
+
 std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const std::string& copy,
                                                     Words command, harness::Checks checks) {
     const std::string binary =
@@ -28,7 +47,8 @@ std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const st
     command = joined(command, checks == harness::Checks::kAll
                                   ? Words{"-D_GLIBCXX_ASSERTIONS"}
                                   : Words{"-D_GLIBCXX_SANITIZE_VECTOR", "-fno-sanitize=return"});
-    Run run = build.run_tool(command);
+    // An unset local variable then holds nonsense, and not the zero that it may get by luck.
+    Run run = build.run_tool(joined(command, {"-ftrivial-auto-var-init=pattern"}));
     if (!run.exit.succeeded()) run = build.run_tool(joined(command, {kFewerChecks}));
     if (!run.exit.succeeded())
         throw std::runtime_error(run.errors.substr(0, run.errors.find('\n')));
@@ -49,14 +69,18 @@ Submission start_native(const Build& build, const std::string& copy, const Words
         locate(*run.fault, run.errors, binary, build.stop, copy);
     };
     // Without the library, only lines and the names of opened files are lost.
-    Submission program = submission_of(
-        build.program(preloading("preload.so", {{binary}}), copy, find_lines), build.stop);
+    Command command = preloading("preload.so", {{binary}});
+    // The user's flags may ask for that sanitizer, which would refuse to come second.
+    command.environment.emplace_back("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0");
+    Submission program = submission_of(build.program(command, copy, find_lines), build.stop);
     program.runs_are_cheap = true;
     program.sanitized = std::bind_front(sanitized_subject, build, copy, compiler);
     const auto tokens = tokens_of(build.source);
     for (const auto& [name, stand_in] : kMicrosoftNames)
-        if (std::ranges::count(tokens, name) > 0)
+        if (std::ranges::count(tokens, name) > 0 && !defines(build.source, name))
             program.warnings.push_back({Warning::Kind::kMicrosoftName, std::string(name)});
+    for (const std::string& header : headers_in(build.directory / "headers"))
+        program.warnings.push_back({Warning::Kind::kSecondFile, header});
     return program;
 }
 
@@ -80,7 +104,7 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
         flags);
     if (build.options.flags.empty()) common.emplace_back("-w");
     for (const auto& [name, stand_in] : kMicrosoftNames)
-        common.push_back(fmt::format("-D{}{}", name, stand_in));
+        if (!defines(build.source, name)) common.push_back(fmt::format("-D{}{}", name, stand_in));
     const auto compile = [&](const std::string& standard) {
         const Words command = joined(joined(common, {standard}), build.options.flags);
         return Compiled{command, build.run_tool(joined(command, {"-o", build.directory / output}))};
@@ -100,7 +124,8 @@ Compiled compile_native(const Build& build, const std::string& copy, const Words
 Submission build_native(const Build& build) {
     const std::string copy =
         build.save(compiler_for(build.file) == "gcc" ? "solution.c" : "solution.cpp", build.source);
-    const Words flags = joined(lenient_flags(build, copy), {"-g1", "-DONLINE_JUDGE"});
+    const Words flags = joined(lenient_flags(build, copy), {"-g1", "-DONLINE_JUDGE", "-MMD", "-MF",
+                                                            build.directory / "headers"});
     // A quicker linker would put other things beside its arrays than the judge's does.
     const auto compile = [&](const char* level) {
         return compile_native(build, copy, joined(flags, {level}), {"17", "20", "14"}, "solution");

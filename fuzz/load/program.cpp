@@ -14,7 +14,7 @@ namespace {
 void require_packages(const Run& run, const std::string& program) {
     if (run.exit.cause != Exit::Cause::kReturned || run.exit.succeeded()) return;
     if (const auto line = line_with(
-            run.errors, {"ModuleNotFoundError: ", "Error: Cannot find module",
+            run.errors, {": No module named ", "Error: Cannot find module",
                          "cannot open shared object file", "Could not find or load main class"}))
         throw std::runtime_error(fmt::format(
             "{} lacks something that the solution needs: {}. If the name is right, install it "
@@ -54,6 +54,11 @@ class ProgramSubject : public harness::Subject {
         if (!std::exchange(is_restarted_, false) && program_.reuse)
             if (auto played = program_.reuse(input, limits)) return *played;
         Run run = process_.run(input, limits);
+        // Many use input.txt and output.txt only if the first is there, as it is not on the judge.
+        if (run.exit.read_by_name && !run.written_file.empty())
+            if (Run other = process_.run(input, limits, false);
+                !other.output.empty() && other.exit.read_input)
+                run = std::move(other);
         require_packages(run, program_.command.words.front());
         require_sound_machine(run.exit, "the solution", program_.address_space);
         const bool answered = run.exit.succeeded();

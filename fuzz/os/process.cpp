@@ -120,14 +120,15 @@ Process::~Process() {
     fs::remove_all(scratch_, ignored);  // The watchdog has done so, unless it was killed.
 }
 
-Run Process::run(std::string_view input, const Limits& limits) {
+Run Process::run(std::string_view input, const Limits& limits, bool with_copy) {
     if (stop_.requested()) return {{Exit::Cause::kInterrupt}};
     // The last process may have died with either of them unread.
     take_from(requests_[0]);
     take_from(replies_[0]);
     fs::create_directory(scratch_);
     for (const auto& entry : fs::directory_iterator(scratch_)) fs::remove_all(entry);
-    write_new_file(scratch_ / kInputFile, input);
+    write_new_file(scratch_ / kStandardInput, input);
+    if (with_copy) write_new_file(scratch_ / kInputFile, input);
     send({Order::Kind::kStart, limits});
     return await();
 }

@@ -30,9 +30,9 @@ class Process {
     Process& operator=(const Process&) = delete;
     ~Process();
 
-    /// Runs the command in a directory that holds only input.txt, which is also standard input.
+    /// Runs the command on `input`, in a directory that holds at most a copy of that: input.txt.
     /// One that stays is left running after its first reply, which says that it is ready.
-    Run run(std::string_view input, const Limits& limits);
+    Run run(std::string_view input, const Limits& limits, bool with_copy = true);
 
     Run ask(std::string_view request, const Limits& limits);
     void end();

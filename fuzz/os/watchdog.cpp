@@ -143,10 +143,13 @@ int spawn(const Command& command, pid_t& child) {
 
 Exit run_once(const Command& command, Limits limits) {
     ::close(STDIN_FILENO);
-    if (::open(kInputFile, O_RDONLY) != STDIN_FILENO) return {Cause::kNotStarted, errno};
-    // Reading the file, by whatever name, brings its time of access back to the present.
+    if (::open(kStandardInput, O_RDONLY) != STDIN_FILENO) return {Cause::kNotStarted, errno};
+    ::unlink(kStandardInput);
+    const Descriptor copy(::open(kInputFile, O_RDONLY | O_CLOEXEC));
+    // Reading a file, by whatever name, brings its time of access back to the present.
     const std::array<timespec, 2> long_ago{{{0, 0}, {0, UTIME_OMIT}}};
     const bool dated = ::futimens(STDIN_FILENO, long_ago.data()) == 0;
+    ::futimens(copy.get(), long_ago.data());
     if (!command.directory.empty() && ::chdir(command.directory.c_str()) != 0)
         return {Cause::kNotStarted, errno};
     pid_t child = 0;
@@ -170,11 +173,13 @@ Exit run_once(const Command& command, Limits limits) {
     Exit exit{cause.value_or(WIFSIGNALED(status) ? Cause::kSignal : Cause::kReturned), 0, time,
               peak_of(usage)};
     if (!cause) exit.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-    struct stat input{};
-    const bool accessed = dated && ::fstat(STDIN_FILENO, &input) == 0 && input.st_atime != 0;
-    const bool read_stdin = ::lseek(STDIN_FILENO, 0, SEEK_CUR) > 0;
-    exit.read_input = accessed || read_stdin;
-    exit.read_by_name = accessed && !read_stdin;
+    const auto was_read = [&](int descriptor) {
+        struct stat file{};
+        return dated && ::fstat(descriptor, &file) == 0 && file.st_atime != 0;
+    };
+    const bool read_stdin = was_read(STDIN_FILENO) || ::lseek(STDIN_FILENO, 0, SEEK_CUR) > 0;
+    exit.read_by_name = was_read(copy.get()) && !read_stdin;
+    exit.read_input = read_stdin || exit.read_by_name;
     return exit;
 }
 

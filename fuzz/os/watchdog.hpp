@@ -11,7 +11,8 @@
 namespace ruins::os {
 
 inline constexpr const char* kInputFile = "input.txt";
-inline constexpr std::uint64_t kMostOutput = 1 << 20;  ///< Standard error may take 32 times more.
+inline constexpr const char* kStandardInput = "stdin";  ///< Its name is gone before a run begins.
+inline constexpr std::uint64_t kMostOutput = 1 << 20;   ///< Standard error may take 32 times more.
 inline constexpr std::uint64_t kLargestFile = 256 << 20;
 
 /// A process that stays finds its requests and its replies at these descriptors.

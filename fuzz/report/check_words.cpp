@@ -179,6 +179,11 @@ std::string describe(const check::Warning& warning, Translator say) {
             return say("The sanitized build could not run, so indexes were not checked: {}",
                        "새니타이저 빌드를 실행하지 못해 배열 범위는 검사하지 않았습니다: {}",
                        subject);
+        case kOtherAnswerSanitized:
+            return say(
+                "Under the sanitizers it gives a wrong answer. Look for a variable that is read "
+                "before it is set.",
+                "새니타이저를 켜면 오답을 냅니다. 값을 넣기 전에 읽는 변수가 있는지 찾아보세요.");
         case kJavaPackage:
             return say("The judge takes no package. Remove `package {};`.",
                        "채점기는 패키지를 받지 않습니다. `package {};`를 지우세요.", subject);

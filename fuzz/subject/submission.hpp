@@ -11,9 +11,10 @@ struct Warning {
     enum class Kind {
         kSanitizer,     ///< The detail is its report.
         kNotSanitized,  ///< The detail is the cause.
+        kOtherAnswerSanitized,
         kJavaPackage,
         kJavaClass,
-        kSecondFile,  ///< The detail is a module or class from outside the file.
+        kSecondFile,  ///< The detail is a header, module or class from outside the file.
         kMicrosoftName,
         kReadsInputFile,
         kNeedsOptimiser,  ///< The detail is the linker's complaint without it.

@@ -59,6 +59,26 @@ class Building(Case):
         solutions = self.solution("solution.c"), self.solution("solution.py")
         self.ruins("check", "--games", 1, "--flags=-O2", *solutions, cwd=self.home)
 
+    def test_right_solutions_with_common_habits_get_no_warning(self):
+        files = 'freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);'
+        for change, *flags in (
+            (at_start(f'if (fopen("input.txt", "r")) {{ {files} }}'),),
+            (at_start('freopen("/dev/stdin", "r", stdin);'),),
+            (at_start("typedef long long __int64;"),),
+            (at_start('\n#ifndef ONLINE_JUDGE\n#include "debug.h"\n#endif\n'),),
+            (at_start(""), "--flags=-fsanitize=address"),
+        ):
+            with self.subTest(change):
+                path = self.solution("solution.c", change)
+                result = self.check(*flags, path, verdict="agrees", games=3)
+                self.assertEqual(result["warnings"], [])
+
+    def test_a_header_beside_it_is_one_that_the_judge_lacks(self):
+        path = self.solution("solution.c", at_start('\n#include "mine.h"\n'))
+        path.with_name("mine.h").touch()
+        [warning] = self.check(path, verdict="agrees", games=3)["warnings"]
+        self.assertIn("mine.h", warning)
+
     def test_a_missing_compiler_names_its_package(self):
         self.environment["PATH"] = str(self.home)
         self.assertIn("default-jdk-headless", self.refusal("check", self.solution("Main.java")))

@@ -48,6 +48,17 @@ class MemoryErrors(Case):
             if verdict != "agrees":
                 self.call("bash", "-c", result["counterexample"]["replay"], status=1)
 
+    def test_a_variable_that_is_zero_only_by_luck_is_not_cleared(self):
+        unset = "volatile int unset[9]; static int t[9]; if (t[unset[4] < 0 ? 9 : 0]) {}"
+        self.check(self.solution("solution.c", at_start(unset)), verdict="memory-error", games=3)
+        differs = at_start("\n#ifdef __SANITIZE_ADDRESS__\nputs(\"1\");\n#endif\n")
+        result = self.check(self.solution("solution.c", differs), verdict="agrees", games=3)
+        self.assertEqual(len(result["warnings"]), 1)
+
+    def test_a_failure_that_the_sanitized_pass_meets_first_is_the_solutions(self):
+        path = self.solution("solution.c", ("while (k--) {", "if (k > 5) abort(); while (k--) {"))
+        self.check(path, verdict="crash", games=1)
+
     def test_debug_output_hides_no_memory_error(self):
         noise = 'for (int n = 0; n < 9000; ++n) fputs("debugging\\n", stderr);'
         slip = "static int t[2][2]; volatile int j = 2, z = t[0][j];"

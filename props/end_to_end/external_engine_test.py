@@ -206,6 +206,47 @@ class WrongEngines(Agreeing):
         self.ruins(*flags, "--games", 10)
         self.ruins(*flags, "--games", 10, "--keep", kept, status=1)
 
+    def test_a_failure_that_needs_a_small_call_before_a_large_one_replays(self):
+        grows = "static int first; if (!first) first = count; if (i >= first) turns[i] = 0;"
+        words = ("--seed", 1, "--profile", "full", "--with", self.engine(beside(MANY % grows)))
+        result = self.ruins_json("agree", *words, "--jobs", 1, status=1)
+        self.assertTrue(result["repeats"])
+        self.call("bash", "-c", result["counterexample"]["replay"], status=1)
+
+    def test_kept_games_that_need_each_other_meet_an_engine_that_has_played_no_others(self):
+        (kept := self.home / "kept").mkdir()
+        (kept / "a.in").write_text(self.ruins("gen", "--profile", "full").stdout)
+        (kept / "b.in").write_text(self.ruins("gen", "--profile", "tiny", "--count", 2).stdout)
+        slip = "static int calls, tiny; tiny += turn_limit == 1; if (++calls == tiny && tiny == 2)"
+        mine = self.engine(at_start(f"{slip} return 0;"))
+        self.agree(mine, "--profile", "full", "--keep", kept, games=1, verdict="disagrees")
+
+    def test_junit_results_replace_only_their_like(self):
+        def laws(name, status):
+            words = ("--with", MINE, "--games", 1, "--no-sanitize", "--junit", name)
+            self.ruins("laws", *words, status=status)
+
+        (self.home / "pom.xml").write_text("<project/>")
+        os.mkfifo(self.home / "pipe")
+        for name in ("pom.xml", "pipe"):
+            laws(name, 2)
+        (self.home / "results.xml").write_text("<testsuites/>")
+        (self.home / "link.xml").symlink_to("results.xml")
+        laws("link.xml", 0)
+        self.assertIn("<testcase", (self.home / "results.xml").read_text())
+
+    def test_a_law_does_not_pass_on_a_game_that_the_engine_no_longer_takes(self):
+        mine = self.engine(*TAKES_ILLEGAL_GAMES)
+        conditions = {"test": "law", "law": "RenamingTheColoursChangesNothing", "subject": "mine"}
+        (self.home / "finding.json").write_text(json.dumps({
+            "format": 2, "signature": {"subject": "mine", "kind": "law", "where": ""},
+            "input": ILLEGAL,
+            "conditions": {**conditions, "files": [str(mine)]},
+        }))
+        self.ruins("replay", "finding.json")
+        self.engine()
+        self.ruins("replay", "finding.json", status=2)
+
     def test_a_crash_in_a_call_is_not_laid_on_a_kept_game(self):
         (kept := self.home / "kept").mkdir()
         (kept / "tiny.in").write_text(self.ruins("gen", "--profile", "tiny").stdout)

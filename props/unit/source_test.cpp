@@ -25,6 +25,12 @@ TEST(Source, PrefersMainThenThePublicClass) {
     EXPECT_EQ(main_of("class A", "class B"), "A");
 }
 
+TEST(Source, NotesAPublicClassBesideMain) {
+    for (const char* source :
+         {"public class Node {} public class Main {}", "public class Main {} public class Node {}"})
+        EXPECT_EQ(prepare_java(source).public_class, "Node");
+}
+
 TEST(Source, TakesARecordForAClass) {
     EXPECT_EQ(
         prepare_java("public record Ruins() { public static void main(String[] a) {} }").main_class,
