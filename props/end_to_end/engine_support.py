@@ -35,6 +35,14 @@ def beside(code):
     return ("int ruins_play(", f"{code}\nint ruins_play(")
 
 
+TAKES_ILLEGAL_GAMES = (
+    beside("int ruins_takes_illegal_games(void) { return 1; }"),
+    ("find_relics(step.board, step.taken) > 0) {",
+     "(holes = find_relics(step.board, step.taken))) { if (used + holes > wall_size) return turn;"),
+    at_start("int holes;"),
+)
+
+
 class EngineCase(Case):
     def engine(self, *changes, name="mine.c", steps=False, **more):
         changes = (HEADERS, *changes, *(() if steps else SCORES_ONLY))

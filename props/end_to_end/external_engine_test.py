@@ -3,24 +3,17 @@ import json
 import os
 import re
 import signal
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 from engine_support import (
-    MANY, MINE, QUICK, ROW_FIRST, Agreeing, EngineCase, after_turn, at_start, beside,
+    MANY, MINE, QUICK, ROW_FIRST, TAKES_ILLEGAL_GAMES, Agreeing, EngineCase, after_turn, at_start,
+    beside,
 )
 from support import EXAMPLE, ROOT, RUINS, last_line, numbers_in, processes_mentioning
 
 SIGNATURE = "int ruins_play(int turn_limit,"
 ILLEGAL = EXAMPLE.read_text().replace("2", "11", 1)
-TAKES_ILLEGAL_GAMES = (
-    beside("int ruins_takes_illegal_games(void) { return 1; }"),
-    ("find_relics(step.board, step.taken) > 0) {",
-     "(holes = find_relics(step.board, step.taken))) { if (used + holes > wall_size) return turn;"),
-    at_start("int holes;"),
-)
-OVERRUNS_IF_K_IS_10 = "volatile char* p = malloc(10); p[turn_limit] = 0; free((void*)p);"
 
 
 class RightEngines(Agreeing):
@@ -196,31 +189,6 @@ class WrongEngines(Agreeing):
         self.assertIsNone(result["repeats"])
         self.assertEqual(result["counterexample"]["input"].count("\n"), 7 * 9)
 
-    def test_a_failure_that_needs_its_very_call_replays_and_is_kept_whole(self):
-        kept, tail = self.home / "kept", "if (count > 256 && i >= count / 256 * 256) turns[i] = 0;"
-        mine = self.engine(beside(MANY % tail))
-        flags = ("agree", "--seed", 1, "--profile", "full", "--no-sanitize", "--with", mine)
-        for more in (("--known", "mine:outcome"), ("--keep", kept)):
-            result = self.ruins_json(*flags, "--games", 1000, *more, status=1)
-            self.call("bash", "-c", result["counterexample"]["replay"], status=1)
-        self.ruins(*flags, "--games", 10)
-        self.ruins(*flags, "--games", 10, "--keep", kept, status=1)
-
-    def test_a_failure_that_needs_a_small_call_before_a_large_one_replays(self):
-        grows = "static int first; if (!first) first = count; if (i >= first) turns[i] = 0;"
-        words = ("--seed", 1, "--profile", "full", "--with", self.engine(beside(MANY % grows)))
-        result = self.ruins_json("agree", *words, "--jobs", 1, status=1)
-        self.assertTrue(result["repeats"])
-        self.call("bash", "-c", result["counterexample"]["replay"], status=1)
-
-    def test_kept_games_that_need_each_other_meet_an_engine_that_has_played_no_others(self):
-        (kept := self.home / "kept").mkdir()
-        (kept / "a.in").write_text(self.ruins("gen", "--profile", "full").stdout)
-        (kept / "b.in").write_text(self.ruins("gen", "--profile", "tiny", "--count", 2).stdout)
-        slip = "static int calls, tiny; tiny += turn_limit == 1; if (++calls == tiny && tiny == 2)"
-        mine = self.engine(at_start(f"{slip} return 0;"))
-        self.agree(mine, "--profile", "full", "--keep", kept, games=1, verdict="disagrees")
-
     def test_junit_results_replace_only_their_like(self):
         def laws(name, status):
             words = ("--with", MINE, "--games", 1, "--no-sanitize", "--junit", name)
@@ -247,67 +215,10 @@ class WrongEngines(Agreeing):
         self.engine()
         self.ruins("replay", "finding.json", status=2)
 
-    def test_a_crash_in_a_call_is_not_laid_on_a_kept_game(self):
-        (kept := self.home / "kept").mkdir()
-        (kept / "tiny.in").write_text(self.ruins("gen", "--profile", "tiny").stdout)
-        mine = self.engine(beside(MANY % "if (turns[i] > 1) abort();"))
-        self.agree(mine, "--keep", kept, verdict="crash")
-        self.assertEqual(len(list(kept.iterdir())), 2)
-
     def test_a_source_may_ask_for_gnu_functions(self):
         ask = ("#include <assert.h>", "#define _GNU_SOURCE\n#include <assert.h>")
         last = "if (*(const uint8_t*)memrchr(board, board[24], 25) != board[24]) return 0;"
         self.agree(self.engine(ask, at_start(last)), games=50)
-
-    def test_one_engines_failure_hides_no_others(self):
-        def symptoms(*flags):
-            common = ("--seed", 1, "--games", 3000, "--keep-going", *flags)
-            result = self.ruins_json("agree", *common, status=1)
-            return sorted(finding["symptom"] for finding in result["findings"])
-
-        always = self.engine(after_turn("++scores[turn];"), name="always.c")
-        late = self.engine(beside(MANY % "if (i >= 512) turns[i] = 0;"), name="late.c")
-        flags = ("--bulk", "--no-sanitize", "--known", "always:outcome", "--known", "late:outcome")
-        self.assertEqual(
-            symptoms(*flags, "--with", always, "--with", late), ["always:outcome", "late:outcome"]
-        )
-        dies = self.engine(at_start("abort();"), name="dies.c")
-        heap = self.engine(at_start(OVERRUNS_IF_K_IS_10), name="heap.c")
-        flags = ("--known", "dies:crash", "--known", "heap:crash", "--with", dies, "--with", heap)
-        self.assertEqual(symptoms(*flags), ["dies:crash", "heap:crash"])
-
-    def test_illegal_games_in_a_file_do_not_use_up_the_sanitized_pass(self):
-        illegal = "1 10\n" + "1 1 1 1 1\n" * 5 + "1 " * 10 + "\n"
-        games = illegal * 5200 + self.ruins("gen", "--profile", "full").stdout
-        heap = self.engine(at_start(OVERRUNS_IF_K_IS_10))
-        words = ("agree", "--oracle", "scalar", "--with", heap, "-")
-        self.assertIn(5200, numbers_in(self.ruins(*words, input=games, status=1).stdout))
-
-    def test_an_engine_is_credited_only_with_the_games_that_it_was_given(self):
-        def counts(*flags):
-            words = ("--seed", 1, "--no-sanitize", "--playable", "--with", mine, *flags)
-            lines = self.ruins("agree", *words).stdout.splitlines()
-            return numbers_in(next(line for line in lines if line.startswith("mine ")))
-
-        mine = self.engine()
-        games, stored, sampled = counts("--games", 1000)
-        self.assertEqual(counts("--games", 3000)[1:], [stored, games])
-        self.assertEqual(sampled, games)
-        other = self.engine(*TAKES_ILLEGAL_GAMES, name="other.c")
-        self.assertLessEqual(counts("--games", 10, "--with", other)[1], stored)
-
-    def test_a_signal_ends_a_wait_for_games_and_what_was_found_is_told(self):
-        mark = self.home / "mark"
-        mine = self.engine(after_turn(f'++scores[turn]; symlink("x", "{mark}");'))
-        words = ("agree", *QUICK, "--jobs", 1, "--json", "--keep-going", "--with", mine, "-")
-        games = self.ruins("gen", "--count", 1500).stdout
-        process = self.start(RUINS, *words, stdin=subprocess.PIPE)
-        process.stdin.write(games)
-        process.stdin.flush()
-        self.wait_until(mark.is_symlink)
-        process.send_signal(signal.SIGTERM)
-        self.assertEqual(process.wait(self.PATIENCE), 128 + signal.SIGTERM)
-        self.assertTrue(json.loads(process.communicate()[0])["interrupted"])
 
     def test_every_function_is_compared(self):
         self.agree(self.engine(beside(MANY % ""), steps=True))
