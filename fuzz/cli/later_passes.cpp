@@ -8,7 +8,8 @@ namespace {
 harness::Subjects fit_to_go_on(harness::Subjects subjects, const AgreeWork& work) {
     for (const harness::Finding& finding : work.agreement.findings)
         std::erase_if(subjects, [&](const auto& subject) {
-            return subject->id.name == finding.signature.subject && !finding.evidence.fault.empty();
+            return subject->id.name == finding.conditions.subject &&
+                   !finding.evidence.fault.empty();
         });
     return subjects;
 }
