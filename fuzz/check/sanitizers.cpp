@@ -50,27 +50,19 @@ bool fails_anyway(ProgramRunner& usual, const CheckPlan& plan, const Game& game,
     return true;
 }
 
-void run_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
-              CheckResult& result, const Stop& stop) {
-    // A report that ends a run has its stack looked up, which takes as long as dozens of runs.
-    constexpr int kMostRunsEnded = 8;
-    constexpr int kRunsToShrink = 24;
-    constexpr std::size_t kMostWarnings = 5;
-    ProgramRunner runner(submission.sanitized(result.checks), with_room_for_sanitizers(plan.limits),
-                         plan.jobs, stop);
-    if (plan.own_games.empty()) runner.allow(plan.search_time / 6);
-    const std::vector<Game> games = games_for(plan, result);
-    std::map<int, std::string> by_line;
+/// What the runs of one sanitized build showed.
+struct Seen {
+    std::map<int, std::string> reports_by_line;
     std::optional<Attempt> memory_error;
-    std::optional<Attempt> failure;  // The first, or else the first wrong answer.
+    std::optional<Attempt> failure;  // The first wrong answer, or else the first other failure.
     int runs_ended = 0;
-    result.sanitized_games = 0;
     std::string complaint;
-    const auto source = [&](std::uint64_t number) {
-        return number < games.size() && !runner.time_is_up() ? std::optional(games[number])
-                                                             : std::nullopt;
-    };
-    runner.attempt_many(source, [&](const Attempt& attempt) {
+
+    /// False when it has seen enough.
+    bool take(const Attempt& attempt, CheckResult& result) {
+        // A report that ends a run has its stack looked up, which takes as long as dozens of runs.
+        constexpr int kMostRunsEnded = 8;
+        constexpr std::size_t kMostWarnings = 5;
         if (attempt.verdict == Verdict::kMemoryError && !result.counterexample)
             return memory_error = attempt, false;
         if (attempt.failed() && (!failure || (attempt.answered() && !failure->answered())))
@@ -79,30 +71,48 @@ void run_pass(ProgramRunner& usual, const Submission& submission, const CheckPla
         if (result.counterexample && attempt.game == result.counterexample->game)
             result.needs_more_stack &= attempt.answered() || attempt.run.reports.empty();
         for (const auto& report : attempt.run.reports)
-            if (by_line.size() < kMostWarnings) by_line.emplace(report.line, report.what);
+            if (reports_by_line.size() < kMostWarnings)
+                reports_by_line.emplace(report.line, report.what);
         ++(attempt.answered() ? result.sanitized_games : runs_ended);
         complaint = line_with(attempt.run.errors, {"Sanitizer", "ASan"}).value_or(complaint);
         return runs_ended < kMostRunsEnded && !attempt.hit_limit();
-    });
-    for (const auto& [line, what] : by_line) add_warning(result, submission, line, what);
-    if (memory_error) {
+    }
+};
+
+void run_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
+              CheckResult& result, const Stop& stop) {
+    constexpr int kRunsToShrink = 24;
+    ProgramRunner runner(submission.sanitized(result.checks), with_room_for_sanitizers(plan.limits),
+                         plan.jobs, stop);
+    if (plan.own_games.empty()) runner.allow(plan.search_time / 6);
+    const std::vector<Game> games = games_for(plan, result);
+    Seen seen;
+    result.sanitized_games = 0;
+    const auto source = [&](std::uint64_t number) {
+        return number < games.size() && !runner.time_is_up() ? std::optional(games[number])
+                                                             : std::nullopt;
+    };
+    runner.attempt_many(source, [&](const Attempt& attempt) { return seen.take(attempt, result); });
+    for (const auto& [line, what] : seen.reports_by_line)
+        add_warning(result, submission, line, what);
+    if (seen.memory_error) {
         result.verdict = Verdict::kMemoryError;
         result.counterexample =
-            minimised(runner, plan, *memory_error, std::nullopt,
+            minimised(runner, plan, *seen.memory_error, std::nullopt,
                       plan.own_games.empty() ? kRunsToShrink : 0, result.cut_short);
-    } else if (result.counterexample || !failure ||
-               fails_anyway(usual, plan, failure->game, result)) {
+    } else if (result.counterexample || !seen.failure ||
+               fails_anyway(usual, plan, seen.failure->game, result)) {
         return;
-    } else if (runs_ended == 0) {
+    } else if (seen.runs_ended == 0) {
         result.warnings.push_back({Warning::Kind::kOtherAnswerSanitized});
-    } else if (!by_line.empty() && result.checks == harness::Checks::kAll) {
+    } else if (!seen.reports_by_line.empty() && result.checks == harness::Checks::kAll) {
         result.checks = harness::Checks::kWithoutFatalOnes;
         run_pass(usual, submission, plan, result, stop);
     } else {
-        throw std::runtime_error(complaint.empty()
+        throw std::runtime_error(seen.complaint.empty()
                                      ? fmt::format("it finished only {} of {} games",
                                                    result.sanitized_games, games.size())
-                                     : complaint);
+                                     : seen.complaint);
     }
 }
 

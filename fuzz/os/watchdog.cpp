@@ -149,7 +149,7 @@ Exit run_once(const Command& command, Limits limits) {
     // Reading a file, by whatever name, brings its time of access back to the present.
     const std::array<timespec, 2> long_ago{{{0, 0}, {0, UTIME_OMIT}}};
     const bool dated = ::futimens(STDIN_FILENO, long_ago.data()) == 0;
-    ::futimens(copy.get(), long_ago.data());
+    if (copy.is_open()) ::futimens(copy.get(), long_ago.data());
     if (!command.directory.empty() && ::chdir(command.directory.c_str()) != 0)
         return {Cause::kNotStarted, errno};
     pid_t child = 0;
@@ -178,7 +178,7 @@ Exit run_once(const Command& command, Limits limits) {
         return dated && ::fstat(descriptor, &file) == 0 && file.st_atime != 0;
     };
     const bool read_stdin = was_read(STDIN_FILENO) || ::lseek(STDIN_FILENO, 0, SEEK_CUR) > 0;
-    exit.read_by_name = was_read(copy.get()) && !read_stdin;
+    exit.read_by_name = copy.is_open() && was_read(copy.get()) && !read_stdin;
     exit.read_input = read_stdin || exit.read_by_name;
     return exit;
 }
