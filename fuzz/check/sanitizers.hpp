@@ -8,7 +8,7 @@
 namespace ruins::check {
 
 /// Makes the verdict of a solution that agreed kMemoryError, or kIncomplete if the pass cannot run.
-/// Every other report becomes a warning.
+/// A failure that the `usual` build shows too becomes the result. Any other is a warning.
 void add_sanitized_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
                         CheckResult& result, const Stop& stop);
 

@@ -12,7 +12,7 @@ namespace {
 /// Those that `yours` would skip are kept too, so that the games keep their numbers.
 std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options,
                                                             harness::GameStream& files,
-                                                            SubjectSpan yours,
+                                                            harness::SubjectSpan yours,
                                                             std::vector<Game>& kept) {
     const Search& search = options.search;
     const bool unbounded = search.time || options.has_default_time() || !options.files.empty();
@@ -28,7 +28,8 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
             if (taken == harness::kDefaultGames || kept.size() == 10 * harness::kDefaultGames)
                 break;
             kept.push_back(game);
-            if (one_takes_illegal_games(yours) || harness::keeps_promises(game, play(game)))
+            if (any_has(&harness::Traits::takes_illegal_games, yours) ||
+                harness::keeps_promises(game, play(game)))
                 ++taken;
         }
         return size;
@@ -45,7 +46,7 @@ std::variant<harness::GameFeed, harness::BulkFeed> feed_for(const Agree& options
 
 /// Our own engines meet the stored games in the tests.
 harness::GameLists first_games_for(const Agree& options, const FindingSaver& saver,
-                                   SubjectSpan yours) {
+                                   harness::SubjectSpan yours) {
     if (yours.empty()) return saver.kept_files();
     const bool gets_stored = options.files.empty() && options.profile == harness::kMix;
     return after_kept(saver.kept_files(),
@@ -71,7 +72,7 @@ ExitStatus run(const Agree& options, Stop& stop) {
     const auto& set = os::chosen_instruction_set();
     const harness::Subjects ours = harness::engines_for(set);
     const harness::Subjects all = os::with_external_engines(ours, options.with, stop);
-    const SubjectSpan yours = std::span(all).subspan(ours.size());
+    const harness::SubjectSpan yours = std::span(all).subspan(ours.size());
     std::vector<Game> from_files;
     const harness::AgreementPlan plan{
         line_up_for(options, all),

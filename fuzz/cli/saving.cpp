@@ -49,15 +49,10 @@ report::Saved FindingSaver::save(const harness::Finding& finding, const report::
     return saved;
 }
 
-bool one_takes_illegal_games(SubjectSpan engines) {
-    return std::ranges::any_of(engines,
-                               [](const auto& one) { return one->traits.takes_illegal_games; });
-}
-
 harness::GameLists after_kept(harness::GameLists kept, std::vector<Game> others,
-                              SubjectSpan engines) {
+                              harness::SubjectSpan engines) {
     kept.push_back(std::move(others));
-    if (!one_takes_illegal_games(engines))
+    if (!any_has(&harness::Traits::takes_illegal_games, engines))
         std::ranges::transform(kept, kept.begin(), harness::made_legal);
     return kept;
 }

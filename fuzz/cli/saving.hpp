@@ -28,13 +28,9 @@ class FindingSaver {
     std::exception_ptr unsaved_;
 };
 
-using SubjectSpan = std::span<const std::shared_ptr<harness::Subject>>;
-
-bool one_takes_illegal_games(SubjectSpan engines);
-
 /// `kept` and then `others`, made legal unless one of `engines` takes illegal games.
 harness::GameLists after_kept(harness::GameLists kept, std::vector<Game> others,
-                              SubjectSpan engines);
+                              harness::SubjectSpan engines);
 
 std::vector<Game> all_in(const harness::GameLists& lists);
 

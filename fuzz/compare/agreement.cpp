@@ -57,7 +57,7 @@ bool ends(const AgreementPlan& plan, const Agreement& so_far) {
 
 Agreement play_stored_games(const AgreementPlan& plan, Checker& checker, const Stop& stop) {
     using enum Comparison::Play;
-    const bool has_whole_calls = one_plays_together(plan.subjects);
+    const bool has_whole_calls = any_has(&Traits::plays_together, plan.subjects);
     Agreement played;
     for (std::span<const Game> games : plan.stored_games) {
         // A failure that needs earlier games was shrunk on an engine that had played no others.

@@ -73,9 +73,8 @@ Disagreements Comparison::run_all(std::span<const Game> games, Play play) {
     packed_.assign(games, set_);
     const GameBatch batch{games, packed_.view()};
     Disagreements found;
-    const auto tells_steps = [](const auto& subject) { return subject->traits.tells_steps; };
     const bool watched =
-        play != Play::kAsNeeded || std::any_of(subjects_.begin() + 1, subjects_.end(), tells_steps);
+        play != Play::kAsNeeded || any_has(&Traits::tells_steps, SubjectSpan(subjects_).subspan(1));
     efforts_[0].games += play_on(0, batch, expected_.cleared(games.size(), watched)).answered;
     for (std::size_t subject = 0; subject < subjects_.size(); ++subject) {
         const Traits& traits = subjects_[subject]->traits;
@@ -133,7 +132,7 @@ std::optional<Finding> Comparison::test(std::span<const Game> games, Wait wait,
     };
     restart();
     if (auto finding = play(games)) return finding;
-    if (games.size() < 2 || !one_plays_together(subjects_)) return std::nullopt;
+    if (games.size() < 2 || !any_has(&Traits::plays_together, subjects_)) return std::nullopt;
     // A failure may need a small call before a large one, or a large one before a small one.
     for (const std::size_t cut : {std::size_t{1}, games.size() - 1}) {
         restart();

@@ -45,11 +45,6 @@ using Disagreements = std::multimap<std::size_t, Disagreement>;
 /// The oracle, then every other subject (naive ones only beside a naive oracle), then the plant.
 Subjects line_up(const Subjects& all, std::string_view oracle, std::string_view plant = "");
 
-inline bool one_plays_together(const Subjects& subjects) {
-    return std::ranges::any_of(subjects,
-                               [](const auto& one) { return one->traits.plays_together; });
-}
-
 /// What a subject has done over all the runs of a comparison.
 struct Effort {
     Seconds time{};  ///< Of unwatched play, as are the turns.

@@ -160,6 +160,12 @@ class Subject {
 
 using Subjects = std::vector<std::shared_ptr<Subject>>;
 
+using SubjectSpan = std::span<const std::shared_ptr<Subject>>;
+
+inline bool any_has(bool Traits::* trait, SubjectSpan subjects) {
+    return std::ranges::any_of(subjects, [&](const auto& one) { return one->traits.*trait; });
+}
+
 inline Subjects for_another_job(Subjects subjects) {
     for (auto& subject : subjects) {
         Subjects acknowledged = for_another_job(subject->acknowledged);

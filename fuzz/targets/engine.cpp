@@ -51,8 +51,8 @@ const std::size_t kMostGames = 2;
 
 void test_input(std::string_view input) {
     std::vector<Game> games = leading_games(input);
-    const auto takes_illegal = [](const auto& one) { return one->traits.takes_illegal_games; };
-    if (std::ranges::none_of(their_engines(), takes_illegal)) games = harness::made_legal(games);
+    if (!any_has(&harness::Traits::takes_illegal_games, their_engines()))
+        games = harness::made_legal(games);
     if (games.empty()) return;
     note_games(games);
     const bool agrees = !report_disagreements(comparison(), games);

@@ -296,10 +296,11 @@ class History(Case):
 
 class Settings(Case):
     def test_the_oldest_commit_of_a_shallow_clone_is_not_taken_for_the_baselines(self):
-        answers = {"status": "", "log": "abc", "rev-parse": "true"}
+        answers = {"status": "", "log": "abc"}
         with (
             mock.patch.multiple(
-                old_builds, ask_git=lambda word, *_: answers[word], find_commit=lambda _: None
+                old_builds, ask_git=lambda word, *_: answers[word], find_commit=lambda _: None,
+                is_shallow=lambda: True,
             ),
             self.assertRaises(old_builds.NeverKept),
         ):

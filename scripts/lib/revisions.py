@@ -30,6 +30,10 @@ def find_commit(revision: str, at: Path = PROJECT.root) -> str | None:
     return ask_git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", at=at)
 
 
+def is_shallow(at: Path = PROJECT.root) -> bool:
+    return ask_git("rev-parse", "--is-shallow-repository", at=at) == "true"
+
+
 def commit_of(revision: str) -> str:
     if not (commit := find_commit(revision)):
         raise Failure(f"{revision} is not a revision.")

@@ -13,7 +13,7 @@ from lib.benchmarks.user_engines import Library
 from lib.ending import Failure
 from lib.engines import libraries_loaded_by
 from lib.files import digest
-from lib.revisions import ask_git, commit_of, find_commit, is_exact
+from lib.revisions import ask_git, commit_of, find_commit, is_exact, is_shallow
 
 # What decides the speed of our fast engines, and the jobs that run little else.
 SOLVER = ("solver", "CMakeLists.txt", "CMakePresets.json")
@@ -70,9 +70,8 @@ def commit_behind(entry: Entry, path: Path) -> str:
     """An entry is often saved with changes that are then committed with it."""
     if ask_git("status", "--porcelain", "--ignored", path.resolve()) == "":
         commit = ask_git("log", "-1", "--format=%H", "--", path.resolve())
-        is_shallow = ask_git("rev-parse", "--is-shallow-repository") == "true"
         # The oldest commit of a shallow clone seems to add every file.
-        if is_shallow and not find_commit(f"{commit}^"):
+        if is_shallow() and not find_commit(f"{commit}^"):
             raise NeverKept("this clone is too shallow to hold the baseline's commit.")
         if commit:
             return commit

@@ -9,7 +9,7 @@ from lib.campaigns.findings import Finding
 from lib.campaigns.settings import FIRST_COMMIT
 from lib.campaigns.store import Store
 from lib.project import repository_here
-from lib.revisions import ask_git, find_commit, without_changes
+from lib.revisions import find_commit, is_shallow, without_changes
 
 
 def is_clone(here: Path, original: Path, commits: list[str]) -> bool:
@@ -17,8 +17,7 @@ def is_clone(here: Path, original: Path, commits: list[str]) -> bool:
     may lack all of the original's `commits`, so there the name decides."""
     if any(find_commit(without_changes(each), at=here) for each in commits):
         return True
-    is_shallow = ask_git("rev-parse", "--is-shallow-repository", at=here) == "true"
-    return is_shallow and here.name == original.name
+    return is_shallow(here) and here.name == original.name
 
 
 def moved_here(case: Case, *commits: str) -> Case:
