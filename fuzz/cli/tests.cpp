@@ -56,7 +56,16 @@ LoadedTest load_engine_test(const harness::Finding& finding, const Stop& stop) {
         throw std::runtime_error("there is no law called '" + conditions.law + "'");
     if (std::holds_alternative<harness::Law::OfGame>(law->holds)) return {law_test(*law, {}, set)};
     const auto subject = subject_of(conditions, all);
-    return {law_test(*law, {subject}, set, locating(conditions.limits)), subject};
+    const harness::Test of_law = law_test(*law, {subject}, set, locating(conditions.limits));
+    if (!conditions.has_users_code()) return {of_law, subject};
+    // An engine that gives no score, or always the same, keeps most laws.
+    const harness::Test of_answers =
+        harness::comparison_test({all.front(), subject}, set, locating(conditions.limits));
+    const auto test = [=](std::string_view input, Wait wait) {
+        const auto breach = of_law(input, wait);
+        return breach ? breach : of_answers(input, wait);
+    };
+    return {test, subject};
 }
 
 }  // namespace

@@ -203,7 +203,7 @@ class WrongEngines(Agreeing):
         laws("link.xml", 0)
         self.assertIn("<testcase", (self.home / "results.xml").read_text())
 
-    def test_a_law_does_not_pass_on_a_game_that_the_engine_no_longer_takes(self):
+    def test_a_law_does_not_pass_on_a_game_that_the_engine_no_longer_plays(self):
         mine = self.engine(*TAKES_ILLEGAL_GAMES)
         conditions = {"test": "law", "law": "RenamingTheColoursChangesNothing", "subject": "mine"}
         (self.home / "finding.json").write_text(json.dumps({
@@ -212,6 +212,8 @@ class WrongEngines(Agreeing):
             "conditions": {**conditions, "files": [str(mine)]},
         }))
         self.ruins("replay", "finding.json")
+        self.engine(*TAKES_ILLEGAL_GAMES, at_start("return 0;"))
+        self.ruins("replay", "finding.json", status=1)
         self.engine()
         self.ruins("replay", "finding.json", status=2)
 
