@@ -48,8 +48,11 @@ def make_of_builds(library: Path, kept: Path, name: str) -> str:
     """Of an engine with a build command, from BUILDS/speed/FILE. Its other build goes along."""
     folder = Path(digest_of(library), name)
     for purpose in ("speed", "fuzzing"):
-        if (built := library.parents[1] / purpose / library.name).exists():
-            write_whole(kept / folder / purpose / f"{name}.so", built.read_bytes())
+        built = library.parents[1] / purpose / library.name
+        copy = kept / folder / purpose / f"{name}.so"
+        # The sanitized build can change alone, and an acknowledgement may rest on the earlier one.
+        if built.exists() and (purpose == "speed" or not copy.exists()):
+            write_whole(copy, built.read_bytes())
     return str(folder / "speed" / f"{name}.so")
 
 
