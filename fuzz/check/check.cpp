@@ -3,7 +3,6 @@
 #include "fuzz/base/text.hpp"
 #include "fuzz/check/explanation.hpp"
 #include "fuzz/check/sanitizers.hpp"
-#include "fuzz/games/built_in.hpp"
 
 namespace ruins::check {
 namespace {
@@ -53,7 +52,9 @@ void search(ProgramRunner& runner, const CheckPlan& plan, Search& found) {
 void require_arguments(const Submission& submission, const Attempt& failure) {
     for (const std::string& word : submission.absent_arguments)
         if (missing_file_complaint(failure.run.errors).value_or("").find(word) != std::string::npos)
-            throw std::invalid_argument("the command needs " + word + ", which is not here.");
+            throw std::invalid_argument(
+                "the command does not find " + word +
+                ". It runs in an empty folder, so name a file by a whole argument or a full path.");
 }
 
 CheckResult examine(ProgramRunner& runner, const Submission& submission, const CheckPlan& plan,
@@ -83,12 +84,13 @@ CheckResult examine(ProgramRunner& runner, const Submission& submission, const C
 
 /// Whether processes of their own bear out what a reused one showed. Theirs become the runs to
 /// show.
-bool confirm(ProgramRunner& runner, CheckResult& result) {
+bool confirm(ProgramRunner& runner, const CheckPlan& plan, CheckResult& result) {
     runner.allow_reuse(false);
     if (!result.counterexample) {
-        const std::vector<Game> games = harness::built_in_games();
-        const auto fails = [&](const Game& game) { return runner.attempt(game).failed(); };
-        return std::none_of(games.begin(), games.begin() + harness::kStatementExamples, fails);
+        constexpr std::uint64_t kGamesToRepeat = 2;
+        for (std::uint64_t number = 0; number < std::min(result.games, kGamesToRepeat); ++number)
+            if (runner.attempt(*planned_game(plan, number)).failed()) return false;
+        return true;
     }
     const auto holds = [&](Attempt& shown) {
         if (!shown.run.reused) return true;
@@ -191,7 +193,7 @@ CheckResult check(const Submission& submission, const CheckPlan& plan, const Sto
         return {.verdict = Verdict::kCompileError, .detail = *submission.compile_error};
     ProgramRunner runner(submission.subject, plan.limits, plan.jobs, stop);
     CheckResult result = examine(runner, submission, plan, plan.own_games.empty());
-    if (runner.saw_reused_process() && !confirm(runner, result))
+    if (runner.saw_reused_process() && !confirm(runner, plan, result))
         result = examine_again(runner, submission, plan, std::move(result));
     const auto& [slowest, most_memory, exception] = runner.right_runs();
     result.slowest_run = slowest;

@@ -49,7 +49,7 @@ bool shows_exception(std::string_view errors) {
 
 std::optional<std::string> missing_file_complaint(std::string_view errors) {
     return line_with(errors, {"FileNotFoundError", "FileNotFoundException", "NoSuchFileException",
-                              "No such file or directory", "ENOENT"});
+                              "No such file", "ENOENT", ": not found"});
 }
 
 Verdict judge_run(const Played& run, const Outcome& answer) {

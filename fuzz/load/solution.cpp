@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <sstream>
 
 #include "fuzz/load/build.hpp"
 #include "fuzz/os/environment.hpp"
@@ -88,10 +89,14 @@ Submission program_from_command(const Words& words, const fs::path& directory, c
     for (std::string& word : command.words) {
         std::error_code ignored;
         if (word.empty() || word == kInputFile) continue;
-        if (fs::exists(directory / word, ignored))
+        if (fs::exists(directory / word, ignored)) {
             word = directory / word;
-        else if (fs::path(word).has_extension())
-            absent.push_back(word);
+            continue;
+        }
+        if (fs::path(word).has_extension()) absent.push_back(word);
+        std::istringstream script(word);
+        for (std::string part; script >> part;)
+            if (fs::exists(directory / part, ignored) && part != kInputFile) absent.push_back(part);
     }
     if (setting("CLASSPATH").empty()) command.environment.emplace_back("CLASSPATH", directory);
     // Nothing is known of its runtime, and some reserve terabytes.

@@ -42,7 +42,7 @@ struct Submission {
     /// Whether a run costs so little that there is no need to be sparing.
     bool runs_are_cheap = false;
     std::vector<Warning> warnings{};
-    /// The words of a user's command that look like files, but are none.
+    /// The words of a user's command, or of a script in it, that name files which it will not find.
     std::vector<std::string> absent_arguments{};
 };
 

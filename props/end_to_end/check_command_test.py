@@ -61,6 +61,12 @@ class Command(Case):
         self.solution("solution.py")
         self.check("--", "python3", "user/solution.py", verdict="agrees", games=2)
 
+    def test_a_script_that_does_not_find_a_file_of_this_folder_is_not_accused(self):
+        self.solution("solution.py")
+        (self.home / "mine").symlink_to(RUINS)
+        for before, file in ("python3", "user/solution.py"), ("exec", "./mine"):
+            self.assertIn(file, self.refusal("check", "--", "sh", "-c", f"{before} {file} solve"))
+
     def test_a_link_left_in_the_place_of_the_input_is_not_written_through(self):
         kept = self.home / "kept"
         kept.write_text("mine")

@@ -108,6 +108,13 @@ class ReusedJvm(Case):
         ):
             self.jvms((START, f"{START} if (turns == 7) {code}"), verdict=verdict)
 
+    def test_it_agrees_on_a_profile_without_having_failed_another_game(self):
+        failed = self.home / "failed"
+        code = f'if (turns > 1 && new java.io.File("{failed}").mkdir()) System.exit(3);'
+        path = self.solution("Main.java", (START, f"{START} {code}"))
+        self.check("--profile", "tiny", path, verdict="agrees", games=20)
+        self.assertFalse(failed.exists())
+
     def test_a_low_limit_of_memory_holds(self):
         late = (START, f"{START} if (turns == 7) board = Arrays.copyOf(new int[8 << 20], 25);")
         self.check("--memory", "60M", self.solution("Main.java", late), verdict="memory-limit")
