@@ -121,8 +121,8 @@ Job library_playing(const std::string& library, const std::string& kind, Purpose
     constexpr Seconds kLongEnough{0.03};
     const std::size_t most = kWorkloadGames / (purpose == Purpose::kCounting ? 32 : 1);
     const std::size_t each = std::min(CallBuffer::kGames, most);
-    const auto calls =
-        std::make_shared<LibraryCalls>(os::open_library(library), workload(kind, most));
+    const auto calls = std::make_shared<LibraryCalls>(
+        os::open_library(os::fs::weakly_canonical(library)), workload(kind, most));
     std::size_t timed = 0;
     os::without_output([&] {
         // Tables that it builds on its first call are no cost of a turn.

@@ -119,7 +119,9 @@ void take_report(harness::Evidence& evidence, const std::string& errors) {
 /// its first stack as a token.
 std::optional<Finding> death_in(const os::Run& run, const Conditions& conditions) {
     const std::string summary = after(": ", after("SUMMARY: ", run.errors));
-    const std::string report = summary.substr(0, summary.find(' '));
+    // The summary of a leak begins with its size.
+    const std::string report =
+        line_with(summary, {"leaked"}) ? "leak" : summary.substr(0, summary.find(' '));
     const auto fault = os::fault_in(run.exit, conditions.limits);
     if (run.exit.succeeded() || !fault) return std::nullopt;
     if (report.empty() && run.exit.cause == os::Exit::Cause::kReturned)
@@ -136,9 +138,8 @@ std::optional<Finding> death_in(const os::Run& run, const Conditions& conditions
         kind = "memory";
     else if (report.empty())
         where = fault->signal;
-    else  // The summary of a leak begins with its size.
-        where = (summary.find("leaked") == std::string::npos ? report : "leak") + " in " +
-                top_frames(after("DEDUP_TOKEN: ", run.errors));
+    else
+        where = report + " in " + top_frames(after("DEDUP_TOKEN: ", run.errors));
     death.evidence.fault = summary.empty() ? fault->what : "is stopped: " + report;
     death.evidence.hit_limit = kind != "crash";
     take_report(death.evidence, run.errors);

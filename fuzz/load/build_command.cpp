@@ -19,10 +19,10 @@ constexpr const char* kBegin = R"(
 )";
 
 /// In the working tree, a build would use objects that were made with other flags, and would leave
-/// its own behind. So this makes $COPY a clone with the working tree's files, and enters it. The
-/// tracked files get a new date, so that nothing made from them looks up to date. A submodule is
-/// listed as one folder, so its other files come with the untracked ones. A hook's variables would
-/// turn these commands on the user's own index.
+/// its own behind. So this makes $COPY a clone with the working tree's files, and enters it.
+/// Tracked files get a new date and compiled ones an old date, so that nothing looks up to date. A
+/// submodule is listed as one folder, so its other files come with the untracked ones. A hook's
+/// variables would turn these commands on the user's own index.
 constexpr const char* kEnterCopy = R"(
     unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
     pack() {
@@ -31,9 +31,19 @@ constexpr const char* kEnterCopy = R"(
     set -f
     git clone --quiet --shared --no-checkout . "$COPY" && git -C "$COPY" reset --quiet &&
         OPTIONS='--exclude=*.o --exclude=CMakeCache.txt' pack --others --cached $WHICH | tar -x -C "$COPY" &&
-        OPTIONS=--no-recursion pack --cached --recurse-submodules | tar -x --touch -C "$COPY" || exit
-    [ -n "$WHICH" ] || find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
+        OPTIONS=--no-recursion pack --cached --recurse-submodules | tar -x --touch -C "$COPY" &&
+        find "$COPY" -type f \( -name '*.[oa]' -o -name '*.so' -o -name '*.so.*' \) -exec touch -d @1 {} + || exit
+    [ -n "$WHICH" ] ||
+        find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} + 2>/dev/null
     cd "$COPY" || exit
+)";
+
+/// Among the ignored files may be the library of an earlier build, which says nothing of the
+/// sources.
+constexpr const char* kBuildInCopy = R"(
+    /bin/sh -c "$0" || exit
+    OLD=$([ -n "$WHICH" ] || find . -type f ! -newermt @1 -exec cmp -s {} "$OUT" \; -print -quit)
+    [ -z "$OLD" ] || ! echo "It did not build $OLD, which is an old file. To test that, use --with."
 )";
 
 std::string setting_or(const char* variable, const std::string& otherwise) {
@@ -81,8 +91,8 @@ void use_wrappers(Command& command, const Toolchain& toolchain, const fs::path& 
     for (const auto& [variable, compiler, name] :
          {std::tuple("CC", c, "cc"), {"CXX", cxx, "c++"}}) {
         const std::string script = scratch / name;
-        write_new_file(script, fmt::format("#!/bin/bash\nexec {} {} \"$@\"\n", compiler,
-                                           fmt::join(flags, " ")));
+        replace_file(script, fmt::format("#!/bin/bash\nexec {} {} \"$@\"\n", compiler,
+                                         fmt::join(flags, " ")));
         fs::permissions(script, fs::perms::owner_all);
         command.environment.emplace_back(variable, script);
         overrides += fmt::format(" {}={}", variable, script);
@@ -102,13 +112,9 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
     const auto attempt = [&](const std::string& which) {
         Command command = environment_for(toolchain, scratch);
         if (is_repository) use_wrappers(command, toolchain, source.path, copy, scratch);
-        command.words = {
-            "/bin/sh",
-            "-c",
-            fmt::format("{}{}exec /bin/sh -c \"$0\"", kBegin, is_repository ? kEnterCopy : ""),
-            source.build,
-            copy,
-            which};
+        const std::string rest =
+            is_repository ? std::string(kEnterCopy) + kBuildInCopy : R"(exec /bin/sh -c "$0")";
+        command.words = {"/bin/sh", "-c", kBegin + rest, source.build, copy, which};
         command.directory = source.path;
         show_progress("building " + source.name);
         const Exit exit = Process(command, stop).run("", {std::chrono::hours(10), UINT64_MAX}).exit;
@@ -116,20 +122,25 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
         if (stop.requested()) throw std::runtime_error("interrupted");
         return exit.succeeded();
     };
+    const auto log = [&] {
+        const std::string text = read_file(scratch / "engine.so.log", SIZE_MAX);
+        return abridged(replaced(text, copy.string(), source.path.string()), 40);
+    };
     bool succeeded = attempt("--exclude-standard");
+    std::string output = log();
     // It may need files that git ignores, or that lie beside the repository. Those can be many.
+    // What it has made beside its copy stays, so that no link leads it to the user's own.
     if (!succeeded && is_repository) {
-        for (const auto& left : std::vector(fs::directory_iterator(scratch), {}))
-            if (left.path().filename() != "include") fs::remove_all(left);
+        for (const auto& left : {copy, library}) fs::remove_all(left);
         succeeded = attempt("");
+        if (log() != output)
+            output += "\nThen, with the files that git ignores and the folders beside:\n" + log();
     }
     if (succeeded && fs::is_regular_file(library)) return;
-    const std::string output = read_file(scratch / "engine.so.log", SIZE_MAX);
-    throw LongError(
-        fmt::format("the build of {} {}, with CC={} and CXX={}.\n{}", source.name,
-                    succeeded ? "left no library at \"$OUT\"" : "failed",
-                    compilers_of(toolchain).first, compilers_of(toolchain).second,
-                    abridged(replaced(output, copy.string(), source.path.string()), 40)));
+    throw LongError(fmt::format("the build of {} {}, with CC={} and CXX={}.\n{}", source.name,
+                                succeeded ? "left no library at \"$OUT\"" : "failed",
+                                compilers_of(toolchain).first, compilers_of(toolchain).second,
+                                output));
 }
 
 }  // namespace ruins::os

@@ -130,7 +130,8 @@ std::shared_ptr<LibraryFile> library_of(const EngineSource& source, std::string_
                                         const Stop& stop) {
     const Toolchain toolchain = toolchain_for(purpose);
     auto library = std::make_shared<LibraryFile>(LibraryFile{source, fs::absolute(source.path)});
-    if (!can_be_built(source)) return library;
+    // A library looks for others from where it really lies: $ORIGIN follows no link.
+    if (!can_be_built(source)) return library->path = fs::weakly_canonical(library->path), library;
     if (source.build.empty()) library->linking = Linking::kWithOurs;
     const fs::path builds = source.build.empty() ? "" : setting("RUINS_BUILDS");
     const fs::path kept = builds / purpose / (source.name + ".so");

@@ -114,7 +114,7 @@ Subject::Identity identity_of(const EngineSource& source, Entry entry) {
 }
 
 Subjects library_in_this_process(const fs::path& library) {
-    const LibraryFunctions functions = open_library(library);
+    const LibraryFunctions functions = open_library(fs::weakly_canonical(library));
     Subjects subjects;
     for (const Entry entry : functions.entries())
         subjects.push_back(std::make_shared<FunctionInThisProcess>(identity_of({library}, entry),

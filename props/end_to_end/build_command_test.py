@@ -5,7 +5,7 @@ import shutil
 from xml.etree import ElementTree
 
 from repository_support import PLAIN_BUILD, READS_TOO_FAR, WRONG, RepositoryCase
-from support import EXAMPLE
+from support import EXAMPLE, ROOT
 
 # It builds in its tree, names its own compiler and flags, and links without them.
 MAKEFILE = """CC = /usr/bin/gcc
@@ -57,6 +57,26 @@ class BuildCommand(RepositoryCase):
         self.change(*WRONG)
         self.agree(MAKE, "--no-sanitize", status=1)
 
+    def test_committed_objects_hide_no_change(self):
+        (self.repository / "Makefile").write_text(MAKEFILE)
+        self.call("make", "CPPFLAGS=-I" + str(ROOT / "solver/include"))
+        self.commit("Take everything")
+        self.change(*WRONG)
+        self.agree(MAKE, "--no-sanitize", status=1)
+
+    def test_the_library_of_an_earlier_build_is_not_tested(self):
+        self.ruins("compile", "--build", PLAIN_BUILD, "libmine.so")
+        (self.repository / ".gitignore").write_text("*.so\n")
+        (self.repository / "Makefile").write_text(MAKEFILE.replace("libmine", "librenamed"))
+        refusal = self.refusal("laws", "--build", MAKE)
+        self.assertRegex(refusal, r"(?s)cp: .*libmine\.so.*\./libmine\.so.*--with")
+
+    def test_a_failed_build_keeps_out_of_the_folder_that_it_had_made_beside_its_copy(self):
+        (notes := self.home / "build/notes").parent.mkdir()
+        notes.touch()
+        self.refusal("laws", "--build", "mkdir -p ../build && rm -f ../build/* && false")
+        self.assertTrue(notes.exists())
+
     def test_a_build_may_write_a_larger_file_than_an_engine(self):
         self.agree(f"truncate -s 300M table && {PLAIN_BUILD}", "--no-sanitize")
 
@@ -85,7 +105,6 @@ class BuildCommand(RepositoryCase):
 
     def test_a_build_that_compiles_nothing_is_not_called_sanitized(self):
         self.ruins("compile", "--build", PLAIN_BUILD, "ready.so")
-        (self.repository / ".gitignore").write_text("*.so\n")
         self.assertEqual(self.agree('cp ready.so "$OUT"')["sanitized_games"], {self.NAME: 0})
 
     def test_the_sources_that_another_compiler_builds_are_named(self):

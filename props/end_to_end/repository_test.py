@@ -12,7 +12,7 @@ from campaign_support import ONE_SLICE
 from repository_support import (
     EXAMPLE_REPOSITORY, PLAIN_BUILD, READS_TOO_FAR, SLOWER, WRONG, RepositoryCase,
 )
-from support import BIN, HERE, ROOT
+from support import BIN, EXAMPLE, HERE, ROOT
 
 HIDING = "unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', ROOT
 SHORT = "--time", ONE_SLICE, "--jobs", 1
@@ -70,6 +70,11 @@ class Repository(RepositoryCase):
         [counts] = json.loads(history[1].read_text())["toolchains"].values()
         before, after = (counts[self.git("rev-parse", slower + back)] for back in ("^", ""))
         self.assertTrue(after and all(after[job] > before[job] for job in after))
+        other_flags = "--build", PLAIN_BUILD + " -fno-inline -funroll-all-loops"
+        self.undo(*WRONG)
+        self.commit("Mend it")
+        steps = self.ruins("bench", "history", "HEAD~4..", *other_flags, *history).stdout
+        self.assertEqual(len(re.findall("/full: instructions", steps)), 1, steps)
         self.ruins("bench", "plot", *history, "--out", self.home / "history.html")
         self.assertIn(f"<code>{slower[:7]}</code> Wait", (self.home / "history.html").read_text())
         self.assert_untouched()
@@ -153,13 +158,16 @@ class Repository(RepositoryCase):
             [known] = findings(0)
             self.assertEqual((known["status"], known["signature"]["subject"]), ("known", "renamed"))
 
-    def test_an_older_commit_fixes_nothing_in_a_clone_that_lacks_the_failing_one(self):
+    def test_an_older_commit_fixes_nothing_on_a_branch_or_clone_without_the_failing_one(self):
         night = "--build", PLAIN_BUILD, *SHORT, "--only", "agree", "--no-bisect"
         self.environment["GIT_COMMITTER_DATE"] = "2024-04-14T00:00:00Z"
         self.commit("Long ago")
         self.git("clone", "--quiet", self.repository.as_uri(), self.home / "clone")
         self.change(*WRONG)
         self.commit("Take the last of equal moves")
+        self.campaign("run", *night, status=1)
+        self.git("checkout", "--quiet", "-b", "side", "HEAD~")
+        self.commit("Aside")
         self.campaign("run", *night, status=1)
         self.repository = self.home / "clone"
         self.campaign("run", *night, status=1)
@@ -193,6 +201,44 @@ class Repository(RepositoryCase):
         culprit = self.commit("The same bug again")
         [finding] = self.campaign("run", *night, status=1)["findings"]
         self.assertEqual(finding["first_bad_commit"], culprit)
+
+    def test_an_older_commit_is_built_from_its_own_files_and_the_folders_beside(self):
+        (self.home / "common").mkdir()
+        (self.repository / "src/rules.h").rename(self.home / "common/rules.h")
+        self.git("add", "--all")
+        self.git("commit", "--amend", "--no-edit")
+        self.change(*WRONG)
+        wrong = self.commit("Take the last of equal moves")
+        build = f'cd "{self.repository}" && {PLAIN_BUILD} -I../common'
+        [finding] = self.campaign("run", "--build", build, *SHORT, "--only", "agree", status=1)[
+            "findings"
+        ]
+        self.assertEqual(finding["first_bad_commit"], wrong)
+
+        self.undo(*WRONG)
+        (script := self.home / "build.sh").write_text(build)
+        words = "bench", "compare", "HEAD~", "--build", f"sh {script}"
+        self.assertIn("today's files", self.ruins(*words, status=125).stderr)
+
+    def test_agree_alone_plays_the_committed_games_and_needs_no_clang(self):
+        game = self.ruins("gen", "--seed", 77, "--profile", "uniform").stdout
+        (self.repository / "corpus").mkdir()
+        (self.repository / "corpus/ticket.txt").write_text(EXAMPLE.read_text() + game)
+        board = "".join(f"\\{piece}" for piece in game.split()[2:27])
+        slip = f'\n#ifdef __clang__\n#error\n#endif\nif (!memcmp(pieces, "{board}", 25)) return 0;'
+        self.change("src/play.c", "(void)wall_size;", slip)
+        self.change("src/play.c", "#include <", "#include <string.h>\n#include <")
+        night = "--build", PLAIN_BUILD, *SHORT, "--no-bisect"
+        self.campaign("run", *night, status=2)
+        self.campaign("run", *night, "--only", "agree", status=1)
+        self.assertEqual(os.listdir(self.repository / "corpus"), ["ticket.txt"])
+
+    def test_a_library_finds_those_beside_it(self):
+        shared = "gcc", "-O2", "-shared", "-fPIC", f"-I{self.program.parents[1]}/include"
+        self.call(*shared, "src/moves.c", "src/relics.c", "-olibrules.so")
+        self.call(*shared, "src/play.c", "-L.", "-lrules", "-Wl,-rpath,$ORIGIN", "-omine.so")
+        self.ruins("bench", "run", "--with", "mine.so", "--rounds", 1)
+        self.campaign("run", "--with", "mine.so", *SHORT[:2], "--jobs", 2, status=0)
 
     def test_only_a_sanitized_build_shows_that_undefined_behaviour_is_mended(self):
         def statuses(build, status):

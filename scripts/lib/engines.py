@@ -38,7 +38,9 @@ class Engine:
 
     def in_worktree(self, worktree: Path) -> "Engine":
         if self.build:
-            return Engine(worktree, self.build)
+            # A full path into the repository would lead to today's files.
+            own = rf"(?:(?<=-[IL])|(?<![\w./}}-])){re.escape(str(self.path))}(?![\w.-])"
+            return Engine(worktree, re.sub(own, lambda _: str(worktree), self.build))
         return Engine(worktree / self.path.relative_to(PROJECT.root))
 
     def compile(self, purpose: str, builds: Path) -> Path:
@@ -52,6 +54,11 @@ class Engine:
         )
         if status != 0:
             raise Failure(errors.removeprefix("ruins: "))
+        # Debug information names the folder in which it was compiled.
+        if self.build and self.is_in_repository and self.path != PROJECT.root:
+            made = library.read_bytes()
+            if bytes(self.path) not in made and bytes(PROJECT.root) + b"\0" in made:
+                raise Failure(f"its build goes to {PROJECT.root}, and so builds today's files.")
         return library
 
 

@@ -73,7 +73,12 @@ class Project:
 
     def worktree(self, purpose: str) -> Path:
         """Where other commits are checked out. Its name is that of the engine."""
-        return scratch() / purpose / self.root.name
+        if not (folder := scratch() / purpose).exists():
+            folder.mkdir()
+            # A build may need the folders beside the repository.
+            for beside in set(self.root.parent.glob("*")) - {self.root}:
+                (folder / beside.name).symlink_to(beside)
+        return folder / self.root.name
 
     def at(self, worktree: Path) -> "Project":
         """With the programs that test the commit in `worktree`."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from lib import records
 from lib.benchmarks import baseline
 from lib.benchmarks.measure import Build, build_revision, job_of
-from lib.benchmarks.timing import Time, side_by_side
+from lib.benchmarks.timing import TOLERANCE, Time, side_by_side
 from lib.ending import Failure
 from lib.project import PROJECT
 from lib.revisions import ask_git, git
@@ -67,14 +67,26 @@ class Recorder:
             build = build_revision(commit, self.here)
             for part in build.parts() if build.can_count else ():
                 counts = {job: n.instructions for job, n in part.counts(part.gated()).items()}
-                known = self.history.toolchains.setdefault(part.toolchain(), {})
-                known[commit] = known.get(commit, {}) | counts
+                self.store(part.toolchain(), commit, counts)
             self.builds[commit] = build
         return self.builds[commit]
 
+    def store(self, toolchain: str, commit: str, counts: dict[str, float]) -> None:
+        known = self.history.toolchains.setdefault(toolchain, {})
+        before = known.get(commit, {})
+        if any(abs(counts[job] / before[job] - 1) > TOLERANCE for job in before.keys() & counts):
+            note(f"{commit[:10]} is now built in another way, so the earlier counts are set apart.")
+            earlier = {each: known.pop(each) for each in list(known) if each not in self.builds}
+            name = f"{toolchain}, as built before ({len(self.history.toolchains)})"
+            self.history.toolchains[name] = earlier
+        known[commit] = known.get(commit, {}) | counts
+
     def record(self, commit: str, is_stale: bool) -> None:
         new = self.counted(commit)
-        if not new.sources or not has("scipy"):
+        if not new.sources:
+            return
+        if not has("scipy"):
+            self.counted(self.previous or commit)  # This shows whether the build has changed.
             return
         jobs = list(map(job_of, new.external_names())) if self.previous else []
         kept = {} if is_stale else self.history.times.get(commit, {})

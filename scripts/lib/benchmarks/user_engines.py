@@ -39,7 +39,10 @@ def require_right(engine: Engine, builds: Path, is_old: bool) -> None:
 def stripped(library: Path, name: str) -> Path:
     """Valgrind cannot read every compiler's debug information, and a moved comment changes it."""
     bare = Path(tempfile.mkdtemp(dir=scratch()), f"{name}.so")
-    output_of(["objcopy", "--strip-debug", "-R", ".note.gnu.build-id", library, bare])
+    if library.is_symlink() and b"ORIGIN" in library.read_bytes():
+        bare.symlink_to(library.resolve())  # A copy would not find the libraries beside it.
+    else:
+        output_of(["objcopy", "--strip-debug", "-R", ".note.gnu.build-id", library, bare])
     return bare
 
 

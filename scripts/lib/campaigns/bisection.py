@@ -77,9 +77,8 @@ class Bisector:
         """A run may have been clean by luck, so `goods` are tried in turn."""
         good = next((commit for commit in goods if self.test(commit, finding) == PASSES), None)
         if not good:
-            raise Failure(
-                f"it is not seen to pass on {', '.join(goods)}. Name an older commit with --good."
-            )
+            tried = ", ".join(goods)
+            raise Failure(f"it fails or cannot be built on {tried}. Name a commit with --good.")
         commit = self.first_change(finding, good, finding.life.fails_on, FAILS)
         finding.life = replace(finding.life, first_bad_commit=commit, bisection=None)
         finding.save()

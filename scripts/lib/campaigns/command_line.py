@@ -14,7 +14,7 @@ from lib.campaigns.settings import Settings
 from lib.campaigns.store import Store
 from lib.campaigns.supervisor import Supervisor
 from lib.ending import NOTHING_WRONG, Failure, Interrupted
-from lib.project import PROJECT
+from lib.project import PROJECT, TARGETS
 from lib.terminal import printable
 
 COMMANDS = {
@@ -77,6 +77,7 @@ def settings_of(store: Store, arguments: argparse.Namespace) -> Settings:
     return Settings(
         **{key: given[key] for key in ("plant", "timeout", "memory") if key in given},
         libraries=store.libraries, kept=store.kept,
+        needs_fuzzer=not set(TARGETS).isdisjoint(given.get("only") or TARGETS),
         engines=engines.given(arguments, are_needed=arguments.command in ("run", "submit")),
     )
 

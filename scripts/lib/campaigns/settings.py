@@ -10,6 +10,7 @@ from pathlib import Path
 from lib.campaigns import copies
 from lib.campaigns.cases import INPUT_FILE, Conditions
 from lib.children import output_of
+from lib.ending import Failure
 from lib.engines import Engine
 from lib.files import digest
 from lib.project import ENGINE_FUZZER, PROJECT, TARGETS, Project
@@ -58,6 +59,7 @@ class Settings:
     engines: tuple[Engine, ...] = ()
     libraries: Path = Path()
     kept: Path = Path()
+    needs_fuzzer: bool = True
     # In a bisection, it is that of another commit.
     project: Project = PROJECT
 
@@ -133,8 +135,15 @@ class Settings:
         self.libraries.mkdir()
         self.project.link_fuzzer(self.libraries)
         for engine in self.engines:
-            for purpose in ("speed", "fuzzing", "coverage") if self.can_fuzz else ("speed",):
-                engine.compile(purpose, self.libraries)
+            engine.compile("speed", self.libraries)
+            try:
+                for purpose in ("fuzzing", "coverage") if self.can_fuzz else ():
+                    engine.compile(purpose, self.libraries)
+            except Failure as failure:
+                if self.needs_fuzzer or not (self.libraries / ENGINE_FUZZER).exists():
+                    raise
+                (self.libraries / ENGINE_FUZZER).unlink()
+                note(f"There is no fuzzer, sanitizer or coverage: {failure}")
             if self.can_fuzz and not self.sanitized_digest(engine):
                 note(f"We do not compile {engine.name}, so it gets no sanitizer or coverage.")
 

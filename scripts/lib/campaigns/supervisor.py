@@ -12,9 +12,10 @@ from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.campaigns.wording import clock
 from lib.campaigns.workers import Slice, harvest
-from lib.ending import Failure, Interrupted, interrupt, on_stop_signals
+from lib.children import capture
+from lib.ending import COULD_NOT_DO_THE_JOB, Failure, Interrupted, interrupt, on_stop_signals
 from lib.project import PROJECT, TARGETS
-from lib.terminal import show_progress
+from lib.terminal import note, show_progress
 
 # The most work that a kill can lose.
 LONGEST_SLICE = 45
@@ -29,6 +30,7 @@ class Supervisor:
         self.triage = Triage(store, settings)
         self.running: list[Slice] = []
         self.charged = dict.fromkeys(workers, 0.0)
+        self.unplayed: Path | None = None  # The committed games, until `agree` has had them.
 
     def run(
         self, prepare: Callable[[], None], seconds: float, seeds: Path | None,
@@ -38,7 +40,7 @@ class Supervisor:
         try:
             self.begin(prepare)
             if seeds:
-                self.store.seed_corpus(seeds)
+                self.seed(seeds)
             self.search(seconds)
             show_progress("measuring branch coverage")
             self.store.state.branches = coverage.branch_coverage(self.store, self.settings)
@@ -83,6 +85,15 @@ class Supervisor:
             harvest(self.store, leftover)
         self.triage.catch_up()
 
+    def seed(self, folder: Path) -> None:
+        """A fuzzer takes only one game of a file, and a run may have no fuzzer."""
+        self.store.seed_corpus(folder)
+        if PROJECT.commits_only_games and folder.is_dir():
+            status, _, errors = capture(self.settings.ruins("solve", folder))
+            if status == COULD_NOT_DO_THE_JOB:
+                return note(f"`agree` does not get the games of {folder}. {errors.strip()}")
+            self.unplayed = folder
+
     def search(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         length = min(
@@ -110,7 +121,11 @@ class Supervisor:
         self.store.require_room()
         worker = min(self.shares, key=lambda name: self.charged[name] / self.shares[name])
         self.charged[worker] += charge
-        self.running.append(Slice(self.store, self.settings, worker, seconds, self.triage.commit))
+        commit = self.triage.commit
+        work = Slice(self.store, self.settings, worker, seconds, commit, self.unplayed)
+        self.running.append(work)
+        if work.is_agree:
+            self.unplayed = None
 
     def finish(self, work: Slice) -> None:
         self.running.remove(work)

@@ -14,7 +14,7 @@ from lib.campaigns.store import Store, now
 from lib.children import capture
 from lib.files import digest, write_whole
 from lib.project import TARGETS
-from lib.revisions import ask_git, current_commit, find_commit, is_before, is_exact, without_changes
+from lib.revisions import ask_git, current_commit, is_before, is_exact, without_changes
 from lib.terminal import note
 
 SEARCH_SECONDS = 2
@@ -31,10 +31,13 @@ def is_worth_minimising(case: Case, finding: Finding) -> bool:
 
 
 def may_be_before(commit: str, life: Life) -> bool:
-    """Whether this commit may be older than the last one on which it failed. A clone may lack that
-    one, and then only a commit that was made after it failed there is known not to be."""
-    if find_commit(failed := without_changes(life.fails_on)):
-        return is_before(without_changes(commit), failed)
+    """Whether this commit may be older than the last one on which it failed. If that one is on
+    another branch or not in this clone, only one made after the failure is known not to be."""
+    commit, failed = map(without_changes, (commit, life.fails_on))
+    if commit == failed or is_before(failed, commit):
+        return False
+    if is_before(commit, failed):
+        return True
     made = ask_git("log", "-1", "--format=%ct")
     since = life.fails_since or datetime.fromisoformat(life.first_seen).timestamp()
     return made is not None and int(made) < int(since)

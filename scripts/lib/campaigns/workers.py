@@ -44,7 +44,8 @@ class Slice:
     """One worker process, with a directory of its own under work/."""
 
     def __init__(
-        self, store: Store, settings: Settings, worker: str, seconds: float, commit: str
+        self, store: Store, settings: Settings, worker: str, seconds: float, commit: str,
+        first_games: Path | None = None,
     ) -> None:
         self.worker, self.is_agree = worker, worker in AGREE_FLAGS
         findings = store.findings()
@@ -63,6 +64,10 @@ class Slice:
             flags += {f"--known={a.stem}:{c.signature.kind}" for a in acknowledged for c in settled}
             flags += [f"--with={settings.library(each, 'speed')}" for each in settings.engines]
             flags += [f"--plant={conditions.plant}"] if conditions.plant else []
+            if first_games:
+                # A copy, as it adds to that folder.
+                shutil.copytree(first_games, self.directory / "kept", ignore_dangling_symlinks=True)
+                flags += ["--keep=kept"]
             words = settings.ruins(*flags, "--json", "--out", found)
             # It leaves no input when it dies, but its seed gives the same games again.
             conditions = from_seed(conditions, worker, seed, seconds)
