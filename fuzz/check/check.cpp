@@ -165,7 +165,6 @@ harness::Finding CheckResult::finding(const harness::Conditions& conditions) con
     found.conditions = conditions;
     if (verdict == Verdict::kMemoryError) {
         found.conditions.sanitized = true;
-        found.conditions.fatal_checks = checks == harness::Checks::kAll;
         found.conditions.limits = with_room_for_sanitizers(conditions.limits);
     }
     if (cause.diagnosis) found.evidence.mistakes = cause.diagnosis->model.names();

@@ -28,7 +28,6 @@ struct CheckResult {
     std::uint64_t games = 0;  ///< Up to and with the first that failed.
     Seconds search_took{};
     int sanitized_games = 0;
-    harness::Checks checks = harness::Checks::kAll;  ///< Of the last sanitized build.
     Seconds slowest_run{};
     std::uint64_t most_memory = 0;
     /// The compiler's words, or the missing file.

@@ -79,10 +79,11 @@ struct Seen {
     }
 };
 
-void run_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
-              CheckResult& result, const Stop& stop) {
+/// False if a report ended runs that fewer checks would let go on.
+bool run_pass(ProgramRunner& usual, const Submission& submission, harness::Checks checks,
+              const CheckPlan& plan, CheckResult& result, const Stop& stop) {
     constexpr int kRunsToShrink = 24;
-    ProgramRunner runner(submission.sanitized(result.checks), with_room_for_sanitizers(plan.limits),
+    ProgramRunner runner(submission.sanitized(checks), with_room_for_sanitizers(plan.limits),
                          plan.jobs, stop);
     if (plan.own_games.empty()) runner.allow(plan.search_time / 6);
     const std::vector<Game> games = games_for(plan, result);
@@ -102,29 +103,54 @@ void run_pass(ProgramRunner& usual, const Submission& submission, const CheckPla
                       plan.own_games.empty() ? kRunsToShrink : 0, result.cut_short);
     } else if (result.counterexample || !seen.failure ||
                fails_anyway(usual, plan, seen.failure->game, result)) {
-        return;
+        return true;
     } else if (seen.runs_ended == 0) {
         result.warnings.push_back({Warning::Kind::kOtherAnswerSanitized});
-    } else if (!seen.reports_by_line.empty() && result.checks == harness::Checks::kAll) {
-        result.checks = harness::Checks::kWithoutFatalOnes;
-        run_pass(usual, submission, plan, result, stop);
+    } else if (!seen.reports_by_line.empty() && checks != harness::kFewerAndFewerChecks.back()) {
+        return false;
+    } else if (seen.failure->hit_limit()) {
+        throw std::runtime_error(
+            "it goes over a limit there. Look for a variable that is never set, as that build "
+            "fills "
+            "those with nonsense, or raise the limit.");
     } else {
         throw std::runtime_error(seen.complaint.empty()
                                      ? fmt::format("it finished only {} of {} games",
                                                    result.sanitized_games, games.size())
                                      : seen.complaint);
     }
+    return true;
 }
 
 }  // namespace
 
 void add_sanitized_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
                         CheckResult& result, const Stop& stop) try {
-    run_pass(usual, submission, plan, result, stop);
+    for (const harness::Checks checks : harness::kFewerAndFewerChecks)
+        if (run_pass(usual, submission, checks, plan, result, stop)) return;
 } catch (const std::runtime_error& error) {
     if (stop.requested()) return;
     result.warnings.push_back({Warning::Kind::kNotSanitized, error.what()});
     if (!result.counterexample) result.verdict = Verdict::kIncomplete;
+}
+
+harness::Test sanitized_test(const Submission& submission, const harness::Conditions& conditions,
+                             const Stop& stop) {
+    const auto builds = std::make_shared<std::map<harness::Checks, harness::Test>>();
+    const harness::Test usual = check_test(submission, conditions, stop);
+    return [=, &stop](std::string_view input, Wait wait) {
+        std::optional<harness::Finding> shown;
+        for (const harness::Checks checks : harness::kFewerAndFewerChecks) {
+            harness::Test& test = (*builds)[checks];
+            if (!test) test = check_test({submission.sanitized(checks)}, conditions, stop);
+            shown = test(input, wait);
+            if (!shown || shown->signature.kind == name_of(Verdict::kMemoryError)) return shown;
+        }
+        auto anyway = usual(input, wait);
+        if (!anyway && !shown->evidence.fault.empty() && !stop.requested())
+            throw std::runtime_error("its sanitized build " + shown->evidence.fault);
+        return anyway;
+    };
 }
 
 }  // namespace ruins::check

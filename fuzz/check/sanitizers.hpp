@@ -12,4 +12,8 @@ namespace ruins::check {
 void add_sanitized_pass(ProgramRunner& usual, const Submission& submission, const CheckPlan& plan,
                         CheckResult& result, const Stop& stop);
 
+/// For a memory error. As in the pass, no other failure counts unless the usual build has it too.
+harness::Test sanitized_test(const Submission& submission, const harness::Conditions& conditions,
+                             const Stop& stop);
+
 }  // namespace ruins::check

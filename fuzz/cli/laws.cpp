@@ -138,12 +138,14 @@ void try_laws(const LawRun& run, const std::function<void(LawResult)>& take) {
 
 /// Where any link leads. Throws if something other than earlier results would be lost there.
 os::fs::path junit_file_at(const std::string& name) {
+    const auto is_junit = [](const std::string& text) {
+        return text.empty() || (text.starts_with('<') && line_with(text, {"<testsuite"}));
+    };
+    if (name.ends_with('/') || (os::fs::exists(name) && !(os::fs::is_regular_file(name) &&
+                                                          is_junit(os::read_file(name, 4096)))))
+        throw std::invalid_argument(name +
+                                    " is no JUnit file. Give --junit the name of a new one.");
     const os::fs::path file = os::fs::weakly_canonical(os::fs::absolute(name));
-    const bool is_free =
-        !os::fs::exists(name) ||
-        (os::fs::is_regular_file(file) &&
-         (os::fs::is_empty(file) || line_with(os::read_file(file, 4096), {"<testsuite"})));
-    if (!is_free) throw std::invalid_argument(name + " exists already, and is no JUnit file.");
     os::prepare_directory(file.parent_path());
     return file;
 }
@@ -151,16 +153,17 @@ os::fs::path junit_file_at(const std::string& name) {
 }  // namespace
 
 ExitStatus run(const Laws& options, Stop& stop) {
-    if (options.with.empty())
-        throw std::invalid_argument("name your engine with --with or --build. See --help.");
     const bool in_words = !options.search.json;
     const os::fs::path junit = options.junit.empty() ? "" : junit_file_at(options.junit);
     const auto write_junit = [&](const std::vector<LawResult>& results) {
         if (!junit.empty()) os::replace_file(junit, report::to_junit(results));
     };
     // A build that fails, or a kill, must not leave the last run's results.
-    LawResult unfinished{.engine = "ruins", .law = "TheRunFinished", .error = "It was cut short."};
+    LawResult unfinished{
+        .engine = "ruins", .law = "TheRunFinished", .error = "It was cut short, or refused."};
     write_junit({unfinished});
+    if (options.with.empty())
+        throw std::invalid_argument("name your engine with --with or --build. See --help.");
     FindingSaver saver(options.search);
     os::stop_on_signals(stop);
     Subjects all = harness::engines_for(os::chosen_instruction_set());

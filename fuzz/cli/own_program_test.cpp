@@ -180,7 +180,7 @@ harness::Test own_program_test(const Conditions& conditions, const Stop& stop) {
     // libFuzzer has the same limits, and should be the first to say where they were passed.
     const Limits limits{conditions.limits.time + Seconds(3), 2 * conditions.limits.memory};
     return [conditions, libraries, process, limits](std::string_view input, Wait /*wait*/) {
-        const os::Run run = process->run(input, limits);
+        const os::Run run = process->run(input, limits, true);
         if (auto saved = saved_in(process->scratch(), conditions)) return saved;
         std::optional<Finding> death = death_in(run, conditions);
         if (!death) return death;

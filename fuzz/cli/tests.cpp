@@ -1,7 +1,7 @@
 #include "fuzz/cli/tests.hpp"
 
 #include "fuzz/base/errors.hpp"
-#include "fuzz/check/check.hpp"
+#include "fuzz/check/sanitizers.hpp"
 #include "fuzz/compare/comparison.hpp"
 #include "fuzz/games/legality.hpp"
 #include "fuzz/laws/laws.hpp"
@@ -22,16 +22,15 @@ LoadedTest load_check(const Conditions& conditions, const Stop& stop) {
     const auto directory = std::make_shared<os::WatchedDirectory>(stop);
     const os::BuildOptions options{conditions.limits.memory, conditions.flags, conditions.directory,
                                    conditions.interpreter};
-    harness::Submission solution =
+    const harness::Submission solution =
         !conditions.arguments.empty()
             ? os::program_from_command(conditions.arguments, conditions.directory, stop)
             : os::build_program(conditions.files.front(), directory->path(), options, stop);
     if (solution.compile_error)
         throw std::runtime_error("it does not compile:\n" + *solution.compile_error);
-    if (conditions.sanitized && solution.sanitized)
-        solution.subject = solution.sanitized(
-            conditions.fatal_checks ? harness::Checks::kAll : harness::Checks::kWithoutFatalOnes);
-    const harness::Test test = check::check_test(solution, conditions, stop);
+    const harness::Test test = conditions.sanitized && solution.sanitized
+                                   ? check::sanitized_test(solution, conditions, stop)
+                                   : check::check_test(solution, conditions, stop);
     return {[test, directory](std::string_view input, Wait wait) { return test(input, wait); },
             solution.subject};
 }

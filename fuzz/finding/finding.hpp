@@ -33,7 +33,6 @@ struct Conditions {
     std::string instruction_set{};  ///< Empty if any will do.
     Limits limits{};
     bool sanitized = false;
-    bool fatal_checks = true;  ///< Whether the sanitized build of a solution had Checks::kAll.
     /// What `check` was told about building the solution.
     std::vector<std::string> flags{};
     std::string interpreter{};

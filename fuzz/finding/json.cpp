@@ -11,9 +11,8 @@ using Json = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, subject, kind, where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Conditions, test, subject, function, files, plant,
-                                                oracle, law, instruction_set, sanitized,
-                                                fatal_checks, flags, interpreter, program,
-                                                arguments, directory, build)
+                                                oracle, law, instruction_set, sanitized, flags,
+                                                interpreter, program, arguments, directory, build)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Side, output, step, board, taken)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evidence, expected, got, game, turn, wave, fault,
                                                 errors, line, file, legal, ran_off_wall, hit_limit,

@@ -44,9 +44,10 @@ std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const st
     // Hidden, a global called `read` is not taken for the C library's function.
     command = joined(command,
                      {"-w", "-fvisibility=hidden", "-fsanitize=address,undefined", "-o", binary});
-    command = joined(command, checks == harness::Checks::kAll
-                                  ? Words{"-D_GLIBCXX_ASSERTIONS"}
-                                  : Words{"-D_GLIBCXX_SANITIZE_VECTOR", "-fno-sanitize=return"});
+    command.emplace_back(checks == harness::Checks::kWithoutFatalOnes ? "-D_GLIBCXX_SANITIZE_VECTOR"
+                                                                      : "-D_GLIBCXX_ASSERTIONS");
+    if (checks != harness::Checks::kAll)
+        command = joined(command, {"-fno-sanitize=return", "-Dmemcpy=memmove"});
     // An unset local variable then holds nonsense, and not the zero that it may get by luck.
     Run run = build.run_tool(joined(command, {"-ftrivial-auto-var-init=pattern"}));
     if (!run.exit.succeeded()) run = build.run_tool(joined(command, {kFewerChecks}));

@@ -50,15 +50,34 @@ class ProgramSubject : public harness::Subject {
     }
 
   private:
+    enum class InputFile { kUnknown, kWithout, kWith, kAskedFor };
+
+    /// The judge has no input.txt, and many solutions do something else where there is one. So only
+    /// those get it that cannot read the game without it.
+    Run first_run(std::string_view input, const Limits& limits) {
+        // One that reads nothing may well loop for ever.
+        Limits brief = limits;
+        brief.time = std::min(limits.time, Seconds(0.5));
+        Run without = process_.run(input, brief);
+        input_file_ = InputFile::kWithout;
+        const bool has_other_trouble = line_with(without.errors, {"Traceback", "\tat "}) &&
+                                       !line_with(without.errors, {"FileNotFound", "NoSuchFile"});
+        if (!without.exit.read_input && !has_other_trouble) {
+            const bool names_it = line_with(without.errors, {kInputFile}).has_value();
+            Run with = process_.run(input, limits, true);
+            if (names_it || with.exit.read_by_name || !with.exit.read_input)
+                return input_file_ = names_it ? InputFile::kAskedFor : InputFile::kWith, with;
+        }
+        const bool was_cut = without.exit.cause == Exit::Cause::kTime && brief.time < limits.time;
+        return was_cut ? process_.run(input, limits) : without;
+    }
+
     Played run(std::string_view input, const Limits& limits) {
         if (!std::exchange(is_restarted_, false) && program_.reuse)
             if (auto played = program_.reuse(input, limits)) return *played;
-        Run run = process_.run(input, limits);
-        // Many use input.txt and output.txt only if the first is there, as it is not on the judge.
-        if (run.exit.read_by_name && !run.written_file.empty())
-            if (Run other = process_.run(input, limits, false);
-                !other.output.empty() && other.exit.read_input)
-                run = std::move(other);
+        Run run = input_file_ == InputFile::kUnknown
+                      ? first_run(input, limits)
+                      : process_.run(input, limits, input_file_ != InputFile::kWithout);
         require_packages(run, program_.command.words.front());
         require_sound_machine(run.exit, "the solution", program_.address_space);
         const bool answered = run.exit.succeeded();
@@ -69,7 +88,7 @@ class ProgramSubject : public harness::Subject {
                       .errors = std::move(run.errors),
                       .memory = run.exit.memory,
                       .read_input = run.exit.read_input,
-                      .read_by_name = run.exit.read_by_name,
+                      .read_by_name = run.exit.read_by_name || input_file_ == InputFile::kAskedFor,
                       .written_file = run.written_file};
         if (program_.review) program_.review(played, limits);
         return played;
@@ -79,6 +98,7 @@ class ProgramSubject : public harness::Subject {
     const Stop& stop_;
     Process process_{program_.command, stop_};
     bool is_restarted_ = false;
+    InputFile input_file_ = InputFile::kUnknown;
 };
 
 }  // namespace

@@ -11,31 +11,48 @@ namespace {
 
 /// What a report that begins with `line` is about. Empty for any other line.
 std::string topic_of(const std::string& line) {
+    constexpr std::string_view kFill = "-16843010";  // Of -ftrivial-auto-var-init=pattern.
     for (const std::string_view sign : {"runtime error: ", "Assertion '"})
-        if (const std::size_t at = line.find(sign); at != std::string::npos) return line.substr(at);
+        if (const std::size_t at = line.find(sign); at != std::string::npos)
+            return replaced(line.substr(at, line.find_last_not_of('.') + 1 - at), kFill,
+                            fmt::format("{} (from a variable that is never set)", kFill));
     constexpr std::string_view kTool = "AddressSanitizer: ";
     const std::size_t at = line.find(kTool);
     // An abort is reported only for the sake of the stack of a failed assertion.
     if (at == std::string::npos || !line_with(line, {"ERROR: "}) || line_with(line, {"ABRT"}))
         return "";
-    return line.substr(at, line.find(' ', at + kTool.size()) - at);
+    return line.substr(at, line.find_first_of(" :", at + kTool.size()) - at);
 }
 
-/// Without its spaces and comments.
+/// Without its spaces and comments, and followed by the macros that it uses.
 std::string code_on_line(const std::string& source, int line) {
     std::istringstream lines(source);
+    std::vector<std::string> definitions;
     std::string text;
-    while (line-- > 0) std::getline(lines, text);
-    return fmt::format("{}", fmt::join(tokens_of(text), ""));
+    while (line-- > 0 && std::getline(lines, text))
+        if (line_with(text, {"define"})) definitions.push_back(text);
+    const auto tokens = tokens_of(text);
+    std::string code = fmt::format("{}", fmt::join(tokens, ""));
+    for (const std::string& definition : definitions) {
+        const auto words = tokens_of(definition);
+        if (words.size() < 4 || words[1] != "define" || std::ranges::count(tokens, words[2]) == 0)
+            continue;
+        const auto body = words[3] == "(" ? std::ranges::find(words, ")") : words.begin() + 2;
+        if (body != words.end()) code += fmt::format(",{}", fmt::join(body + 1, words.end(), ""));
+    }
+    return code;
 }
 
+/// That of a plain variable, as in `push(&queue, a[i])`, is no address of an element.
 bool takes_an_address(const std::string& code) {
     for (std::size_t at = 0; (at = code.find('&', at)) != std::string::npos; at += 2) {
         const std::string before = '(' + code.substr(0, at);
         const bool is_unary =
             std::string_view("(,=<>?:{").find(before.back()) != std::string::npos ||
             before.ends_with("return") || before.ends_with("*)");
-        if (is_unary && code[at + 1] != '&') return true;
+        const std::string operand =
+            code.substr(at + 1, code.find_first_of(",);&", at + 1) - at - 1);
+        if (is_unary && line_with(operand, {"[", "("})) return true;
     }
     return false;
 }

@@ -30,9 +30,9 @@ class Process {
     Process& operator=(const Process&) = delete;
     ~Process();
 
-    /// Runs the command on `input`, in a directory that holds at most a copy of that: input.txt.
+    /// Runs the command on `input`, in an empty directory, or with a copy of it there: input.txt.
     /// One that stays is left running after its first reply, which says that it is ready.
-    Run run(std::string_view input, const Limits& limits, bool with_copy = true);
+    Run run(std::string_view input, const Limits& limits, bool with_copy = false);
 
     Run ask(std::string_view request, const Limits& limits);
     void end();

@@ -31,7 +31,10 @@ std::string describe_verdict(const CheckResult& result, const check::CheckPlan& 
                   result.search_took.count());
     if (result.counterexample)
         return text + ' ' + describe(*result.counterexample, plan.limits, say);
-    if (result.games < games_due(plan) && plan.own_games.empty())
+    if (result.games < games_due(plan) && !plan.own_games.empty())
+        text += say(" The other {} of your games were not played.",
+                    " 나머지 게임 {}개는 실행하지 않았습니다.", games_due(plan) - result.games);
+    else if (result.games < games_due(plan))
         text +=
             say(" That is too few to clear it: a full check plays at least {}.",
                 " 맞는 풀이라고 하기에는 적습니다. 전체 검사는 {}개 이상입니다.", games_due(plan));

@@ -27,8 +27,10 @@ struct Warning {
 };
 
 /// Some checks end a run that may have done no harm, and so hide whatever comes after: those of a
-/// missing `return`, and of the standard library's indexes.
-enum class Checks { kAll, kWithoutFatalOnes };
+/// missing `return` and an overlapping `memcpy`, and those of the standard library's indexes.
+enum class Checks { kAll, kWithoutReturns, kWithoutFatalOnes };
+inline constexpr std::array kFewerAndFewerChecks{Checks::kAll, Checks::kWithoutReturns,
+                                                 Checks::kWithoutFatalOnes};
 
 /// Somebody's solution, and what was learnt in building it.
 struct Submission {

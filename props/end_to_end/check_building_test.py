@@ -59,6 +59,18 @@ class Building(Case):
         solutions = self.solution("solution.c"), self.solution("solution.py")
         self.ruins("check", "--games", 1, "--flags=-O2", *solutions, cwd=self.home)
 
+    def test_input_txt_is_there_only_for_a_solution_that_cannot_read_without_it(self):
+        def python(header):
+            return self.solution("solution.py", ('"""A', f'import os, sys\n{header}\n"""A'))
+
+        closes = ("while (k--) {", 'fclose(fopen("input.txt", "r")); while (k--) {')
+        self.check(self.solution("solution.c", closes), verdict="crash", games=3)
+        self.check(python("os.path.exists('input.txt') or oops"), verdict="crash", games=3)
+        local = python("if os.path.exists('input.txt'): print('debug')")
+        self.assertEqual(self.check(local, verdict="agrees", games=3)["warnings"], [])
+        [warning] = self.check(python("open('input.txt')"), verdict="agrees", games=3)["warnings"]
+        self.assertIn("input.txt", warning)
+
     def test_right_solutions_with_common_habits_get_no_warning(self):
         files = 'freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);'
         for change, *flags in (

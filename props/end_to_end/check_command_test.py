@@ -54,7 +54,7 @@ class Command(Case):
             "--",
             "sh",
             "-c",
-            'test "$(ls)" = input.txt && touch litter && "$0" solve',
+            'test -z "$(ls)" && touch litter && "$0" solve',
             RUINS,
             verdict="agrees",
         )
@@ -71,7 +71,7 @@ class Command(Case):
         kept = self.home / "kept"
         kept.write_text("mine")
         for flags in ("-sf", "-f"):
-            script = f'"$0" solve && ln {flags} "$1" input.txt'
+            script = f'"$0" solve input.txt && ln {flags} "$1" input.txt'
             self.check("--", "sh", "-c", script, RUINS, kept, verdict="agrees", games=10)
         self.assertEqual(kept.read_text(), "mine")
 
@@ -81,6 +81,8 @@ class Command(Case):
         self.assertEqual(result["counterexample"]["input"], EXAMPLE.read_text())
         passing = self.check("--input", EXAMPLE.with_stem("1"), path, verdict="agrees")
         self.assertEqual(passing["games"], 1)
+        first = "--games", 1, "--input", EXAMPLE.with_stem("1"), *("--input", EXAMPLE) * 7
+        self.assertRegex(self.check_in_words(*first, path, status=0), r"\b7 of your games")
         self.check("--profile", "tiny", path, verdict="agrees")
         self.assertIn("ruins list profiles", self.refusal("check", "--profile", "x", path))
         illegal = self.home / "illegal.in"

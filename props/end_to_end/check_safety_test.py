@@ -35,9 +35,11 @@ class MemoryErrors(Case):
         self.assertIn(result["most_memory"] >> 20, range(1, 64))
 
     def test_a_check_that_ends_the_run_hides_no_memory_error(self):
-        top = ("int main(", "#include <vector>\nint nothing() {}\nint main(")
+        top = ("int main(", "#include <deque>\n#include <vector>\nint nothing() {}\nint main(")
         for code, verdict in (
             ("nothing(); mark[k % 1 + 5][0] = 0;", "memory-error"),
+            ("nothing(); std::deque<int> d(3); d[3] = 0;", "memory-error"),
+            ("char a[9]; memcpy(a, a + 1, k % 1 + 3);", "agrees"),
             ('std::vector<int> v(3); v.reserve(9); sscanf("1", "%d", &v[4]);', "memory-error"),
             ("std::vector<int> v(3); for (int* p = &v[0]; p < &v[3];) *p++ = 0;", "agrees"),
         ):
@@ -46,7 +48,9 @@ class MemoryErrors(Case):
             result = self.check(path, verdict=verdict, games=3)
             self.assertTrue(result["warnings"])
             if verdict != "agrees":
-                self.call("bash", "-c", result["counterexample"]["replay"], status=1)
+                replay = result["counterexample"]["replay"]
+            # It is of the last memory error, which a solution that agrees has mended.
+            self.call("bash", "-c", replay, status=int(verdict != "agrees"))
 
     def test_a_variable_that_is_zero_only_by_luck_is_not_cleared(self):
         unset = "volatile int unset[9]; static int t[9]; if (t[unset[4] < 0 ? 9 : 0]) {}"

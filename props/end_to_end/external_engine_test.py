@@ -196,7 +196,8 @@ class WrongEngines(Agreeing):
 
         (self.home / "pom.xml").write_text("<project/>")
         os.mkfifo(self.home / "pipe")
-        for name in ("pom.xml", "pipe"):
+        (self.home / "merge.py").write_text("print('<testsuites>')")
+        for name in ("pom.xml", "pipe", "merge.py", "folder/"):
             laws(name, 2)
         (self.home / "results.xml").write_text("<testsuites/>")
         (self.home / "link.xml").symlink_to("results.xml")

@@ -36,7 +36,6 @@ TEST(Finding, ItsFileKeepsEveryFieldAndAnyBytes) {
                          "j",
                          {Seconds(0.25), 7},
                          true,
-                         false,
                          {"x"},
                          "y",
                          "k",

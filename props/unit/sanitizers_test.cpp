@@ -20,14 +20,15 @@ TEST(Sanitizers, ReportTheUsersLineAlsoFromInsideTheLibrary) {
     seen.reserve(reports.size());
     for (const auto& report : reports) seen.emplace_back(report.line, report.what);
     EXPECT_EQ(seen, (decltype(seen){{7, "runtime error: index 9 out of bounds"},
-                                    {70, "Assertion '__n < size()' failed."},
+                                    {70, "Assertion '__n < size()' failed"},
                                     {12, "AddressSanitizer: stack-overflow"},
                                     {0, "AddressSanitizer: SEGV"}}));
 }
 
 TEST(Sanitizers, TellAnAccessFromAnAddressAndFromOtherSlips) {
     const auto is_access = [](const std::string& report, const std::string& line = "a[i] = 0;") {
-        return sanitizer_reports("a.c:2:1: " + report, "a.c", "f(&x);\n" + line)
+        return sanitizer_reports("a.c:2:1: " + report, "a.c",
+                                 "#define END(v) &v[v.size()]\n" + line)
             .at(0)
             .is_stray_access;
     };
@@ -38,7 +39,9 @@ TEST(Sanitizers, TellAnAccessFromAnAddressAndFromOtherSlips) {
     EXPECT_TRUE(is_access("Assertion '__n < this->size()' failed."));
     EXPECT_TRUE(is_access("ERROR: AddressSanitizer: global-buffer-overflow on", "f(&a[5]);"));
     EXPECT_TRUE(is_access(outside + "[5]'", "s.grid[r + 1][0] = 0;"));
+    EXPECT_TRUE(is_access(outside + "'", "if (!a[i]) push(&queue, b[i]);"));
     EXPECT_FALSE(is_access(outside + "'", "&a[i], 0);"));
+    EXPECT_FALSE(is_access("Assertion '__n < this->size()' failed.", "sort(p, END(v));"));
     EXPECT_FALSE(is_access(outside + "'", "while (p < &a[i])"));
     EXPECT_FALSE(is_access(outside + "[5]'", "fill(a[0], a[5], 0);"));
     EXPECT_FALSE(is_access("Assertion '__n < this->size()' failed.", "sort(p, &v[n]);"));
