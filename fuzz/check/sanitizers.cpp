@@ -14,11 +14,10 @@ namespace {
 std::vector<Game> games_for(const CheckPlan& plan, const CheckResult& result) {
     constexpr std::uint64_t kFewest = 40;
     constexpr std::uint64_t kMost = 500;
-    const std::uint64_t most = plan.own_games.empty() ? plan.kept_games.size() + kMost : UINT64_MAX;
     std::vector<Game> games;
     if (result.counterexample) games.push_back(result.counterexample->game);
-    const std::uint64_t count =
-        result.counterexample ? kFewest : std::clamp(result.games, kFewest, most);
+    std::uint64_t count = result.counterexample ? kFewest : result.games;
+    if (plan.own_games.empty()) count = std::clamp(count, kFewest, plan.kept_games.size() + kMost);
     for (std::uint64_t number = 0; number < count; ++number) {
         if (const auto game = planned_game(plan, number)) games.push_back(*game);
         if (plan.own_games.empty() && !plan.profile && number < kFewest / 2)
