@@ -41,7 +41,8 @@ function(ruins_add_engine name)
     include([=[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ruins-build.cmake]=])")
   set(engine --build-in ${folder} --build "'${CMAKE_COMMAND}' -P build.cmake"
              --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-findings)
-  add_test(NAME ${name}.agrees COMMAND ${program} agree ${engine} ${given_ARGUMENTS})
+  add_test(NAME ${name}.agrees COMMAND ${program} agree ${engine} ${given_ARGUMENTS}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   # The sanitized pass is made once, by the test above.
   add_test(NAME ${name}.laws COMMAND ${program} laws ${engine} --no-sanitize)
   set_tests_properties(${name}.agrees ${name}.laws PROPERTIES RESOURCE_LOCK ${name}-findings)

@@ -110,8 +110,7 @@ bool run_pass(ProgramRunner& usual, const Submission& submission, harness::Check
     } else if (seen.failure->hit_limit()) {
         throw std::runtime_error(
             "it goes over a limit there. Look for a variable that is never set, as that build "
-            "fills "
-            "those with nonsense, or raise the limit.");
+            "fills those with nonsense, or raise the limit.");
     } else {
         throw std::runtime_error(seen.complaint.empty()
                                      ? fmt::format("it finished only {} of {} games",

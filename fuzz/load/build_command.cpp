@@ -16,11 +16,13 @@ constexpr const char* kBegin = R"(
     exec >"$OUT.log" 2>&1
     ulimit -S -f $(ulimit -H -f)
     COPY=$1 WHICH=$2
+    shift 2
 )";
 
 /// In the working tree, a build would use objects that were made with other flags, and would leave
 /// its own behind. So this makes $COPY a clone with the working tree's files, and enters it.
-/// Tracked files get a new date and compiled ones an old date, so that nothing looks up to date. A
+/// Tracked files get a new date and compiled ones an old date, so that nothing looks up to date. An
+/// earlier library of the engine is removed, or a build that fails to replace it would pass. A
 /// submodule is listed as one folder, so its other files come with the untracked ones. A hook's
 /// variables would turn these commands on the user's own index.
 constexpr const char* kEnterCopy = R"(
@@ -31,19 +33,13 @@ constexpr const char* kEnterCopy = R"(
     set -f
     git clone --quiet --shared --no-checkout . "$COPY" && git -C "$COPY" reset --quiet &&
         OPTIONS='--exclude=*.o --exclude=CMakeCache.txt' pack --others --cached $WHICH | tar -x -C "$COPY" &&
-        OPTIONS=--no-recursion pack --cached --recurse-submodules | tar -x --touch -C "$COPY" &&
-        find "$COPY" -type f \( -name '*.[oa]' -o -name '*.so' -o -name '*.so.*' \) -exec touch -d @1 {} + || exit
-    [ -n "$WHICH" ] ||
-        find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} + 2>/dev/null
+        OPTIONS=--no-recursion pack --cached --recurse-submodules | tar -x --touch -C "$COPY" || exit
+    [ -n "$WHICH" ] || find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
     cd "$COPY" || exit
-)";
-
-/// Among the ignored files may be the library of an earlier build, which says nothing of the
-/// sources.
-constexpr const char* kBuildInCopy = R"(
-    /bin/sh -c "$0" || exit
-    OLD=$([ -n "$WHICH" ] || find . -type f ! -newermt @1 -exec cmp -s {} "$OUT" \; -print -quit)
-    [ -z "$OLD" ] || ! echo "It did not build $OLD, which is an old file. To test that, use --with."
+    (cd .. && rm -f -- "$@")
+    find . -type f \( -name '*.so' -o -name '*.so.*' \) -exec grep -qw ruins_play {} \; -delete \
+        -printf 'ruins: the copy lacks the earlier build %p. To test that, use --with.\n'
+    find . -type f \( -name '*.[oa]' -o -name '*.so' -o -name '*.so.*' \) -exec touch -d @1 {} +
 )";
 
 std::string setting_or(const char* variable, const std::string& otherwise) {
@@ -91,8 +87,8 @@ void use_wrappers(Command& command, const Toolchain& toolchain, const fs::path& 
     for (const auto& [variable, compiler, name] :
          {std::tuple("CC", c, "cc"), {"CXX", cxx, "c++"}}) {
         const std::string script = scratch / name;
-        replace_file(script, fmt::format("#!/bin/bash\nexec {} {} \"$@\"\n", compiler,
-                                         fmt::join(flags, " ")));
+        write_new_file(script, fmt::format("#!/bin/bash\nexec {} {} \"$@\"\n", compiler,
+                                           fmt::join(flags, " ")));
         fs::permissions(script, fs::perms::owner_all);
         command.environment.emplace_back(variable, script);
         overrides += fmt::format(" {}={}", variable, script);
@@ -109,12 +105,12 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
     const fs::path library = scratch / "engine.so";
     const fs::path copy = scratch / "copy" / source.name;
     const bool is_repository = fs::exists(source.path / ".git");
-    const auto attempt = [&](const std::string& which) {
+    const auto attempt = [&](const std::string& which, const Words& not_linked) {
         Command command = environment_for(toolchain, scratch);
         if (is_repository) use_wrappers(command, toolchain, source.path, copy, scratch);
-        const std::string rest =
-            is_repository ? std::string(kEnterCopy) + kBuildInCopy : R"(exec /bin/sh -c "$0")";
-        command.words = {"/bin/sh", "-c", kBegin + rest, source.build, copy, which};
+        const std::string script =
+            fmt::format("{}{}exec /bin/sh -c \"$0\"", kBegin, is_repository ? kEnterCopy : "");
+        command.words = joined({"/bin/sh", "-c", script, source.build, copy, which}, not_linked);
         command.directory = source.path;
         show_progress("building " + source.name);
         const Exit exit = Process(command, stop).run("", {std::chrono::hours(10), UINT64_MAX}).exit;
@@ -126,13 +122,18 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
         const std::string text = read_file(scratch / "engine.so.log", SIZE_MAX);
         return abridged(replaced(text, copy.string(), source.path.string()), 40);
     };
-    bool succeeded = attempt("--exclude-standard");
+    bool succeeded = attempt("--exclude-standard", {});
     std::string output = log();
     // It may need files that git ignores, or that lie beside the repository. Those can be many.
-    // What it has made beside its copy stays, so that no link leads it to the user's own.
     if (!succeeded && is_repository) {
-        for (const auto& left : {copy, library}) fs::remove_all(left);
-        succeeded = attempt("");
+        // A link in the place of a folder that the build makes would let it write in the user's.
+        Words made;
+        std::error_code no_copy;
+        for (const fs::path& entry : fs::directory_iterator(copy.parent_path(), no_copy))
+            if (entry != copy) made.push_back(entry.filename());
+        for (const auto& left : std::vector(fs::directory_iterator(scratch), {}))
+            if (left.path().filename() != "include") fs::remove_all(left);
+        succeeded = attempt("", made);
         if (log() != output)
             output += "\nThen, with the files that git ignores and the folders beside:\n" + log();
     }

@@ -44,7 +44,9 @@ Words sources_without_asan(const LibraryFile& library, const Stop& stop) {
 std::shared_ptr<LibraryFile> sanitized_library_of(const EngineSource& source, const Stop& stop) {
     if (!can_be_built(source)) return nullptr;
     auto library = library_of(source, "sanitizing", stop);
-    if (read_file(library->path, SIZE_MAX).find("__asan_init") == std::string::npos) {
+    // A project may name clang as its compiler, whose code does not suit gcc's runtime.
+    const std::string code = read_file(library->path, SIZE_MAX);
+    if (!line_with(code, {"__asan_init"}) || line_with(code, {"asan.module_ctor"})) {
         note(
             "ruins: note: $CC and $CXX did not compile this engine, so it gets no "
             "sanitizers.");

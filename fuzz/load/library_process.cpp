@@ -175,6 +175,10 @@ LibraryFunctions functions_in(const LibraryFile& library, const Stop& stop) {
         Process({.words = {what}, .body = load, .stays = true}, stop).run("", kLimitsToLoad);
     if (functions->one) return *functions;
     if (stop.requested()) throw std::runtime_error("interrupted");
+    if (line_with(run.errors + run.reply, {"ASan runtime", "symbol: __asan", "symbol: __ubsan"}))
+        throw std::runtime_error(what +
+                                 " is built with a sanitizer. Build it without: ruins makes a "
+                                 "sanitized build of its own.");
     if (!run.reply.empty())
         throw LongError(fmt::format("{} {}.\n{}", what, run.reply, kSignatureToWrite));
     throw LongError(fmt::format("{} {} while it is loaded, before any game.\n{}", what,

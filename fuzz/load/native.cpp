@@ -46,13 +46,13 @@ std::shared_ptr<harness::Subject> sanitized_subject(const Build& build, const st
                      {"-w", "-fvisibility=hidden", "-fsanitize=address,undefined", "-o", binary});
     command.emplace_back(checks == harness::Checks::kWithoutFatalOnes ? "-D_GLIBCXX_SANITIZE_VECTOR"
                                                                       : "-D_GLIBCXX_ASSERTIONS");
-    if (checks != harness::Checks::kAll)
-        command = joined(command, {"-fno-sanitize=return", "-Dmemcpy=memmove"});
+    if (checks != harness::Checks::kAll) command.emplace_back("-fno-sanitize=return");
     // An unset local variable then holds nonsense, and not the zero that it may get by luck.
     Run run = build.run_tool(joined(command, {"-ftrivial-auto-var-init=pattern"}));
     if (!run.exit.succeeded()) run = build.run_tool(joined(command, {kFewerChecks}));
     if (!run.exit.succeeded())
-        throw std::runtime_error(run.errors.substr(0, run.errors.find('\n')));
+        throw std::runtime_error(
+            line_with(run.errors, {"error"}).value_or(abridged(run.errors, 2)));
     // It goes on after most reports, so one may stand amid the solution's own debug lines.
     Program program =
         build.program(under_sanitizers({.words = {binary}, .keeps_all_errors = true}), copy);

@@ -50,34 +50,24 @@ class ProgramSubject : public harness::Subject {
     }
 
   private:
-    enum class InputFile { kUnknown, kWithout, kWith, kAskedFor };
-
     /// The judge has no input.txt, and many solutions do something else where there is one. So only
     /// those get it that cannot read the game without it.
-    Run first_run(std::string_view input, const Limits& limits) {
+    bool needs_input_file(std::string_view input, Limits limits) {
+        const Exit with = process_.run(input, limits, true).exit;
+        if (with.read_input && !with.read_by_name) return false;
         // One that reads nothing may well loop for ever.
-        Limits brief = limits;
-        brief.time = std::min(limits.time, Seconds(0.5));
-        Run without = process_.run(input, brief);
-        input_file_ = InputFile::kWithout;
+        limits.time = std::min(limits.time, 4 * with.time + Seconds(0.2));
+        const Run without = process_.run(input, limits);
         const bool has_other_trouble = line_with(without.errors, {"Traceback", "\tat "}) &&
                                        !line_with(without.errors, {"FileNotFound", "NoSuchFile"});
-        if (!without.exit.read_input && !has_other_trouble) {
-            const bool names_it = line_with(without.errors, {kInputFile}).has_value();
-            Run with = process_.run(input, limits, true);
-            if (names_it || with.exit.read_by_name || !with.exit.read_input)
-                return input_file_ = names_it ? InputFile::kAskedFor : InputFile::kWith, with;
-        }
-        const bool was_cut = without.exit.cause == Exit::Cause::kTime && brief.time < limits.time;
-        return was_cut ? process_.run(input, limits) : without;
+        return !without.exit.read_input && !has_other_trouble;
     }
 
     Played run(std::string_view input, const Limits& limits) {
         if (!std::exchange(is_restarted_, false) && program_.reuse)
             if (auto played = program_.reuse(input, limits)) return *played;
-        Run run = input_file_ == InputFile::kUnknown
-                      ? first_run(input, limits)
-                      : process_.run(input, limits, input_file_ != InputFile::kWithout);
+        if (!gets_input_file_) gets_input_file_ = needs_input_file(input, limits);
+        Run run = process_.run(input, limits, *gets_input_file_);
         require_packages(run, program_.command.words.front());
         require_sound_machine(run.exit, "the solution", program_.address_space);
         const bool answered = run.exit.succeeded();
@@ -88,7 +78,7 @@ class ProgramSubject : public harness::Subject {
                       .errors = std::move(run.errors),
                       .memory = run.exit.memory,
                       .read_input = run.exit.read_input,
-                      .read_by_name = run.exit.read_by_name || input_file_ == InputFile::kAskedFor,
+                      .read_by_name = run.exit.read_by_name,
                       .written_file = run.written_file};
         if (program_.review) program_.review(played, limits);
         return played;
@@ -98,7 +88,7 @@ class ProgramSubject : public harness::Subject {
     const Stop& stop_;
     Process process_{program_.command, stop_};
     bool is_restarted_ = false;
-    InputFile input_file_ = InputFile::kUnknown;
+    std::optional<bool> gets_input_file_;
 };
 
 }  // namespace

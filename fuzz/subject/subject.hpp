@@ -115,7 +115,7 @@ struct Played {
     std::vector<SanitizerReport> reports{};
     std::uint64_t memory = 0;    ///< No less than its peak, if that is known.
     bool read_input = true;      ///< Whether it took anything from standard input or input.txt.
-    bool read_by_name = false;   ///< Whether it needs input.txt.
+    bool read_by_name = false;   ///< Whether it did so from input.txt alone.
     std::string written_file{};  ///< If it printed nothing, a file that it wrote instead.
     std::string other_file{};    ///< One besides its input that it was seen to open for reading.
     /// Whether a reused process only stood in for a new one. There are then no `errors`.

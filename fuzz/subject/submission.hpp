@@ -27,7 +27,7 @@ struct Warning {
 };
 
 /// Some checks end a run that may have done no harm, and so hide whatever comes after: those of a
-/// missing `return` and an overlapping `memcpy`, and those of the standard library's indexes.
+/// missing `return`, and of the standard library's indexes.
 enum class Checks { kAll, kWithoutReturns, kWithoutFatalOnes };
 inline constexpr std::array kFewerAndFewerChecks{Checks::kAll, Checks::kWithoutReturns,
                                                  Checks::kWithoutFatalOnes};

@@ -266,6 +266,13 @@ class History(Case):
             subjects = [entry[2] for entry in charts.log_of_commits(past)[:-1]]
         self.assertRegex("|".join(subjects), r"^X\|X\|X\|X\D+2\D+\|X$")
 
+    def test_nor_is_that_of_a_commit_that_saves_the_baseline_after_others(self):
+        saved = {("cc", self.JOB): {"a": 1, "d": 9}}
+        lines = "\n".join(f"{commit} 2024-04-14 X" for commit in self.COMMITS)
+        with mock.patch.multiple(charts, git=lambda *_: lines, PROJECT=Project(*[self.home] * 3)):
+            log = charts.log_of_commits(history.History({}), saved=saved)
+        self.assertRegex(log[3][2], r"^X\D+2\D+$")
+
     def test_a_commit_that_was_counted_only_as_a_parent_is_timed_later(self):
         with mock.patch.object(self, "COMMITS", list("de")):
             self.measure({"d": LEVEL, "e": LEVEL}, parent="c")

@@ -71,10 +71,12 @@ class BuildCommand(RepositoryCase):
         refusal = self.refusal("laws", "--build", MAKE)
         self.assertRegex(refusal, r"(?s)cp: .*libmine\.so.*\./libmine\.so.*--with")
 
-    def test_a_failed_build_keeps_out_of_the_folder_that_it_had_made_beside_its_copy(self):
+    def test_a_second_attempt_has_neither_the_users_build_folder_nor_that_of_the_first(self):
         (notes := self.home / "build/notes").parent.mkdir()
         notes.touch()
-        self.refusal("laws", "--build", "mkdir -p ../build && rm -f ../build/* && false")
+        (self.home / "beside").touch()
+        build = f"mkdir ../build && rm -f ../build/* && ls ../beside && {PLAIN_BUILD}"
+        self.agree(build, "--no-sanitize")
         self.assertTrue(notes.exists())
 
     def test_a_build_may_write_a_larger_file_than_an_engine(self):
@@ -104,8 +106,12 @@ class BuildCommand(RepositoryCase):
         self.assertRegex(outside.stderr, f"--build.*{self.home}")
 
     def test_a_build_that_compiles_nothing_is_not_called_sanitized(self):
-        self.ruins("compile", "--build", PLAIN_BUILD, "ready.so")
-        self.assertEqual(self.agree('cp ready.so "$OUT"')["sanitized_games"], {self.NAME: 0})
+        self.ruins("compile", "--build", PLAIN_BUILD, "../ready.so")
+        self.assertEqual(self.agree('cp ../ready.so "$OUT"')["sanitized_games"], {self.NAME: 0})
+
+    def test_a_build_with_sanitizers_of_its_own_is_told_so(self):
+        refusal = self.refusal("agree", "--build", PLAIN_BUILD + " -fsanitize=address")
+        self.assertIn("with a sanitizer", refusal)
 
     def test_the_sources_that_another_compiler_builds_are_named(self):
         for build, named in ((PARTLY_BUILT, ["relics.c"]), (PLAIN_BUILD + " -fopenmp", [])):

@@ -68,8 +68,7 @@ class Building(Case):
         self.check(python("os.path.exists('input.txt') or oops"), verdict="crash", games=3)
         local = python("if os.path.exists('input.txt'): print('debug')")
         self.assertEqual(self.check(local, verdict="agrees", games=3)["warnings"], [])
-        [warning] = self.check(python("open('input.txt')"), verdict="agrees", games=3)["warnings"]
-        self.assertIn("input.txt", warning)
+        self.check(python("open('input.txt')"), verdict="crash", games=3)
 
     def test_right_solutions_with_common_habits_get_no_warning(self):
         files = 'freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);'

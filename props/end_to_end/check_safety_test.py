@@ -35,11 +35,11 @@ class MemoryErrors(Case):
         self.assertIn(result["most_memory"] >> 20, range(1, 64))
 
     def test_a_check_that_ends_the_run_hides_no_memory_error(self):
-        top = ("int main(", "#include <deque>\n#include <vector>\nint nothing() {}\nint main(")
+        headers = "".join(f"#include <{name}>\n" for name in ("cstring", "deque", "vector"))
+        top = ("int main(", headers + "int nothing() {}\nint main(")
         for code, verdict in (
             ("nothing(); mark[k % 1 + 5][0] = 0;", "memory-error"),
             ("nothing(); std::deque<int> d(3); d[3] = 0;", "memory-error"),
-            ("char a[9]; memcpy(a, a + 1, k % 1 + 3);", "agrees"),
             ('std::vector<int> v(3); v.reserve(9); sscanf("1", "%d", &v[4]);', "memory-error"),
             ("std::vector<int> v(3); for (int* p = &v[0]; p < &v[3];) *p++ = 0;", "agrees"),
         ):

@@ -2,7 +2,7 @@
 import os
 import shutil
 
-from engine_support import MINE, ROW_FIRST, EngineCase
+from engine_support import ROW_FIRST, EngineCase
 from repository_support import READS_TOO_FAR
 from support import BIN, EXAMPLE, HERE, ROOT, RUINS
 
@@ -31,12 +31,15 @@ class Install(EngineCase):
 
     def test_the_example_needs_neither_cpp_nor_highway_and_its_library_is_sanitized(self):
         self.call("cmake", "--install", BIN.parent, "--prefix", self.home / "pre fix")
-        source = shutil.copytree(MINE.parent, self.home / "my solver")
+        example = self.home / "pre fix/share/doc/ruins/docs/example"
+        source = shutil.copytree(example, self.home / "my solver")
+        self.assertTrue(os.access(source / "build.sh", os.X_OK))
         options = f"-DCMAKE_PREFIX_PATH={self.home}/pre fix", "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON"
         # Neither may reach the sanitized build.
         own = 'set(CMAKE_C_FLAGS -fPIC)\nset(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR})\n'
         project = source / "CMakeLists.txt"
         text = project.read_text().replace("add_library", own + "add_library")
+        text = text.replace("ARGUMENTS", "ARGUMENTS --keep kept")
         project.write_text(text.replace("PRIVATE rules", "PRIVATE $<BUILD_INTERFACE:rules>"))
         self.call("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
         file, right, wrong = READS_TOO_FAR
@@ -44,6 +47,7 @@ class Install(EngineCase):
         self.call("cmake", "--build", "build")
         tests = self.call("ctest", "--test-dir", "build", "--output-on-failure", status=8).stdout
         self.assertRegex(tests, rf"runtime error: .*{source / file}:\d+")
+        self.assertTrue(list(source.glob("kept/*.in")))
         self.assertRegex(tests, r"mine.laws \.* +Passed")
         self.assertNotIn(b"__asan", (source / "librules.a").read_bytes())
 

@@ -209,7 +209,9 @@ class Repository(RepositoryCase):
         self.git("commit", "--amend", "--no-edit")
         self.change(*WRONG)
         wrong = self.commit("Take the last of equal moves")
-        build = f'cd "{self.repository}" && {PLAIN_BUILD} -I../common'
+        (self.repository / "local.h").touch()
+        flags = f'-I../common -include "{self.repository}/local.h"'
+        build = f'cd "{self.repository}" && {PLAIN_BUILD} {flags}'
         [finding] = self.campaign("run", "--build", build, *SHORT, "--only", "agree", status=1)[
             "findings"
         ]
@@ -232,6 +234,13 @@ class Repository(RepositoryCase):
         self.campaign("run", *night, status=2)
         self.campaign("run", *night, "--only", "agree", status=1)
         self.assertEqual(os.listdir(self.repository / "corpus"), ["ticket.txt"])
+        (self.repository / "corpus/empty.in").touch()
+        report = self.campaign("run", *night, "--only", "agree", status=2)
+        self.assertIn("corpus/empty.in", report["error"])
+
+    def test_a_build_that_names_clang_is_not_accused(self):
+        build = PLAIN_BUILD.replace("$CC", "clang-19")
+        self.assertIn("no sanitizers", self.ruins("agree", "--games", 9, "--build", build).stderr)
 
     def test_a_library_finds_those_beside_it(self):
         shared = "gcc", "-O2", "-shared", "-fPIC", f"-I{self.program.parents[1]}/include"

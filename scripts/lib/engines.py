@@ -38,9 +38,13 @@ class Engine:
 
     def in_worktree(self, worktree: Path) -> "Engine":
         if self.build:
-            # A full path into the repository would lead to today's files.
-            own = rf"(?:(?<=-[IL])|(?<![\w./}}-])){re.escape(str(self.path))}(?![\w.-])"
-            return Engine(worktree, re.sub(own, lambda _: str(worktree), self.build))
+            def moved(path: re.Match[str]) -> str:
+                """A full path would lead to today's file. One that is not committed has to."""
+                there = f"{worktree}{path[1]}"
+                return path[0] if os.path.exists(path[0]) and not os.path.exists(there) else there
+
+            start = rf"(?:(?<=-[IL])|(?<![\w./}}-])){re.escape(str(self.path))}"
+            return Engine(worktree, re.sub(start + r"(/[\w./-]*|(?![\w.-]))", moved, self.build))
         return Engine(worktree / self.path.relative_to(PROJECT.root))
 
     def compile(self, purpose: str, builds: Path) -> Path:

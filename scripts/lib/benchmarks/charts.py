@@ -11,7 +11,7 @@ from lib.ending import NOTHING_WRONG, Failure
 from lib.files import write_whole
 from lib.project import PROJECT
 from lib.revisions import git
-from lib.terminal import printable
+from lib.terminal import note, printable
 from lib.tools import DEBIAN_PACKAGES, has
 
 # It marks a page as one that may be replaced.
@@ -38,12 +38,14 @@ class Chart:
         return [place for place, value in self.points if value is None]
 
 
-def log_of_commits(past: history.History, tip: str = "HEAD") -> Log:
+def log_of_commits(past: history.History, tip: str = "HEAD", saved: Figures | None = None) -> Log:
+    """`saved` has the figures of the baselines."""
+    baselines = {commit for values in (saved or {}).values() for commit in values}
     flags = ["--reverse", "--topo-order", *PROJECT.history_flags, "--format=%H %cs %s"]
     log = [[*line.split(" ", 2), ""][:3] for line in git("log", *flags, tip, "--").splitlines()]
     places: dict[str, list[int]] = defaultdict(list)
     for place, (commit, *_) in enumerate(log):
-        for job in past.jobs_of(commit):
+        for job in past.jobs_of(commit) or ["baseline"] * (commit in baselines):
             places[job].append(place)
     # Where only some commits can move a figure, the others leave no gap.
     pairs = sorted((pair for it in places.values() for pair in pairwise(it)), reverse=True)
@@ -85,7 +87,10 @@ def saved_in(path: Path) -> Figures:
         flags = [*PROJECT.history_flags, "--diff-filter=AM", "--no-patch", "--format=%H"]
         for commit in git("log", *flags, "--", stored).split():
             name = f"{commit}:./{stored}"
-            versions[commit] = baseline.parse(Baseline, git("show", name), name)
+            try:
+                versions[commit] = baseline.parse(Baseline, git("show", name), name)
+            except Failure:
+                note(f"The baseline of {commit[:10]} cannot be read, and is left out.")
     if baseline.load(path) not in list(versions.values())[:1]:
         versions["now"] = baseline.load(path)
     for commit, version in versions.items():
@@ -148,7 +153,7 @@ def plot(path: Path, baseline_path: Path, out: Path, engine: str) -> int:
     if out.suffix.lower() in (".svg", ".png", ".pdf"):
         raise Failure(f"the chart is an HTML page. Name it {out.with_suffix('.html')}.")
     past, figures = history.load(path), saved_in(baseline_path)
-    log = log_of_commits(past)
+    log = log_of_commits(past, saved=figures)
     for key, values in measured(past, log).items():
         figures[key] |= values
     if not figures:

@@ -12,10 +12,9 @@ from lib.campaigns.store import Store
 from lib.campaigns.triage import Triage
 from lib.campaigns.wording import clock
 from lib.campaigns.workers import Slice, harvest
-from lib.children import capture
-from lib.ending import COULD_NOT_DO_THE_JOB, Failure, Interrupted, interrupt, on_stop_signals
+from lib.ending import Failure, Interrupted, interrupt, on_stop_signals
 from lib.project import PROJECT, TARGETS
-from lib.terminal import note, show_progress
+from lib.terminal import show_progress
 
 # The most work that a kill can lose.
 LONGEST_SLICE = 45
@@ -40,7 +39,9 @@ class Supervisor:
         try:
             self.begin(prepare)
             if seeds:
-                self.seed(seeds)
+                self.store.seed_corpus(seeds)
+                # A fuzzer takes only one game of a file, and a run may have no fuzzer.
+                self.unplayed = seeds if PROJECT.commits_only_games and seeds.is_dir() else None
             self.search(seconds)
             show_progress("measuring branch coverage")
             self.store.state.branches = coverage.branch_coverage(self.store, self.settings)
@@ -84,15 +85,6 @@ class Supervisor:
         for leftover in self.store.work.iterdir():
             harvest(self.store, leftover)
         self.triage.catch_up()
-
-    def seed(self, folder: Path) -> None:
-        """A fuzzer takes only one game of a file, and a run may have no fuzzer."""
-        self.store.seed_corpus(folder)
-        if PROJECT.commits_only_games and folder.is_dir():
-            status, _, errors = capture(self.settings.ruins("solve", folder))
-            if status == COULD_NOT_DO_THE_JOB:
-                return note(f"`agree` does not get the games of {folder}. {errors.strip()}")
-            self.unplayed = folder
 
     def search(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

@@ -66,8 +66,9 @@ class Slice:
             flags += [f"--plant={conditions.plant}"] if conditions.plant else []
             if first_games:
                 # A copy, as it adds to that folder.
-                shutil.copytree(first_games, self.directory / "kept", ignore_dangling_symlinks=True)
-                flags += ["--keep=kept"]
+                copy = self.directory / "corpus"
+                shutil.copytree(first_games, copy, ignore_dangling_symlinks=True)
+                flags += [f"--keep={copy.name}"]
             words = settings.ruins(*flags, "--json", "--out", found)
             # It leaves no input when it dies, but its seed gives the same games again.
             conditions = from_seed(conditions, worker, seed, seconds)
