@@ -34,7 +34,8 @@ constexpr const char* kEnterCopy = R"(
     git clone --quiet --shared --no-checkout . "$COPY" && git -C "$COPY" reset --quiet &&
         OPTIONS='--exclude=*.o --exclude=CMakeCache.txt' pack --others --cached $WHICH | tar -x -C "$COPY" &&
         OPTIONS=--no-recursion pack --cached --recurse-submodules | tar -x --touch -C "$COPY" || exit
-    [ -n "$WHICH" ] || find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
+    [ "$WHICH" = --exclude-standard ] ||
+        find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
     cd "$COPY" || exit
     (cd .. && rm -f -- "$@")
     find . -type f \( -name '*.so' -o -name '*.so.*' \) -exec grep -qw ruins_play {} \; -delete \
@@ -124,19 +125,22 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
     };
     bool succeeded = attempt("--exclude-standard", {});
     std::string output = log();
-    // It may need files that git ignores, or that lie beside the repository. Those can be many.
-    if (!succeeded && is_repository) {
+    Words made;
+    // It may need files that git ignores, or that lie beside the repository. Those can be many. An
+    // ignored archive comes last, as it may well be an old one that no rule would make again.
+    for (const char* const which : {"--exclude=*.a", ""}) {
+        if (succeeded || !is_repository) break;
         // A link in the place of a folder that the build makes would let it write in the user's.
-        Words made;
         std::error_code no_copy;
-        for (const fs::path& entry : fs::directory_iterator(copy.parent_path(), no_copy))
-            if (entry != copy) made.push_back(entry.filename());
+        for (const auto& entry : fs::directory_iterator(copy.parent_path(), no_copy))
+            if (entry.path() != copy && !entry.is_symlink())
+                made.push_back(entry.path().filename());
         for (const auto& left : std::vector(fs::directory_iterator(scratch), {}))
             if (left.path().filename() != "include") fs::remove_all(left);
-        succeeded = attempt("", made);
-        if (log() != output)
-            output += "\nThen, with the files that git ignores and the folders beside:\n" + log();
+        succeeded = attempt(which, made);
     }
+    if (log() != output)
+        output += "\nThen, with the files that git ignores and the folders beside:\n" + log();
     if (succeeded && fs::is_regular_file(library)) return;
     throw LongError(fmt::format("the build of {} {}, with CC={} and CXX={}.\n{}", source.name,
                                 succeeded ? "left no library at \"$OUT\"" : "failed",

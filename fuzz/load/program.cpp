@@ -59,7 +59,8 @@ class ProgramSubject : public harness::Subject {
         limits.time = std::min(limits.time, 4 * with.time + Seconds(0.2));
         const Run without = process_.run(input, limits);
         const bool has_other_trouble = line_with(without.errors, {"Traceback", "\tat "}) &&
-                                       !line_with(without.errors, {"FileNotFound", "NoSuchFile"});
+                                       !line_with(without.errors, {"NoSuchFile", "No such file",
+                                                                   std::string(kNote) + "open "});
         return !without.exit.read_input && !has_other_trouble;
     }
 

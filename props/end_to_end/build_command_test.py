@@ -64,6 +64,17 @@ class BuildCommand(RepositoryCase):
         self.change(*WRONG)
         self.agree(MAKE, "--no-sanitize", status=1)
 
+    def test_an_ignored_archive_is_used_only_if_the_build_cannot_make_it(self):
+        archive = "$CC -fPIC -c src/moves.c && ar rc moves.a moves.o"
+        link = '$CC -shared src/play.c src/relics.c moves.a -o "$OUT"'
+        self.call("sh", "-c", f"CC=gcc; {archive}")
+        (self.repository / "config").touch()
+        (self.repository / ".gitignore").write_text("*.[ao]\nconfig\n")
+        self.change(*WRONG)
+        self.agree(link, "--no-sanitize")
+        if_absent = f"ls config && {{ [ -e moves.a ] || {{ {archive}; }} }} && {link}"
+        self.agree(if_absent, "--no-sanitize", status=1)
+
     def test_the_library_of_an_earlier_build_is_not_tested(self):
         self.ruins("compile", "--build", PLAIN_BUILD, "libmine.so")
         (self.repository / ".gitignore").write_text("*.so\n")

@@ -66,6 +66,8 @@ class Building(Case):
         closes = ("while (k--) {", 'fclose(fopen("input.txt", "r")); while (k--) {')
         self.check(self.solution("solution.c", closes), verdict="crash", games=3)
         self.check(python("os.path.exists('input.txt') or oops"), verdict="crash", games=3)
+        caught = "try: file = open('input.txt')\nexcept OSError: pass\nsys.stdin = file"
+        self.check(python(caught), verdict="agrees", games=3)
         local = python("if os.path.exists('input.txt'): print('debug')")
         self.assertEqual(self.check(local, verdict="agrees", games=3)["warnings"], [])
         self.check(python("open('input.txt')"), verdict="crash", games=3)

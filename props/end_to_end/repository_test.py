@@ -74,7 +74,7 @@ class Repository(RepositoryCase):
         self.undo(*WRONG)
         self.commit("Mend it")
         steps = self.ruins("bench", "history", "HEAD~4..", *other_flags, *history).stdout
-        self.assertEqual(len(re.findall("/full: instructions", steps)), 1, steps)
+        self.assertNotRegex(steps, r"Mend it.*\n(  .*\n)*  .*instructions")
         self.ruins("bench", "plot", *history, "--out", self.home / "history.html")
         self.assertIn(f"<code>{slower[:7]}</code> Wait", (self.home / "history.html").read_text())
         self.assert_untouched()
@@ -218,9 +218,13 @@ class Repository(RepositoryCase):
         self.assertEqual(finding["first_bad_commit"], wrong)
 
         self.undo(*WRONG)
-        (script := self.home / "build.sh").write_text(build)
-        words = "bench", "compare", "HEAD~", "--build", f"sh {script}"
-        self.assertIn("today's files", self.ruins(*words, status=125).stderr)
+        words = "bench", "compare", "HEAD~", "--build"
+        for text in build, PLAIN_BUILD.replace("src/", f'{flags} "{self.repository}"/src/'):
+            (script := self.home / "build.sh").write_text(text)
+            self.assertIn("today's files", self.ruins(*words, f"sh {script}", status=125).stderr)
+        self.git("mv", "mine.c", "renamed.c")
+        renamed = PLAIN_BUILD.replace("src/*.c", f'"{self.repository}/renamed.c"')
+        self.ruins(*words, renamed, status=125)
 
     def test_agree_alone_plays_the_committed_games_and_needs_no_clang(self):
         game = self.ruins("gen", "--seed", 77, "--profile", "uniform").stdout

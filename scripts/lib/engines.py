@@ -9,6 +9,7 @@ from pathlib import Path
 from lib.children import capture
 from lib.ending import Failure
 from lib.project import PROJECT, repository_here
+from lib.revisions import ask_git
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,9 @@ class Engine:
     def in_worktree(self, worktree: Path) -> "Engine":
         if self.build:
             def moved(path: re.Match[str]) -> str:
-                """A full path would lead to today's file. One that is not committed has to."""
-                there = f"{worktree}{path[1]}"
-                return path[0] if os.path.exists(path[0]) and not os.path.exists(there) else there
+                """A full path would lead to today's file. One that git does not track has to."""
+                is_local = os.path.exists(path[0]) and not is_tracked(path[0])
+                return path[0] if is_local else f"{worktree}{path[1]}"
 
             start = rf"(?:(?<=-[IL])|(?<![\w./}}-])){re.escape(str(self.path))}"
             return Engine(worktree, re.sub(start + r"(/[\w./-]*|(?![\w.-]))", moved, self.build))
@@ -58,12 +59,21 @@ class Engine:
         )
         if status != 0:
             raise Failure(errors.removeprefix("ruins: "))
-        # Debug information names the folder in which it was compiled.
         if self.build and self.is_in_repository and self.path != PROJECT.root:
-            made = library.read_bytes()
-            if bytes(self.path) not in made and bytes(PROJECT.root) + b"\0" in made:
-                raise Failure(f"its build goes to {PROJECT.root}, and so builds today's files.")
+            self.require_own_sources(library)
         return library
+
+    def require_own_sources(self, library: Path) -> None:
+        """Of an older commit. Debug information names the sources, and where they were compiled."""
+        made, root = library.read_bytes(), bytes(PROJECT.root)
+        sources = set(re.findall(re.escape(root) + rb"/[^\0]+\.c(?:c|pp|xx)?(?=\0)", made))
+        is_built_there = root + b"\0" in made and bytes(self.path) not in made
+        if is_built_there or any(is_tracked(os.fsdecode(source)) for source in sources):
+            raise Failure(f"its build goes to {PROJECT.root}, and so builds today's files.")
+
+
+def is_tracked(path: str) -> bool:
+    return bool(ask_git("ls-files", "--", path))
 
 
 def are_committed(engines: Sequence[Engine]) -> bool:

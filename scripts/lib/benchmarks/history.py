@@ -1,4 +1,5 @@
 """Measures commit after commit, and keeps the figures."""
+import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,8 @@ from lib.project import PROJECT
 from lib.revisions import ask_git, git
 from lib.terminal import note
 from lib.tools import has
+
+SET_APART = "as built before"
 
 
 @dataclass
@@ -77,16 +80,24 @@ class Recorder:
         if any(abs(counts[job] / before[job] - 1) > TOLERANCE for job in before.keys() & counts):
             note(f"{commit[:10]} is now built in another way, so the earlier counts are set apart.")
             earlier = {each: known.pop(each) for each in list(known) if each not in self.builds}
-            name = f"{toolchain}, as built before ({len(self.history.toolchains)})"
+            name = f"{toolchain}, {SET_APART} ({len(self.history.toolchains)})"
             self.history.toolchains[name] = earlier
         known[commit] = known.get(commit, {}) | counts
 
+    def count_the_last_again(self) -> None:
+        """That shows whether the build has changed, before a count of the new one is stored."""
+        jobs = set(map(job_of, self.here.sources))
+        series = (each for name, each in self.history.toolchains.items() if SET_APART not in name)
+        counted = [commit for each in series for commit in each if jobs & each[commit].keys()]
+        if counted:
+            with contextlib.suppress(Failure):
+                self.counted(counted[-1])
+
     def record(self, commit: str, is_stale: bool) -> None:
+        if self.here.sources and not self.builds:
+            self.count_the_last_again()
         new = self.counted(commit)
-        if not new.sources:
-            return
-        if not has("scipy"):
-            self.counted(self.previous or commit)  # This shows whether the build has changed.
+        if not new.sources or not has("scipy"):
             return
         jobs = list(map(job_of, new.external_names())) if self.previous else []
         kept = {} if is_stale else self.history.times.get(commit, {})
