@@ -75,6 +75,7 @@ class Repository(RepositoryCase):
         self.commit("Mend it")
         steps = self.ruins("bench", "history", "HEAD~4..", *other_flags, *history).stdout
         self.assertNotRegex(steps, r"Mend it.*\n(  .*\n)*  .*instructions")
+        self.assertIn(counts, json.loads(history[1].read_text())["toolchains"].values())
         self.ruins("bench", "plot", *history, "--out", self.home / "history.html")
         self.assertIn(f"<code>{slower[:7]}</code> Wait", (self.home / "history.html").read_text())
         self.assert_untouched()
