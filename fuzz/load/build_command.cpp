@@ -37,7 +37,7 @@ constexpr const char* kEnterCopy = R"(
     [ "$WHICH" = --exclude-standard ] ||
         find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
     cd "$COPY" || exit
-    (cd .. && rm -f -- "$@")
+    (cd .. && rm -f -- "$@")  # The links that it must not have.
     find . -type f \( -name '*.so' -o -name '*.so.*' \) -exec grep -qw ruins_play {} \; -delete \
         -printf 'ruins: the copy lacks the earlier build %p. To test that, use --with.\n'
     find . -type f \( -name '*.[oa]' -o -name '*.so' -o -name '*.so.*' \) -exec touch -d @1 {} +
