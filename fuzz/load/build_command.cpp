@@ -139,9 +139,9 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
             if (left.path().filename() != "include") fs::remove_all(left);
         succeeded = attempt(which, made);
     }
-    if (log() != output)
-        output += "\nThen, with the files that git ignores and the folders beside:\n" + log();
     if (succeeded && fs::is_regular_file(library)) return;
+    if (const std::string last = log(); last != output)
+        output += "\nThen, with the files that git ignores and the folders beside:\n" + last;
     throw LongError(fmt::format("the build of {} {}, with CC={} and CXX={}.\n{}", source.name,
                                 succeeded ? "left no library at \"$OUT\"" : "failed",
                                 compilers_of(toolchain).first, compilers_of(toolchain).second,
