@@ -63,6 +63,11 @@ class Solve(Case):
 
 
 class Gen(Case):
+    def test_each_run_without_a_seed_has_a_fresh_one(self):
+        for command in ("gen --count 50", "agree --games 1 | grep seed"):
+            words = "sh", "-c", f'"$0" {command}', RUINS
+            self.assertNotEqual(self.call(*words).stdout, self.call(*words).stdout)
+
     def test_a_game_depends_only_on_seed_profile_and_number(self):
         many = self.ruins("gen", "--seed", 5, "--count", 50).stdout
         self.assertTrue(many.startswith(self.ruins("gen", "--seed", 5, "--count", 7).stdout))

@@ -82,11 +82,12 @@ class Commands(RepositoryCase):
             for long, short in SHORTER.items():
                 line = re.sub(long, short, line)
             words = shlex.split(line)
-            if words[0] in ("agree", "check", "laws") and not {"--time", "--games"} & {*words}:
+            finds = "--plant" in words or words[0] == "replay"
+            ends_soon = finds or {"--time", "--games"} & {*words}
+            if words[0] in ("agree", "check", "laws") and not ends_soon:
                 words += ["--games", "20"]
             if words[0] == "check":
                 words += UNHURRIED
-            finds = "--plant" in words or words[0] == "replay"
             self.call(self.home / "prefix/bin/ruins", *words, status=int(finds))
 
     def test_the_commands_run_as_they_are_written(self):

@@ -1,4 +1,5 @@
 """What the end-to-end tests share."""
+import itertools
 import json
 import os
 import re
@@ -14,6 +15,15 @@ BIN = Path(os.environ.get("RUINS_BIN", ROOT / ".build/release/bin"))
 RUINS = BIN / "ruins"
 EXAMPLE = ROOT / "corpus/examples/2.in"
 UNHURRIED = ("--timeout", "2m")
+
+
+def seeded(words):
+    """With a fresh seed, luck would decide whether a few games show a bug."""
+    words = list(map(str, words))
+    for place, (program, command) in enumerate(itertools.pairwise(words), 2):
+        if program.endswith("/ruins") and command in ("agree", "check", "gen", "laws"):
+            return words if "--seed" in words else [*words[:place], "--seed", "1", *words[place:]]
+    return words
 
 
 def processes_mentioning(text):
@@ -72,12 +82,12 @@ class Case(unittest.TestCase):
         }
 
     def call(self, *words, status=0, **more):
-        result = subprocess.run(list(map(str, words)), timeout=self.PATIENCE, **self.options(more))
+        result = subprocess.run(seeded(words), timeout=self.PATIENCE, **self.options(more))
         self.assertEqual(result.returncode, status, f"{words}\n{result.stdout}\n{result.stderr}")
         return result
 
     def start(self, *words, **more):
-        process = self.enterContext(subprocess.Popen(list(map(str, words)), **self.options(more)))
+        process = self.enterContext(subprocess.Popen(seeded(words), **self.options(more)))
         self.addCleanup(process.kill)
         return process
 
