@@ -156,6 +156,11 @@ class Commands(Case):
         change = gate.Change(gate.REFERENCE + "full", Count(100), Count(100), is_counted=False)
         self.assertEqual(gate.Comparison([change]).outcome(None)[0], 2)
 
+    def test_a_change_too_small_to_show_is_no_decrease(self):
+        change = gate.Change("job", Count(100), Count(99.99), Time(-1e-4, -1e-4, 0))
+        _, row = gate.Comparison([change]).rows()
+        self.assertEqual(row[3:], ["+0.0%", "+0.0% (+0.0% to +0.0%)"])
+
     def test_compare_times_all_that_check_does(self):
         new = replace(self.build, externals=[Library(self.path, self.path)])
         self.save()

@@ -121,7 +121,7 @@ def print_steps(path: Path, commits: list[str]) -> None:
     log = log_of_commits(past, commits[-1])
     for chart in charts_of(measured(past, log), log):
         for place, _, change in chart.steps:
-            changes[place].append(f"  {chart.title} {change:+.0%}")
+            changes[place].append(f"  {chart.title} {change:+z.0%}")
         for place in chart.gaps:
             changes[place].append(f"  {chart.title} could not be told")
     for place, lines in sorted(changes.items()):

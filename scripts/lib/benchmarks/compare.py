@@ -28,8 +28,8 @@ def compare(old: Build, new: Build, rounds: int, markdown: Path | None) -> int:
         verdict = judge(move, time, TIME_TOLERANCE)
         if not time and verdict is Verdict.STEADY:
             verdict = Verdict.UNKNOWN
-        figures = [f"{time.change:+.1%}", time.interval()] if time else ["not timed", ""]
-        figures += [f"{move:+.1%}" if new.can_count else "not counted"]
+        figures = [f"{time.change:+z.1%}", time.interval()] if time else ["not timed", ""]
+        figures += [f"{move:+z.1%}" if new.can_count else "not counted"]
         rows.append([job, *figures, MARKS.get(verdict, "")])
         if new.can_count and old.count(job).signature != new.count(job).signature:
             note(f"{job}: the workload or its answers differ, so this is only a rough guide.")

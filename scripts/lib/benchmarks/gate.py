@@ -76,9 +76,10 @@ class Comparison:
         rows = [["instructions for each turn, game or byte", "before", "now", "change", "time"]]
         for each in self.changes:
             before, now = (f"{count.instructions:,.1f}" for count in (each.before, each.now))
-            time = f"{each.time.change:+.1%} ({each.time.interval()})" if each.time else "not timed"
+            time = f"{it.change:+z.1%} ({it.interval()})" if (it := each.time) else "not timed"
             time = "same code" if each.is_same_code else time
-            moved = [now, f"{each.instructions():+.1%}"] if each.is_counted else ["not counted", ""]
+            move = f"{each.instructions():+z.1%}"
+            moved = [now, move] if each.is_counted else ["not counted", ""]
             rows.append([each.job, before, *moved, time])
         return rows
 

@@ -110,7 +110,7 @@ class Recorder:
         for job, time in times.items():
             self.history.times[commit][job] = time
             count = f", {new.count(job).instructions:,.0f} instructions" if new.can_count else ""
-            note(f"  {job}: time {time.change:+.0%} ({time.interval()}){count}")
+            note(f"  {job}: time {time.change:+z.0%} ({time.interval()}){count}")
 
 
 def measure(here: Build, revisions: str, path: Path) -> list[str]:

@@ -27,7 +27,7 @@ class Time:
     high: float
 
     def interval(self) -> str:
-        return f"{self.low:+.1%} to {self.high:+.1%}"
+        return f"{self.low:+z.1%} to {self.high:+z.1%}"
 
 
 class Verdict(Enum):
