@@ -3,6 +3,7 @@
 #include "fuzz/base/text.hpp"
 #include "fuzz/check/explanation.hpp"
 #include "fuzz/check/sanitizers.hpp"
+#include "fuzz/subject/complaints.hpp"
 
 namespace ruins::check {
 namespace {

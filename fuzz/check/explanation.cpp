@@ -4,6 +4,7 @@
 
 #include "fuzz/finding/minimise.hpp"
 #include "fuzz/games/legality.hpp"
+#include "fuzz/subject/complaints.hpp"
 
 namespace ruins::check {
 namespace {

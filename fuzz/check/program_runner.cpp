@@ -3,6 +3,7 @@
 #include <ruins/solver.hpp>
 
 #include "fuzz/base/workers.hpp"
+#include "fuzz/subject/complaints.hpp"
 #include "fuzz/subject/engines.hpp"
 
 namespace ruins::check {

@@ -2,6 +2,7 @@
 
 #include "fuzz/base/text.hpp"
 #include "fuzz/check/output_forms.hpp"
+#include "fuzz/subject/complaints.hpp"
 
 namespace ruins::check {
 namespace {
@@ -41,15 +42,6 @@ const harness::SanitizerReport* Attempt::stray_access() const {
 std::optional<int> Attempt::line() const {
     return stray_access() != nullptr && stray_access()->line > 0 ? stray_access()->line
                                                                  : run.line();
-}
-
-bool shows_exception(std::string_view errors) {
-    return line_with(errors, {"Traceback (most recent call last)", "\tat "}).has_value();
-}
-
-std::optional<std::string> missing_file_complaint(std::string_view errors) {
-    return line_with(errors, {"FileNotFoundError", "FileNotFoundException", "NoSuchFileException",
-                              "No such file", "ENOENT", ": not found"});
 }
 
 Verdict judge_run(const Played& run, const Outcome& answer) {

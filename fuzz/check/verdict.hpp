@@ -66,10 +66,4 @@ std::optional<int> first_wrong_turn(const Attempt& attempt);
 /// Nothing unless it failed. Only the caller can fill in the subject and the conditions.
 std::optional<harness::Finding> finding_of(const Attempt& attempt);
 
-/// Whether a program has printed an exception's stack, as Python and Java do.
-bool shows_exception(std::string_view errors);
-
-/// The line in which a program complains of a file that is not there.
-std::optional<std::string> missing_file_complaint(std::string_view errors);
-
 }  // namespace ruins::check

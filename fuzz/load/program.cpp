@@ -6,6 +6,7 @@
 #include "fuzz/base/text.hpp"
 #include "fuzz/load/build.hpp"
 #include "fuzz/load/ending.hpp"
+#include "fuzz/subject/complaints.hpp"
 
 namespace ruins::os {
 namespace {
@@ -58,9 +59,9 @@ class ProgramSubject : public harness::Subject {
         // One that reads nothing may well loop for ever.
         limits.time = std::min(limits.time, 4 * with.time + Seconds(0.2));
         const Run without = process_.run(input, limits);
-        const bool has_other_trouble = line_with(without.errors, {"Traceback", "\tat "}) &&
-                                       !line_with(without.errors, {"NoSuchFile", "No such file",
-                                                                   std::string(kNote) + "open "});
+        const bool has_other_trouble = shows_exception(without.errors) &&
+                                       !missing_file_complaint(without.errors) &&
+                                       !line_with(without.errors, {std::string(kNote) + "open "});
         return !without.exit.read_input && !has_other_trouble;
     }
 
