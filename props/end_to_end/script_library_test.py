@@ -8,10 +8,11 @@ import unittest
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+from unittest import mock
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 sys.path.insert(0, str(SCRIPTS))
-from lib import children, records  # noqa: E402
+from lib import children, engines, records  # noqa: E402
 from lib.ending import Failure  # noqa: E402
 
 
@@ -66,6 +67,17 @@ class ChildrenTest(unittest.TestCase):
             parent.kill()
             # The pipe stays open for as long as the child lives.
             parent.communicate(timeout=60)
+
+
+class OlderCommitTest(unittest.TestCase):
+    def test_a_clone_whose_path_ends_in_the_repositorys_has_its_own_sources(self):
+        self.enterContext(mock.patch.object(engines, "PROJECT", mock.Mock(root=Path("/app"))))
+        self.enterContext(mock.patch.object(engines, "is_tracked", "/app/play.c".__eq__))
+        older = engines.Engine(Path("/tmp/revision/app"), "make")
+        older.require_own_sources(mock.Mock(read_bytes=lambda: b"\0/tmp/revision/app/play.c\0"))
+        for names in (b"\0/app/play.c\0", b"\0/app\0play.c\0"):
+            with self.assertRaises(Failure):
+                older.require_own_sources(mock.Mock(read_bytes=lambda: names))
 
 
 class WorktreeTest(unittest.TestCase):

@@ -66,8 +66,10 @@ class Engine:
     def require_own_sources(self, library: Path) -> None:
         """Of an older commit. Debug information names the sources, and where they were compiled."""
         made, root = library.read_bytes(), bytes(PROJECT.root)
-        sources = set(re.findall(re.escape(root) + rb"/[^\0]+\.c(?:c|pp|xx)?(?=\0)", made))
-        is_built_there = root + b"\0" in made and bytes(self.path) not in made
+        # The temporary clone's path may end in that of the repository.
+        today = re.findall(rb"(?<![\w./-])" + re.escape(root) + rb"(?:/[^\0]*)?(?=\0)", made)
+        sources = {path for path in today if re.search(rb"\.c(?:c|pp|xx)?$", path)}
+        is_built_there = root in today and bytes(self.path) not in made
         if is_built_there or any(is_tracked(os.fsdecode(source)) for source in sources):
             raise Failure(f"its build goes to {PROJECT.root}, and so builds today's files.")
 
