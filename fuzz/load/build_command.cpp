@@ -21,27 +21,32 @@ constexpr const char* kBegin = R"(
 
 /// In the working tree, a build would use objects that were made with other flags, and would leave
 /// its own behind. So this makes $COPY a clone with the working tree's files, and enters it.
-/// Tracked files get a new date and compiled ones an old date, so that nothing looks up to date. An
-/// earlier library of the engine is removed, or a build that fails to replace it would pass. A
-/// submodule is listed as one folder, so its other files come with the untracked ones. A hook's
-/// variables would turn these commands on the user's own index.
+/// Only tracked objects and libraries come along, as no rule may make an old one again. They get an
+/// old date and the sources a new one, so that nothing looks up to date. A tracked library of the
+/// engine is removed, or a build that fails to replace it would pass. A submodule is listed as one
+/// folder, so its other files come with the untracked ones. A hook's variables would turn these
+/// commands on the user's own index.
 constexpr const char* kEnterCopy = R"(
     unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
     pack() {
         git ls-files -z "$@" | tar -c --ignore-failed-read --exclude=.git $OPTIONS --null -T -
     }
     set -f
+    BUILT='--exclude=*.[oa] --exclude=*.so --exclude=*.so.[0-9]* --exclude=CMakeCache.txt'
     git clone --quiet --shared --no-checkout . "$COPY" && git -C "$COPY" reset --quiet &&
-        OPTIONS='--exclude=*.o --exclude=CMakeCache.txt' pack --others --cached $WHICH | tar -x -C "$COPY" &&
+        OPTIONS=$BUILT pack --others --cached $WHICH | tar -x -C "$COPY" &&
         OPTIONS=--no-recursion pack --cached --recurse-submodules | tar -x --touch -C "$COPY" || exit
-    [ "$WHICH" = --exclude-standard ] ||
+    [ "$WHICH" ] ||
         find "${PWD%/*}/" -mindepth 1 -maxdepth 1 ! -samefile . -exec ln -s -t "$COPY/.." {} +
     cd "$COPY" || exit
     (cd .. && rm -f -- "$@")  # The links that it must not have.
-    find . -type f \( -name '*.so' -o -name '*.so.*' \) -exec grep -qw ruins_play {} \; -delete \
-        -printf 'ruins: the copy lacks the earlier build %p. To test that, use --with.\n'
+    find . -type f \( -name '*.so' -o -name '*.so.*' \) -exec grep -qw ruins_play {} \; -delete
     find . -type f \( -name '*.[oa]' -o -name '*.so' -o -name '*.so.*' \) -exec touch -d @1 {} +
 )";
+
+constexpr const char* kWhatTheCopyLacks =
+    "\nIt ran in a copy, without the objects and libraries of your earlier builds. Name a library "
+    "that it needs by its full path. To test a ready one, use --with.";
 
 std::string setting_or(const char* variable, const std::string& otherwise) {
     return setting(variable).empty() ? otherwise : setting(variable);
@@ -126,22 +131,23 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
     bool succeeded = attempt("--exclude-standard", {});
     std::string output = log();
     Words made;
-    // It may need files that git ignores, or that lie beside the repository. Those can be many. An
-    // ignored archive comes last, as it may well be an old one that no rule would make again.
-    for (const char* const which : {"--exclude=*.a", ""}) {
-        if (succeeded || !is_repository) break;
+    // It may need files that git ignores, or that lie beside the repository. Those can be many.
+    if (!succeeded && is_repository) {
         // A link in the place of a folder that the build makes would let it write in the user's.
         std::error_code no_copy;
         for (const auto& entry : fs::directory_iterator(copy.parent_path(), no_copy))
-            if (entry.path() != copy && !entry.is_symlink())
-                made.push_back(entry.path().filename());
+            if (entry.path() != copy) made.push_back(entry.path().filename());
         for (const auto& left : std::vector(fs::directory_iterator(scratch), {}))
             if (left.path().filename() != "include") fs::remove_all(left);
-        succeeded = attempt(which, made);
+        succeeded = attempt("", made);
     }
     if (succeeded && fs::is_regular_file(library)) return;
     if (const std::string last = log(); last != output)
         output += "\nThen, with the files that git ignores and the folders beside:\n" + last;
+    if (!succeeded && is_repository) output += kWhatTheCopyLacks;
+    for (const std::string& name : made)
+        if (fs::exists(source.path / ".." / name))
+            output += fmt::format("\nIt makes ../{0}, so it was not given your ../{0}.", name);
     throw LongError(fmt::format("the build of {} {}, with CC={} and CXX={}.\n{}", source.name,
                                 succeeded ? "left no library at \"$OUT\"" : "failed",
                                 compilers_of(toolchain).first, compilers_of(toolchain).second,

@@ -1,4 +1,5 @@
 """--build, --keep and the lines of a crash, on an engine of several files."""
+import itertools
 import json
 import re
 import shutil
@@ -64,23 +65,26 @@ class BuildCommand(RepositoryCase):
         self.change(*WRONG)
         self.agree(MAKE, "--no-sanitize", status=1)
 
-    def test_an_ignored_archive_is_used_only_if_the_build_cannot_make_it(self):
-        archive = "$CC -fPIC -c src/moves.c && ar rc moves.a moves.o"
-        link = '$CC -shared src/play.c src/relics.c moves.a -o "$OUT"'
-        self.call("sh", "-c", f"CC=gcc; {archive}")
-        (self.repository / "config").touch()
-        (self.repository / ".gitignore").write_text("*.[ao]\nconfig\n")
+    def test_an_earlier_library_is_made_again_or_missed_whether_git_ignores_it_or_not(self):
+        makers = {
+            "moves.a": "$CC -fPIC -c src/moves.c && ar rc moves.a moves.o",
+            "moves.so": "$CC -fPIC -c src/moves.c -o moves.so",
+        }
+        self.call("sh", "-ec", ";".join(["CC=gcc", *makers.values()]))
         self.change(*WRONG)
-        self.agree(link, "--no-sanitize")
-        if_absent = f"ls config && {{ [ -e moves.a ] || {{ {archive}; }} }} && {link}"
-        self.agree(if_absent, "--no-sanitize", status=1)
+        for name, ignored in itertools.product(makers, ("", "/moves.*")):
+            (self.repository / ".gitignore").write_text(ignored)
+            link = f'$CC -shared src/play.c src/relics.c {name} -o "$OUT"'
+            if_absent = f"{{ [ -e {name} ] || {{ {makers[name]}; }} }} && {link}"
+            self.agree(if_absent, "--no-sanitize", status=1)
+            self.assertRegex(self.refusal("agree", "--build", link), f"(?s){name}.*full path")
+        self.agree(link.replace(name, f"'{self.repository / name}'"), "--no-sanitize")
 
     def test_the_library_of_an_earlier_build_is_not_tested(self):
         self.ruins("compile", "--build", PLAIN_BUILD, "libmine.so")
-        (self.repository / ".gitignore").write_text("*.so\n")
         (self.repository / "Makefile").write_text(MAKEFILE.replace("libmine", "librenamed"))
-        refusal = self.refusal("laws", "--build", MAKE)
-        self.assertRegex(refusal, r"(?s)cp: .*libmine\.so.*\./libmine\.so.*--with")
+        self.commit("Take everything")
+        self.assertRegex(self.refusal("laws", "--build", MAKE), r"(?s)cp: .*libmine\.so.*--with")
 
     def test_a_second_attempt_has_neither_the_users_build_folder_nor_that_of_the_first(self):
         (notes := self.home / "build/notes").parent.mkdir()
@@ -89,6 +93,8 @@ class BuildCommand(RepositoryCase):
         build = f"mkdir ../build && rm -f ../build/* && ls ../beside && {PLAIN_BUILD}"
         self.agree(build, "--no-sanitize")
         self.assertTrue(notes.exists())
+        refusal = self.refusal("agree", "--build", "mkdir -p ../build && ls ../build/notes")
+        self.assertIn("not given your ../build", refusal)
 
     def test_a_build_may_write_a_larger_file_than_an_engine(self):
         self.agree(f"truncate -s 300M table && {PLAIN_BUILD}", "--no-sanitize")
