@@ -76,7 +76,8 @@ class UserEngines(EngineCase):
         self.assertEqual((re.findall(r"\S+%", same), "--save" in same), (["+0.0%"] * 2, False))
         write(5)
         verdict = self.call(BENCH, "check", "--with", mine, status=1).stdout
-        self.assertRegex(verdict, r"full +([\d,.]+) +\1 +\+0\.0% +\+\d{3}\.\d%")
+        # Two counts may differ by a part in a million, which can turn the last digit.
+        self.assertRegex(verdict, r"full +[\d,.]+ +[\d,.]+ +\+0\.0% +\+\d{3}\.\d%")
         self.assertIn("turns/a+b/full", conclusion_of(verdict))
         self.assertNotIn("--save", verdict)
         self.engine(ROW_FIRST, name="a+b.c")

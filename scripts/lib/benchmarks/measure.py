@@ -128,7 +128,7 @@ class Build:
         return " ".join(re.findall(r"^CMAKE_CXX_FLAGS(?:_RELEASE)?:\w+=(.+)", cache, re.M))
 
     def count(self, job: str) -> Count:
-        """It repeats exactly, so it is kept under a hash of the code and the job. The user's
+        """It hardly varies, so it is kept under a hash of the code and the job. The user's
         leaves out our own program, so that an upgrade does not move it."""
         program = self.directory / "bin/ruins-bench-once"
         code = [library.counting for library in self.externals] or [program]
