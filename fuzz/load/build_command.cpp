@@ -45,8 +45,9 @@ constexpr const char* kEnterCopy = R"(
 )";
 
 constexpr const char* kWhatTheCopyLacks =
-    "\nIt ran in a copy, without the objects and libraries of your earlier builds. Name a library "
-    "that it needs by its full path. To test a ready one, use --with.";
+    "\nIt ran in a copy, without the objects and libraries of earlier builds. Let the command make "
+    "them, after `make clean` if need be. Name only other people's libraries by a full path. To "
+    "test a ready engine, use --with.";
 
 std::string setting_or(const char* variable, const std::string& otherwise) {
     return setting(variable).empty() ? otherwise : setting(variable);
@@ -144,7 +145,8 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
     if (succeeded && fs::is_regular_file(library)) return;
     if (const std::string last = log(); last != output)
         output += "\nThen, with the files that git ignores and the folders beside:\n" + last;
-    if (!succeeded && is_repository) output += kWhatTheCopyLacks;
+    if (is_repository && line_with(log(), {"No such file", "cannot find", " rule to make"}))
+        output += kWhatTheCopyLacks;
     for (const std::string& name : made)
         if (fs::exists(source.path / ".." / name))
             output += fmt::format("\nIt makes ../{0}, so it was not given your ../{0}.", name);

@@ -116,6 +116,7 @@ class BuildCommand(RepositoryCase):
         ):
             refusal = self.ruins("laws", "--build", build, "--junit", "../laws.xml", status=2)
             self.assertIn(words, refusal.stderr)
+            self.assertNotIn("earlier builds", refusal.stderr)
             error = ElementTree.parse(self.home / "laws.xml").find(".//error")
             self.assertIn(words, error.get("message"))
         self.assert_untouched()
