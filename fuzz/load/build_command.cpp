@@ -105,6 +105,14 @@ void use_wrappers(Command& command, const Toolchain& toolchain, const fs::path& 
         command.environment.emplace_back("MAKEFLAGS", overrides);
 }
 
+Words names_beside(const fs::path& folder) {
+    Words names;
+    std::error_code no_folder;
+    for (const auto& entry : fs::directory_iterator(folder.parent_path(), no_folder))
+        if (entry.path() != folder) names.push_back(entry.path().filename());
+    return names;
+}
+
 }  // namespace
 
 void run_build_command(const EngineSource& source, const Toolchain& toolchain,
@@ -135,9 +143,7 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
     // It may need files that git ignores, or that lie beside the repository. Those can be many.
     if (!succeeded && is_repository) {
         // A link in the place of a folder that the build makes would let it write in the user's.
-        std::error_code no_copy;
-        for (const auto& entry : fs::directory_iterator(copy.parent_path(), no_copy))
-            if (entry.path() != copy) made.push_back(entry.path().filename());
+        made = names_beside(copy);
         for (const auto& left : std::vector(fs::directory_iterator(scratch), {}))
             if (left.path().filename() != "include") fs::remove_all(left);
         succeeded = attempt("", made);
