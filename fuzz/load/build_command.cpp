@@ -149,9 +149,10 @@ void run_build_command(const EngineSource& source, const Toolchain& toolchain,
         succeeded = attempt("", made);
     }
     if (succeeded && fs::is_regular_file(library)) return;
-    if (const std::string last = log(); last != output)
+    const std::string last = log();
+    if (last != output)
         output += "\nThen, with the files that git ignores and the folders beside:\n" + last;
-    if (is_repository && line_with(log(), {"No such file", "cannot find", " rule to make"}))
+    if (is_repository && line_with(last, {"No such file", "cannot find", " rule to make"}))
         output += kWhatTheCopyLacks;
     for (const std::string& name : made)
         if (fs::exists(source.path / ".." / name))
